@@ -1,0 +1,194 @@
+package digest
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"sweep/digest/internal/shell"
+)
+
+// A WorkKind is a kind of finished work.
+type WorkKind string
+
+// The kinds of work that a transcript can prove.
+const (
+	Commit   WorkKind = "commit"
+	Push     WorkKind = "push"
+	PROpened WorkKind = "pr-opened"
+	PRMerged WorkKind = "pr-merged"
+	Issue    WorkKind = "issue"
+	Comment  WorkKind = "comment"
+	Deploy   WorkKind = "deploy"
+	Doc      WorkKind = "doc"
+	Task     WorkKind = "task"
+)
+
+// Work is one thing that a call is known to have done.
+type Work struct {
+	Kind      WorkKind
+	Text, URL string
+	At        time.Time
+	Dir       string // where the command ran, if that is known
+
+	branch string
+	amends bool
+}
+
+// An Edit is one change to a file.
+type Edit struct {
+	Path string // with forward slashes; absolute if the session's folder is known
+	At   time.Time
+	Call string // with Path and At, the same in a fork that inherited it
+}
+
+// evidence collects work from events that arrive newest first.
+type evidence struct {
+	work     []Work
+	edits    []Edit
+	edited   map[string]bool // a file that was changed, and whether it was written whole
+	branches []string
+	tasks    taskList
+}
+
+// needs reports whether a call could add to the evidence if it succeeded.
+func (v *evidence) needs(c *call) bool {
+	switch c.Kind {
+	case ShellCall:
+		return mayBeWork(c.Subject)
+	case EditCall:
+		return slices.ContainsFunc(c.files, func(f fileChange) bool {
+			whole, known := v.edited[shell.Join(c.dir, f.path)]
+			return !known || f.whole && !whole
+		})
+	}
+	return c.Tool == "TaskCreate" || toolWork(c.Tool) != ""
+}
+
+func (v *evidence) add(e *event, aside bool) {
+	if e.kind == tasksListed {
+		v.tasks.add(e.tasks, e.at)
+	}
+	c := e.call
+	if c == nil || c.outcome == pending || c.outcome == refused {
+		return
+	}
+	if len(c.tasks) > 0 && c.outcome != errored && !aside {
+		v.tasks.add(c.tasks, c.At)
+	}
+	for _, f := range c.files {
+		v.addEdit(c, f)
+	}
+	var found []Work
+	if c.Kind == ShellCall && c.outcome != unknown && mayBeWork(c.Subject) {
+		var branches []string
+		found, branches = commandWork(c)
+		v.branches = append(v.branches, branches...)
+	} else if kind := toolWork(c.Tool); kind != "" && c.outcome == succeeded {
+		found = []Work{linkedWork(kind, c.output, firstOf(parseInput(c), "pullNumber", "pull_number", "issue_number").String())}
+	}
+	for _, w := range slices.Backward(found) {
+		w.At, w.Text, w.URL, w.Dir = c.At, strings.Clone(w.Text), strings.Clone(w.URL), strings.Clone(w.Dir)
+		v.work = append(v.work, w)
+		if w.Kind == Commit {
+			v.branches = append(v.branches, strings.Clone(cmp.Or(w.branch, c.branch)))
+		}
+	}
+}
+
+func (v *evidence) addEdit(c *call, f fileChange) {
+	name := shell.Join(c.dir, f.path)
+	whole, known := v.edited[name]
+	// Once a file is known to be changed, the results of its older edits are not looked up.
+	if f.path == "" || c.outcome == errored || c.outcome != succeeded && !known {
+		return
+	}
+	name = strings.Clone(name)
+	if v.edited == nil {
+		v.edited = map[string]bool{}
+	}
+	v.edited[name] = whole || f.whole
+	v.edits = append(v.edits, Edit{name, c.At, strings.Clone(c.id)})
+	if f.whole && !whole && isDoc(name) {
+		v.work = append(v.work, Work{Kind: Doc, Text: name, At: c.At})
+	}
+}
+
+// finish puts the evidence into d. root is the session's folder.
+func (v *evidence) finish(d *Digest, root string) {
+	for _, e := range v.edits {
+		if e.Path = shell.Join(root, e.Path); !isScratch(e.Path, root) && !isAgentFile(e.Path) {
+			d.Edits = append(d.Edits, e)
+		}
+	}
+	var lastOpened Work
+	for _, w := range slices.Backward(v.work) {
+		if w.Dir != "" {
+			w.Dir = shell.Join(root, w.Dir)
+		}
+		switch {
+		case w.Kind == Doc:
+			if w.Text = shell.Join(root, w.Text); isScratch(w.Text, root) || isAgentFile(w.Text) {
+				continue
+			}
+		case (w.Kind == Commit || w.Kind == Push) && isScratch(w.Dir, root):
+			continue
+		case w.Kind == PROpened:
+			lastOpened = w
+		case w.Kind == PRMerged && (w.Text == "" || w.Text == lastOpened.Text && w.URL == ""):
+			// With no number, gh merges the branch's own pull request.
+			w.Text, w.URL = cmp.Or(lastOpened.Text, "a PR"), lastOpened.URL
+		}
+		d.Done = addWork(d.Done, w)
+	}
+	var completed []Work
+	completed, d.OpenTasks = v.tasks.finish()
+	d.Done = append(d.Done, completed...)
+	slices.Sort(v.branches)
+	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
+}
+
+// addWork appends w, in place of the entry that it amends or repeats.
+func addWork(done []Work, w Work) []Work {
+	for i, old := range slices.Backward(done) {
+		if old.Kind != w.Kind {
+			continue
+		}
+		if w.amends {
+			w.Text = cmp.Or(w.Text, old.Text)
+		} else if old.Text != w.Text || old.URL != w.URL || w.Kind == Commit && w.Text == "" {
+			continue
+		}
+		return append(slices.Delete(done, i, i+1), w)
+	}
+	return append(done, w)
+}
+
+func isDoc(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".mdx", ".rst", ".adoc":
+		stem := strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
+		notes := []string{"plan", "todo", "notes", "scratch", "memory", "claude", "claude.local", "agents", "gemini"}
+		return !slices.Contains(notes, stem) && !strings.HasSuffix(stem, "-plan") && !strings.HasSuffix(stem, "_plan") &&
+			!strings.Contains(name, "/plans/")
+	}
+	return false
+}
+
+// isAgentFile reports whether a file is an agent's own plan or memory.
+func isAgentFile(name string) bool {
+	return strings.Contains(name, ":/") && name[1] != ':' || // a tool's own scheme, such as local://
+		containsAny(name, "/.claude/plans/", "/.claude/projects/", "/.claude/agent-memory/", "/.codex/memories/",
+			"/.opencode/plans/", "/agent/memories/", "/agent/sessions/")
+}
+
+// isScratch reports whether a path is in a temporary folder that is not the session's own.
+func isScratch(name, root string) bool {
+	inTemp := hasAnyPrefix(name+"/", "/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMP", "$TEMP") ||
+		strings.Contains(name, "/AppData/Local/Temp/")
+	root = shell.Join("", root)
+	root, _, _ = strings.Cut(root, "/.claude/worktrees/")
+	return inTemp && !strings.HasPrefix(name+"/", root+"/")
+}

@@ -1,0 +1,111 @@
+package digest
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// firstOf returns the first of the fields that exists.
+func firstOf(v gjson.Result, paths ...string) gjson.Result {
+	for _, path := range paths {
+		if field := v.Get(path); field.Exists() {
+			return field
+		}
+	}
+	return gjson.Result{}
+}
+
+func stringsOf(list gjson.Result) (out []string) {
+	for _, item := range list.Array() {
+		out = append(out, item.Str)
+	}
+	return out
+}
+
+// textOf joins content that is a string or a list of blocks, keeping only text.
+func textOf(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.Str
+	}
+	var parts []string
+	for _, block := range content.Array() {
+		switch block.Get("type").Str {
+		case "text", "Text", "input_text", "output_text":
+			parts = append(parts, block.Get("text").Str)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// timeOf reads RFC 3339 text, epoch milliseconds or epoch seconds.
+func timeOf(v gjson.Result) time.Time {
+	const year9999 = 253402300799
+	var t time.Time
+	switch {
+	case v.Type == gjson.String:
+		t, _ = time.Parse(time.RFC3339, v.Str) // zero means unknown
+	case v.Num > 1e11:
+		t = time.UnixMilli(v.Int())
+	case v.Num > 0:
+		t = time.Unix(v.Int(), 0)
+	}
+	if t.Unix() <= 0 || t.Unix() > year9999 {
+		return time.Time{}
+	}
+	return t.UTC()
+}
+
+// between returns the text from open to the next shut.
+func between(s, open, shut string) string {
+	_, rest, _ := strings.Cut(s, open)
+	inner, _, _ := strings.Cut(rest, shut)
+	return strings.TrimSpace(inner)
+}
+
+// element returns the text within the first <name> tag.
+func element(s, name string) string { return between(s, "<"+name+">", "</"+name+">") }
+
+// dropElements removes each named tag with its content.
+func dropElements(s string, names ...string) string {
+	for _, name := range names {
+		var kept strings.Builder
+		for {
+			before, rest, opened := strings.Cut(s, "<"+name)
+			_, after, shut := strings.Cut(rest, "</"+name+">")
+			if !opened || !shut {
+				break
+			}
+			kept.WriteString(before)
+			s = after
+		}
+		s = kept.String() + s
+	}
+	return strings.TrimSpace(s)
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func containsAny(s string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// keep sets a fact unless a newer record already has. The copy frees the record's line.
+func keep(fact *string, value string) {
+	if *fact == "" {
+		*fact = strings.Clone(value)
+	}
+}

@@ -1,0 +1,204 @@
+// Package jsonl reads JSON Lines files that are large, still growing and
+// sometimes damaged, from either end and in bounded memory.
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+)
+
+// MaxLine is the longest line that is read. A longer one is skipped.
+const MaxLine = 32 << 20
+
+const (
+	firstChunk = 16 << 10
+	fullChunk  = 256 << 10 // stays in the processor's cache between the read and the search
+	// maxSkip bounds the search for the far end of overlong lines, which no budget pays for.
+	maxSkip = 256 << 20
+)
+
+// ErrShrank means that the file became shorter while it was being read.
+var ErrShrank = errors.New("the file shrank while it was being read")
+
+type buffer struct {
+	bytes    [fullChunk]byte
+	newlines []int
+}
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
+// A File is the first Size bytes of a file. What is appended later is not seen.
+type File struct {
+	io.ReaderAt
+	Size int64
+}
+
+// A Line is one line without its newline. Bytes is valid until the visit returns.
+type Line struct {
+	Bytes  []byte
+	Offset int64
+}
+
+// End is the offset of the line's newline, or the file's size if it has none.
+func (l Line) End() int64 { return l.Offset + int64(len(l.Bytes)) }
+
+// A Pass says how a walk over the lines went.
+type Pass struct {
+	Read       int64 // bytes of the lines visited
+	Overlong   int   // lines skipped for their length
+	OverBudget bool  // the budget ended before the file did
+	skipped    int64
+}
+
+// Backward visits the lines from last to first, until visit returns false or
+// budget bytes have been visited.
+func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
+	buf := buffers.Get().(*buffer)
+	defer buffers.Put(buf)
+	var pass Pass
+	for end, size := f.Size, int64(firstChunk); end > 0; size = min(size*4, fullChunk) {
+		start := max(0, end-size)
+		chunk := buf.bytes[:end-start]
+		if err := f.fill(chunk, start); err != nil {
+			return pass, err
+		}
+		// The forward byte search is vectorised and the backward one is not.
+		buf.newlines = appendNewlines(buf.newlines[:0], chunk, start == 0)
+		if len(buf.newlines) == 0 {
+			from, err := f.lineStart(buf, start, maxSkip-pass.skipped)
+			if err != nil {
+				return pass, err
+			}
+			if more, err := f.visitLong(&pass, budget, from, end, visit); !more {
+				return pass, err
+			}
+			end = from - 1
+			continue
+		}
+		stop := len(chunk)
+		for i := len(buf.newlines) - 1; i >= 0; i-- {
+			from := buf.newlines[i] + 1
+			if !pass.visit(budget, Line{chunk[from:stop], start + int64(from)}, visit) {
+				return pass, nil
+			}
+			stop = from - 1
+		}
+		end = start + int64(stop)
+	}
+	return pass, nil
+}
+
+// Forward visits the lines from offset on, as Backward does.
+func (f File) Forward(offset, budget int64, visit func(Line) bool) (Pass, error) {
+	buf := buffers.Get().(*buffer)
+	defer buffers.Put(buf)
+	var pass Pass
+	for size := int64(firstChunk); offset < f.Size; size = min(size*4, fullChunk) {
+		end := min(f.Size, offset+size)
+		chunk := buf.bytes[:end-offset]
+		if err := f.fill(chunk, offset); err != nil {
+			return pass, err
+		}
+		if bytes.IndexByte(chunk, '\n') < 0 {
+			to, err := f.lineEnd(buf, end, maxSkip-pass.skipped)
+			if err != nil {
+				return pass, err
+			}
+			if more, err := f.visitLong(&pass, budget, offset, to, visit); !more {
+				return pass, err
+			}
+			offset = to + 1
+			continue
+		}
+		for i := bytes.IndexByte(chunk, '\n'); i >= 0; i = bytes.IndexByte(chunk, '\n') {
+			if !pass.visit(budget, Line{chunk[:i], offset}, visit) {
+				return pass, nil
+			}
+			chunk, offset = chunk[i+1:], offset+int64(i)+1
+		}
+	}
+	return pass, nil
+}
+
+func (p *Pass) visit(budget int64, line Line, visit func(Line) bool) bool {
+	if p.Read >= budget {
+		p.OverBudget = true
+		return false
+	}
+	p.Read += int64(len(line.Bytes)) + 1
+	return len(line.Bytes) == 0 || visit(line)
+}
+
+// visitLong handles a line that did not fit a chunk.
+func (f File) visitLong(pass *Pass, budget, from, to int64, visit func(Line) bool) (more bool, err error) {
+	if to-from > MaxLine {
+		pass.Overlong++
+		pass.skipped += to - from
+		pass.OverBudget = pass.skipped+MaxLine >= maxSkip
+		return !pass.OverBudget, nil
+	}
+	line := make([]byte, to-from)
+	if err := f.fill(line, from); err != nil {
+		return false, err
+	}
+	return pass.visit(budget, Line{line, from}, visit), nil
+}
+
+// appendNewlines lists the newlines of chunk. The start of the file counts as one.
+func appendNewlines(list []int, chunk []byte, atStart bool) []int {
+	if atStart {
+		list = append(list, -1)
+	}
+	for at := 0; ; at++ {
+		i := bytes.IndexByte(chunk[at:], '\n')
+		if i < 0 {
+			return list
+		}
+		at += i
+		list = append(list, at)
+	}
+}
+
+// lineStart finds the start of the line that holds offset, at most limit bytes back.
+func (f File) lineStart(buf *buffer, offset, limit int64) (int64, error) {
+	for floor, size := max(0, offset-limit), int64(firstChunk); offset > floor; size = min(size*4, fullChunk) {
+		start := max(floor, offset-size)
+		chunk := buf.bytes[:offset-start]
+		if err := f.fill(chunk, start); err != nil {
+			return 0, err
+		}
+		if buf.newlines = appendNewlines(buf.newlines[:0], chunk, false); len(buf.newlines) > 0 {
+			return start + int64(buf.newlines[len(buf.newlines)-1]) + 1, nil
+		}
+		offset = start
+	}
+	return offset, nil
+}
+
+// lineEnd finds the end of the line that holds offset, at most limit bytes on.
+func (f File) lineEnd(buf *buffer, offset, limit int64) (int64, error) {
+	for ceiling, size := min(f.Size, offset+limit), int64(firstChunk); offset < ceiling; size = min(size*4, fullChunk) {
+		chunk := buf.bytes[:min(ceiling-offset, size)]
+		if err := f.fill(chunk, offset); err != nil {
+			return 0, err
+		}
+		if i := bytes.IndexByte(chunk, '\n'); i >= 0 {
+			return offset + int64(i), nil
+		}
+		offset += int64(len(chunk))
+	}
+	return offset, nil
+}
+
+func (f File) fill(p []byte, offset int64) error {
+	n, err := f.ReadAt(p, offset)
+	switch {
+	case n == len(p):
+		return nil
+	case errors.Is(err, io.EOF):
+		return ErrShrank
+	}
+	return err
+}

@@ -1,0 +1,122 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A cue is a list of phrases, any of which may occur as whole words in a
+// sentence. "^" ties a phrase to the start of a clause and "$" to the end of one.
+type cue string
+
+// Ways of turning to the user.
+const (
+	// offer proposes that the agent do something.
+	offer cue = `want me to, like me to, wish me to, need me to, shall i, shall we, ^should i, ^should we, ^can i, ^may i,
+		^want, ^do you want, ^would you like, ^ready to, ^ready for, ^ok to, ^okay to, ^worth`
+	// condition and ability together are an offer with no question mark: "If you want, I can…".
+	condition cue = `if you want, if you'd like, if you would like, if you like, if you prefer, if you'd prefer, if you'd rather,
+		if you wish, if useful, if helpful, if that helps, if desired, if wanted, when you want, when you're ready, whenever you're ready`
+	ability cue = `i can, i could, i'll, i will, i'd, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me, next step, next steps`
+	// invitation is an offer on its own.
+	invitation cue = `say the word, say so, ^happy to`
+	// request needs something from the user, with no question mark.
+	request cue = `^please, ^tell me, and tell me, then tell me, ^let me know which, ^let me know what, ^let me know how,
+		^let me know whether, ^let me know when, ^let me know once, ^let me know where, ^let me know your, ^let me know the, and let me know,
+		then let me know, ^give me, ^send me, ^paste, and paste, then paste, ^share the, and share, ^reply with, ^reply, ^confirm, ^pick one, ^choose,
+		^ping me, and report back, i need you to, i need your, i'll need you to, i'd need you to, i need from you, i need to know,
+		need your input, need your decision, need your approval, needs your, waiting for your, waiting on your, waiting on you, wait for your,
+		awaiting your, once you confirm, once you approve, once you decide, once you've, until you confirm, until you pick, your call$, up to you$`
+	// addressed marks a question as meant for the user, wherever in the message it stands.
+	addressed cue = `want me to, like me to, shall i, shall we, should i, should we, do you, did you, would you, could you, can you, are you,
+		have you, will you, your call, you prefer, you want, you'd like, ^want, sound good, sound right, sounds good`
+	// openQuestions heads a list whose questions are for the user.
+	openQuestions cue = `questions, question for you, decision, decisions, clarify, clarification, to confirm, your input, your call, need to know`
+)
+
+// What only looks like turning to the user.
+const (
+	courtesy cue = `anything else, any questions, any other questions, have questions, further questions, need anything, need help, need more,
+		need any, any changes, any adjustments, any tweaks, any issues, any problems, run into, how it goes, how can i help, how may i help,
+		what can i help, feel free, hope this, hope that, please note, happy to help`
+	// answer starts the sentence after a question that the agent answers itself.
+	answer cue = `^yes, ^no, ^nope, ^yep, ^because, ^not really, ^not quite, ^turns out, ^it turns out, ^the answer, ^short answer, ^let me check,
+		^let me look, ^let me see`
+	// stub is a sentence that tells nothing.
+	stub cue = `^done$, ^all done$, ^perfect$, ^great$, ^excellent$, ^good$, ^ok$, ^okay$, ^sure$, ^got it$, ^understood$, ^all set$, ^success$,
+		^fixed$, ^good catch$, ^good question$, ^great question$, ^good point$, ^you're right$, ^you're absolutely right$, ^summary$,
+		^here's a summary$, ^here's the summary$, ^here's what i did$, ^here's what changed$, ^here's what i found$, ^here's what was done$`
+)
+
+// What tells an optional extra from a go-ahead that the work waits for.
+const (
+	extra cue = `also, too, as well, additionally, while i'm, more, any of these, any other, further, later`
+	// goAhead is the work itself, still to do.
+	goAhead cue = `proceed, go ahead, continue, implement, apply, start, begin, fix, move on, move to, go with, do that, do it, do this,
+		make that change, make this change, make these changes, make the change, make those changes, instead, which, or hold`
+	// handOver is what follows finished work.
+	handOver cue = `commit, commits, committed, push, pr, pull request, merge it, open an issue, open that issue, file an issue, clean up, clean that up`
+	// delivered says that the request was carried out.
+	delivered cue = `^done, ^fixed, ^added, ^updated, ^implemented, ^created, ^removed, ^pushed, ^committed, ^merged, ^applied, ^renamed, ^wrote, ^all set,
+		i've added, i've updated, i've fixed, i've implemented, i've created, i've removed, i added, i updated, i fixed, i implemented, i created, i removed,
+		is done, are done, is fixed, are fixed, is complete, is now, are now, tests pass, all pass, all green, passes, passing`
+)
+
+// What a person says to end a session. "Wrap" alone is mostly about code.
+const (
+	wrapCommand cue = `^wrap$, ^wrap up$, ^wrapup$, ^wrap session$, ^session wrap$, ^end session$, ^session end$, ^close session$, ^handoff$,
+		^hand off$, ^done$, ^bye$, ^eod$, ^sign off$, ^signoff$`
+	wrapUp cue = `wrap up$, wrap it up$, wrap this up$, wrap things up$, wrap up here, wrap up for, wrap it up for, wrap up the session, wrap up this session,
+		let's wrap$, that's a wrap, ^wrap$, that's all$, that's all for, that's it for, we're done$, we are done$, we're done here, done for today, done for the day,
+		done for now, call it a day, end the session, end this session, close the session$, close this session, let's stop here, ^goodbye$, ^bye$, ^good night$`
+)
+
+// in reports whether one of the cue's phrases occurs in a normalised sentence.
+func (c cue) in(sentence string) bool {
+	return c.inClauses(clauses(sentence))
+}
+
+func (c cue) inClauses(marked string) bool {
+	for phrase := range strings.SplitSeq(string(c), ",") {
+		phrase = strings.TrimSpace(phrase)
+		words, atStart := strings.CutPrefix(phrase, "^")
+		words, atEnd := strings.CutSuffix(words, "$")
+		for at := 0; ; {
+			i := strings.Index(marked[at:], words)
+			if i < 0 {
+				break
+			}
+			before, after := marked[:at+i], marked[at+i+len(words):]
+			if strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ") &&
+				(!atStart || strings.HasSuffix(before, "| ")) && (!atEnd || strings.HasPrefix(after, " |")) {
+				return true
+			}
+			at += i + 1
+		}
+	}
+	return false
+}
+
+// clauses rewrites a sentence as words between spaces, with "|" around each clause.
+func clauses(sentence string) string {
+	var b strings.Builder
+	b.WriteString("| ")
+	for _, r := range strings.ReplaceAll(sentence, " - ", ";") {
+		switch {
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == '\'' || r == blank:
+			b.WriteRune(r)
+		case strings.ContainsRune(",;:.!?()—–", r):
+			b.WriteString(" | ")
+		default:
+			b.WriteByte(' ')
+		}
+	}
+	words := strings.Fields(b.String() + " |")
+	for i := len(words) - 2; i > 0; i-- { // "so", "just" and their like do not start a clause
+		if words[i-1] == "|" && slices.Contains([]string{"so", "just", "or", "but", "otherwise"}, words[i]) {
+			words = slices.Insert(words, i+1, "|")
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,255 @@
+// Package prose reads what agents and people write: whether a message asks the
+// user something, what its gist is, and how to cite a request in a line.
+//
+// It picks whole sentences and never cuts within a word, so that a secret
+// reaches the mask in one piece.
+package prose
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// maxPiece bounds what goldmark is given, which is quadratic on some input.
+const maxPiece = 6 << 10
+
+type blockKind int
+
+const (
+	paragraph blockKind = iota
+	listItem
+	heading
+	verbatim // code, a quotation or a table: not the agent speaking
+)
+
+type block struct {
+	kind      blockKind
+	depth     int // of list nesting
+	sentences []sentence
+}
+
+type sentence struct {
+	text string // as written, without emphasis marks
+	bare string // lower case, with code, links and quoted words blanked
+}
+
+func (b block) text() string {
+	texts := make([]string, len(b.sentences))
+	for i, s := range b.sentences {
+		texts[i] = s.text
+	}
+	return strings.Join(texts, " ")
+}
+
+// A Message is the start and the end of an agent's Markdown. In a short one they are the same.
+type Message struct{ head, tail []block }
+
+// Parse reads a message.
+func Parse(markdown string) Message {
+	m := Message{head: parseBlocks(headOf(markdown))}
+	if m.tail = m.head; len(markdown) > maxPiece {
+		m.tail = parseBlocks(tailOf(markdown))
+	}
+	return m
+}
+
+func headOf(s string) string {
+	if len(s) <= maxPiece {
+		return s
+	}
+	return s[:strings.LastIndexFunc(s[:maxPiece], isBreak)+1]
+}
+
+func tailOf(s string) string {
+	cut := len(s) - maxPiece
+	if i := strings.IndexByte(s[cut:], '\n'); i >= 0 && i < maxPiece/2 {
+		cut += i
+	} else {
+		cut += max(0, strings.IndexFunc(s[cut:], isBreak))
+	}
+	fence := ""
+	for line := range strings.Lines(s[:cut]) {
+		line = strings.TrimSpace(line)
+		if fence == "" && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) {
+			fence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
+		} else if fence != "" && strings.HasPrefix(line, fence) {
+			fence = ""
+		}
+	}
+	return fence + "\n" + s[cut:] // reopens a code block that the cut fell in
+}
+
+func isBreak(r rune) bool { return r == ' ' || r == '\n' || r == '\t' }
+
+// markdownParser leaves out HTML, so that "<T>" stays text, and link references.
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewEmphasisParser(), 500),
+		),
+	)
+})
+
+func parseBlocks(markdown string) (blocks []block) {
+	source := []byte(markdown)
+	var walk func(parent ast.Node, depth int)
+	walk = func(parent ast.Node, depth int) {
+		for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+			b := block{depth: depth}
+			switch n.Kind() {
+			case ast.KindList:
+				walk(n, depth+1)
+				continue
+			case ast.KindListItem:
+				walk(n, depth)
+				continue
+			case ast.KindThematicBreak:
+				continue
+			case ast.KindHeading:
+				b.kind, b.sentences = heading, sentencesOf(n, source)
+			case ast.KindParagraph, ast.KindTextBlock:
+				if b.sentences = sentencesOf(n, source); depth > 0 && n.PreviousSibling() == nil {
+					b.kind = listItem
+				}
+				if len(b.sentences) == 0 || strings.HasPrefix(b.sentences[0].text, "|") {
+					b = block{kind: verbatim, depth: depth}
+				}
+			default:
+				b.kind = verbatim
+			}
+			blocks = append(blocks, b)
+		}
+	}
+	walk(markdownParser().Parse(text.NewReader(source)), 0)
+	return blocks
+}
+
+// blank stands for a byte of text that is not the agent's own words.
+const blank = '_'
+
+// inlineText flattens a block. bare has the same length, with code and links blanked.
+func inlineText(parent ast.Node, source []byte) (plain, bare []byte) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		if t, ok := n.(*ast.Text); ok {
+			value := t.Segment.Value(source)
+			if !t.IsRaw() {
+				value = util.UnescapePunctuations(value)
+			}
+			plain, bare = append(plain, value...), append(bare, value...)
+			if t.SoftLineBreak() || t.HardLineBreak() {
+				plain, bare = append(plain, '\n'), append(bare, '\n')
+			}
+			continue
+		}
+		p, b := inlineText(n, source)
+		if n.Kind() == ast.KindCodeSpan {
+			p = append(append([]byte{'`'}, p...), '`')
+		}
+		if n.Kind() != ast.KindEmphasis {
+			b = []byte(strings.Repeat(string(blank), len(p)))
+		}
+		plain, bare = append(plain, p...), append(bare, b...)
+	}
+	return plain, bare
+}
+
+// blankQuoted blanks addresses and what stands between quotation marks.
+func blankQuoted(bare []byte) {
+	s := string(bare)
+	fill := func(from, to int) {
+		for i := from; i < to; i++ {
+			bare[i] = blank
+		}
+	}
+	for at := 0; at < len(s); {
+		r, size := utf8.DecodeRuneInString(s[at:])
+		end := at + size
+		if shut := closingQuote(r); shut != "" {
+			if n := strings.Index(s[end:], shut); n >= 0 && !strings.Contains(s[end:end+n], "\n") {
+				end += n + len(shut)
+				fill(at, end)
+			}
+		} else if strings.HasPrefix(s[at:], "://") {
+			word, _, _ := strings.Cut(strings.ReplaceAll(s[at:min(len(s), at+2048)], "\n", " "), " ")
+			end = at + len(strings.TrimRight(word, ".,;!?)"))
+			fill(at, end)
+		}
+		at = end
+	}
+}
+
+func closingQuote(open rune) string {
+	switch open {
+	case '"':
+		return `"`
+	case '“':
+		return "”"
+	case '«':
+		return "»"
+	case '「':
+		return "」"
+	}
+	return ""
+}
+
+func sentencesOf(n ast.Node, source []byte) (sentences []sentence) {
+	plain, blanked := inlineText(n, source)
+	blankQuoted(blanked)
+	bare := string(blanked)
+	for start, at := 0, 0; at < len(bare); {
+		r, size := utf8.DecodeRuneInString(bare[at:])
+		if at += size; at < len(bare) && !endsSentence(r, bare[start:at], bare[at:]) {
+			continue
+		}
+		if words := strings.Join(strings.Fields(string(plain[start:at])), " "); words != "" {
+			sentences = append(sentences, sentence{words, normal(bare[start:at])})
+		}
+		start = at
+	}
+	return sentences
+}
+
+func normal(s string) string {
+	return strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(s, "’", "'"))), " ")
+}
+
+func endsSentence(r rune, before, after string) bool {
+	next, _ := utf8.DecodeRuneInString(after)
+	switch r {
+	case '。', '？', '！':
+		return !strings.ContainsRune("？！）", next)
+	case '\n': // a line break ends a sentence, unless the text was only wrapped
+		return !unicode.IsLower(next)
+	case ')':
+		return unicode.IsSpace(next) && (strings.HasSuffix(before, ".)") || strings.HasSuffix(before, "?)"))
+	case '.':
+		last := before[strings.LastIndexAny(before, " (")+1:]
+		switch strings.ToLower(last) {
+		case "e.g.", "i.e.", "vs.", "cf.", "approx.", "no.":
+			return false
+		}
+		return unicode.IsSpace(next) && (len(last) < len(strings.TrimSpace(before)) || len(last) > 3) // not the "1." of an inline list
+	case '?', '!', '؟':
+		return unicode.IsSpace(next)
+	}
+	return false
+}

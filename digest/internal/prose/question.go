@@ -1,0 +1,218 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+// How much prose may follow a sentence that still closes the message. Options
+// and code that follow it do not count.
+const (
+	afterAddressed = 900 // a question that is plainly put to the user
+	afterOther     = 300
+	maxQuestions   = 6
+	maxOptions     = 8
+)
+
+// A Closing is how a message turns to the user, if it does.
+type Closing struct {
+	Questions []Question
+	Optional  bool   // an extra after delivered work: nothing waits for the answer
+	Context   string // the gist, if the questions cannot be answered without it
+}
+
+// A Question is a sentence, verbatim, and the list that it chooses from.
+type Question struct {
+	Text    string
+	Options []string
+}
+
+// A move is the way in which one sentence turns to the user.
+type move int
+
+const (
+	noMove move = iota
+	asks
+	requests
+	offers      // as a question
+	offersAside // as a statement
+)
+
+// Closing finds what the end of the message asks or offers.
+func (m Message) Closing() Closing {
+	var c Closing
+	blocks, after, blocked := m.tail, 0, false
+	for i := len(blocks) - 1; i >= 0 && after <= afterAddressed; i-- {
+		b := blocks[i]
+		for j := len(b.sentences) - 1; j >= 0 && len(c.Questions) < maxQuestions; j-- {
+			s := b.sentences[j]
+			distance := after
+			if j == len(b.sentences)-1 {
+				distance -= len(strings.Join(itemsAfter(blocks, i), ""))
+			}
+			move := moveOf(blocks, i, j, distance)
+			if move == noMove {
+				after += len(s.text)
+				continue
+			}
+			c.Questions = append(c.Questions, Question{Text: s.text, Options: optionsOf(blocks, i, j)})
+			blocked = blocked || m.blocks(s, move)
+			after = min(after, afterOther) // questions come in groups
+		}
+	}
+	if len(c.Questions) == 0 {
+		return c
+	}
+	slices.Reverse(c.Questions)
+	c.Optional = !blocked
+	for i := 1; i < len(c.Questions); i++ {
+		if slices.Equal(c.Questions[i].Options, c.Questions[i-1].Options) {
+			c.Questions[i].Options = nil
+		}
+	}
+	if first := c.Questions[0]; len(first.Options) == 0 && pointsBack(first.Text) {
+		c.Context = gistOf(m.head, func(s sentence) bool {
+			return !isStub(s) && !slices.ContainsFunc(c.Questions, func(q Question) bool { return q.Text == s.text })
+		})
+	}
+	return c
+}
+
+func moveOf(blocks []block, i, j, after int) move {
+	b := blocks[i]
+	s := clauses(b.sentences[j].bare)
+	has := func(c cue) bool { return c.inClauses(s) }
+	question := isQuestion(b.sentences[j].bare)
+	switch {
+	case b.kind == heading && !(question && has(addressed)), has(courtesy) && !has(`want me to, like me to, should i`):
+		return noMove
+	case question && isAnswered(blocks, i, j) && !has(addressed):
+		return noMove
+	case question && has(offer) && (has(addressed) || after <= afterOther):
+		return offers
+	case question && (has(addressed) || b.kind == listItem && underQuestions(blocks, i)):
+		return asks
+	case after > afterOther:
+		return noMove
+	case question && (b.kind == paragraph || j == len(b.sentences)-1 && after == 0):
+		return asks
+	case question:
+		return noMove
+	case has(condition) && has(ability) || has(invitation) || has(`let me know if`) && has(`want, like, prefer, rather, should`):
+		return offersAside
+	case has(request) && (b.kind == paragraph || has(`me, i, your`)):
+		return requests
+	case strings.HasSuffix(b.sentences[j].bare, ":") && has(addressed) && has(`^want, ^would, ^do, ^should, ^shall, ^which, ^what, ^how, ^can, ^could`):
+		return asks // "Would you like me to:", and then a list
+	}
+	return noMove
+}
+
+// blocks reports whether the work waits for the answer to a sentence. A close call does.
+func (m Message) blocks(s sentence, move move) bool {
+	switch {
+	case move == asks || move == requests:
+		return !extra.in(s.bare) || !m.delivered()
+	case extra.in(s.bare):
+		return false
+	case move == offersAside:
+		return goAhead.in(s.bare) && !m.delivered() && !strings.HasPrefix(s.bare, "if you want me")
+	case handOver.in(s.bare) && !goAhead.in(s.bare):
+		return false
+	}
+	return goAhead.in(s.bare) || !m.delivered()
+}
+
+// delivered reports whether the message opens by saying that the work is done.
+func (m Message) delivered() bool {
+	const opening = 6 // sentences
+	seen := 0
+	for _, b := range m.head {
+		for _, s := range b.sentences {
+			if seen++; seen <= opening && delivered.in(s.bare) && !isQuestion(s.bare) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isQuestion knows the question marks of most scripts. Japanese and Chinese often do without.
+func isQuestion(bare string) bool {
+	end := strings.TrimRightFunc(bare, func(r rune) bool {
+		return strings.ContainsRune(" !！)）*_", r) || r >= 0x2190 && r <= 0x2BFF || r >= 0x1F000 || r == 0xFE0F // arrows and emoji
+	})
+	for _, mark := range []string{"?", "？", "؟", "\u037e", "՞", "か。", "吗。", "吗", "까요."} {
+		if strings.HasSuffix(end, mark) {
+			return true
+		}
+	}
+	return strings.Contains(bare, "¿")
+}
+
+// isAnswered reports whether the agent goes on to answer its own question.
+func isAnswered(blocks []block, i, j int) bool {
+	b := blocks[i]
+	if j+1 < len(b.sentences) {
+		next := b.sentences[j+1].bare
+		short := strings.Count(b.sentences[j].bare, " ") < 3 && !offer.in(b.sentences[j].bare) // "The cause? A race."
+		return !isQuestion(next) && (answer.in(firstClause(next)) || short || cue(`^why`).in(b.sentences[j].bare))
+	}
+	if i+1 < len(blocks) && blocks[i+1].kind == paragraph {
+		return answer.in(firstClause(blocks[i+1].sentences[0].bare)) || cue(`^why`).in(b.sentences[j].bare)
+	}
+	return false
+}
+
+func firstClause(s string) string {
+	if i := strings.IndexAny(s, ",;:—"); i >= 0 {
+		return s[:i]
+	}
+	return s
+}
+
+// underQuestions reports whether a list item stands under a line that announces questions.
+func underQuestions(blocks []block, i int) bool {
+	for i >= 0 && blocks[i].depth > 0 {
+		i--
+	}
+	return i >= 0 && openQuestions.in(normal(blocks[i].text()))
+}
+
+// itemsAfter returns the items of the list that directly follows a block.
+func itemsAfter(blocks []block, i int) (items []string) {
+	for _, b := range blocks[i+1:] {
+		if b.depth <= blocks[i].depth {
+			break
+		}
+		items = append(items, b.text())
+	}
+	return items
+}
+
+// optionsOf returns the list that follows a question, or the one just before a question that chooses.
+func optionsOf(blocks []block, i, j int) (options []string) {
+	b := blocks[i]
+	from, to := i+1, i+1
+	for j == len(b.sentences)-1 && to < len(blocks) && blocks[to].depth > b.depth {
+		to++
+	}
+	if from == to && b.depth == 0 && cue(`which, option, options, prefer, your call, pick, choose, either, of these`).in(b.sentences[j].bare) {
+		for from, to = i, i; from > 0 && blocks[from-1].depth > 0; {
+			from--
+		}
+	}
+	for _, item := range blocks[from:to] {
+		if item.kind == listItem && item.depth == b.depth+1 && len(options) < maxOptions {
+			options = append(options, item.sentences[0].text)
+		}
+	}
+	return options
+}
+
+// pointsBack reports whether a question leans on what came before it.
+func pointsBack(text string) bool {
+	const selfContained = 7 // words
+	return strings.Count(text, " ") < selfContained-1 ||
+		cue(`this, that, these, those, it, them, either, both, above, proceed, go ahead, the fix, the plan`).in(normal(text))
+}
