@@ -83,10 +83,10 @@ func Read(src Source, tail int) (Digest, error) { return read(src, toStart, tail
 // Facts found there and the state of the turn.
 func Peek(src Source) (Digest, error) { return read(src, toEnding, 0) }
 
-// Names returns the names that a transcript currently gives itself.
-func Names(src Source) ([]string, error) {
+// Names reads as far as it takes to know the Names and the Title that a transcript currently has.
+func Names(src Source) (Facts, error) {
 	d, err := read(src, toNames, 0)
-	return d.Names, err
+	return d.Facts, err
 }
 
 func read(src Source, to depth, tail int) (Digest, error) {

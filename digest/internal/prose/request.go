@@ -9,6 +9,9 @@ import (
 // Request cites what a person asked for: a plan by its heading, a GitHub link
 // as repo#123, and with no markers of pasted images.
 func Request(text string) string {
+	if text == "" {
+		return ""
+	}
 	text = headOf(text)
 	if first, plan, _ := strings.Cut(text, "\n"); strings.HasPrefix(strings.ToLower(first), "implement the following plan") {
 		if title := Title(plan); title != "" {

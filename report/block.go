@@ -1,0 +1,156 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"sweep/sweep"
+)
+
+func (c *composer) block(s sweep.Session) {
+	traits := join(", ", toned(toneOf(s), string(s.State)), plain(s.Kind), plain(string(s.Agent)), c.elsewhere(s.Host))
+	c.doc.add(heading, toneOf(s), plain(label(s)), handle(s), around("  (", traits, ")"))
+	field := func(name string, value ...text) {
+		if t := slices.Concat(value...); !t.empty() {
+			c.doc.add(bullet, calm, toned(faint, name+": "), t)
+		}
+	}
+	field("Ask", prose(s.Ask))
+	field("Latest", prose(s.LatestAsk))
+	field("Where", where(s.Where))
+	if s.Transcript != "" && s.State != sweep.StateUnknown || len(s.Done)+len(s.Edited) > 0 {
+		field("Done", c.done(s))
+	}
+	field("Open tasks", counted(len(s.OpenTasks), "task", some(s.OpenTasks, quoted)))
+	field("State now", prose(s.Now))
+	field("Subagents", subagents(s.Subagents))
+	if !s.LastActivity.IsZero() {
+		field("Last activity", plainf("%s (%s ago)", stamp(s.LastActivity), c.Age(s.LastActivity)))
+	}
+	field("Project", plain(cmp.Or(s.Project, "none")), toned(faint, "   Identity: "), identity(s), around("   Matched: ", matched(s.Matched), ""))
+	field("Resume", command(s.Resume))
+	why := prose(s.NextWhy)
+	if s.Next != sweep.NextReview && s.Next != sweep.NextClose && s.Next != sweep.NextCheck && s.State != sweep.StateIdle {
+		why = nil // the state says it
+	}
+	field("Next", toned(toneOf(s), string(s.Next)), around(" (", why, ")"))
+}
+
+func identity(s sweep.Session) text {
+	t := slices.Concat(plain(string(s.Identity.By)), around(" (uncertain: ", plain(s.Identity.Uncertain), ")"))
+	if s.Live == "unknown" {
+		t = append(t, plain("; liveness unknown")...)
+	}
+	return t
+}
+
+func matched(m sweep.Match) text {
+	if m == sweep.MatchName {
+		return plain("name only, possibly related")
+	}
+	return plain(string(m))
+}
+
+func where(w sweep.Where) text {
+	folder := w.Worktree
+	if w.Repo != "" {
+		if folder = baseName(folder); folder == w.Repo {
+			folder = ""
+		}
+	}
+	var counts text
+	switch {
+	case w.Uncommitted != nil && w.Unpushed != nil && *w.Uncommitted+*w.Unpushed == 0:
+		counts = plain("clean, pushed")
+	case w.Uncommitted != nil && w.Unpushed != nil:
+		counts = plainf("%d uncommitted, %d unpushed", *w.Uncommitted, *w.Unpushed)
+	case w.Repo != "":
+		counts = plain("not inspected")
+	}
+	return join(", ", slices.Concat(join(" / ", plain(w.Repo), plain(folder), plain(w.Branch)), around(" (", counts, ")")), pane(w))
+}
+
+func pane(w sweep.Where) text {
+	return around("tmux ", slices.Concat(plain(w.Pane), around(" on server ", plain(w.PaneServer), "")), "")
+}
+
+func baseName(file string) string {
+	return file[strings.LastIndexAny(strings.TrimRight(file, `/\`), `/\`)+1:]
+}
+
+// shown is how many entries of a list are named.
+const shown = 3
+
+// some names the first few entries.
+func some(entries []string, style func(string) text) text {
+	var parts []text
+	for _, entry := range entries {
+		if len(parts) == shown {
+			parts = append(parts, plain("…"))
+			break
+		}
+		if entry != "" {
+			parts = append(parts, style(entry))
+		}
+	}
+	return join(", ", parts...)
+}
+
+func counted(n int, noun string, examples text) text {
+	if n == 0 {
+		return nil
+	}
+	return slices.Concat(plain(count(n, noun)), around(" (", examples, ")"))
+}
+
+func subagents(list []sweep.Subagent) text {
+	var running, finished []string
+	for _, sub := range list {
+		name := clip(cmp.Or(sub.Name, sweep.ShortID(sub.ID), "unnamed"), 60)
+		if sub.State != sweep.StateBusy && sub.State != sweep.StateEnded {
+			name += " (" + string(sub.State) + ")"
+		}
+		if sub.State.Working() || sub.State == sweep.StateWaiting {
+			running = append(running, name)
+		} else {
+			finished = append(finished, name)
+		}
+	}
+	var last text
+	if len(finished) > 0 {
+		last = plain("last finished: " + finished[0])
+	}
+	if len(finished) > 1 {
+		last = append(last, plainf(" (and %d more)", len(finished)-1)...)
+	}
+	return join("; ", around("running: ", some(running, plain), ""), last)
+}
+
+// projects is the brief form: a line for each session, under its project.
+func (c *composer) projects() {
+	byProject := map[string][]sweep.Session{}
+	for _, s := range c.Sessions {
+		byProject[s.Project] = append(byProject[s.Project], s)
+	}
+	names := slices.Sorted(maps.Keys(byProject))
+	if len(names) > 0 && names[0] == "" {
+		names = append(names[1:], "")
+	}
+	for _, project := range names {
+		c.doc.add(heading, calm, plain(cmp.Or(project, "No project")))
+		for _, s := range byProject[project] {
+			what := c.done(s)
+			if what.empty() && s.Name != "" && s.Ask != "" {
+				what = slices.Concat(plain("on "), quoted(clip(s.Ask, 70)))
+			}
+			var related text
+			if s.Matched == sweep.MatchName {
+				related = plain("possibly related")
+			}
+			notes := join(", ", toned(toneOf(s), string(s.State)), c.age(s.LastActivity), c.elsewhere(s.Host), related)
+			c.doc.add(bullet, calm, strong(label(s)), handle(s), around(" (", notes, ")"), around(": ", what, ""))
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A document is the report as lines of styled text, before any format's marks.
+// It lets Markdown, the terminal and HTML say exactly the same.
+type document []line
+
+type lineKind int
+
+const (
+	title lineKind = iota
+	section
+	heading
+	paragraph
+	bullet
+	numbered
+	literal // text with its own line breaks
+)
+
+// A tone is how urgently something asks for attention.
+type tone string
+
+const (
+	calm    tone = ""
+	waiting tone = "waiting"
+	stuck   tone = "stuck"
+	closing tone = "close"
+	faint   tone = "faint"
+)
+
+type line struct {
+	kind  lineKind
+	tone  tone
+	spans text
+}
+
+type text []span
+
+// A span is plain text in one style. No format may read marks into it.
+type span struct {
+	words        string
+	code, strong bool
+	whole        bool // a command to paste
+	url          string
+	tone         tone
+}
+
+func (d *document) add(kind lineKind, t tone, parts ...text) {
+	*d = append(*d, line{kind, t, slices.Concat(parts...)})
+}
+
+func plain(words string) text { return text{{words: words}} }
+
+func plainf(format string, args ...any) text { return plain(fmt.Sprintf(format, args...)) }
+
+func code(words string) text { return text{{words: words, code: true}} }
+
+func command(words string) text { return text{{words: words, code: true, whole: true}} }
+
+func toned(t tone, words string) text { return text{{words: words, tone: t}} }
+
+// strong is never blank, for blank emphasis is not emphasis.
+func strong(words string) text {
+	if words = strings.TrimSpace(words); words == "" {
+		words = "unnamed"
+	}
+	return text{{words: words, strong: true}}
+}
+
+// prose is a sentence of an agent's, in which backticks set off code.
+func prose(s string) (t text) {
+	for {
+		before, rest, found := strings.Cut(s, "`")
+		fence := "`" + rest[:len(rest)-len(strings.TrimLeft(rest, "`"))]
+		inner, after, shut := strings.Cut(strings.TrimLeft(rest, "`"), fence)
+		if !found || !shut || strings.TrimSpace(inner) == "" {
+			return append(t, plain(s)...)
+		}
+		t, s = slices.Concat(t, plain(before), code(strings.TrimSpace(inner))), after
+	}
+}
+
+func quoted(s string) text { return slices.Concat(plain(`"`), prose(s), plain(`"`)) }
+
+// join puts a separator between the parts that are not empty.
+func join(separator string, parts ...text) (t text) {
+	for _, part := range parts {
+		if part.empty() {
+			continue
+		}
+		if len(t) > 0 {
+			t = append(t, plain(separator)...)
+		}
+		t = append(t, part...)
+	}
+	return t
+}
+
+// around returns the text between two strings, or nothing if the text is empty.
+func around(before string, t text, after string) text {
+	if t.empty() {
+		return nil
+	}
+	return slices.Concat(plain(before), t, plain(after))
+}
+
+func (t text) empty() bool {
+	return !slices.ContainsFunc(t, func(s span) bool { return s.words != "" })
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// clip shortens text that is already masked.
+func clip(s string, limit int) string {
+	runes := []rune(s)
+	if len(runes) <= limit {
+		return s
+	}
+	s = string(runes[:limit-1])
+	if space := strings.LastIndexByte(s, ' '); space > len(s)/2 {
+		s = s[:space]
+	}
+	return strings.TrimRight(s, " ,;:.") + "…"
+}

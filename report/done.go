@@ -1,0 +1,73 @@
+package report
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"sweep/sweep"
+)
+
+// done lists the evidence, weightiest first and within each kind newest first.
+func (c *composer) done(s sweep.Session) text {
+	byKind := map[sweep.DoneKind][]sweep.Done{}
+	for _, d := range slices.Backward(s.Done) {
+		byKind[d.Kind] = append(byKind[d.Kind], d)
+	}
+	texts := func(kind sweep.DoneKind) (list []string) {
+		for _, d := range byKind[kind] {
+			list = append(list, d.Text)
+		}
+		return list
+	}
+	// A pull request that was opened and then merged is named once.
+	opened := slices.DeleteFunc(byKind[sweep.DonePROpened], func(d sweep.Done) bool { return slices.Contains(texts(sweep.DonePRMerged), d.Text) })
+	subjects, files := texts(sweep.DoneCommit), s.Edited
+	tasks, deploys := texts(sweep.DoneTask), texts(sweep.DoneDeploy)
+	if c.brief {
+		subjects, files, tasks, deploys = subjects[:min(1, len(subjects))], nil, nil, nil
+	}
+	short := func(s string) text { return quoted(clip(s, 72)) }
+	var pushed text
+	if branches := texts(sweep.DonePush); len(branches) > 0 && !c.brief {
+		pushed = join(" ", plain("pushed"), some(branches, plain))
+	} else if len(branches) > 0 && len(opened)+len(byKind[sweep.DonePRMerged]) == 0 {
+		pushed = plain("pushed")
+	}
+	t := join("; ",
+		around("merged ", links(byKind[sweep.DonePRMerged]), ""),
+		around("opened ", links(opened), ""),
+		counted(len(byKind[sweep.DoneDeploy]), "deploy", some(deploys, func(s string) text { return code(clip(s, 72)) })),
+		counted(len(byKind[sweep.DoneCommit]), "commit", some(subjects, short)),
+		pushed,
+		around("filed ", counted(len(byKind[sweep.DoneIssue]), "issue", links(byKind[sweep.DoneIssue])), ""),
+		around("posted ", counted(len(byKind[sweep.DoneComment]), "comment", some(slices.Compact(texts(sweep.DoneComment)), plain)), ""),
+		around("wrote ", some(texts(sweep.DoneDoc), func(s string) text { return plain(shortPath(s)) }), ""),
+		around("completed ", counted(len(byKind[sweep.DoneTask]), "task", some(tasks, short)), ""),
+		around("edited ", counted(len(s.Edited), "file", some(files, func(s string) text { return plain(baseName(s)) })), ""),
+	)
+	if t.empty() && !c.brief {
+		t = plain("no changes recorded")
+	}
+	if !s.DoneSince.IsZero() && !t.empty() {
+		t = append(t, plain(" (complete only since "+stamp(s.DoneSince)+")")...)
+	}
+	return t
+}
+
+// shortPath keeps the last two parts of a path that is not within the checkout.
+func shortPath(file string) string {
+	if strings.IndexAny(file, "/~") != 0 && !strings.Contains(file, ":/") {
+		return file
+	}
+	return path.Join(baseName(path.Dir(file)), baseName(file))
+}
+
+func links(list []sweep.Done) text {
+	var parts []text
+	for _, d := range slices.Backward(list) {
+		parts = append(parts, text{{words: cmp.Or(d.Text, d.URL), url: d.URL}})
+	}
+	return join(", ", parts...)
+}

@@ -1,0 +1,149 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sweep/sweep"
+)
+
+// list adds a section. An empty one is left out, unless its being empty is news.
+func (c *composer) list(name string, t tone, kind lineKind, entries []text, always bool) {
+	if len(entries) == 0 {
+		if always {
+			c.doc.add(section, calm, plain(name))
+			c.doc.add(paragraph, calm, plain("None."))
+		}
+		return
+	}
+	c.doc.add(section, t, plain(name))
+	for _, entry := range entries {
+		c.doc.add(kind, t, entry)
+	}
+}
+
+func (c *composer) waitingList() {
+	var entries, offers []text
+	for _, s := range c.Sessions {
+		if s.Waiting == nil && !isWaiting(s) {
+			continue
+		}
+		w := cmp.Or(s.Waiting, &sweep.Waiting{})
+		entry := slices.Concat(c.named(s, c.age(w.Since), pane(s.Where)), c.request(w))
+		if isWaiting(s) {
+			entries = append(entries, entry)
+		} else {
+			offers = append(offers, entry)
+		}
+	}
+	c.list(waitingTitle, waiting, numbered, entries, true)
+	if len(offers) > 0 {
+		c.doc.add(paragraph, calm, plain("Optional offers:"))
+	}
+	for _, offer := range offers {
+		c.doc.add(bullet, calm, offer)
+	}
+}
+
+func (c *composer) request(w *sweep.Waiting) text {
+	noun := cmp.Or(map[sweep.WaitKind]string{
+		sweep.WaitPermission: "a permission prompt", sweep.WaitPlan: "a plan to approve", sweep.WaitDialog: "an open dialog", sweep.WaitOffered: "an offer",
+	}[w.Kind], "a question")
+	var prompts []text
+	for _, p := range w.Prompts {
+		var t text
+		switch {
+		case p.Command:
+			t = slices.Concat(plain("permission to run "), code(clip(p.Text, 400)))
+		case w.Kind == sweep.WaitPermission:
+			t = slices.Concat(plain("permission: "), prose(p.Text))
+		case w.Kind == sweep.WaitPlan || w.Kind == sweep.WaitDialog:
+			t = slices.Concat(plain(noun+": "), quoted(p.Text))
+		default:
+			t = quoted(p.Text)
+		}
+		var options []text
+		for _, option := range p.Options {
+			options = append(options, prose(option))
+		}
+		prompts = append(prompts, slices.Concat(t, around(" Options: ", join(" / ", options...), "")))
+	}
+	t := join(" ", prompts...)
+	switch {
+	case w.Withheld:
+		t = plain(noun)
+	case t.empty():
+		t = plain(noun + "; its wording is unavailable (on no file and no pane)")
+	}
+	context := w.Context
+	if c.brief {
+		context = clip(context, 110)
+	}
+	if w.Uncertain != "" {
+		t = slices.Concat(plain("probably "), t, toned(faint, " ("+w.Uncertain+")"))
+	}
+	if context == "" {
+		return t
+	}
+	return slices.Concat(t, toned(faint, " Context: "), prose(context))
+}
+
+func (c *composer) stuckList() {
+	var entries []text
+	for _, s := range c.those(isStuck) {
+		entries = append(entries, slices.Concat(c.named(s), prose(s.Stuck.Why), around(". Resume: ", command(s.Resume), "")))
+	}
+	for _, l := range c.Leftovers {
+		notes := join(", ", plainf("%s %s", l.Agent, l.Kind), c.elsewhere(l.Host))
+		entries = append(entries, slices.Concat(strong(l.Name), around(" (", notes, ")"), plain(": "+l.Why)))
+	}
+	c.list(stuckTitle, stuck, numbered, entries, true)
+}
+
+func (c *composer) closeList() {
+	var entries []text
+	for _, s := range c.those(isClosable) {
+		entries = append(entries, slices.Concat(c.named(s, pane(s.Where)), plain(s.NextWhy)))
+	}
+	c.list(closeTitle, closing, bullet, entries, false)
+}
+
+// overlapList gives one line to all the files that the same sessions share.
+func (c *composer) overlapList() {
+	var entries []text
+	for i := 0; i < len(c.Overlaps); {
+		o := c.Overlaps[i]
+		var places []string
+		for ; i < len(c.Overlaps) && c.Overlaps[i].Kind == o.Kind && slices.Equal(c.Overlaps[i].Sessions, o.Sessions); i++ {
+			places = append(places, c.Overlaps[i].What)
+		}
+		var names []text
+		for _, id := range o.Sessions {
+			if found := c.those(func(s sweep.Session) bool { return s.ID == id }); len(found) > 0 {
+				names = append(names, strong(label(found[0])))
+			} else {
+				names = append(names, slices.Concat(strong(sweep.ShortID(id)), plain(" (not shown)")))
+			}
+		}
+		what := slices.Concat(plain(" have edited the same worktree: "), some(places, plain))
+		if o.Kind == sweep.OverlapFile {
+			what = slices.Concat(plainf(" have edited %s in different worktrees: ", count(len(places), "file")), some(places, plain))
+		}
+		entries = append(entries, slices.Concat(plain("Sessions "), join(", ", names...), what))
+	}
+	c.list(overlapsTitle, calm, bullet, entries, false)
+}
+
+func gapLines(gaps []sweep.Gap) (entries []text) {
+	for _, g := range gaps {
+		s := sweep.Session{Name: cmp.Or(g.Name, sweep.ShortID(g.ID), string(g.Agent), "sweep"), ID: g.ID, Ref: g.Ref}
+		var agent text
+		if s.Name != string(g.Agent) && g.Ref == "" {
+			agent = plain(string(g.Agent))
+		}
+		notes := join(", ", agent, around("on ", plain(g.Host), ""))
+		entries = append(entries, slices.Concat(strong(s.Name), handle(s), around(" (", notes, ")"), plain(": "+strings.TrimSuffix(g.Why, ".")+".")))
+	}
+	return entries
+}

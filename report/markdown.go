@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+func markdown(doc document) string {
+	var b strings.Builder
+	number := 0
+	for i, l := range doc {
+		inList := l.kind == bullet || l.kind == numbered
+		if i > 0 && (doc[i-1].kind == title || l.kind <= heading || !inList && doc[i-1].kind >= bullet) {
+			b.WriteByte('\n')
+		}
+		if number++; l.kind != numbered {
+			number = 0
+		}
+		switch l.kind {
+		case title, section, heading:
+			b.WriteString(strings.Repeat("#", int(l.kind)+1) + " ")
+		case bullet:
+			b.WriteString("- ")
+		case numbered:
+			fmt.Fprintf(&b, "%d. ", number)
+		case literal:
+			fence := fenceFor(l.spans[0].words, 3)
+			b.WriteString(fence + "text\n" + l.spans[0].words + "\n" + fence + "\n")
+			continue
+		}
+		inline := inlineMarkdown(l.spans)
+		if l.kind <= heading && strings.HasSuffix(inline, "#") { // it would close the heading
+			inline = inline[:len(inline)-1] + `\#`
+		}
+		b.WriteString(inline + "\n")
+	}
+	return b.String()
+}
+
+// fenceFor returns a run of backticks longer than any in s.
+func fenceFor(s string, shortest int) string {
+	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != '`' }) {
+		shortest = max(shortest, len(run)+1)
+	}
+	return strings.Repeat("`", shortest)
+}
+
+func inlineMarkdown(t text) string {
+	var b strings.Builder
+	for _, s := range merged(t) {
+		switch {
+		case s.code:
+			b.WriteString(codeSpan(s.words))
+		case s.url != "":
+			b.WriteString("[" + strings.NewReplacer("[", `\[`, "]", `\]`).Replace(escape(s.words)) + "](" + s.url + ")")
+		case s.strong:
+			b.WriteString("**" + inlineMarkdown(plain(s.words)) + "**")
+		default:
+			b.WriteString(escape(s.words))
+		}
+	}
+	return b.String()
+}
+
+// merged joins neighbours of one style, since a mark can form where they meet,
+// and makes code of the words that a site would turn into links.
+func merged(t text) text {
+	joinAlike := func(t text) (out text) {
+		for _, s := range t {
+			s.tone = calm
+			switch last := len(out) - 1; {
+			case s.words == "":
+			case last >= 0 && s.url == "" && out[last].url == "" && s.code == out[last].code && s.strong == out[last].strong:
+				out[last].words += s.words
+			default:
+				out = append(out, s)
+			}
+		}
+		return out
+	}
+	var out text
+	for _, s := range joinAlike(t) {
+		if s.code || s.strong || s.url != "" {
+			out = append(out, s)
+			continue
+		}
+		for word := range strings.SplitAfterSeq(s.words, " ") {
+			core := strings.TrimLeft(strings.TrimRight(word, ` .,;:!?)"'`), `("'`)
+			if before, after, _ := strings.Cut(word, core); autolinks(core) {
+				out = slices.Concat(out, plain(before), code(core), plain(after))
+			} else {
+				out = append(out, span{words: word})
+			}
+		}
+	}
+	return joinAlike(out)
+}
+
+// autolinks reports whether a word is an address or a mention. No backslash stops those.
+func autolinks(word string) bool {
+	if at := strings.IndexByte(word, '@'); at >= 0 && at+1 < len(word) {
+		return true
+	}
+	return strings.Contains(word, "://") || strings.Contains(strings.ToLower(word), "www.")
+}
+
+func codeSpan(s string) string {
+	fence := fenceFor(s, 1)
+	if strings.HasPrefix(s, "`") || strings.HasSuffix(s, "`") {
+		s = " " + s + " "
+	}
+	return fence + s + fence
+}
+
+// escape puts a backslash before only those characters that would take effect.
+// What stands beyond the ends of s is unknown, so there it assumes the worst.
+func escape(s string) string {
+	var b strings.Builder
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for i, r := range s {
+		before, _ := utf8.DecodeLastRuneInString(s[:i])
+		rest := s[i+1:] // every character that matters is one byte
+		after, _ := utf8.DecodeRuneInString(rest)
+		active := false
+		switch r {
+		case '`':
+			active = true
+		case '\\':
+			active = !isWord(after) && after != ' '
+		case '*':
+			active = before != ' ' || after != ' '
+		case '_':
+			active = !isWord(before) || !isWord(after)
+		case '~': // only one that can close a strike-through
+			active = before != ' '
+		case '<':
+			active = unicode.IsLetter(after) || strings.ContainsRune("/!?", after)
+		case '(':
+			active = before == ']'
+		case '&':
+			name, _, closed := strings.Cut(rest[:min(len(rest), 40)], ";")
+			active = closed && name != "" && !strings.Contains(name, " ")
+		}
+		if active {
+			b.WriteByte('\\')
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}

@@ -1,0 +1,76 @@
+// Package report renders a finished sweep as Markdown, terminal text, HTML, JSON or TSV.
+//
+// It decides nothing and reads nothing. The text that it is given is already
+// masked; its one duty is that this text stays plain text in every format.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"sweep/sweep"
+)
+
+// A Format is a way to print a report.
+type Format string
+
+// The formats.
+const (
+	Markdown Format = "markdown"
+	Terminal Format = "terminal"
+	HTML     Format = "html"
+	JSON     Format = "json"
+	TSV      Format = "tsv"
+)
+
+// Options say how to print.
+type Options struct {
+	Format Format
+	Brief  bool // a line for each session, in place of its block
+	Width  int  // of the terminal
+	Color  bool
+}
+
+// Write prints a report.
+func Write(w io.Writer, r *sweep.Report, o Options) error {
+	switch o.Format {
+	case JSON:
+		return writeJSON(w, r)
+	case TSV:
+		return writeText(w, tsv(r))
+	case HTML:
+		return writeHTML(w, r, compose(r, o.Brief))
+	}
+	return writeDocument(w, compose(r, o.Brief), o)
+}
+
+// WriteExcerpt prints a digest, as Markdown, terminal text or JSON.
+func WriteExcerpt(w io.Writer, e *sweep.Excerpt, o Options) error {
+	if o.Format == JSON {
+		return writeJSON(w, e)
+	}
+	return writeDocument(w, composeExcerpt(e), o)
+}
+
+func writeDocument(w io.Writer, doc document, o Options) error {
+	switch o.Format {
+	case Markdown:
+		return writeText(w, markdown(doc))
+	case Terminal:
+		return writeText(w, terminal(doc, o.Width, o.Color))
+	}
+	return fmt.Errorf("cannot print this as %q", o.Format)
+}
+
+func writeText(w io.Writer, text string) error {
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

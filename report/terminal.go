@@ -1,0 +1,156 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/rivo/uniseg"
+)
+
+const (
+	usualWidth     = 80
+	narrowestWidth = 20
+)
+
+func (t tone) sgr() string {
+	return map[tone]string{waiting: "33", stuck: "31", closing: "32", faint: "2"}[t]
+}
+
+// A screen wraps styled text to a width.
+type screen struct {
+	out           strings.Builder
+	width, column int
+	indent        int
+	color         bool
+	spaces        int // held back, for a line must not end in them
+}
+
+func terminal(doc document, width int, color bool) string {
+	s := &screen{width: max(narrowestWidth, cmp.Or(width, usualWidth)), color: color}
+	number := 0
+	for i, l := range doc {
+		if i > 0 && (l.kind <= heading && doc[i-1].kind != section || l.kind == paragraph && doc[i-1].kind >= bullet) {
+			s.out.WriteByte('\n')
+		}
+		if number++; l.kind != numbered {
+			number = 0
+		}
+		switch l.kind {
+		case title:
+			s.line("", 0, l, true)
+		case section:
+			l.spans = plain(strings.ToUpper(l.spans[0].words))
+			s.line("", 0, l, true)
+		case heading:
+			s.line("", 4, l, true)
+		case paragraph:
+			s.line("", 0, l, false)
+		case bullet:
+			s.line("  ", 4, l, false)
+		case numbered:
+			lead := fmt.Sprintf("  %d. ", number)
+			s.line(lead, len(lead), l, false)
+		case literal: // the bar keeps it from passing for sweep's own lines
+			for words := range strings.SplitSeq(strings.ReplaceAll(l.spans[0].words, "\t", "    "), "\n") {
+				s.line("  │ ", 4, line{spans: plain(words)}, false)
+			}
+		}
+	}
+	return s.out.String()
+}
+
+func (s *screen) line(lead string, indent int, l line, bold bool) {
+	s.out.WriteString(lead)
+	s.column, s.indent, s.spaces = uniseg.StringWidth(lead), indent, 0
+	var word text
+	for _, sp := range l.spans {
+		if sp.strong = sp.strong || bold && sp.tone != faint; sp.strong {
+			sp.tone = cmp.Or(sp.tone, l.tone)
+		}
+		if sp.url != "" && sp.url != sp.words {
+			sp.words += " " + sp.url
+		}
+		if sp.whole { // broken by sweep, it could not be pasted
+			s.word(word)
+			s.unbroken(sp)
+			word = nil
+			continue
+		}
+		for i, piece := range strings.Split(sp.words, " ") {
+			if i > 0 {
+				s.word(word)
+				word, s.spaces = nil, s.spaces+1
+			}
+			sp.words = piece
+			word = append(word, sp)
+		}
+	}
+	s.word(word)
+	s.out.WriteByte('\n')
+}
+
+// word writes pieces that have no space between them, on the next line if they fit only there.
+func (s *screen) word(pieces text) {
+	width := 0
+	for _, p := range pieces {
+		width += uniseg.StringWidth(p.words)
+	}
+	if width == 0 {
+		return
+	}
+	s.makeRoom(width, width <= s.width-s.indent)
+	for _, p := range pieces {
+		part, state := "", -1
+		for rest := p.words; rest != "" && s.column+width > s.width; {
+			var cluster string
+			var w int
+			cluster, rest, w, state = uniseg.FirstGraphemeClusterInString(rest, state)
+			if s.column+w > s.width {
+				s.styled(p, part)
+				s.newline()
+				part = ""
+			}
+			part, p.words, s.column, width = part+cluster, rest, s.column+w, width-w
+		}
+		s.styled(p, part+p.words)
+		w := uniseg.StringWidth(p.words)
+		s.column, width = s.column+w, width-w
+	}
+}
+
+func (s *screen) unbroken(sp span) {
+	width := uniseg.StringWidth(sp.words)
+	s.makeRoom(width, true)
+	s.styled(sp, sp.words)
+	s.column += width
+}
+
+func (s *screen) makeRoom(width int, mayMove bool) {
+	if s.column > s.indent && (mayMove && s.column+s.spaces+width > s.width || s.column+s.spaces+2 > s.width && s.column+s.spaces+width > s.width) {
+		s.newline()
+		return
+	}
+	s.spaces = min(s.spaces, max(0, s.width-s.column-2)+1)
+	s.out.WriteString(strings.Repeat(" ", s.spaces))
+	s.column, s.spaces = s.column+s.spaces, 0
+}
+
+func (s *screen) newline() {
+	s.out.WriteString("\n" + strings.Repeat(" ", s.indent))
+	s.column, s.spaces = s.indent, 0
+}
+
+func (s *screen) styled(sp span, words string) {
+	style := sp.tone.sgr()
+	if sp.code {
+		style = "36"
+	}
+	if sp.strong {
+		style = strings.TrimSuffix("1;"+style, ";")
+	}
+	if s.color && style != "" && words != "" {
+		words = "\x1b[" + style + "m" + words + "\x1b[0m"
+	}
+	s.out.WriteString(words)
+}

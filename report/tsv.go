@@ -1,0 +1,52 @@
+package report
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"sweep/sweep"
+)
+
+// tsv has one row for each session. Columns are only ever added, at the end.
+func tsv(r *sweep.Report) string {
+	var b strings.Builder
+	b.WriteString("host\tagent\tid\tname\tref\tlive\tstate\tnext\tproject\tworktree\tbranch\tuncommitted\tunpushed\t" +
+		"last_activity\twaiting\tprompt\tstuck\tstuck_why\task\tdone\tnow\tnext_why\tresume\n")
+	c := &composer{Report: r}
+	for _, s := range r.Sessions {
+		w, stuck := cmp.Or(s.Waiting, &sweep.Waiting{}), cmp.Or(s.Stuck, &sweep.Stuck{})
+		var prompts []string
+		for _, p := range w.Prompts {
+			prompts = append(prompts, p.Text)
+		}
+		last, done := "", ""
+		if !s.LastActivity.IsZero() {
+			last = s.LastActivity.Format(time.RFC3339)
+		}
+		if len(s.Done)+len(s.Edited) > 0 {
+			for _, sp := range c.done(s) {
+				done += strings.TrimSuffix(sp.words+" "+sp.url, " ")
+			}
+		}
+		cells := []string{s.Host, string(s.Agent), s.ID, s.Name, s.Ref, string(s.Live), string(s.State), string(s.Next),
+			s.Project, s.Where.Worktree, s.Where.Branch, number(s.Where.Uncommitted), number(s.Where.Unpushed),
+			last, string(w.Kind), strings.Join(prompts, " "), string(stuck.Kind), stuck.Why, s.Ask, done, s.Now, s.NextWhy, s.Resume}
+		for i, cell := range cells {
+			// A spreadsheet would run it as a formula, also from within quotation marks.
+			if strings.IndexAny(cell, `=+-@"`) == 0 {
+				cells[i] = "'" + cell
+			}
+		}
+		b.WriteString(strings.Join(cells, "\t") + "\n")
+	}
+	return b.String()
+}
+
+func number(n *int) string {
+	if n == nil {
+		return ""
+	}
+	return strconv.Itoa(*n)
+}

@@ -1,0 +1,193 @@
+package resolve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const gitDeadline = 2 * time.Second
+
+// An Inspection is what git says of a checkout.
+type Inspection struct {
+	Uncommitted, Unpushed int
+	Branch                string
+	Failure               string // why the counts are unknown
+	Caveat                string // why zero counts would not prove that nothing is left
+}
+
+type gitStatus struct {
+	Inspection
+	env []string // with this repository's programs turned off
+}
+
+// Inspect counts a checkout's uncommitted files and unpushed commits. It runs git once for each worktree.
+func (s *Survey) Inspect(c Checkout) Inspection { return s.status(c).Inspection }
+
+func (s *Survey) status(c Checkout) gitStatus {
+	if !c.Real() {
+		return gitStatus{Inspection: Inspection{Failure: "its folder is not a git checkout"}}
+	}
+	return s.statuses.get(c.Worktree, func() (status gitStatus) {
+		status.Caveat, status.Failure = s.m.gitState(c)
+		if status.Failure == "" {
+			status.Failure = s.withGit(c, status.read)
+		}
+		return status
+	})
+}
+
+// gitState reads from the git folder what a status does not show, and what rules one out.
+func (m Machine) gitState(c Checkout) (caveat, failure string) {
+	paths, _ := m.entries(c.gitDir)
+	for _, path := range paths {
+		switch name := filepath.Base(path); name {
+		case "rebase-merge", "rebase-apply":
+			caveat = "a rebase is in progress"
+		case "MERGE_HEAD":
+			caveat = "a merge is in progress"
+		case "CHERRY_PICK_HEAD", "REVERT_HEAD", "sequencer":
+			caveat = "a cherry-pick or revert is in progress"
+		case "BISECT_LOG":
+			caveat = "a bisect is in progress"
+		default:
+			if strings.HasPrefix(name, "sharedindex.") {
+				failure = "it has a split index, whose time stamp git would change"
+			}
+		}
+	}
+	if caveat == "" && m.exists(filepath.Join(c.Worktree, ".gitmodules")) {
+		caveat = hasSubmodules
+	}
+	return caveat, failure
+}
+
+const hasSubmodules = "it has submodules, which are not inspected"
+
+// A gitCall runs git in one worktree.
+type gitCall func(env []string, args ...string) (string, error)
+
+// withGit runs calls under one deadline, and words their failure.
+func (s *Survey) withGit(c Checkout, calls func(gitCall, []string) error) (failure string) {
+	s.gitSlots <- struct{}{}
+	defer func() { <-s.gitSlots }()
+	ctx, cancel := context.WithTimeout(context.Background(), gitDeadline)
+	defer cancel()
+	env := slices.DeleteFunc(slices.Clone(s.m.Env), func(pair string) bool { return strings.HasPrefix(strings.ToUpper(pair), "GIT_") })
+	env = append(env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0",
+		"GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0", "LC_ALL=C")
+	err := calls(func(env []string, args ...string) (string, error) {
+		return s.m.Run(ctx, env, "git", append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
+	}, env)
+	switch {
+	case err == nil:
+		return ""
+	case ctx.Err() != nil:
+		return fmt.Sprintf("git took more than %v", gitDeadline)
+	case errors.Is(err, exec.ErrNotFound):
+		return "git is not installed"
+	}
+	return "git failed: " + err.Error()
+}
+
+// withConfig overrides settings. The -c flag cannot name a filter such as "a=b".
+func withConfig(env []string, settings [][2]string) []string {
+	env = append(slices.Clone(env), "GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
+	for i, setting := range settings {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, setting[1]))
+	}
+	return env
+}
+
+func (st *gitStatus) read(git gitCall, env []string) error {
+	// A plain status runs the fsmonitor and the filters that the repository's config names.
+	guards := [][2]string{{"core.fsmonitor", ""}, {"sweep.guarded", "yes"}}
+	config, err := git(withConfig(env, guards), "config", "-z", "--get-regexp", `^(filter\..*|branch\..*\.remote|sweep\.guarded)$`)
+	if _, silent := errors.AsType[*exec.ExitError](err); err != nil && !silent {
+		return err
+	}
+	if !strings.Contains(config, "sweep.guarded\nyes") {
+		return errors.New("version 2.31 or later is needed to run it safely")
+	}
+	for entry := range strings.SplitSeq(config, "\x00") {
+		if key, _, _ := strings.Cut(entry, "\n"); strings.HasPrefix(key, "filter.") {
+			filter := key[:strings.LastIndex(key, ".")]
+			guards = append(guards, [2]string{filter + ".clean", ""}, [2]string{filter + ".process", ""}, [2]string{filter + ".required", "false"})
+		}
+	}
+	st.env = withConfig(env, guards)
+
+	status, err := git(st.env, "status", "--porcelain=v2", "--branch", "-unormal", "--ignore-submodules=all", "--no-renames")
+	if err != nil {
+		return err
+	}
+	if !strings.HasPrefix(status, "# branch.oid ") {
+		return errors.New("its answer was not a status")
+	}
+	for line := range strings.Lines(status) {
+		if head, ok := strings.CutPrefix(line, "# branch.head "); ok {
+			st.Branch = strings.TrimSpace(head)
+		} else if line[0] != '#' {
+			st.Uncommitted++
+		}
+	}
+	if st.Branch == "(detached)" {
+		if st.Branch = ""; st.Caveat == "" {
+			st.Caveat = "its HEAD is detached"
+		}
+	}
+	tracksLocal := strings.Contains(config, "branch."+st.Branch+".remote\n.\x00")
+	if strings.HasPrefix(status, "# branch.oid (initial)") || strings.Contains(status, "\n# branch.ab +0 ") && !tracksLocal {
+		return nil
+	}
+	st.Unpushed, err = unpushed(git, st.env, "HEAD") // also for a branch with no upstream
+	return err
+}
+
+func unpushed(git gitCall, env []string, refs ...string) (int, error) {
+	out, err := git(env, slices.Concat([]string{"rev-list", "--count", "--ignore-missing"}, refs, []string{"--not", "--remotes", "--"})...)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(strings.TrimSpace(out))
+}
+
+// Scrutinize takes a second look at a checkout that seems clean, for work that a
+// status hides: on other branches, in nested repositories, in files that git was
+// told to overlook. It returns what it found, or nothing.
+func (s *Survey) Scrutinize(c Checkout, branches []string) (caveat string) {
+	status := s.status(c)
+	failure := s.withGit(c, func(git gitCall, _ []string) error {
+		files, err := git(status.env, "ls-files", "-v", "--stage", "-z")
+		for entry := range strings.SplitSeq(files, "\x00") {
+			_, name, _ := strings.Cut(entry, "\t")
+			switch {
+			case len(entry) < 2:
+			case strings.HasPrefix(entry[1:], " 160000 "):
+				caveat = hasSubmodules
+			case entry[0] != 'H' && s.m.exists(filepath.Join(c.Worktree, name)): // a sparse checkout lacks the file
+				caveat = "git is told to overlook changes to some of its files"
+			}
+		}
+		for _, branch := range branches {
+			if err != nil || branch == status.Branch {
+				continue
+			}
+			var count int
+			if count, err = unpushed(git, status.env, "refs/heads/"+branch); count > 0 {
+				caveat = "its branch " + branch + " has unpushed commits"
+			}
+		}
+		return err
+	})
+	if failure != "" {
+		return failure
+	}
+	return caveat
+}

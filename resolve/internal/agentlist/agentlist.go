@@ -1,0 +1,155 @@
+// Package agentlist parses Claude Code's own lists of sessions: the text of its
+// ListAgents tool, and the output of "claude agents --json".
+package agentlist
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// ErrNotAList never quotes the input, which could be any file.
+var ErrNotAList = errors.New(`it is neither ListAgents text nor the output of "claude agents --json"`)
+
+// A List is the sessions that Claude Code could see.
+type List struct {
+	Self    Row // the caller, if the list names it
+	Rows    []Row
+	Missing int // sessions that it counts but does not show, or shows unreadably
+}
+
+// A Row is one listed session.
+type Row struct {
+	Name       string `json:"name"`
+	Ref        string `json:"ref"`
+	Kind       string `json:"kind"`
+	Status     string `json:"status"`
+	WaitingFor string `json:"waitingFor"`
+	JobState   string `json:"state"`
+	SessionID  string `json:"sessionId"`
+	Dir        string `json:"cwd"`
+	PID        int    `json:"pid"`
+}
+
+// Parse reads a list in either form, also as it looks after being pasted.
+func Parse(data []byte) (List, error) {
+	text := strings.TrimSpace(decode(data))
+	var result struct {
+		Listing string `json:"listing"`
+	}
+	if strings.HasPrefix(text, "{") && json.Unmarshal([]byte(text), &result) == nil {
+		return parseText(result.Listing)
+	}
+	var list List
+	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &list.Rows) != nil {
+		return parseText(text)
+	}
+	total := len(list.Rows)
+	list.Rows = slices.DeleteFunc(list.Rows, func(r Row) bool { return r.SessionID == "" && (r.Name == "" || r.Kind == "") })
+	if list.Missing = total - len(list.Rows); total > 0 && len(list.Rows) == 0 {
+		return List{}, ErrNotAList
+	}
+	return list, nil
+}
+
+// decode removes a byte order mark. PowerShell redirects output as UTF-16.
+func decode(data []byte) string {
+	var order binary.ByteOrder
+	switch {
+	case strings.HasPrefix(string(data), "\xff\xfe"):
+		order = binary.LittleEndian
+	case strings.HasPrefix(string(data), "\xfe\xff"):
+		order = binary.BigEndian
+	default:
+		return strings.TrimPrefix(string(data), "\ufeff")
+	}
+	var units []uint16
+	for i := 2; i+1 < len(data); i += 2 {
+		units = append(units, order.Uint16(data[i:]))
+	}
+	return string(utf16.Decode(units))
+}
+
+func parseText(text string) (List, error) {
+	var list List
+	recognised, inSubagents, announced := false, false, 0
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = strings.Join(strings.Fields(line), " ")
+		lower := strings.ToLower(line)
+		if rest, ok := strings.CutPrefix(line, "This session is "); ok {
+			name, _, _ := strings.Cut(rest, " — the name")
+			if name, ref, _, ok := cutRef(name); ok {
+				list.Self, recognised = Row{Name: name, Ref: ref}, true
+			}
+		} else if row, ok := parseRow(line); ok {
+			if recognised = true; !inSubagents && !strings.Contains(row.Kind, "subagent") {
+				list.Rows = append(list.Rows, row)
+			}
+		} else if title, count, ok := parseHeading(lower); ok {
+			if inSubagents = !strings.Contains(title, "session"); !inSubagents {
+				recognised, announced = true, announced+count
+			}
+		} else if strings.HasPrefix(lower, "no ") && len(line) < 200 && (strings.Contains(lower, "reachable agents") || strings.Contains(lower, "peer sessions")) {
+			recognised = true
+		}
+	}
+	if !recognised {
+		return List{}, ErrNotAList
+	}
+	list.Missing = max(0, announced-len(list.Rows))
+	return list, nil
+}
+
+// parseHeading reads a line such as "peer sessions (2):".
+func parseHeading(line string) (title string, count int, ok bool) {
+	title, rest, _ := strings.Cut(line, " (")
+	number := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
+	count, err := strconv.Atoi(number)
+	ok = err == nil && strings.HasSuffix(line, ":") && (strings.Contains(title, "session") || strings.Contains(title, "agent") || strings.Contains(title, "teammate"))
+	return title, count, ok
+}
+
+// parseRow reads "name [ref] · kind · status · …". A name can hold "·" and brackets.
+func parseRow(line string) (Row, bool) {
+	name, ref, rest, ok := cutRef(line)
+	fields := strings.Split(rest, "·")
+	if !ok || fields[0] != "" && fields[0] != " " {
+		fields = strings.Split(line, "·")
+		kind := slices.IndexFunc(fields, func(f string) bool {
+			return slices.Contains([]string{"interactive", "bg", "background", "Remote Control", "cloud"}, strings.TrimSpace(f))
+		})
+		if kind < 1 {
+			return Row{}, false
+		}
+		name, ref, fields = strings.TrimSpace(strings.Join(fields[:kind], "·")), "", fields[kind-1:]
+	}
+	if len(fields) < 2 {
+		return Row{}, false
+	}
+	row := Row{Name: name, Ref: ref, Kind: strings.ToLower(strings.TrimSpace(fields[1]))}
+	for _, field := range fields[2:] {
+		if word, _, _ := strings.Cut(strings.TrimSpace(field), " "); row.Status == "" && word != "tmux" && word != "started" {
+			row.Status = strings.ToLower(word)
+		}
+	}
+	return row, true
+}
+
+// cutRef splits at the last "[hex digits]".
+func cutRef(s string) (name, ref, rest string, ok bool) {
+	for end := len(s); ; {
+		open := strings.LastIndex(s[:end], " [")
+		if open < 0 {
+			return "", "", "", false
+		}
+		ref, rest, shut := strings.Cut(s[open+2:min(len(s), open+20)], "]")
+		if shut && len(ref) >= 4 && strings.Trim(ref, "0123456789abcdef") == "" {
+			return s[:open], ref, rest + s[min(len(s), open+20):], true
+		}
+		end = open
+	}
+}

@@ -1,0 +1,184 @@
+package sweep
+
+import (
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"sweep/resolve"
+	"sweep/sweep/internal/mask"
+)
+
+// How many characters each kind of text keeps.
+const (
+	wordLimit     = 40 // a state or a kind, which only a merged report could stretch
+	nameLimit     = 100
+	lineLimit     = 200
+	nowLimit      = 350
+	pathLimit     = 500
+	questionLimit = 2000
+	recordLimit   = 20_000
+)
+
+// A door is the one way by which text leaves this package. A test fails if a string of the Report goes round it.
+type door struct{ home string }
+
+func (d door) line(s string, limit int) string {
+	const slack = 64 << 10 // the mask looks no further
+	return mask.Line(shortenHome(s[:min(len(s), slack)], d.home), limit)
+}
+
+func (d door) pass(limit int, texts ...*string) {
+	for _, s := range texts {
+		if *s != "" {
+			*s = d.line(*s, limit)
+		}
+	}
+}
+
+func (d door) passAll(limit int, texts []string) {
+	for i := range texts {
+		d.pass(limit, &texts[i])
+	}
+}
+
+func passWord[T ~string](d door, word *T) { *word = T(d.line(string(*word), wordLimit)) }
+
+func passTimes(times ...*time.Time) {
+	for _, t := range times {
+		if *t = t.UTC().Truncate(time.Second); t.Year() < 1970 || t.Year() > 9999 {
+			*t = time.Time{}
+		}
+	}
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+func (d door) report(r *Report) {
+	r.Sessions, r.Overlaps, r.Leftovers, r.Gaps = orEmpty(r.Sessions), orEmpty(r.Overlaps), orEmpty(r.Leftovers), orEmpty(r.Gaps)
+	d.pass(nameLimit, &r.Host)
+	d.passAll(pathLimit, r.Looked)
+	d.passAll(nameLimit, r.Hidden.Filter)
+	d.passAll(nameLimit, r.Hidden.Exclude)
+	passTimes(&r.GeneratedAt, &r.Since)
+	if r.Self != nil {
+		passWord(d, &r.Self.Agent)
+		d.pass(nameLimit, &r.Self.ID, &r.Self.Name)
+	}
+	rows := make([]*Session, len(r.Sessions))
+	for i := range rows {
+		rows[i] = &r.Sessions[i]
+	}
+	inParallel(rows, d.session)
+	for i := range r.Overlaps {
+		o := &r.Overlaps[i]
+		passWord(d, &o.Kind)
+		d.pass(pathLimit, &o.What)
+		d.passAll(nameLimit, o.Sessions)
+	}
+	for i := range r.Leftovers {
+		l := &r.Leftovers[i]
+		passWord(d, &l.Agent)
+		passWord(d, &l.Kind)
+		d.pass(nameLimit, &l.Name, &l.Host)
+		d.pass(pathLimit, &l.Why)
+	}
+	for i := range r.Gaps {
+		g := &r.Gaps[i]
+		passWord(d, &g.Agent)
+		d.pass(nameLimit, &g.Name, &g.ID, &g.Ref, &g.Host)
+		d.pass(pathLimit, &g.Why)
+	}
+	for i := range r.Merged {
+		d.pass(nameLimit, &r.Merged[i].Host)
+		passTimes(&r.Merged[i].GeneratedAt)
+	}
+}
+
+func (d door) session(s *Session) {
+	passWord(d, &s.Agent)
+	passWord(d, &s.Live)
+	passWord(d, &s.State)
+	passWord(d, &s.Identity.By)
+	passWord(d, &s.Matched)
+	passWord(d, &s.Next)
+	passTimes(&s.DoneSince, &s.LastActivity)
+	d.pass(nameLimit, &s.ID, &s.Name, &s.Ref, &s.Kind, &s.Host, &s.Project, &s.Where.Repo, &s.Where.Pane, &s.Where.PaneServer)
+	d.pass(lineLimit, &s.Ask, &s.LatestAsk, &s.Identity.Uncertain, &s.Where.Branch)
+	d.pass(nowLimit, &s.Now, &s.NextWhy)
+	d.pass(pathLimit, &s.Where.Worktree, &s.Transcript)
+	d.passAll(pathLimit, s.Edited)
+	d.passAll(lineLimit, s.OpenTasks)
+	// A command is passed whole or not at all: altered, it would not run.
+	if s.Resume != "" && (!resolve.IsResume(s.Resume) || mask.Text(s.Resume, questionLimit) != s.Resume) {
+		s.Resume = ""
+	}
+	for i := range s.Done {
+		done := &s.Done[i]
+		passWord(d, &done.Kind)
+		passTimes(&done.At)
+		d.pass(lineLimit, &done.Text)
+		if done.URL != "" && (!isLink(done.URL) || d.line(done.URL, pathLimit) != done.URL) {
+			done.URL = ""
+		}
+	}
+	for i := range s.Subagents {
+		passWord(d, &s.Subagents[i].State)
+		d.pass(nameLimit, &s.Subagents[i].ID, &s.Subagents[i].Name)
+	}
+	if s.Stuck != nil {
+		passWord(d, &s.Stuck.Kind)
+		d.pass(nowLimit, &s.Stuck.Why)
+	}
+	if w := s.Waiting; w != nil {
+		passWord(d, &w.Kind)
+		passTimes(&w.Since)
+		d.pass(lineLimit, &w.Uncertain, &w.Context)
+		w.Prompts = orEmpty(w.Prompts)
+		for i := range w.Prompts {
+			d.pass(questionLimit, &w.Prompts[i].Text)
+			d.passAll(lineLimit, w.Prompts[i].Options)
+		}
+	}
+}
+
+// isLink reports whether an address is a plain one that can be linked to without escaping.
+func isLink(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && !strings.ContainsFunc(address, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(":/._-#", r)
+	})
+}
+
+// shortenHome writes the home folder as "~", where it is a whole path or starts one.
+func shortenHome(s, home string) string {
+	home = strings.TrimRight(home, `/\`)
+	if len(home) < 2 {
+		return s
+	}
+	if slashed := strings.ReplaceAll(home, `\`, "/"); slashed != home {
+		s = shortenHome(s, slashed)
+	}
+	inName := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' }
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(s, home)
+		if !found {
+			return b.String() + s
+		}
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		following, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
+		if s = after; inName(previous) || inName(following) {
+			b.WriteString(before + home)
+		} else {
+			b.WriteString(before + "~")
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package mask
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// The functions here tell the innocent matches of a rule from its secrets.
+
+func last(groups []string) string {
+	return strings.TrimRight(strings.Trim(groups[len(groups)-1], `\"'`), ".,;:)]}*")
+}
+
+func hasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
+
+// isWords reports whether a match reads like a branch name: short lower-case words between dashes.
+func isWords(groups []string) bool {
+	words := strings.FieldsFunc(last(groups), func(r rune) bool { return r == '-' || r == '_' })
+	return len(words) > 3 && !slices.ContainsFunc(words, func(word string) bool {
+		isNumber := strings.Trim(word, "0123456789") == ""
+		return len(word) > 14 || isNumber && len(word) > 6 || !isNumber && len(word) > 3 && (hasDigit(word) || word != strings.ToLower(word))
+	})
+}
+
+// isPlaceholder reports whether a value only stands for a secret.
+func isPlaceholder(groups []string) bool {
+	v := last(groups)
+	isVariable := strings.HasPrefix(v, "$") && (len(v) < 2 || !strings.ContainsFunc(v, unicode.IsLower) || strings.ContainsAny(v[1:2], "({") || !hasDigit(v))
+	return strings.Trim(v, "*x.…") == "" || isVariable || strings.HasPrefix(Mark, v) || v == "%s" ||
+		strings.HasPrefix(v, "<") || strings.HasPrefix(v, "{") || v == "REDACTED" || strings.HasPrefix(v, Mark)
+}
+
+// isPlainWord reports whether an unquoted value is an ordinary word.
+func isPlainWord(groups []string) bool {
+	quoted := strings.ContainsAny(groups[len(groups)-1][:1], `"'`)
+	return isPlaceholder(groups) || !quoted && !strings.ContainsFunc(strings.TrimRight(last(groups), "?!"), func(r rune) bool { return !unicode.IsLetter(r) && r != '-' })
+}
+
+func isPlainAuthorization(groups []string) bool {
+	scheme := groups[1]
+	return isPlaceholder(groups) || isPlainWord(groups) && (scheme == "" && len(last(groups)) < 16 || isCommonWord(last(groups)))
+}
+
+func isPlainFlag(groups []string) bool {
+	return isPlaceholder(groups) || strings.HasPrefix(last(groups), "-") || isCommonWord(last(groups))
+}
+
+// isCommonWord knows the words that follow a secret's name in code and in prose.
+func isCommonWord(v string) bool {
+	const words = ` a an the and or is are was to for in of on if it no not yes flag option header auth token tokens password secret key value
+		string str bytes int bool true false null nil none undefined required optional missing invalid expired empty set unset use your read write `
+	return slices.Contains(strings.Fields(words), strings.ToLower(v))
+}
+
+func isPlainAssignment(groups []string) bool {
+	name, operator, raw, v := groups[1], groups[2], groups[3], last(groups)
+	lower := strings.ToLower(name)
+	isPassword := strings.Contains(lower, "pass") || strings.HasSuffix(lower, "pwd")
+	isVariable := name == strings.ToUpper(name) // as in an environment file
+	quoted, tight := strings.ContainsAny(raw[:1], `\"'`), operator == "="
+	isCode := !quoted && (strings.Contains(v, "(") || strings.ContainsAny(v, ".[") && !hasDigit(v) || strings.IndexAny(raw, "=&*[:") == 0)
+	_, err := strconv.ParseFloat(v, 64)
+	switch {
+	case isPlaceholder(groups) || isCommonWord(v) || len(v) < 3 || isCode || strings.HasPrefix(v, "~/") || name == "PWD":
+		return true
+	case strings.HasSuffix(lower, "_key") && !isVariable && !strings.Contains(lower, "api") && !strings.Contains(lower, "secret") &&
+		!strings.Contains(lower, "access") && !strings.Contains(lower, "private"):
+		return len(v) < 16 || !hasDigit(v) // most keys are those of maps and tables
+	case isPassword:
+		return false
+	case err == nil:
+		return len(v) < 9 // a count
+	case quoted || tight || isVariable:
+		return false
+	}
+	return !hasDigit(v) && len(v) < 24 || len(v) < 6
+}
+
+func isNotMail(groups []string) bool {
+	local, domain, _ := strings.Cut(groups[0], "@")
+	first, _, _ := strings.Cut(domain, ".")
+	isVersion := strings.Trim(first, "v0123456789x") == "" && hasDigit(first) && strings.Trim(first, "0123456789") != "" ||
+		strings.Count(domain, ".") > 1 && strings.Trim(first, "0123456789") == ""
+	return local == "git" || isVersion || strings.HasSuffix(domain, ".service")
+}
+
+func isNotCard(groups []string) bool {
+	parts := strings.FieldsFunc(groups[1], func(r rune) bool { return r == ' ' || r == '-' })
+	if len(parts) == 4 { // a list of pull requests has numbers that differ and lie close together
+		numbers := make([]int, len(parts))
+		for i, part := range parts {
+			numbers[i], _ = strconv.Atoi(part)
+		}
+		if slices.Sort(numbers); numbers[3]-numbers[0] < 500 && len(slices.Compact(numbers)) == 4 {
+			return true
+		}
+	}
+	digits, sum := strings.Join(parts, ""), 0
+	if digits[0] == '2' && (len(digits) != 16 || digits[1] < '2' || digits[1] > '7') { // a date and time
+		return true
+	}
+	for i := range len(digits) { // Luhn
+		d := int(digits[len(digits)-1-i] - '0')
+		if i%2 == 1 {
+			d = d*2%10 + d/5
+		}
+		sum += d
+	}
+	return sum%10 != 0
+}

@@ -1,0 +1,122 @@
+// Package mask makes outside text fit to print: it removes what could drive a
+// terminal, masks secrets, and shortens, in that order. A secret that is cut
+// first is no longer recognised, and neither is one split by an invisible character.
+package mask
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Mark stands where a secret was.
+const Mark = "[masked]"
+
+// reach is how far past the limit a text is searched for a secret that lies across it.
+const reach = 4 << 10
+
+// Line returns s as one line of at most limit characters.
+func Line(s string, limit int) string {
+	text, cut := masked(s, limit)
+	return shorten(strings.Join(strings.Fields(text), " "), limit, cut)
+}
+
+// Text is like Line, but keeps line breaks and indentation.
+func Text(s string, limit int) string {
+	text, cut := masked(s, limit)
+	return shorten(strings.TrimSpace(text), limit, cut)
+}
+
+func masked(s string, limit int) (text string, cut bool) {
+	text = clean(s[:min(len(s), 2*(4*limit+reach))])
+	if most := 4*limit + reach; len(s) > most {
+		// A huge text is cut first, to bound the time, but between words.
+		text = text[:min(len(text), most)]
+		text, cut = text[:strings.LastIndexFunc(text, func(r rune) bool { return r == ' ' || r == '\n' || r > unicode.MaxASCII })+1], true
+		text = strings.ToValidUTF8(text, "")
+	}
+	return secrets(text), cut
+}
+
+func shorten(s string, limit int, cut bool) string {
+	if utf8.RuneCountInString(s) < limit && cut {
+		return s + "…"
+	}
+	if utf8.RuneCountInString(s) <= limit {
+		return s
+	}
+	kept := string([]rune(s)[:limit-1])
+	if space := strings.LastIndexByte(kept, ' '); space > len(kept)*4/5 {
+		kept = kept[:space]
+	}
+	return strings.TrimRight(kept, " ,;:") + "…"
+}
+
+// clean removes terminal escapes and control, bidi and other invisible characters.
+func clean(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' && r != '\n' || r > '~' }) {
+		return s
+	}
+	var b strings.Builder
+	var last rune
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		i += size
+		switch {
+		case r == '\x1b' || r == '\u009b':
+			i += escapeLength(r, s[i:])
+			continue
+		case r == '\u2028' || r == '\u2029':
+			r = '\n'
+		case r == '\n' || r == '\t':
+		case (r == '\u200c' || r == '\u200d' || unicode.Is(unicode.Variation_Selector, r)) && last > unicode.MaxASCII:
+			// These join letters and emoji.
+		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector):
+			continue
+		}
+		b.WriteRune(r)
+		last = r
+	}
+	return b.String()
+}
+
+// escapeLength is the length of what follows the character that starts an escape sequence.
+func escapeLength(start rune, s string) int {
+	n := 0
+	switch {
+	case start == '\u009b':
+	case s == "":
+		return 0
+	case s[0] == '[':
+		n = 1
+	case strings.IndexByte("]PX^_", s[0]) >= 0: // a string, up to a bell or the next escape
+		if end := strings.IndexAny(s, "\a\x1b\n"); end >= 0 {
+			return end
+		}
+		return 1
+	case s[0] == '(' || s[0] == ')':
+		n = 1
+	case s[0] >= '0' && s[0] <= '~':
+		return 1
+	default:
+		return 0
+	}
+	for n < len(s) && s[n] >= ' ' && s[n] < '@' {
+		n++
+	}
+	if n < len(s) && s[n] >= '@' && s[n] <= '~' {
+		n++
+	}
+	return n
+}
+
+// secrets masks what any rule finds.
+func secrets(s string) string {
+	lower := strings.ToLower(s)
+	for _, r := range rules() {
+		if r.gate(lower) {
+			s = r.apply(s)
+		}
+	}
+	return maskRandom(s)
+}

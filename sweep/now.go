@@ -1,0 +1,96 @@
+package sweep
+
+import (
+	"cmp"
+	"strings"
+
+	"sweep/digest"
+)
+
+// stateNow says in a line what a session is at: its pending call, else its own
+// recap, else the gist of its last message.
+func (j judge) stateNow(it *item, row Session, wait digest.Wait) string {
+	end := it.digest.End
+	said := cmp.Or(end.Recap, end.Gist)
+	switch {
+	case row.State == StateWaiting && wait.Kind == digest.Asked:
+		return "asked " + span(j.now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", cmp.Or(said, promptText(wait)))
+	case row.State == StateWaiting:
+		return "waiting " + span(j.now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
+	case row.State == StateFailed:
+		return j.failure(it)
+	case row.State == StateOffline || it.died():
+		return row.Stuck.Why
+	case row.State == StateAwaitingSubagent:
+		return "waiting for " + count(max(1, len(j.runningChildren(it))), "subagent") + suffix(": ", cmp.Or(end.Gist, j.runningCall(it)))
+	case row.State == StateBusy && len(end.Pending) > 0:
+		return "running for " + span(j.now.Sub(cmp.Or(end.Pending[0].At, j.now))) + ": " + pendingCall(it)
+	case row.State == StateBusy && end.Turn == digest.Open:
+		return "working" + cmp.Or(suffix(": ", end.Gist), "; no reply is on disk yet")
+	case row.State == StateBusy:
+		return "working"
+	case it.unread != "":
+		return "unknown; see Gaps"
+	case it.blank():
+		return "nothing has been typed"
+	case end.Turn == digest.Interrupted || end.Turn == digest.Open:
+		return "interrupted" + cmp.Or(suffix("; last said: ", said), " before it replied")
+	case end.Turn == digest.Failed:
+		return j.failure(it)
+	case it.hasShell():
+		return "a background shell still runs" + suffix("; last said: ", said)
+	}
+	return cmp.Or(said, "the turn ended with no message")
+}
+
+func waitingFor(wait digest.Wait) string {
+	what := WaitKind(wait.Kind).plain()
+	switch text := promptText(wait); {
+	case text == "":
+		return what + "; its wording is unavailable (on no file and no pane)"
+	case wait.Prompts[0].Command:
+		return what + " to run " + text
+	default:
+		return what + ": " + text
+	}
+}
+
+func promptText(wait digest.Wait) string {
+	var texts []string
+	for _, p := range wait.Prompts {
+		if p.Command {
+			p.Text = code(p.Text)
+		}
+		texts = append(texts, p.Text)
+	}
+	return strings.Join(texts, " ")
+}
+
+func pendingCall(it *item) string {
+	if pending := it.digest.End.Pending; len(pending) > 0 {
+		return describe(pending[0])
+	}
+	return ""
+}
+
+// runningCall names the call that a session, or the child that it waits for, is in.
+func (j judge) runningCall(it *item) string {
+	for _, child := range j.runningChildren(it) {
+		if call := pendingCall(child); call != "" {
+			return call
+		}
+	}
+	return pendingCall(it)
+}
+
+func describe(c digest.Call) string {
+	return promptText(digest.Wait{Prompts: []digest.Prompt{c.Prompt()}})
+}
+
+// code sets a command off as agents themselves do, in backticks.
+func code(command string) string {
+	if strings.Contains(command, "`") {
+		return "`` " + command + " ``"
+	}
+	return "`" + command + "`"
+}

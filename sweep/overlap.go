@@ -1,0 +1,76 @@
+package sweep
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+// A site is a worktree, or a file of a repository in whichever worktree.
+type site struct {
+	kind       OverlapKind
+	root, name string
+}
+
+// overlaps finds the live sessions that have edited the same worktree, or the same file in different ones.
+func overlaps(items []*item) (list []Overlap) {
+	sites := map[site]map[*item][]edit{}
+	made := map[*item]map[digest.Edit]bool{}
+	for _, it := range items {
+		made[it] = map[digest.Edit]bool{}
+		for _, e := range it.edits {
+			if made[it][e.Edit] = true; it.Live == resolve.No || e.worktree == "" {
+				continue
+			}
+			for _, s := range []site{{OverlapWorktree, e.worktree, ""}, {OverlapFile, e.repo, e.name}} {
+				if sites[s] == nil {
+					sites[s] = map[*item][]edit{}
+				}
+				if s.root != "" {
+					sites[s][it] = append(sites[s][it], e)
+				}
+			}
+		}
+	}
+	for s, editors := range sites {
+		// A fork holds its parent's edits too, so only those that the other lacks count.
+		worktrees := func(a, b *item) (own []string) {
+			for _, e := range editors[a] {
+				if !slices.Contains(own, e.worktree) && !made[b][e.Edit] {
+					own = append(own, e.worktree)
+				}
+			}
+			return own
+		}
+		ids := map[string]bool{}
+		for a := range editors {
+			for b := range editors {
+				if a.ID >= b.ID || ids[a.ID] && ids[b.ID] {
+					continue
+				}
+				mine, theirs := worktrees(a, b), worktrees(b, a)
+				if len(mine) > 0 && len(theirs) > 0 && (s.kind == OverlapWorktree || len(mine)+len(theirs) > 2 || mine[0] != theirs[0]) {
+					ids[a.ID], ids[b.ID] = true, true
+				}
+			}
+		}
+		if what := s.root; len(ids) > 0 {
+			if s.kind == OverlapFile {
+				what = resolve.Checkout{Repo: s.root}.Name() + ": " + s.name
+			}
+			list = append(list, Overlap{s.kind, what, slices.Sorted(maps.Keys(ids))})
+		}
+	}
+	slices.SortFunc(list, func(a, b Overlap) int { return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.What, b.What)) })
+	return list
+}
+
+// involving keeps the overlaps in which one of these sessions has a part.
+func involving(list []Overlap, ids []string) []Overlap {
+	return slices.DeleteFunc(list, func(o Overlap) bool {
+		return !slices.ContainsFunc(o.Sessions, func(id string) bool { return slices.Contains(ids, id) })
+	})
+}
