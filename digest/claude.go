@@ -16,6 +16,7 @@ import (
 type claude struct {
 	*scan
 	lastReply   string // the id of the newest reply: only its calls can be pending
+	reply       string // the id of the one being read
 	sawReply    bool
 	sawTurnEnd  bool
 	sawWorktree bool
@@ -30,8 +31,14 @@ func newClaude(s *scan) lineReader {
 
 func (r *claude) candidate(line []byte) bool {
 	const longestBookkeeping = 2048
-	if len(line) < longestBookkeeping && !bytes.HasPrefix(line, []byte(`{"parentUuid"`)) && r.mayHoldFact(line) {
-		return true
+	if len(line) < longestBookkeeping && !bytes.HasPrefix(line, []byte(`{"parentUuid"`)) {
+		start := line
+		if bytes.HasPrefix(line, []byte(`{"type":"`)) {
+			start = line[:min(len(line), len(`{"type":"worktree-state"`))]
+		}
+		if r.mayHoldFact(start) {
+			return true
+		}
 	}
 	return r.fold.to == toStart && mayHoldClaudeWork(line)
 }
@@ -46,17 +53,20 @@ func (r *claude) mayHoldFact(line []byte) bool {
 
 func (r *claude) decode(rec jsonl.Record, n *node) {
 	kind := rec.Str("type")
-	if n.id = rec.Str("uuid"); n.id == "" && kind != "user" && kind != "assistant" && kind != "system" && kind != "attachment" {
+	if rec.Size("uuid") == 0 && kind != "user" && kind != "assistant" && kind != "system" && kind != "attachment" {
 		r.bookkeeping(kind, rec, n)
 		return
 	}
-	n.parent = cmp.Or(rec.Str("parentUuid"), rec.Str("logicalParentUuid"))
-	n.aside = rec.Get("isSidechain").Bool() && !r.fold.src.Child
-	if !n.aside && (r.facts.Dir == "" || r.facts.ID == "") {
-		keep(&r.facts.ID, rec.Str("sessionId"))
+	if !r.fold.full() {
+		if n.id, n.parent = rec.Str("uuid"), rec.Str("parentUuid"); n.parent == "" {
+			n.parent = rec.Str("logicalParentUuid")
+		}
+	}
+	n.aside = rec.True("isSidechain") && !r.fold.src.Child
+	if !n.aside && r.facts.Dir == "" {
 		keep(&r.facts.Dir, rec.Str("cwd"))
-		if branch := rec.Str("gitBranch"); branch != "HEAD" {
-			keep(&r.facts.Branch, branch)
+		if !rec.Is("gitBranch", "HEAD") {
+			keep(&r.facts.Branch, rec.Str("gitBranch"))
 		}
 	}
 	at := timeOf(rec.Get("timestamp"))
@@ -68,8 +78,8 @@ func (r *claude) decode(rec jsonl.Record, n *node) {
 	case "system":
 		r.system(rec, at, n)
 	case "attachment":
-		if a := rec.Get("attachment"); a.Get("type").Str == "queued_command" && isClaudeHuman(a.Get("origin")) &&
-			cmp.Or(a.Get("commandMode").Str, "prompt") == "prompt" && !a.Get("isMeta").Bool() {
+		a := rec.In("attachment")
+		if a.Is("type", "queued_command") && isClaudeHuman(a) && cmp.Or(a.Str("commandMode"), "prompt") == "prompt" && !a.True("isMeta") {
 			if e := claudeRequest(textOf(a.Get("prompt")), true); e.kind == humanText {
 				e.at = at
 				n.add(e)
@@ -121,42 +131,36 @@ func (r *claude) name(kind int, name string) {
 	r.namesSeen[kind] = true
 }
 
-func isClaudeHuman(origin gjson.Result) bool {
-	return !origin.IsObject() || origin.Get("kind").Str == "human"
+func isClaudeHuman(rec jsonl.Record) bool {
+	origin := rec.In("origin")
+	return origin.Empty() || origin.Is("kind", "human")
 }
 
 func (r *claude) user(rec jsonl.Record, at time.Time, n *node) {
-	if rec.Get("isCompactSummary").Bool() {
-		return
-	}
-	origin := rec.Get("origin")
-	if rec.Get("isMeta").Bool() {
-		if origin.IsObject() || rec.Str("turnOrigin") == "scheduled" {
+	hasOrigin := !rec.In("origin").Empty()
+	if rec.True("isMeta") || rec.True("isCompactSummary") {
+		if hasOrigin || rec.Is("turnOrigin", "scheduled") {
 			n.add(event{kind: working, at: at}) // a peer or a schedule starts a turn
 		}
 		return
 	}
-	content := rec.Get("message").Get("content")
-	text := content.Str
-	if content.IsArray() {
-		var texts []string
-		content.ForEach(func(_, block gjson.Result) bool {
-			if block.Get("tool_use_id").Exists() {
-				n.add(event{kind: working, at: at})
-			} else if block.Get("type").Str == "text" {
-				texts = append(texts, block.Get("text").Str)
-			}
-			return true
-		})
-		if text = strings.Join(texts, "\n"); text == "" && len(n.events) == 0 {
-			n.add(event{kind: working, at: at}) // an image alone
+	var texts []string
+	content := rec.In("message").In("content")
+	for block := range content.Items() {
+		if block.Is("type", "text") {
+			texts = append(texts, block.Str("text"))
 		}
+	}
+	if content.Empty() {
+		texts = append(texts, rec.In("message").Str("content"))
+	} else if len(texts) == 0 { // a result, or an image alone
+		n.add(event{kind: working, at: at})
 	}
 	if feedback := rec.Str("userFeedback"); feedback != "" {
 		n.say(event{kind: humanText, at: at, text: feedback})
 	}
-	e := claudeRequest(text, origin.IsObject())
-	if e.kind == humanText && !isClaudeHuman(origin) && !r.fold.src.Child {
+	e := claudeRequest(strings.Join(texts, "\n"), hasOrigin)
+	if e.kind == humanText && !isClaudeHuman(rec) && !r.fold.src.Child {
 		e = event{kind: working}
 	}
 	if e.at = at; e.kind != 0 {
@@ -165,52 +169,49 @@ func (r *claude) user(rec jsonl.Record, at time.Time, n *node) {
 }
 
 func (r *claude) assistant(rec jsonl.Record, at time.Time, n *node) {
-	var id, model, stop string
-	var content gjson.Result
-	rec.Get("message").ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "id":
-			id = value.Str
-		case "model":
-			model = value.Str
-		case "stop_reason":
-			stop = value.Str
-		case "content":
-			content = value
-		}
-		return true
-	})
-	if rec.Get("isApiErrorMessage").Bool() || model == "<synthetic>" && strings.HasPrefix(textOf(content), "API Error") {
-		text, stamp, _ := strings.Cut(textOf(content), "|") // 1.x: "…limit reached|<epoch seconds>"
-		resets := cmp.Or(timeOf(rec.Get("quotaLimits").Get("resetsAt")), timeOf(gjson.Parse(stamp)))
-		if resets.IsZero() {
-			text = textOf(content)
-		}
-		n.add(event{kind: failed, at: at, text: cmp.Or(text, rec.Str("error")), resets: resets})
+	message := rec.In("message")
+	if rec.True("isApiErrorMessage") || message.Str("model") == "<synthetic>" {
+		claudeNotice(rec, textOf(message.Get("content")), at, n)
 		return
 	}
-	if model == "<synthetic>" { // "No response requested."
-		return
+	if !n.aside && (!r.sawReply || !message.Is("id", r.reply)) { // a reply has a record for each block
+		if r.reply = message.Str("id"); !r.sawReply {
+			r.sawReply, r.lastReply = true, r.reply
+		}
+		r.replyHere()
 	}
-	if !n.aside && !r.sawReply {
-		r.sawReply, r.lastReply = true, id
+	text := event{kind: agentText, at: at, final: !message.Is("stop_reason", "tool_use")}
+	content := message.In("content")
+	if content.Empty() {
+		text.text = message.Str("content")
+		n.say(text)
 	}
-	if !content.IsArray() {
-		n.say(event{kind: agentText, at: at, text: content.Str, final: stop != "tool_use"})
-	}
-	for _, block := range content.Array() {
-		switch block.Get("type").Str {
-		case "text":
-			n.say(event{kind: agentText, at: at, text: block.Get("text").Str, final: stop != "tool_use"})
-		case "tool_use":
-			n.add(event{kind: called, at: at, call: r.call(rec, block, at, id == r.lastReply && !n.aside)})
-		case "thinking", "redacted_thinking":
+	for block := range content.Items() {
+		switch {
+		case block.Is("type", "text"):
+			text.text = block.Str("text")
+			n.say(text)
+		case block.Is("type", "tool_use"):
+			n.add(event{kind: called, at: at, call: r.call(rec, block, at, r.reply == r.lastReply && !n.aside)})
+		default:
 			n.add(event{kind: working, at: at})
 		}
 	}
-	if stop == "end_turn" && n.count(called) == 0 {
+	if message.Is("stop_reason", "end_turn") && n.count(called) == 0 {
 		n.add(event{kind: turnEnded, at: at})
 	}
+}
+
+// claudeNotice reads a reply that no model wrote: an error, or filler such as "No response requested."
+func claudeNotice(rec jsonl.Record, text string, at time.Time, n *node) {
+	if !rec.True("isApiErrorMessage") && !strings.HasPrefix(text, "API Error") {
+		return
+	}
+	resets := timeOf(rec.In("quotaLimits").Get("resetsAt"))
+	if before, stamp, _ := strings.Cut(text, "|"); stamp != "" && digits(stamp) == stamp { // 1.x: "…limit reached|<epoch seconds>"
+		text, resets = before, timeOf(gjson.Parse(stamp))
+	}
+	n.add(event{kind: failed, at: at, text: cmp.Or(text, rec.Str("error")), resets: resets})
 }
 
 func (r *claude) system(rec jsonl.Record, at time.Time, n *node) {

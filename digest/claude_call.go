@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"sweep/digest/internal/jsonl"
 	"sweep/digest/internal/prose"
 )
@@ -59,9 +57,9 @@ func isIdleClaudeCall(afterType []byte) bool {
 	return false
 }
 
-func (r *claude) call(rec jsonl.Record, block gjson.Result, at time.Time, inLastReply bool) *call {
+func (r *claude) call(rec, block jsonl.Record, at time.Time, inLastReply bool) *call {
 	input := block.Get("input")
-	c := newCall(block.Get("name").Str, block.Get("id").Str, input, at)
+	c := newCall(block.Str("name"), block.Str("id"), input, at)
 	c.dir, c.branch = rec.Str("cwd"), rec.Str("gitBranch")
 	switch c.Tool {
 	case "ExitPlanMode", "exit_plan_mode":
@@ -84,43 +82,40 @@ func (r *claude) call(rec jsonl.Record, block gjson.Result, at time.Time, inLast
 }
 
 // claudeResult sets the outcome of c, if rec holds its result.
-func claudeResult(c *call, rec jsonl.Record) (found bool) {
-	if rec.Str("type") != "user" {
-		return false
-	}
-	rec.Get("message").Get("content").ForEach(func(_, block gjson.Result) bool {
-		if found = block.Get("tool_use_id").Str == c.id; !found {
-			return true
+func claudeResult(c *call, rec jsonl.Record) bool {
+	for block := range rec.In("message").In("content").Items() {
+		if !block.Is("tool_use_id", c.id) || !rec.Is("type", "user") {
+			continue
 		}
 		c.outcome = succeeded
-		isError := block.Get("is_error").Bool()
+		isError := block.True("is_error")
 		if isError || c.Kind != EditCall {
 			c.output = textOf(block.Get("content"))
 		}
 		switch {
-		case isError && (rec.Str("toolDenialKind") != "" || strings.HasPrefix(c.output, "The user doesn't want")):
+		case isError && (rec.Size("toolDenialKind") > 0 || strings.HasPrefix(c.output, "The user doesn't want")):
 			c.outcome = refused
 		case isError:
 			c.outcome = errored
 		case c.Kind == ShellCall:
-			claudeShellResult(c, rec.Get("toolUseResult"))
+			claudeShellResult(c, rec.In("toolUseResult"), block.Size("content"))
 		case c.Tool == "TaskCreate":
-			c.tasks[0].id = between(c.output, "Task #", " ")
+			c.tasks[0].id = cmp.Or(between(c.output, "Task #", " "), c.id)
 		}
-		return false
-	})
-	return found
+		return true
+	}
+	return false
 }
 
-func claudeShellResult(c *call, details gjson.Result) {
-	if details.Get("backgroundTaskId").Exists() || details.Get("interrupted").Bool() || strings.HasPrefix(c.output, "Command running in background") {
+func claudeShellResult(c *call, details jsonl.Record, shown int) {
+	if details.Size("backgroundTaskId") > 0 || details.True("interrupted") || strings.HasPrefix(c.output, "Command running in background") {
 		c.outcome = unknown
 	}
 	// Long output is replaced by a preview in the result, but not in its details.
-	if stdout := details.Get("stdout").Str; len(stdout) > len(c.output) {
-		c.output = stdout + "\n" + details.Get("stderr").Str
+	if details.Size("stdout") > shown {
+		c.output = details.Str("stdout") + "\n" + details.Str("stderr")
 	}
-	if url := details.Get("gitOperation.pr.url").Str; !strings.Contains(c.output, url) {
+	if url := details.In("gitOperation").In("pr").Str("url"); !strings.Contains(c.output, url) {
 		c.output += "\n" + url
 	}
 }

@@ -71,7 +71,7 @@ func (r *codex) meta(get getter) {
 	keep(&f.Dir, get("cwd").Str)
 	keep(&f.Branch, get("git").Get("branch").Str)
 	f.Created, f.firstOwn = timeOf(get("timestamp")), get("subagent_history_start_ordinal").Int()
-	f.Base = Base{strings.Clone(get("history_base").Get("thread_id").Str), get("history_base").Get("end_byte_offset").Int()}
+	f.Base = Base{get("history_base").Get("thread_id").Str, get("history_base").Get("end_byte_offset").Int()}
 	if f.Kind = "interactive"; get("originator").Str == "codex_exec" {
 		f.Kind = "headless"
 	}
@@ -94,6 +94,7 @@ func (r *codex) event(p gjson.Result, at time.Time, n *node) {
 	case "patch_apply_end":
 		r.change(p, p.Get("success").Bool(), at, n)
 	case "task_started", "turn_started":
+		r.replyHere()
 		n.add(event{kind: working, at: at})
 	case "task_complete", "turn_complete":
 		if e := p.Get("error"); e.IsObject() {

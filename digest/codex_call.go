@@ -87,14 +87,13 @@ func (r *codex) call(get getter, at time.Time) *call {
 
 // result sets the outcome of c, if rec holds its output.
 func (r *codex) result(c *call, rec jsonl.Record) bool {
-	get := rec.Get
-	if payload := rec.Get("payload"); payload.Exists() {
-		get = payload.Get
+	if payload := rec.In("payload"); !payload.Empty() {
+		rec = payload
 	}
-	if !strings.HasSuffix(get("type").Str, "_output") || get("call_id").Str != c.id {
+	if !strings.HasSuffix(rec.Str("type"), "_output") || !rec.Is("call_id", c.id) {
 		return false
 	}
-	c.output = textOf(get("output"))
+	c.output = textOf(rec.Get("output"))
 	head, body, _ := strings.Cut(c.output, "Output:\n")
 	code := cmp.Or(between(head, "Process exited with code ", "\n"), between(head, "Exit code: ", "\n"))
 	// Scripts print their result as JSON, as did all tools of the oldest versions.

@@ -19,41 +19,52 @@ type commandRule struct {
 }
 
 // commandRules are tried in order.
-func commandRules() []commandRule {
-	return []commandRule{
-		{"git", "commit", Commit, proveCommit},
-		{"git", "cherry-pick|revert", Commit, provePicks},
-		{"git", "push", Push, provePush},
-		{"gh", "pr create", PROpened, proveLink},
-		{"glab", "mr create", PROpened, proveLink},
-		{"gh", "pr merge", PRMerged, proveMerge},
-		{"glab", "mr merge", PRMerged, proveMerge},
-		{"gh", "issue create", Issue, proveLink},
-		{"glab", "issue create", Issue, proveLink},
-		{"gh", "pr|issue comment|review", Comment, proveLink},
-		{"glab", "mr|issue note", Comment, proveLink},
-		{"gh", "api", Comment, proveAPIComment},
-		{"gh", "release create", Deploy, proveDeploy},
-		{"kubectl", "apply", Deploy, proveDeploy},
-		{"helm", "install|upgrade", Deploy, proveDeploy},
-		{"terraform|tofu", "apply", Deploy, proveDeploy},
-		{"docker|podman", "push", Deploy, proveDeploy},
-		{"goreleaser", "release", Deploy, proveDeploy},
-		{"npm|pnpm|yarn|cargo|uv|poetry", "publish", Deploy, proveDeploy},
-		{"npm|pnpm|yarn", "run deploy|release", Deploy, proveDeploy},
-		{"make|just", "deploy|release|publish", Deploy, proveDeploy},
-		{"fly|flyctl|vercel|netlify|wrangler|firebase|serverless|cdk|sam|kamal", "deploy", Deploy, proveDeploy},
-		{"gcloud", "app|run|functions deploy", Deploy, proveDeploy},
-	}
+var commandRules = [...]commandRule{
+	{"git", "commit", Commit, proveCommit},
+	{"git", "cherry-pick|revert", Commit, provePicks},
+	{"git", "push", Push, provePush},
+	{"gh", "pr create", PROpened, proveLink},
+	{"glab", "mr create", PROpened, proveLink},
+	{"gh", "pr merge", PRMerged, proveMerge},
+	{"glab", "mr merge", PRMerged, proveMerge},
+	{"gh", "issue create", Issue, proveLink},
+	{"glab", "issue create", Issue, proveLink},
+	{"gh", "pr|issue comment|review", Comment, proveLink},
+	{"glab", "mr|issue note", Comment, proveLink},
+	{"gh", "api", Comment, proveAPIComment},
+	{"gh", "release create", Deploy, proveDeploy},
+	{"kubectl", "apply", Deploy, proveDeploy},
+	{"helm", "install|upgrade", Deploy, proveDeploy},
+	{"terraform|tofu", "apply", Deploy, proveDeploy},
+	{"docker|podman", "push", Deploy, proveDeploy},
+	{"goreleaser", "release", Deploy, proveDeploy},
+	{"npm|pnpm|yarn|cargo|uv|poetry", "publish", Deploy, proveDeploy},
+	{"npm|pnpm|yarn", "run deploy|release", Deploy, proveDeploy},
+	{"make|just", "deploy|release|publish", Deploy, proveDeploy},
+	{"fly|flyctl|vercel|netlify|wrangler|firebase|serverless|cdk|sam|kamal", "deploy", Deploy, proveDeploy},
+	{"gcloud", "app|run|functions deploy", Deploy, proveDeploy},
 }
 
 // mayBeWork is the cheap test that lets most commands go unparsed. It must pass
 // every command of commandRules, also while still escaped as JSON.
 func mayBeWork(command string) bool {
-	return containsAny(command, "push", "deploy", "publish", "release") ||
-		strings.Contains(command, "git") && containsAny(command, "commit", "cherry-pick", "revert", "checkout -", "switch -") ||
-		containsAny(command, "gh ", "gh.exe", "glab ") && containsAny(command, "create", "merge", "comment", "review", "note") ||
-		containsAny(command, "kubectl", "terraform", "tofu", "helm") && containsAny(command, "apply", "install", "upgrade")
+	return hasWord(command, "push", "deploy", "publish", "release") ||
+		strings.Contains(command, "git") && hasWord(command, "commit", "cherry-pick", "revert", "checkout", "switch") ||
+		containsAny(command, "gh ", "gh.exe", "glab ") &&
+			(hasWord(command, "create", "merge", "comment", "review", "note") || strings.Contains(command, "/comments") && containsAny(command, " -f", " -F", "field", "--input")) ||
+		containsAny(command, "kubectl", "terraform", "tofu", "helm") && hasWord(command, "apply", "install", "upgrade")
+}
+
+// hasWord reports whether one of the words stands as an argument of its own.
+func hasWord(command string, words ...string) bool {
+	for _, word := range words {
+		for before, rest, found := strings.Cut(command, word); found; before, rest, found = strings.Cut(rest, word) {
+			if strings.HasSuffix(before, " ") && (rest == "" || strings.IndexByte(" \n\t\\\"';&|)", rest[0]) >= 0) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // toolWork is the work that a code host's MCP tool does.
@@ -105,7 +116,7 @@ func commandWork(c *call) (found []Work, branches []string) {
 		if r.Args[0] == "git" && len(words) > 0 && words[0] == "init" && r.Dir != c.dir {
 			scratch[r.Dir] = true
 		}
-		for _, rule := range commandRules() {
+		for _, rule := range &commandRules {
 			if !rule.matches(r.Args[0], words) || r.has("--dry-run", "--dryrun", "--help", "-h", "--snapshot", "--web") {
 				continue
 			}
@@ -122,7 +133,9 @@ func commandWork(c *call) (found []Work, branches []string) {
 }
 
 func (rule commandRule) matches(program string, words []string) bool {
-	isOneOf := func(word, choices string) bool { return strings.Contains("|"+choices+"|", "|"+word+"|") }
+	isOneOf := func(word, choices string) bool {
+		return strings.Contains(choices, word) && slices.Contains(strings.Split(choices, "|"), word)
+	}
 	if !isOneOf(program, rule.program) {
 		return false
 	}

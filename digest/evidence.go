@@ -105,12 +105,12 @@ func (v *evidence) addEdit(c *call, f fileChange) {
 	if f.path == "" || c.outcome == errored || c.outcome != succeeded && !known {
 		return
 	}
-	name = strings.Clone(name)
+	name = strings.Clone(name) // or it would keep the whole edit in memory
 	if v.edited == nil {
 		v.edited = map[string]bool{}
 	}
 	v.edited[name] = whole || f.whole
-	v.edits = append(v.edits, Edit{name, c.At, strings.Clone(c.id)})
+	v.edits = append(v.edits, Edit{name, c.At, c.id})
 	if f.whole && !whole && isDoc(name) {
 		v.work = append(v.work, Work{Kind: Doc, Text: name, At: c.At})
 	}

@@ -103,9 +103,9 @@ func containsAny(s string, parts ...string) bool {
 	return false
 }
 
-// keep sets a fact unless a newer record already has. The copy frees the record's line.
+// keep sets a fact unless a newer record already has.
 func keep(fact *string, value string) {
 	if *fact == "" {
-		*fact = strings.Clone(value)
+		*fact = value
 	}
 }

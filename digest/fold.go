@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"sweep/digest/internal/prose"
@@ -121,7 +120,6 @@ func (f *fold) finish() Digest {
 		f.Latest = Message{}
 	}
 	for _, m := range []*Message{&f.First, &f.Latest} {
-		m.Text = strings.Clone(m.Text) // its line may hold an image
 		m.Line = prose.Request(m.Text)
 	}
 	slices.Reverse(f.Records)

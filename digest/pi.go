@@ -134,6 +134,7 @@ func piRequest(text string) string {
 func (r *pi) assistant(m gjson.Result, at time.Time, n *node) {
 	isLast, retrying := !r.sawReply, r.retrying
 	r.sawReply, r.retrying = true, false
+	r.replyHere()
 	content := m.Get("content")
 	stop, cause := m.Get("stopReason").Str, m.Get("errorMessage").Str
 	if text := textOf(content); text != "" || stop != "error" {
@@ -173,18 +174,18 @@ func (r *pi) call(block gjson.Result, at time.Time, inLastReply bool) *call {
 		return c
 	}
 	_, found := r.findResult(c.id, func(rec jsonl.Record) bool {
-		m := rec.Get("message")
-		if m.Get("toolCallId").Str != c.id {
+		m := rec.In("message")
+		if !m.Is("toolCallId", c.id) {
 			return false
 		}
 		c.outcome, c.output = succeeded, textOf(m.Get("content"))
-		if m.Get("isError").Bool() {
+		if m.True("isError") {
 			c.outcome = errored
-		} else if m.Get("details.async").Exists() {
+		} else if m.In("details").Size("async") > 0 {
 			c.outcome = unknown
 		}
 		if c.Kind == EditCall && c.Subject == "" { // omp's patch language names the file only in the result
-			c.files = []fileChange{{path: m.Get("details.path").Str}}
+			c.files = []fileChange{{path: m.In("details").Str("path")}}
 		}
 		return true
 	})

@@ -30,6 +30,7 @@ type scan struct {
 	parser       jsonl.Parser
 	resultParser jsonl.Parser
 	searched     int64
+	laterReplies [3]int64 // the offsets of the nearest ones, nearest first
 }
 
 const (
@@ -75,8 +76,8 @@ func (f *fold) mergeHeader(h *Facts) {
 func (s *scan) forward() error {
 	f, lines := s.fold, 0
 	r := readerOf(f.Format).lines(s)
-	pass, err := s.file.Forward(0, budget, func(line jsonl.Line) bool {
-		records, _ := s.parser.Parse(string(line.Bytes)) // the backward pass counts damage
+	pass, err := s.file.Forward(budget, func(line jsonl.Line) bool {
+		records, _ := s.parser.Parse(line.Bytes) // the backward pass counts damage
 		for _, rec := range records {
 			var n node
 			r.decode(rec, &n)
@@ -103,7 +104,7 @@ func (s *scan) backward() error {
 			return true
 		}
 		s.line = line
-		records, damaged := s.parser.Parse(string(line.Bytes))
+		records, damaged := s.parser.Parse(line.Bytes)
 		if damaged && line.End() < s.file.Size { // a half-written last line is normal
 			f.damaged++
 		}
@@ -130,16 +131,24 @@ func (s *scan) skippable(line []byte) bool {
 // needs reports whether the result of a call is worth looking up.
 func (s *scan) needs(c *call) bool { return !s.inHead && s.fold.needs(c) }
 
+// replyHere notes that the current line belongs to an older reply than the last one noted.
+func (s *scan) replyHere() {
+	copy(s.laterReplies[1:], s.laterReplies[:])
+	s.laterReplies[0] = s.line.Offset
+}
+
 // findResult offers take the records after the current line that mention id,
 // until it accepts one, and returns that one's offset. Results are found this
 // way, and not remembered in passing, because few of them matter.
 func (s *scan) findResult(id string, take func(jsonl.Record) bool) (offset int64, found bool) {
 	needle := []byte(id)
-	pass, _ := s.file.Forward(s.line.End()+1, min(budget, searchBudget-s.searched), func(line jsonl.Line) bool {
+	// A result comes before the next reply. One more is allowed for.
+	horizon := cmp.Or(s.laterReplies[len(s.laterReplies)-1], s.file.Size)
+	pass, _ := s.file.After(s.line, min(budget, searchBudget-s.searched), func(line jsonl.Line) bool {
 		if !bytes.Contains(line.Bytes, needle) {
-			return true
+			return line.Offset < horizon
 		}
-		records, _ := s.resultParser.Parse(string(line.Bytes))
+		records, _ := s.resultParser.Parse(line.Bytes)
 		for _, rec := range records {
 			if take(rec) {
 				offset, found = line.Offset, true
@@ -165,8 +174,8 @@ func hasAny(line []byte, marks ...string) bool {
 // detect tells a file's format from its first records.
 func detect(file jsonl.File) (format Format, err error) {
 	var parser jsonl.Parser
-	_, err = file.Forward(0, budget, func(line jsonl.Line) bool {
-		records, _ := parser.Parse(string(line.Bytes))
+	_, err = file.Forward(budget, func(line jsonl.Line) bool {
+		records, _ := parser.Parse(line.Bytes)
 		for _, rec := range records {
 			switch kind := rec.Str("type"); {
 			case strings.HasPrefix(rec.Str("kind"), "mission-control."):

@@ -51,7 +51,7 @@ func (w *rowWalk) each(query string, dest []any, visit func() bool) (err error) 
 // parse returns a row's JSON, or nothing if it is damaged.
 func (w *rowWalk) parse(data string) gjson.Result {
 	w.read += len(data)
-	if records, damaged := w.parser.Parse(data); damaged || len(records) != 1 {
+	if records, damaged := w.parser.Parse([]byte(data)); damaged || len(records) != 1 {
 		w.fold.damaged++
 		return gjson.Result{}
 	}

@@ -53,7 +53,7 @@ func (l *taskList) add(changes []task, at time.Time) {
 		case t == nil && whole && l.sawList && change.status != taskCompleted:
 			// Dropped from a later list, so no longer open.
 		case t == nil:
-			t = &task{id: change.id, text: strings.Clone(change.text), status: taskStatus(strings.Clone(string(change.status))), at: at}
+			t = &task{id: change.id, text: change.text, status: change.status, at: at}
 			if l.byKey == nil {
 				l.byKey = map[string]*task{}
 			}

@@ -37,7 +37,7 @@ func (s *Survey) status(c Checkout) gitStatus {
 	return s.statuses.get(c.Worktree, func() (status gitStatus) {
 		status.Caveat, status.Failure = s.m.gitState(c)
 		if status.Failure == "" {
-			status.Failure = s.withGit(c, status.read)
+			status.Failure = s.withGit(c, func(git gitCall, env []string) error { return s.readStatus(c, &status, git, env) })
 		}
 		return status
 	})
@@ -105,16 +105,40 @@ func withConfig(env []string, settings [][2]string) []string {
 	return env
 }
 
-func (st *gitStatus) read(git gitCall, env []string) error {
-	// A plain status runs the fsmonitor and the filters that the repository's config names.
-	guards := [][2]string{{"core.fsmonitor", ""}, {"sweep.guarded", "yes"}}
-	config, err := git(withConfig(env, guards), "config", "-z", "--get-regexp", `^(filter\..*|branch\..*\.remote|sweep\.guarded)$`)
-	if _, silent := errors.AsType[*exec.ExitError](err); err != nil && !silent {
+// gitConfig lists the settings that matter here. The worktrees of a repository
+// share one listing, unless it shows that they may differ.
+func (s *Survey) gitConfig(c Checkout, git gitCall, env []string) (string, error) {
+	list := func() gitAnswer {
+		const keys = `^(filter\..*|branch\..*\.remote|sweep\.guarded|includeif\..*|extensions\.worktreeconfig)$`
+		config, err := git(withConfig(env, [][2]string{{"sweep.guarded", "yes"}}), "config", "-z", "--get-regexp", keys)
+		if _, silent := errors.AsType[*exec.ExitError](err); (err == nil || silent) && !strings.Contains(config, "sweep.guarded\nyes") {
+			err = errors.New("version 2.31 or later is needed to run it safely")
+		}
+		return gitAnswer{config, err}
+	}
+	mine := false
+	answer := s.gitAnswers.get(c.commonDir, func() gitAnswer {
+		mine = true
+		return list()
+	})
+	if !mine && (answer.err != nil || strings.Contains(answer.text, "includeif.") || strings.Contains(answer.text, "extensions.worktreeconfig")) {
+		answer = list()
+	}
+	return answer.text, answer.err
+}
+
+type gitAnswer struct {
+	text string
+	err  error
+}
+
+func (s *Survey) readStatus(c Checkout, st *gitStatus, git gitCall, env []string) error {
+	config, err := s.gitConfig(c, git, env)
+	if err != nil {
 		return err
 	}
-	if !strings.Contains(config, "sweep.guarded\nyes") {
-		return errors.New("version 2.31 or later is needed to run it safely")
-	}
+	// A plain status runs the fsmonitor and the filters that the repository's config names.
+	guards := [][2]string{{"core.fsmonitor", ""}}
 	for entry := range strings.SplitSeq(config, "\x00") {
 		if key, _, _ := strings.Cut(entry, "\n"); strings.HasPrefix(key, "filter.") {
 			filter := key[:strings.LastIndex(key, ".")]

@@ -65,12 +65,13 @@ type Survey struct {
 	list  *List
 
 	processes
-	panes    func() []tmuxPane
-	places   memo[Checkout]
-	statuses memo[gitStatus]
-	gitSlots chan struct{}
-	stores   memo[*sqlite.DB]
-	logs     memo[string]
+	panes      func() []tmuxPane
+	places     memo[Checkout]
+	statuses   memo[gitStatus]
+	gitAnswers memo[gitAnswer]
+	gitSlots   chan struct{}
+	stores     memo[*sqlite.DB]
+	logs       memo[string]
 }
 
 // NewSurvey prepares to find the live sessions, and those that were active

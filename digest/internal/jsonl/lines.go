@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 )
 
@@ -13,8 +14,9 @@ import (
 const MaxLine = 32 << 20
 
 const (
-	firstChunk = 16 << 10
-	fullChunk  = 256 << 10 // stays in the processor's cache between the read and the search
+	firstChunk   = 16 << 10
+	fullChunk    = 256 << 10 // stays in the processor's cache between the read and the search
+	worthKeeping = 2 << 20
 	// maxSkip bounds the search for the far end of overlong lines, which no budget pays for.
 	maxSkip = 256 << 20
 )
@@ -25,6 +27,7 @@ var ErrShrank = errors.New("the file shrank while it was being read")
 type buffer struct {
 	bytes    [fullChunk]byte
 	newlines []int
+	long     []byte // for a line that does not fit
 }
 
 var buffers = sync.Pool{New: func() any { return new(buffer) }}
@@ -39,6 +42,7 @@ type File struct {
 type Line struct {
 	Bytes  []byte
 	Offset int64
+	after  []byte // the lines that follow it, as far as they are in memory
 }
 
 // End is the offset of the line's newline, or the file's size if it has none.
@@ -71,7 +75,7 @@ func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
 			if err != nil {
 				return pass, err
 			}
-			if more, err := f.visitLong(&pass, budget, from, end, visit); !more {
+			if more, err := f.visitLong(buf, &pass, budget, from, end, visit); !more {
 				return pass, err
 			}
 			end = from - 1
@@ -80,7 +84,7 @@ func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
 		stop := len(chunk)
 		for i := len(buf.newlines) - 1; i >= 0; i-- {
 			from := buf.newlines[i] + 1
-			if !pass.visit(budget, Line{chunk[from:stop], start + int64(from)}, visit) {
+			if !pass.visit(budget, Line{chunk[from:stop], start + int64(from), chunk[min(stop+1, len(chunk)):]}, visit) {
 				return pass, nil
 			}
 			stop = from - 1
@@ -90,11 +94,20 @@ func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
 	return pass, nil
 }
 
-// Forward visits the lines from offset on, as Backward does.
-func (f File) Forward(offset, budget int64, visit func(Line) bool) (Pass, error) {
+// Forward visits the lines from first to last, as Backward does.
+func (f File) Forward(budget int64, visit func(Line) bool) (Pass, error) {
+	return f.After(Line{Offset: -1}, budget, visit)
+}
+
+// After is Forward from the line after one that is being visited.
+func (f File) After(line Line, budget int64, visit func(Line) bool) (Pass, error) {
+	var pass Pass
+	offset, more := pass.visitAll(budget, line.after, line.End()+1, visit)
+	if !more {
+		return pass, nil
+	}
 	buf := buffers.Get().(*buffer)
 	defer buffers.Put(buf)
-	var pass Pass
 	for size := int64(firstChunk); offset < f.Size; size = min(size*4, fullChunk) {
 		end := min(f.Size, offset+size)
 		chunk := buf.bytes[:end-offset]
@@ -106,20 +119,28 @@ func (f File) Forward(offset, budget int64, visit func(Line) bool) (Pass, error)
 			if err != nil {
 				return pass, err
 			}
-			if more, err := f.visitLong(&pass, budget, offset, to, visit); !more {
+			if more, err := f.visitLong(buf, &pass, budget, offset, to, visit); !more {
 				return pass, err
 			}
 			offset = to + 1
 			continue
 		}
-		for i := bytes.IndexByte(chunk, '\n'); i >= 0; i = bytes.IndexByte(chunk, '\n') {
-			if !pass.visit(budget, Line{chunk[:i], offset}, visit) {
-				return pass, nil
-			}
-			chunk, offset = chunk[i+1:], offset+int64(i)+1
+		if offset, more = pass.visitAll(budget, chunk, offset, visit); !more {
+			break
 		}
 	}
 	return pass, nil
+}
+
+// visitAll visits the whole lines of a chunk at offset, and returns the offset of what is left.
+func (p *Pass) visitAll(budget int64, chunk []byte, offset int64, visit func(Line) bool) (rest int64, more bool) {
+	for i := bytes.IndexByte(chunk, '\n'); i >= 0; i = bytes.IndexByte(chunk, '\n') {
+		if !p.visit(budget, Line{Bytes: chunk[:i], Offset: offset}, visit) {
+			return offset, false
+		}
+		chunk, offset = chunk[i+1:], offset+int64(i)+1
+	}
+	return offset, true
 }
 
 func (p *Pass) visit(budget int64, line Line, visit func(Line) bool) bool {
@@ -132,18 +153,21 @@ func (p *Pass) visit(budget int64, line Line, visit func(Line) bool) bool {
 }
 
 // visitLong handles a line that did not fit a chunk.
-func (f File) visitLong(pass *Pass, budget, from, to int64, visit func(Line) bool) (more bool, err error) {
+func (f File) visitLong(buf *buffer, pass *Pass, budget, from, to int64, visit func(Line) bool) (more bool, err error) {
 	if to-from > MaxLine {
 		pass.Overlong++
 		pass.skipped += to - from
 		pass.OverBudget = pass.skipped+MaxLine >= maxSkip
 		return !pass.OverBudget, nil
 	}
-	line := make([]byte, to-from)
+	line := slices.Grow(buf.long[:0], int(to-from))[:to-from]
+	if len(line) <= worthKeeping {
+		buf.long = line
+	}
 	if err := f.fill(line, from); err != nil {
 		return false, err
 	}
-	return pass.visit(budget, Line{line, from}, visit), nil
+	return pass.visit(budget, Line{Bytes: line, Offset: from}, visit), nil
 }
 
 // appendNewlines lists the newlines of chunk. The start of the file counts as one.

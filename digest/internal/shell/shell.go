@@ -5,12 +5,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // maxScript bounds the parser's time and recursion.
 const maxScript = 128 << 10
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // A Command is one simple command of a script.
 type Command struct {
@@ -43,13 +46,15 @@ func (w *walker) script(text string, decisive bool) {
 		return
 	}
 	var stmts []*syntax.Stmt
-	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
+	parser := parsers.Get().(*syntax.Parser)
+	for stmt, err := range parser.StmtsSeq(strings.NewReader(text)) {
 		if err != nil {
 			decisive = false
 			break
 		}
 		stmts = append(stmts, stmt)
 	}
+	parsers.Put(parser)
 	w.list(stmts, decisive)
 	w.depth--
 }

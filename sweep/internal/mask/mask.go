@@ -12,8 +12,8 @@ import (
 // Mark stands where a secret was.
 const Mark = "[masked]"
 
-// reach is how far past the limit a text is searched for a secret that lies across it.
-const reach = 4 << 10
+// reach is how many characters past the limit are searched for a secret that lies across it.
+const reach = 300
 
 // Line returns s as one line of at most limit characters.
 func Line(s string, limit int) string {
@@ -28,12 +28,20 @@ func Text(s string, limit int) string {
 }
 
 func masked(s string, limit int) (text string, cut bool) {
-	text = clean(s[:min(len(s), 2*(4*limit+reach))])
-	if most := 4*limit + reach; len(s) > most {
-		// A huge text is cut first, to bound the time, but between words.
-		text = text[:min(len(text), most)]
-		text, cut = text[:strings.LastIndexFunc(text, func(r rune) bool { return r == ' ' || r == '\n' || r > unicode.MaxASCII })+1], true
-		text = strings.ToValidUTF8(text, "")
+	const longest = 256 << 10
+	text, cut = clean(s[:min(len(s), longest)]), len(s) > longest
+	end, count := 0, 0
+	for i, r := range text {
+		if count++; count > limit+reach {
+			cut = true
+			break
+		}
+		if r == ' ' || r == '\n' || r > unicode.MaxASCII {
+			end = i
+		}
+	}
+	if cut { // to bound the time, but between words and not within a card number
+		text = strings.TrimRight(text[:end], "0123456789 ")
 	}
 	return secrets(text), cut
 }
@@ -112,9 +120,13 @@ func escapeLength(start rune, s string) int {
 
 // secrets masks what any rule finds.
 func secrets(s string) string {
-	lower := strings.ToLower(s)
+	const shortest = len("pwd=abc")
+	if len(s) < shortest && !strings.Contains(s, "@") {
+		return s
+	}
+	lower, traits := strings.ToLower(s), traitsOf(s)
 	for _, r := range rules() {
-		if r.gate(lower) {
+		if traits&r.needs == r.needs && r.gate(lower) {
 			s = r.apply(s)
 		}
 	}

@@ -11,12 +11,60 @@ import (
 type rule struct {
 	name     string
 	keywords []string // lower case
+	needs    trait
 	pattern  func() *regexp.Regexp
 	innocent func(groups []string) bool
 }
 
 func newRule(name, keywords, pattern string, innocent func([]string) bool) rule {
-	return rule{name, strings.Split(keywords, ","), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), innocent}
+	compile := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return rule{name: name, keywords: strings.Split(keywords, ","), pattern: compile, innocent: innocent}
+}
+
+// A trait of a text is a second gate, for the rules whose keywords are common.
+type trait int
+
+const (
+	longWord   trait = 1 << iota // ten letters and digits in a row, or a word of 20 with dashes
+	hugeWord                     // 24 or more, with a capital
+	manyDigits                   // thirteen or more
+	assignment
+)
+
+func traitsOf(s string) (t trait) {
+	run, word, capitals, digits := 0, 0, 0, 0
+	for i := range len(s) {
+		switch c := classOf(s[i]); {
+		case s[i] == '-' || s[i] == '_':
+			run, word = 0, word+1
+		case c == other || c == joiner:
+			run, word, capitals = 0, 0, 0
+		default:
+			if run, word = run+1, word+1; c == upperCase {
+				capitals++
+			} else if c == digit {
+				digits++
+			}
+		}
+		if run >= 10 || word >= 20 {
+			t |= longWord
+		}
+		if word >= 24 && capitals > 0 {
+			t |= hugeWord
+		}
+		if s[i] == '=' || s[i] == ':' {
+			t |= assignment
+		}
+	}
+	if digits >= 13 {
+		t |= manyDigits
+	}
+	return t
+}
+
+func (r rule) onlyWith(t trait) rule {
+	r.needs |= t
+	return r
 }
 
 func (r rule) gate(lower string) bool {
@@ -52,7 +100,7 @@ const (
 )
 
 func token(name, keywords, pattern string) rule {
-	return newRule(name, keywords, start+"("+pattern+")", isWords)
+	return newRule(name, keywords, start+"("+pattern+")", isWords).onlyWith(longWord)
 }
 
 var rules = sync.OnceValue(func() []rule {
@@ -81,7 +129,7 @@ var rules = sync.OnceValue(func() []rule {
 
 		token("Slack", "xox,xapp-", `(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{10,}`),
 		newRule("Telegram", ":aa", `\d{6,12}:AA[\w-]{30,}`, nil),
-		token("Discord", ".", `[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}`),
+		token("Discord", ".", `[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}`).onlyWith(hugeWord),
 		token("SendGrid, Mailgun, Mailchimp, Twilio", "sg.,key-,-us,sk", `SG\.[\w-]{16,}\.[\w-]{16,}|key-[a-f0-9]{32}|[a-f0-9]{32}-us\d{1,2}|SK[a-f0-9]{32}`),
 
 		token("Stripe", "_live_,_test_,whsec_", `[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|whsec_[A-Za-z0-9+/=]{20,}`),
@@ -98,10 +146,10 @@ var rules = sync.OnceValue(func() []rule {
 		newRule("curl user", "curl", `\bcurl\b[^\n|;]*? (?:-u ?|--user[ =])["']?[^\s:"']+:([^\s"']+)`, isPlaceholder),
 		newRule("assigned secret", "secret,token,pass,pwd,key,credential,auth",
 			`(?i)([\w.-]*(?:secret|token|password|passwd|passphrase|[_-]pass|[_-]pwd|\bpwd|credentials?|(?:api|access|private|secret|account|signing|encryption|master|license|auth|app)[_ -]?key|_key|_auth))`+
-				`(?:_base|_value|_id)?(?:\\?["'*`+"`"+`])*(\s*(?::=|=>|[:=])\**[ \t]*`+"`?"+`)`+value, isPlainAssignment),
+				`(?:_base|_value|_id)?(?:\\?["'*`+"`"+`])*(\s*(?::=|=>|[:=])\**[ \t]*`+"`?"+`)`+value, isPlainAssignment).onlyWith(assignment),
 		newRule("stated password", "password ,passphrase ", `(?i)\bpass(?:word|phrase) (?:for \S+ )?(?:is|was|to) `+"`?"+value, isPlainWord),
 
 		newRule("e-mail address", "@", `[\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}\b`, isNotMail),
-		newRule("card number", "3,4,5,6,2", `(?:^|[^\w.#/-])([2-6]\d{12,18}|[2-6]\d{3}(?:[ -]\d{4}){3}|3\d{3}[ -]\d{6}[ -]\d{4,5})\b`, isNotCard),
+		newRule("card number", "", `(?:^|[^\w.#/-])([2-6]\d{12,18}|[2-6]\d{3}(?:[ -]\d{4}){3}|3\d{3}[ -]\d{6}[ -]\d{4,5})\b`, isNotCard).onlyWith(manyDigits),
 	}
 })

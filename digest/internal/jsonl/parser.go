@@ -1,0 +1,140 @@
+package jsonl
+
+import "bytes"
+
+const (
+	maxDepth     = 1000    // of nesting in a record
+	indexedDepth = 4       // record, message, content, block
+	maxFields    = 1 << 20 // in the index of one line
+)
+
+// A Parser finds the whole records of a line. gjson cannot do that: its Get
+// answers from a torn record, and its Valid recurses without a limit.
+type Parser struct {
+	fields  []field
+	records []Record
+}
+
+// Parse returns the records of a line, valid until the next call, and whether
+// part of a record was lost. A line is normally one record; after a crash it
+// can be a record and stray bytes, or a cut record and the next one.
+func (p *Parser) Parse(line []byte) (records []Record, damaged bool) {
+	p.fields, p.records = p.fields[:0], p.records[:0]
+	for rest := trimPadding(line); len(rest) > 0; {
+		if rest[0] != '{' || len(p.records) == maxDepth {
+			return p.records, damaged || len(p.records) == 0 || rest[0] == '{'
+		}
+		first, start := len(p.fields), rest
+		n, whole := p.scan(rest)
+		rest = trimPadding(rest[n:])
+		// After damage, only an object that ends the line is surely not a nested one.
+		if whole && (!damaged || len(rest) == 0) {
+			p.records = append(p.records, Record{start, p.fields[first:]})
+		} else {
+			// What follows a whole record is stray, not lost, unless it starts like one.
+			p.fields, damaged = p.fields[:first], damaged || len(p.records) == 0 || bytes.HasPrefix(start, []byte(`{"`))
+		}
+	}
+	return p.records, damaged
+}
+
+func trimPadding(s []byte) []byte {
+	if len(s) == 0 || s[0] == '{' {
+		return s
+	}
+	return bytes.TrimLeft(s, " \t\r\n\x00\ufeff")
+}
+
+// scan checks and indexes the object that starts s. It returns its length, or,
+// if it is not whole, where the next record may start.
+func (p *Parser) scan(s []byte) (n int, whole bool) {
+	var open [indexedDepth + 1]int // the field of each container that the scan is in
+	var keyFrom, keyTo int32
+	depth, afterValue := 0, false
+	for i := 0; i < len(s); i++ {
+		from := i
+		switch c := s[i]; c {
+		case '"':
+			if i = stringEnd(s, i+1); afterValue || i < 0 {
+				return len(s), false
+			}
+			if colon := skipSpace(s, i+1); colon < len(s) && s[colon] == ':' {
+				keyFrom, keyTo, i = int32(from+1), int32(i), colon
+				continue
+			}
+		case ',':
+			afterValue = false
+			continue
+		case ' ', '\t', '\r', '\n':
+			continue
+		case '{', '[':
+			if afterValue {
+				return i, false
+			}
+			if depth > 0 && depth <= indexedDepth {
+				open[depth] = len(p.fields)
+				p.fields = append(p.fields, field{keyFrom: keyFrom, keyTo: keyTo, from: int32(i)})
+			}
+			if depth, keyFrom, keyTo = depth+1, 0, 0; depth > maxDepth || len(p.fields) > maxFields {
+				return len(s), false
+			}
+			continue
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1, c == '}'
+			}
+			if afterValue = true; depth <= indexedDepth {
+				f := &p.fields[open[depth]]
+				f.to, f.within = int32(i+1), int32(len(p.fields)-1-open[depth])
+			}
+			continue
+		default:
+			if afterValue && bytes.HasSuffix(s[:i], []byte(`{"`)) {
+				return i - 2, false // a cut string ran on into the next record
+			}
+			if afterValue || !isLiteral(c) {
+				return i, false
+			}
+			for i+1 < len(s) && isLiteral(s[i+1]) {
+				i++
+			}
+		}
+		if depth <= indexedDepth {
+			if p.fields = append(p.fields, field{keyFrom, keyTo, int32(from), int32(i + 1), 0}); len(p.fields) > maxFields {
+				return len(s), false
+			}
+		}
+		afterValue, keyFrom, keyTo = true, 0, 0
+	}
+	return len(s), false
+}
+
+func skipSpace(s []byte, i int) int {
+	for i < len(s) && (s[i] == ' ' || s[i] == '\t') {
+		i++
+	}
+	return i
+}
+
+func isLiteral(c byte) bool {
+	return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || c == 'E'
+}
+
+// stringEnd returns the index of the quote that closes the string whose text starts at i.
+func stringEnd(s []byte, i int) int {
+	for {
+		n := bytes.IndexByte(s[i:], '"')
+		if n < 0 {
+			return -1
+		}
+		i += n
+		slashes := 0
+		for s[i-1-slashes] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return i
+		}
+		i++
+	}
+}
