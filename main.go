@@ -69,8 +69,8 @@ var (
 
 func main() {
 	// A sweep makes much garbage and keeps little, so collect seldom, but within a bound.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(48 << 20)
+	debug.SetGCPercent(250)
+	debug.SetMemoryLimit(128 << 20)
 	os.Exit(run(os.Args[1:], resolve.Local()))
 }
 

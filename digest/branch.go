@@ -1,5 +1,7 @@
 package digest
 
+import "slices"
+
 // A branch follows parent links from the newest record, and passes on the
 // events that were not rewound. Where a link is broken, file order serves.
 type branch struct {
@@ -9,7 +11,8 @@ type branch struct {
 	want      string // the parent being looked for
 	held      []node // what was passed on the way, newest first
 	heldTexts int
-	rooted    bool // the first prompt was reached: all that is older was rewound
+	parents   map[string]string // of the records seen so far
+	rooted    bool              // the first prompt was reached: all that is older was rewound
 }
 
 // maxHeld bounds the memory that a broken link can cost.
@@ -22,29 +25,44 @@ func (b *branch) seeking() bool { return b.heldTexts > 2*b.patience || len(b.hel
 func (b *branch) add(n node) {
 	switch {
 	case b.rooted:
+		return
 	case n.id == "" && len(b.held) == 0:
 		b.pass(n)
 	case n.id == "" || b.want != "" && n.id != b.want:
-		if !b.seeking() {
-			b.held = append(b.held, n)
-			b.heldTexts += n.count(humanText) + n.count(agentText)
+		if b.seeking() {
+			return
 		}
+		n.events = slices.Clone(n.events) // the reader reuses them
+		b.held = append(b.held, n)
+		b.heldTexts += n.count(humanText) + n.count(agentText)
 	default:
-		b.release()
+		b.release(n.parent)
 		b.pass(n)
 		b.rooted = b.want != "" && n.parent == "" && n.count(humanText) > 0
-		b.want = n.parent
+		b.want = b.unseen(n.parent)
+	}
+	if n.id != "" && n.id != b.want {
+		b.parents[n.id] = n.parent
 	}
 }
 
-// release settles the records that a link passed over. Parallel calls branch
-// too, so they were rewound only if they hold a prompt or the end of a turn.
-func (b *branch) release() {
-	rewound := b.seeking()
-	for _, n := range b.held {
-		rewound = rewound || n.count(humanText)+n.count(turnEnded) > 0
+// unseen returns the nearest ancestor that is still to come, for a parent can be written after its child.
+func (b *branch) unseen(id string) string {
+	for {
+		parent, seen := b.parents[id]
+		if !seen {
+			return id
+		}
+		delete(b.parents, id) // in case of a loop
+		id = parent
 	}
-	if !rewound {
+}
+
+// release settles the records that a link passed over. Parallel calls branch too, so they
+// were rewound only if they hold a prompt or the end of a turn, and not the next parent.
+func (b *branch) release(next string) {
+	rewound := b.seeking() || slices.ContainsFunc(b.held, func(n node) bool { return n.count(humanText)+n.count(turnEnded) > 0 })
+	if !rewound || next != "" && slices.ContainsFunc(b.held, func(n node) bool { return n.id == next }) {
 		for _, n := range b.held {
 			b.pass(n)
 		}
@@ -57,6 +75,7 @@ func (b *branch) flush() {
 	for len(b.held) > 0 {
 		held := b.held
 		b.want, b.held, b.heldTexts = "", nil, 0
+		clear(b.parents)
 		for _, n := range held {
 			b.add(n)
 		}

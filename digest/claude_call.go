@@ -45,21 +45,27 @@ func isIdleClaudeCall(afterType []byte) bool {
 		return false
 	}
 	name, rest, _ := bytes.Cut(rest, []byte(`"`))
-	switch string(name) {
+	if rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`)); ok && string(name) == "Bash" {
+		return !mayBeWork(string(rest[:jsonl.StringLength(rest)]))
+	}
+	return isIdleClaudeTool(string(name))
+}
+
+func isIdleClaudeTool(name string) bool {
+	switch name {
 	case "Read", "Grep", "Glob", "Agent", "Task", "Skill", "ToolSearch", "WebFetch", "WebSearch", "AskUserQuestion", "ExitPlanMode":
 		return true
-	case "Bash":
-		if rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`)); ok {
-			command, _, _ := bytes.Cut(rest, []byte(`","`)) // cannot occur within a JSON string
-			return !mayBeWork(string(command))
-		}
 	}
 	return false
 }
 
 func (r *claude) call(rec, block jsonl.Record, at time.Time, inLastReply bool) *call {
+	tool := block.Str("name")
+	if isIdleClaudeTool(tool) && !r.fold.needsEveryResult() {
+		return &call{}
+	}
 	input := block.Get("input")
-	c := newCall(block.Str("name"), block.Str("id"), input, at)
+	c := newCall(tool, block.Str("id"), input, at)
 	c.dir, c.branch = rec.Str("cwd"), rec.Str("gitBranch")
 	switch c.Tool {
 	case "ExitPlanMode", "exit_plan_mode":

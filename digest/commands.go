@@ -48,20 +48,32 @@ var commandRules = [...]commandRule{
 // mayBeWork is the cheap test that lets most commands go unparsed. It must pass
 // every command of commandRules, also while still escaped as JSON.
 func mayBeWork(command string) bool {
-	return hasWord(command, "push", "deploy", "publish", "release") ||
-		strings.Contains(command, "git") && hasWord(command, "commit", "cherry-pick", "revert", "checkout", "switch") ||
-		containsAny(command, "gh ", "gh.exe", "glab ") &&
-			(hasWord(command, "create", "merge", "comment", "review", "note") || strings.Contains(command, "/comments") && containsAny(command, " -f", " -F", "field", "--input")) ||
-		containsAny(command, "kubectl", "terraform", "tofu", "helm") && hasWord(command, "apply", "install", "upgrade")
-}
-
-// hasWord reports whether one of the words stands as an argument of its own.
-func hasWord(command string, words ...string) bool {
-	for _, word := range words {
-		for before, rest, found := strings.Cut(command, word); found; before, rest, found = strings.Cut(rest, word) {
-			if strings.HasSuffix(before, " ") && (rest == "" || strings.IndexByte(" \n\t\\\"';&|)", rest[0]) >= 0) {
-				return true
-			}
+	if len(command) > shell.MaxScript {
+		return false
+	}
+	for i := range len(command) - 1 {
+		if command[i] != ' ' {
+			continue
+		}
+		end := i + 1
+		for end < len(command) && ('a' <= command[end] && command[end] <= 'z' || '-' <= command[end] && command[end] <= '/' || command[end] == '_') {
+			end++
+		}
+		found := false
+		switch before := command[:i]; command[i+1 : end] {
+		case "push", "deploy", "publish", "release":
+			found = true
+		case "commit", "cherry-pick", "revert", "checkout", "switch":
+			found = strings.Contains(before, "git")
+		case "create", "merge", "comment", "review", "note":
+			found = containsAny(before, "gh", "glab")
+		case "api":
+			found = strings.Contains(command, "/comments") && containsAny(command, " -f", " -F", "field", "--input")
+		case "apply", "install", "upgrade":
+			found = containsAny(before, "kubectl", "terraform", "tofu", "helm")
+		}
+		if found {
+			return true
 		}
 	}
 	return false

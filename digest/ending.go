@@ -91,8 +91,6 @@ type endingFold struct {
 	ended   map[string]bool // background jobs
 }
 
-func (f *endingFold) needsResults() bool { return !f.callsDone || !f.loopDone }
-
 func (f *endingFold) add(e *event) {
 	f.addJob(e)
 	if f.done {

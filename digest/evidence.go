@@ -118,8 +118,14 @@ func (v *evidence) addEdit(c *call, f fileChange) {
 
 // finish puts the evidence into d. root is the session's folder.
 func (v *evidence) finish(d *Digest, root string) {
+	paths := map[string]string{}
+	for name := range v.edited {
+		if full := shell.Join(root, name); !isScratch(full, root) && !isAgentFile(full) {
+			paths[name] = full
+		}
+	}
 	for _, e := range v.edits {
-		if e.Path = shell.Join(root, e.Path); !isScratch(e.Path, root) && !isAgentFile(e.Path) {
+		if e.Path = paths[e.Path]; e.Path != "" {
 			d.Edits = append(d.Edits, e)
 		}
 	}
@@ -130,7 +136,7 @@ func (v *evidence) finish(d *Digest, root string) {
 		}
 		switch {
 		case w.Kind == Doc:
-			if w.Text = shell.Join(root, w.Text); isScratch(w.Text, root) || isAgentFile(w.Text) {
+			if w.Text = paths[w.Text]; w.Text == "" {
 				continue
 			}
 		case (w.Kind == Commit || w.Kind == Push) && isScratch(w.Dir, root):

@@ -30,7 +30,7 @@ type fold struct {
 func newFold(src Source, to depth, tail int) *fold {
 	f := &fold{src: src, to: to, tail: tail}
 	f.Format = src.Format
-	f.branch = branch{emit: f.take, patience: max(tail, 8)}
+	f.branch = branch{emit: f.take, patience: max(tail, 8), parents: map[string]string{}}
 	return f
 }
 
@@ -99,7 +99,12 @@ func (f *fold) more() bool {
 
 // needs reports whether the result of a call is worth looking up.
 func (f *fold) needs(c *call) bool {
-	return !f.full() && f.ending.needsResults() || f.to == toStart && f.evidence.needs(c)
+	return f.needsEveryResult() || f.to == toStart && f.evidence.needs(c)
+}
+
+// needsEveryResult reports whether a call could still be pending, or part of a loop.
+func (f *fold) needsEveryResult() bool {
+	return !f.full() && (!f.ending.callsDone || !f.ending.loopDone)
 }
 
 func (f *fold) problem(format string, args ...any) {

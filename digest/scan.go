@@ -99,6 +99,7 @@ func (s *scan) forward() error {
 func (s *scan) backward() error {
 	f := s.fold
 	r := readerOf(f.Format).lines(s)
+	var n node
 	pass, err := s.file.Backward(budget, func(line jsonl.Line) bool {
 		if s.skippable(line.Bytes) && !r.candidate(line.Bytes) {
 			return true
@@ -109,7 +110,7 @@ func (s *scan) backward() error {
 			f.damaged++
 		}
 		for i := len(records) - 1; i >= 0; i-- {
-			var n node
+			n = node{events: n.events[:0]}
 			r.decode(records[i], &n)
 			f.add(n)
 		}

@@ -23,12 +23,16 @@ const (
 // A composer words a report.
 type composer struct {
 	*sweep.Report
-	doc   document
-	brief bool
+	doc    document
+	brief  bool
+	labels map[string]int // how many sessions have each
 }
 
 func compose(r *sweep.Report, brief bool) document {
-	c := &composer{Report: r, brief: brief}
+	c := &composer{Report: r, brief: brief, labels: map[string]int{}}
+	for _, s := range r.Sessions {
+		c.labels[label(s)]++
+	}
 	c.header()
 	if len(r.Sessions) > 0 {
 		c.doc.add(section, calm, plain(sessionsTitle))
@@ -78,8 +82,13 @@ func (c *composer) header() {
 	}
 }
 
-func (c *composer) those(test func(sweep.Session) bool) []sweep.Session {
-	return slices.DeleteFunc(slices.Clone(c.Sessions), func(s sweep.Session) bool { return !test(s) })
+func (c *composer) those(test func(sweep.Session) bool) (list []sweep.Session) {
+	for _, s := range c.Sessions {
+		if test(s) {
+			list = append(list, s)
+		}
+	}
+	return list
 }
 
 func isWaiting(s sweep.Session) bool  { return s.State == sweep.StateWaiting }
@@ -162,7 +171,10 @@ func hiddenLine(h sweep.Hidden) text {
 // label is what a session is called: its name, or else the start of its ask.
 func label(s sweep.Session) string {
 	const askAsName = 48
-	return cmp.Or(s.Name, clip(s.Ask, askAsName), sweep.ShortID(s.ID), "unnamed")
+	if s.Name != "" {
+		return s.Name
+	}
+	return cmp.Or(clip(s.Ask, askAsName), sweep.ShortID(s.ID), "unnamed")
 }
 
 // handle is what --digest knows a session by, unless its label already is that.
@@ -184,7 +196,7 @@ func (c *composer) elsewhere(host string) text {
 // named starts a list entry. Names need not be unique, so a shared one gets its handle.
 func (c *composer) named(s sweep.Session, notes ...text) text {
 	name := strong(label(s))
-	if len(c.those(func(other sweep.Session) bool { return label(other) == label(s) })) > 1 {
+	if c.labels[label(s)] > 1 {
 		name = append(name, handle(s)...)
 	}
 	return slices.Concat(name, around(" (", join(", ", append(notes, c.elsewhere(s.Host))...), ")"), plain(": "))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A document is the report as lines of styled text, before any format's marks.
@@ -122,11 +123,10 @@ func count(n int, noun string) string {
 
 // clip shortens text that is already masked.
 func clip(s string, limit int) string {
-	runes := []rune(s)
-	if len(runes) <= limit {
+	if utf8.RuneCountInString(s) <= limit {
 		return s
 	}
-	s = string(runes[:limit-1])
+	s = string([]rune(s)[:limit-1])
 	if space := strings.LastIndexByte(s, ' '); space > len(s)/2 {
 		s = s[:space]
 	}

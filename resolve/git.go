@@ -105,23 +105,23 @@ func withConfig(env []string, settings [][2]string) []string {
 	return env
 }
 
-// gitConfig lists the settings that matter here. The worktrees of a repository
-// share one listing, unless it shows that they may differ.
+// gitConfig lists the settings that matter here. Starting git is most of the cost of an
+// inspection, so the repositories that add none of their own share one listing.
 func (s *Survey) gitConfig(c Checkout, git gitCall, env []string) (string, error) {
 	list := func() gitAnswer {
-		const keys = `^(filter\..*|branch\..*\.remote|sweep\.guarded|includeif\..*|extensions\.worktreeconfig)$`
+		const keys = `^(filter\..*|includeif\..*|sweep\.guarded)$`
 		config, err := git(withConfig(env, [][2]string{{"sweep.guarded", "yes"}}), "config", "-z", "--get-regexp", keys)
 		if _, silent := errors.AsType[*exec.ExitError](err); (err == nil || silent) && !strings.Contains(config, "sweep.guarded\nyes") {
 			err = errors.New("version 2.31 or later is needed to run it safely")
 		}
 		return gitAnswer{config, err}
 	}
-	mine := false
-	answer := s.gitAnswers.get(c.commonDir, func() gitAnswer {
-		mine = true
-		return list()
-	})
-	if !mine && (answer.err != nil || strings.Contains(answer.text, "includeif.") || strings.Contains(answer.text, "extensions.worktreeconfig")) {
+	own := strings.ToLower(s.m.text(filepath.Join(c.commonDir, "config")))
+	var answer gitAnswer
+	if own != "" && !strings.Contains(own, "filter") && !strings.Contains(own, "include") && !strings.Contains(own, "worktreeconfig") {
+		answer = s.gitAnswers.get("config", list)
+	}
+	if answer.text == "" || answer.err != nil || strings.Contains(answer.text, "includeif.") {
 		answer = list()
 	}
 	return answer.text, answer.err
@@ -166,20 +166,23 @@ func (s *Survey) readStatus(c Checkout, st *gitStatus, git gitCall, env []string
 			st.Caveat = "its HEAD is detached"
 		}
 	}
-	tracksLocal := strings.Contains(config, "branch."+st.Branch+".remote\n.\x00")
-	if strings.HasPrefix(status, "# branch.oid (initial)") || strings.Contains(status, "\n# branch.ab +0 ") && !tracksLocal {
+	head, _, _ := strings.Cut(strings.TrimPrefix(status, "# branch.oid "), "\n")
+	_, upstream, _ := strings.Cut(status, "\n# branch.upstream ")
+	remote, _, _ := strings.Cut(upstream, "/") // an upstream can also be a local branch
+	if head == "(initial)" || strings.Contains(status, "\n# branch.ab +0 ") && s.m.exists(filepath.Join(c.commonDir, "refs", "remotes", remote)) {
 		return nil
 	}
-	st.Unpushed, err = unpushed(git, st.env, "HEAD") // also for a branch with no upstream
-	return err
+	// This also counts for a branch with no upstream.
+	answer := s.gitAnswers.get(c.commonDir+" "+head, func() gitAnswer { return unpushed(git, st.env, head) })
+	if answer.err == nil {
+		st.Unpushed, answer.err = strconv.Atoi(answer.text)
+	}
+	return answer.err
 }
 
-func unpushed(git gitCall, env []string, refs ...string) (int, error) {
-	out, err := git(env, slices.Concat([]string{"rev-list", "--count", "--ignore-missing"}, refs, []string{"--not", "--remotes", "--"})...)
-	if err != nil {
-		return 0, err
-	}
-	return strconv.Atoi(strings.TrimSpace(out))
+func unpushed(git gitCall, env []string, ref string) gitAnswer {
+	count, err := git(env, "rev-list", "--count", "--ignore-missing", ref, "--not", "--remotes", "--")
+	return gitAnswer{strings.TrimSpace(count), err}
 }
 
 // Scrutinize takes a second look at a checkout that seems clean, for work that a
@@ -203,8 +206,8 @@ func (s *Survey) Scrutinize(c Checkout, branches []string) (caveat string) {
 			if err != nil || branch == status.Branch {
 				continue
 			}
-			var count int
-			if count, err = unpushed(git, status.env, "refs/heads/"+branch); count > 0 {
+			answer := unpushed(git, status.env, "refs/heads/"+branch)
+			if err = answer.err; answer.text != "0" {
 				caveat = "its branch " + branch + " has unpushed commits"
 			}
 		}

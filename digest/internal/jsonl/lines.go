@@ -14,7 +14,7 @@ import (
 const MaxLine = 32 << 20
 
 const (
-	firstChunk   = 16 << 10
+	firstChunk   = 32 << 10
 	fullChunk    = 256 << 10 // stays in the processor's cache between the read and the search
 	worthKeeping = 2 << 20
 	// maxSkip bounds the search for the far end of overlong lines, which no budget pays for.

@@ -120,6 +120,16 @@ func isLiteral(c byte) bool {
 	return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || c == 'E'
 }
 
+// StringLength is the length of the JSON string that starts s, or all of s if there is none.
+func StringLength(s []byte) int {
+	if len(s) > 0 && s[0] == '"' {
+		if end := stringEnd(s, 1); end > 0 {
+			return end + 1
+		}
+	}
+	return len(s)
+}
+
 // stringEnd returns the index of the quote that closes the string whose text starts at i.
 func stringEnd(s []byte, i int) int {
 	for {

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"bytes"
 	"iter"
 
 	"github.com/tidwall/gjson"
@@ -37,7 +38,16 @@ func (r Record) Get(key string) gjson.Result {
 }
 
 // Str returns a field if it is a string.
-func (r Record) Str(key string) string { return r.Get(key).Str }
+func (r Record) Str(key string) string {
+	raw, _ := r.find(key)
+	switch {
+	case len(raw) < 2 || raw[0] != '"':
+		return ""
+	case bytes.IndexByte(raw, '\\') < 0:
+		return string(raw[1 : len(raw)-1])
+	}
+	return gjson.Parse(string(raw)).Str
+}
 
 // Is reports whether a field is this string, which must need no escapes.
 func (r Record) Is(key, text string) bool {

@@ -10,8 +10,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxScript bounds the parser's time and recursion.
-const maxScript = 128 << 10
+// MaxScript bounds the parser's time and recursion.
+const MaxScript = 128 << 10
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
@@ -42,7 +42,7 @@ type walker struct {
 }
 
 func (w *walker) script(text string, decisive bool) {
-	if w.depth++; len(text) > maxScript || w.depth > 4 {
+	if w.depth++; len(text) > MaxScript || w.depth > 4 {
 		return
 	}
 	var stmts []*syntax.Stmt
@@ -159,7 +159,7 @@ func (w *walker) text(parts []syntax.WordPart) string {
 		case *syntax.ParamExp:
 			if p.Param == nil {
 				b.WriteString("$?")
-			} else if value, ok := w.vars[p.Param.Value]; ok && b.Len()+len(value) < maxScript {
+			} else if value, ok := w.vars[p.Param.Value]; ok && b.Len()+len(value) < MaxScript {
 				b.WriteString(value)
 			} else {
 				b.WriteString("$" + p.Param.Value)
