@@ -60,9 +60,10 @@ type Ending struct {
 	Likely  Wait // the prompt, if something else shows that the session is blocked
 	Closing Wait // what the last message asks or offers
 
-	Gist   string // of the agent's last message since the last request
-	Recap  string // the agent's own, if newer than the last message
-	WrapUp bool   // the last request ends the work
+	Gist    string // of the agent's last message since the last request
+	Recap   string // the agent's own, if newer than the last message
+	Request string // the last one, in a line
+	WrapUp  bool   // the last request ends the work
 
 	Error    string // of a failed turn, or of the latest attempt
 	Resets   time.Time
@@ -102,7 +103,7 @@ func (f *endingFold) add(e *event) {
 	case humanText:
 		f.decide(Open)
 		if !e.queued {
-			f.WrapUp = prose.WrapsUp(e.text)
+			f.Request, f.WrapUp = prose.Request(e.text), prose.WrapsUp(e.text)
 			f.done, f.callsDone, f.loopDone = true, true, true
 		}
 	case agentText:

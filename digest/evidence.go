@@ -117,10 +117,10 @@ func (v *evidence) addEdit(c *call, f fileChange) {
 }
 
 // finish puts the evidence into d. root is the session's folder.
-func (v *evidence) finish(d *Digest, root string) {
+func (v *evidence) finish(d *Digest, root, home string) {
 	paths := map[string]string{}
 	for name := range v.edited {
-		if full := shell.Join(root, name); !isScratch(full, root) && !isAgentFile(full) {
+		if full := shell.Join(root, name); !isScratch(full, root, home) && !isAgentFile(full) {
 			paths[name] = full
 		}
 	}
@@ -136,10 +136,10 @@ func (v *evidence) finish(d *Digest, root string) {
 		}
 		switch {
 		case w.Kind == Doc:
-			if w.Text = paths[w.Text]; w.Text == "" {
+			if w.Text = paths[w.Text]; w.Text == "" || inToolFolder(w.Text, root) {
 				continue
 			}
-		case (w.Kind == Commit || w.Kind == Push) && isScratch(w.Dir, root):
+		case (w.Kind == Commit || w.Kind == Push) && isScratch(w.Dir, root, home):
 			continue
 		case w.Kind == PROpened:
 			lastOpened = w
@@ -183,6 +183,12 @@ func isDoc(name string) bool {
 	return false
 }
 
+// inToolFolder reports whether a file lies in a hidden folder of the checkout, where tools keep prompts and notes.
+func inToolFolder(name, root string) bool {
+	rest, inside := strings.CutPrefix(name, shell.Join("", root)+"/")
+	return inside && strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, ".github/") && !strings.Contains(rest, "worktrees/")
+}
+
 // isAgentFile reports whether a file is an agent's own plan or memory.
 func isAgentFile(name string) bool {
 	return strings.Contains(name, ":/") && name[1] != ':' || // a tool's own scheme, such as local://
@@ -191,10 +197,10 @@ func isAgentFile(name string) bool {
 }
 
 // isScratch reports whether a path is in a temporary folder that is not the session's own.
-func isScratch(name, root string) bool {
+func isScratch(name, root, home string) bool {
 	inTemp := hasAnyPrefix(name+"/", "/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMP", "$TEMP") ||
 		strings.Contains(name, "/AppData/Local/Temp/")
 	root = shell.Join("", root)
 	root, _, _ = strings.Cut(root, "/.claude/worktrees/")
-	return inTemp && !strings.HasPrefix(name+"/", root+"/")
+	return inTemp && !strings.HasPrefix(name+"/", root+"/") && (home == "" || !strings.HasPrefix(name, shell.Join("", home)+"/"))
 }

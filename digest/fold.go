@@ -130,7 +130,7 @@ func (f *fold) finish() Digest {
 	slices.Reverse(f.Records)
 
 	f.evidence.tasks.readDir(f)
-	f.evidence.finish(&f.Digest, cmp.Or(f.src.Dir, f.startDir, f.Dir))
+	f.evidence.finish(&f.Digest, cmp.Or(f.src.Dir, f.startDir, f.Dir), f.src.Home)
 	if f.cutShort {
 		f.DoneSince = cmp.Or(f.oldest, f.LastActivity)
 		if len(f.Records) < f.tail {

@@ -46,6 +46,7 @@ type Source struct {
 	Format Format // for a file, empty means: tell from its first records
 	Child  bool   // a subagent: keep sidechain records, and take its task as the ask
 	Dir    string // the session's folder, if known
+	Home   string // the user's, which is no scratch folder wherever it lies
 
 	Files   fs.FS // takes native paths; its files are io.ReaderAts
 	Path    string

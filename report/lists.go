@@ -64,10 +64,16 @@ func (c *composer) request(w *sweep.Waiting) text {
 			t = quoted(p.Text)
 		}
 		var options []text
-		for _, option := range p.Options {
-			options = append(options, prose(option))
+		lead := " Options: "
+		if w.Kind == sweep.WaitPermission {
+			lead = "." + lead
 		}
-		prompts = append(prompts, slices.Concat(t, around(" Options: ", join(" / ", options...), "")))
+		for _, option := range p.Options {
+			if !c.brief || w.Kind != sweep.WaitPermission { // those are always yes, always, and no
+				options = append(options, prose(option))
+			}
+		}
+		prompts = append(prompts, slices.Concat(t, around(lead, join(" / ", options...), "")))
 	}
 	t := join(" ", prompts...)
 	switch {
@@ -92,7 +98,11 @@ func (c *composer) request(w *sweep.Waiting) text {
 func (c *composer) stuckList() {
 	var entries []text
 	for _, s := range c.those(isStuck) {
-		entries = append(entries, slices.Concat(c.named(s), prose(s.Stuck.Why), around(". Resume: ", command(s.Resume), "")))
+		step := around(". Resume: ", command(s.Resume), "")
+		if s.Next != sweep.NextResume && s.Next != sweep.NextCheck { // the reason alone does not say what to do
+			step = plain(". Next: " + string(s.Next))
+		}
+		entries = append(entries, slices.Concat(c.named(s, pane(s.Where)), prose(s.Stuck.Why), step))
 	}
 	for _, l := range c.Leftovers {
 		notes := join(", ", plainf("%s %s", l.Agent, l.Kind), c.elsewhere(l.Host))
@@ -130,7 +140,7 @@ func (c *composer) overlapList() {
 		if o.Kind == sweep.OverlapFile {
 			what = slices.Concat(plainf(" have edited %s in different worktrees: ", count(len(places), "file")), some(places, plain))
 		}
-		entries = append(entries, slices.Concat(plain("Sessions "), join(", ", names...), what))
+		entries = append(entries, slices.Concat(join(" and ", names...), what))
 	}
 	c.list(overlapsTitle, calm, bullet, entries, false)
 }

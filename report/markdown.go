@@ -10,10 +10,11 @@ import (
 
 func markdown(doc document) string {
 	var b strings.Builder
-	number := 0
+	number, pastHeader := 0, false // the lines of the header are one paragraph
 	for i, l := range doc {
+		pastHeader = pastHeader || l.kind == section
 		inList := l.kind == bullet || l.kind == numbered
-		if i > 0 && (doc[i-1].kind == title || l.kind <= heading || !inList && doc[i-1].kind >= bullet) {
+		if i > 0 && (doc[i-1].kind == title || l.kind <= heading || !inList && (doc[i-1].kind >= bullet || doc[i-1].kind == paragraph && pastHeader)) {
 			b.WriteByte('\n')
 		}
 		if number++; l.kind != numbered {

@@ -71,9 +71,9 @@ func (s *screen) line(lead string, indent int, l line, bold bool) {
 		if sp.url != "" && sp.url != sp.words {
 			sp.words += " " + sp.url
 		}
-		if sp.whole { // broken by sweep, it could not be pasted
+		if sp.whole {
 			s.word(word)
-			s.unbroken(sp)
+			s.command(sp)
 			word = nil
 			continue
 		}
@@ -119,11 +119,33 @@ func (s *screen) word(pieces text) {
 	}
 }
 
-func (s *screen) unbroken(sp span) {
-	width := uniseg.StringWidth(sp.words)
-	s.makeRoom(width, true)
-	s.styled(sp, sp.words)
-	s.column += width
+// command wraps a shell command so that it still runs when pasted: between its
+// words, with a backslash. A word that is too long is left to the terminal.
+func (s *screen) command(sp span) {
+	s.makeRoom(uniseg.StringWidth(sp.words), true)
+	word, inQuotes := "", false
+	pieces := strings.Split(sp.words, " ")
+	for i, piece := range pieces {
+		word += piece
+		if strings.Count(strings.ReplaceAll(piece, `'\''`, ""), "'")%2 == 1 {
+			inQuotes = !inQuotes
+		}
+		if inQuotes && i+1 < len(pieces) {
+			word += " "
+			continue
+		}
+		width, continuation := uniseg.StringWidth(word), len(` \`)
+		if i+1 == len(pieces) {
+			continuation = 0
+		}
+		if s.spaces > 0 && s.column+1+width+continuation > s.width {
+			s.styled(sp, ` \`)
+			s.newline()
+		}
+		s.styled(sp, strings.Repeat(" ", s.spaces)+word)
+		word, s.column, s.spaces = "", s.column+s.spaces+width, 1
+	}
+	s.spaces = 0
 }
 
 func (s *screen) makeRoom(width int, mayMove bool) {

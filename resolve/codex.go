@@ -209,6 +209,9 @@ func (c *codexFinder) probe(s *Session, d digest.Digest) {
 		case call.Escalated && (s.pid == 0 || !c.runs(s.pid, call)):
 			s.block(call, "Codex records no approval prompts; this call needs one and is not seen running")
 			return
+		case call.Kind == digest.ShellCall && s.pid != 0 && c.m.Now.Sub(call.At) > instantCall && !c.runs(s.pid, call) && !c.startedAny(s.pid, call.At):
+			s.block(call, "Codex records no approval prompts; this command has not started")
+			return
 		case call.Kind == digest.EditCall && c.m.Now.Sub(call.At) > instantCall:
 			s.block(call, "Codex records no approval prompts; this patch has not been applied")
 			return

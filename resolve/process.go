@@ -184,6 +184,16 @@ func (p *processes) isAncestor(pid, of int) bool {
 	return of == pid
 }
 
+// startedAny reports whether owner has a descendant that began at or after a time.
+func (p *processes) startedAny(owner int, at time.Time) bool {
+	for pid, process := range p.all() {
+		if pid != owner && !process.Start.Before(at.Add(-clockSlack)) && p.isAncestor(owner, pid) {
+			return true
+		}
+	}
+	return false
+}
+
 // runs reports whether a descendant of owner is running a call's command.
 func (p *processes) runs(owner int, c digest.Call) bool {
 	for pid, process := range p.all() {

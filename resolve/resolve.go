@@ -165,7 +165,7 @@ func (f *finder) unreadable(err error) {
 
 // add lists a session, or merges it with the row that it already has.
 func (f *finder) add(s *Session) *Session {
-	s.Agent, s.Source.Files = f.agent.name, f.m.Files
+	s.Agent, s.Source.Files, s.Source.Home = f.agent.name, f.m.Files, f.m.Home
 	old := f.byID[s.ID]
 	if old == nil || s.ID == "" {
 		f.byID[s.ID], f.Sessions = s, append(f.Sessions, s)

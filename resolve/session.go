@@ -142,7 +142,7 @@ func (s *Session) block(c digest.Call, uncertain string) {
 func (s *Session) child(id, name, path string) *Session {
 	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, By: byFile,
 		Batches: s.Batches, pid: s.pid, sharedOwner: s.sharedOwner}
-	c.Source = digest.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Files: s.Source.Files, Path: path}
+	c.Source = digest.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
 	s.Children = append(s.Children, c)
 	return c
 }

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -55,27 +54,25 @@ func reasonsToReview(it *item, row Session) (reasons []string) {
 		return reasons
 	}
 	note(it.digest.End.Turn != digest.Over, "its last turn was cut off")
-	git, changed := it.git, len(it.edits) > 0
-	if !changed && !it.committed() {
-		if len(row.Done) == 0 {
-			return append(reasons, "its result exists only in the conversation")
-		}
-		return append(reasons, "it committed nothing")
+	git := it.git
+	if git.Failure == "" {
+		note(git.Uncommitted > 0, count(git.Uncommitted, "uncommitted file"))
+		note(git.Unpushed > 0, count(git.Unpushed, "unpushed commit"))
 	}
-	note(git.Failure != "", cmp.Or(uninspected(it), git.Failure))
-	note(git.Failure == "" && git.Uncommitted > 0, count(git.Uncommitted, "uncommitted file"))
-	note(git.Failure == "" && git.Unpushed > 0, count(git.Unpushed, "unpushed commit"))
-	note(git.Caveat != "", git.Caveat)
-	note(it.elsewhere && it.checkout.Real(), "it also worked outside this checkout")
-	note(!it.committed() && git.Uncommitted == 0, "it edited files and was not seen to commit them")
+	switch {
+	case it.committed():
+		note(git.Failure != "" && it.checkout.Real(), "its checkout could not be inspected")
+		note(!it.checkout.Real(), "its folder is not a git checkout")
+		note(git.Caveat != "", git.Caveat)
+		note(it.elsewhere && it.checkout.Real(), "it also worked outside this checkout")
+	case len(it.edits) > 0:
+		note(git.Uncommitted == 0, "it edited files and was not seen to commit them")
+	case len(row.Done) > 0:
+		note(true, "it committed nothing")
+	default:
+		note(true, "its result exists only in the conversation")
+	}
 	return reasons
-}
-
-func uninspected(it *item) string {
-	if !it.checkout.Real() {
-		return ""
-	}
-	return "its checkout could not be inspected"
 }
 
 // unmerged names the pull requests that a session opened or is tied to, and was not seen to merge.

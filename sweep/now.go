@@ -34,7 +34,7 @@ func (j judge) stateNow(it *item, row Session, wait digest.Wait) string {
 	case it.blank():
 		return "nothing has been typed"
 	case end.Turn == digest.Interrupted || end.Turn == digest.Open:
-		return "interrupted" + cmp.Or(suffix("; last said: ", said), " before it replied")
+		return "interrupted" + cmp.Or(suffix("; last said: ", said), suffix(" before it replied to: ", end.Request))
 	case end.Turn == digest.Failed:
 		return j.failure(it)
 	case it.hasShell():

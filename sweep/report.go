@@ -238,10 +238,10 @@ func ShortID(id string) string {
 	switch {
 	case len(id) <= short+4 || strings.ContainsFunc(id, func(r rune) bool { return r > '~' }):
 		return id
-	case len(id) == uuid && id[version] != '7':
+	case len(id) == uuid && id[version] != '7' && !strings.HasPrefix(id, "00000000"):
 		return id[:short]
 	}
-	return id[len(id)-short:] // the others start with a time or a fixed prefix
+	return id[len(id)-short:] // the others start with a time, a counter's zeros or a fixed prefix
 }
 
 // Age says roughly how long before the report something happened, as in "12 min".

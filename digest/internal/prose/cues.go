@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -18,19 +17,19 @@ const (
 	// condition and ability together are an offer with no question mark: "If you want, I can…".
 	condition cue = `if you want, if you'd like, if you would like, if you like, if you prefer, if you'd prefer, if you'd rather,
 		if you wish, if useful, if helpful, if that helps, if desired, if wanted, when you want, when you're ready, whenever you're ready`
-	ability cue = `i can, i could, i'll, i will, i'd, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me, next step, next steps`
+	ability cue = `i can, i could, i'll, i will, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me, next step, next steps`
 	// invitation is an offer on its own.
 	invitation cue = `say the word, say so, ^happy to`
 	// request needs something from the user, with no question mark.
 	request cue = `^please, ^tell me, and tell me, then tell me, ^let me know which, ^let me know what, ^let me know how,
 		^let me know whether, ^let me know when, ^let me know once, ^let me know where, ^let me know your, ^let me know the, and let me know,
-		then let me know, ^give me, ^send me, ^paste, and paste, then paste, ^share the, and share, ^reply with, ^reply, ^confirm, ^pick one, ^choose,
+		then let me know, ^give me, ^send me, ^paste, and paste, then paste, ^share the, and share, ^reply with, ^confirm, ^try again, ^try it now, ^pick one, ^choose,
 		^ping me, and report back, i need you to, i need your, i'll need you to, i'd need you to, i need from you, i need to know,
 		need your input, need your decision, need your approval, needs your, waiting for your, waiting on your, waiting on you, wait for your,
 		awaiting your, once you confirm, once you approve, once you decide, once you've, until you confirm, until you pick, your call$, up to you$`
 	// addressed marks a question as meant for the user, wherever in the message it stands.
 	addressed cue = `want me to, like me to, shall i, shall we, should i, should we, do you, did you, would you, could you, can you, are you,
-		have you, will you, your call, you prefer, you want, you'd like, ^want, sound good, sound right, sounds good`
+		have you, will you, your call, you prefer, you want, you'd like, ^want, ^which, sound good, sound right, sounds good`
 	// openQuestions heads a list whose questions are for the user.
 	openQuestions cue = `questions, question for you, decision, decisions, clarify, clarification, to confirm, your input, your call, need to know`
 )
@@ -53,10 +52,12 @@ const (
 const (
 	extra cue = `also, too, as well, additionally, while i'm, more, any of these, any other, further, later`
 	// goAhead is the work itself, still to do.
-	goAhead cue = `proceed, go ahead, continue, implement, apply, start, begin, fix, move on, move to, go with, do that, do it, do this,
-		make that change, make this change, make these changes, make the change, make those changes, instead, which, or hold`
+	goAhead cue = `proceed, go ahead, continue, implement, apply, start, begin, fix, patch, me to do, move on, move to, go with, do that, do it, do this,
+		make that change, make this change, make these changes, make the change, make those changes, instead, which`
+	// choice puts a second course to the user.
+	choice cue = `or should, or shall, or do you, or would you, or want, or hold, or wait`
 	// handOver is what follows finished work.
-	handOver cue = `commit, commits, committed, push, pr, pull request, merge it, open an issue, open that issue, file an issue, clean up, clean that up`
+	handOver cue = `commit, commits, committed, committing, push, pushing, close it, pr, pull request, merge it, open an issue, open that issue, file an issue, clean up, clean that up`
 	// delivered says that the request was carried out.
 	delivered cue = `^done, ^fixed, ^added, ^updated, ^implemented, ^created, ^removed, ^pushed, ^committed, ^merged, ^applied, ^renamed, ^wrote, ^all set,
 		i've added, i've updated, i've fixed, i've implemented, i've created, i've removed, i added, i updated, i fixed, i implemented, i created, i removed,
@@ -89,10 +90,20 @@ func (c cue) inClauses(marked string) bool {
 			}
 			before, after := marked[:at+i], marked[at+i+len(words):]
 			if strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ") &&
-				(!atStart || strings.HasSuffix(before, "| ")) && (!atEnd || strings.HasPrefix(after, " |")) {
+				(!atStart || startsClause(before)) && (!atEnd || strings.HasPrefix(after, " |")) {
 				return true
 			}
 			at += i + 1
+		}
+	}
+	return false
+}
+
+// startsClause allows for a word that only links the clause to the one before.
+func startsClause(before string) bool {
+	for _, link := range []string{"| ", "| so ", "| just ", "| or ", "| but ", "| otherwise "} {
+		if strings.HasSuffix(before, link) {
+			return true
 		}
 	}
 	return false
@@ -112,11 +123,5 @@ func clauses(sentence string) string {
 			b.WriteByte(' ')
 		}
 	}
-	words := strings.Fields(b.String() + " |")
-	for i := len(words) - 2; i > 0; i-- { // "so", "just" and their like do not start a clause
-		if words[i-1] == "|" && slices.Contains([]string{"so", "just", "or", "but", "otherwise"}, words[i]) {
-			words = slices.Insert(words, i+1, "|")
-		}
-	}
-	return strings.Join(words, " ")
+	return strings.Join(strings.Fields(b.String()+" |"), " ")
 }

@@ -28,7 +28,7 @@ func gistOf(blocks []block, wanted func(sentence) bool) string {
 			continue
 		}
 		for i, s := range b.sentences {
-			if utf8.RuneCountInString(gist) >= gistLength && !strings.HasSuffix(gist, ":") {
+			if utf8.RuneCountInString(gist) >= gistLength && !strings.HasSuffix(gist, ":") || gist != "" && isQuestion(s.bare) {
 				return gist
 			}
 			if !wanted(s) {

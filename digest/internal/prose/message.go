@@ -53,6 +53,12 @@ type Message struct{ head, tail []block }
 
 // Parse reads a message.
 func Parse(markdown string) Message {
+	// Fences within fences can leave one open, which would hide the last paragraph as code.
+	if fence := openFence(markdown); fence != "" {
+		if last := strings.LastIndex(markdown, "\n\n"); last > strings.LastIndex(markdown, fence) {
+			markdown = markdown[:last] + "\n" + fence + markdown[last:]
+		}
+	}
 	m := Message{head: parseBlocks(headOf(markdown))}
 	if m.tail = m.head; len(markdown) > maxPiece {
 		m.tail = parseBlocks(tailOf(markdown))
@@ -74,16 +80,23 @@ func tailOf(s string) string {
 	} else {
 		cut += max(0, strings.IndexFunc(s[cut:], isBreak))
 	}
-	fence := ""
-	for line := range strings.Lines(s[:cut]) {
+	return openFence(s[:cut]) + "\n" + s[cut:] // reopens a code block that the cut fell in
+}
+
+// openFence returns the fence of the code block that s ends within, if any.
+func openFence(s string) (fence string) {
+	for line := range strings.Lines(s) {
 		line = strings.TrimSpace(line)
-		if fence == "" && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) {
-			fence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
-		} else if fence != "" && strings.HasPrefix(line, fence) {
+		switch {
+		case fence != "" && strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "":
 			fence = ""
+		case fence == "" && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")):
+			if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
+				fence = strings.TrimSuffix(line, info)
+			}
 		}
 	}
-	return fence + "\n" + s[cut:] // reopens a code block that the cut fell in
+	return fence
 }
 
 func isBreak(r rune) bool { return r == ' ' || r == '\n' || r == '\t' }
@@ -234,18 +247,21 @@ func normal(s string) string {
 
 func endsSentence(r rune, before, after string) bool {
 	next, _ := utf8.DecodeRuneInString(after)
+	following, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " "))
 	switch r {
 	case '。', '？', '！':
 		return !strings.ContainsRune("？！）", next)
 	case '\n': // a line break ends a sentence, unless the text was only wrapped
 		return !unicode.IsLower(next)
 	case ')':
-		return unicode.IsSpace(next) && (strings.HasSuffix(before, ".)") || strings.HasSuffix(before, "?)"))
+		return unicode.IsSpace(next) && !unicode.IsLower(following) && (strings.HasSuffix(before, ".)") || strings.HasSuffix(before, "?)"))
 	case '.':
 		last := before[strings.LastIndexAny(before, " (")+1:]
 		switch strings.ToLower(last) {
-		case "e.g.", "i.e.", "vs.", "cf.", "approx.", "no.":
+		case "e.g.", "i.e.", "vs.", "cf.", "approx.":
 			return false
+		case "etc.":
+			return unicode.IsSpace(next) && !unicode.IsLower(following)
 		}
 		return unicode.IsSpace(next) && (len(last) < len(strings.TrimSpace(before)) || len(last) > 3) // not the "1." of an inline list
 	case '?', '!', '؟':

@@ -3,13 +3,15 @@ package prose
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // How much prose may follow a sentence that still closes the message. Options
 // and code that follow it do not count.
 const (
 	afterAddressed = 900 // a question that is plainly put to the user
-	afterOther     = 300
+	afterQuestion  = 500 // any other question
+	afterStatement = 300
 	maxQuestions   = 6
 	maxOptions     = 8
 )
@@ -42,7 +44,7 @@ const (
 func (m Message) Closing() Closing {
 	var c Closing
 	blocks, after, blocked := m.tail, 0, false
-	for i := len(blocks) - 1; i >= 0 && after <= afterAddressed; i-- {
+	for i := len(blocks) - 1; i >= 0; i-- {
 		b := blocks[i]
 		for j := len(b.sentences) - 1; j >= 0 && len(c.Questions) < maxQuestions; j-- {
 			s := b.sentences[j]
@@ -57,7 +59,7 @@ func (m Message) Closing() Closing {
 			}
 			c.Questions = append(c.Questions, Question{Text: s.text, Options: optionsOf(blocks, i, j)})
 			blocked = blocked || m.blocks(s, move)
-			after = min(after, afterOther) // questions come in groups
+			after = min(after, afterStatement) // questions come in groups
 		}
 	}
 	if len(c.Questions) == 0 {
@@ -79,6 +81,9 @@ func (m Message) Closing() Closing {
 }
 
 func moveOf(blocks []block, i, j, after int) move {
+	if after > afterAddressed {
+		return noMove
+	}
 	b := blocks[i]
 	s := clauses(b.sentences[j].bare)
 	has := func(c cue) bool { return c.inClauses(s) }
@@ -88,11 +93,11 @@ func moveOf(blocks []block, i, j, after int) move {
 		return noMove
 	case question && isAnswered(blocks, i, j) && !has(addressed):
 		return noMove
-	case question && has(offer) && (has(addressed) || after <= afterOther):
+	case question && has(offer) && (has(addressed) || after <= afterQuestion):
 		return offers
 	case question && (has(addressed) || b.kind == listItem && underQuestions(blocks, i)):
 		return asks
-	case after > afterOther:
+	case after > afterQuestion || after > afterStatement && !(question && has(`i, we, you, your, or, ok, okay, intended`)):
 		return noMove
 	case question && (b.kind == paragraph || j == len(b.sentences)-1 && after == 0):
 		return asks
@@ -110,17 +115,16 @@ func moveOf(blocks []block, i, j, after int) move {
 
 // blocks reports whether the work waits for the answer to a sentence. A close call does.
 func (m Message) blocks(s sentence, move move) bool {
+	proposal, _, _ := strings.Cut(s.bare, ", or ") // what follows is only its alternative
 	switch {
 	case move == asks || move == requests:
-		return !extra.in(s.bare) || !m.delivered()
-	case extra.in(s.bare):
+		return !extra.in(proposal) || !m.delivered()
+	case extra.in(proposal), handOver.in(proposal) && !goAhead.in(proposal):
 		return false
 	case move == offersAside:
-		return goAhead.in(s.bare) && !m.delivered() && !strings.HasPrefix(s.bare, "if you want me")
-	case handOver.in(s.bare) && !goAhead.in(s.bare):
-		return false
+		return goAhead.in(s.bare) && !m.delivered() && !invitation.in(s.bare)
 	}
-	return goAhead.in(s.bare) || !m.delivered()
+	return goAhead.in(proposal) || choice.in(s.bare) || !m.delivered()
 }
 
 // delivered reports whether the message opens by saying that the work is done.
@@ -147,7 +151,7 @@ func isQuestion(bare string) bool {
 			return true
 		}
 	}
-	return strings.Contains(bare, "¿")
+	return strings.Contains(bare, "¿") || strings.HasSuffix(end, ";") && strings.ContainsFunc(end, func(r rune) bool { return unicode.Is(unicode.Greek, r) })
 }
 
 // isAnswered reports whether the agent goes on to answer its own question.
@@ -179,10 +183,15 @@ func underQuestions(blocks []block, i int) bool {
 	return i >= 0 && openQuestions.in(normal(blocks[i].text()))
 }
 
+// isOption reports whether a paragraph or a heading stands for an item of a list.
+func isOption(b block) bool {
+	return len(b.sentences) > 0 && (strings.HasPrefix(b.sentences[0].bare, "option ") || len(b.sentences[0].bare) > 2 && b.sentences[0].bare[1:3] == ") ")
+}
+
 // itemsAfter returns the items of the list that directly follows a block.
 func itemsAfter(blocks []block, i int) (items []string) {
 	for _, b := range blocks[i+1:] {
-		if b.depth <= blocks[i].depth {
+		if b.depth <= blocks[i].depth && b.kind != verbatim && !isOption(b) {
 			break
 		}
 		items = append(items, b.text())
@@ -194,17 +203,29 @@ func itemsAfter(blocks []block, i int) (items []string) {
 func optionsOf(blocks []block, i, j int) (options []string) {
 	b := blocks[i]
 	from, to := i+1, i+1
-	for j == len(b.sentences)-1 && to < len(blocks) && blocks[to].depth > b.depth {
+	for j == len(b.sentences)-1 && to < len(blocks) && (blocks[to].depth > b.depth || isOption(blocks[to])) {
 		to++
 	}
 	if from == to && b.depth == 0 && cue(`which, option, options, prefer, your call, pick, choose, either, of these`).in(b.sentences[j].bare) {
-		for from, to = i, i; from > 0 && blocks[from-1].depth > 0; {
+		for from, to = i, i; from > 0 && (blocks[from-1].depth > 0 || isOption(blocks[from-1])); {
 			from--
 		}
 	}
+	named := slices.ContainsFunc(blocks[from:to], isOption) // then the lists among them are only their details
 	for _, item := range blocks[from:to] {
-		if item.kind == listItem && item.depth == b.depth+1 && len(options) < maxOptions {
-			options = append(options, item.sentences[0].text)
+		if (named && isOption(item) || !named && item.kind == listItem && item.depth == b.depth+1) && len(options) < maxOptions {
+			option := item.sentences[0].text
+			if len(item.sentences) > 1 && strings.Count(option, " ") < 2 { // "Option A." says too little
+				option += " " + item.sentences[1].text
+			}
+			options = append(options, option)
+		}
+	}
+	if len(options) == 0 && b.kind == paragraph { // "a) …" on lines of their own
+		for _, s := range b.sentences[j+1:] {
+			if isOption(block{sentences: []sentence{s}}) && len(options) < maxOptions {
+				options = append(options, s.text)
+			}
 		}
 	}
 	return options

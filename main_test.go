@@ -1,0 +1,68 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"sweep/testdata/stage"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output of scripts")
+
+// The scripts run sweep as it is, but on a machine whose processes and clock they stage.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"sweep-main": func() {
+		machine := stage.Root(os.Getenv("WORK")).Machine(os.Environ())
+		machine.Home = os.Getenv("HOME")
+		os.Exit(run(os.Args[1:], machine))
+	}})
+}
+
+func TestScripts(t *testing.T) {
+	params := stage.Params(filepath.Join("testdata", "script"))
+	params.UpdateScripts = *update
+	testscript.Run(t, params)
+}
+
+// Each sample in the docs follows a comment with the flags that print it.
+func TestSamplesInDocsAreRealOutput(t *testing.T) {
+	sample := regexp.MustCompile("(?s)<!-- sweep (--demo[^>]*) -->\n```markdown\n(.*?)```")
+	for _, page := range []string{"README.md", "docs/report.md"} {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		found := sample.FindStringSubmatch(string(text))
+		if found == nil {
+			t.Fatalf("%s has no sample", page)
+		}
+		cmd := exec.Command("sweep-main", strings.Fields(found[1])...)
+		cmd.Env = []string{}
+		if got, err := cmd.Output(); err != nil || string(got) != found[2] {
+			t.Errorf("%s: sweep %s prints something else (error: %v):\n%s", page, found[1], err, got)
+		}
+	}
+}
+
+func TestEveryFlagIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("docs/flags.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := parse(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range regexp.MustCompile(`--[a-z-]+`).FindAllString(f.FlagUsages(), -1) {
+		if name != "--help" && (!strings.Contains(usage, name) || !strings.Contains(string(page), name)) {
+			t.Errorf("%s is missing from -h or from docs/flags.md", name)
+		}
+	}
+}

@@ -1,0 +1,5 @@
+package stage
+
+import "errors"
+
+func lockID(string) (string, error) { return "", errors.ErrUnsupported }
