@@ -16,6 +16,7 @@ require (
 	golang.org/x/tools v0.53.0
 	modernc.org/sqlite v1.63.0
 	mvdan.cc/sh/v3 v3.14.1
+	pgregory.net/rapid v1.3.0
 )
 
 require (

@@ -67,6 +67,10 @@ func shortPath(file string) string {
 func links(list []sweep.Done) text {
 	var parts []text
 	for _, d := range slices.Backward(list) {
+		// A link shows a number or its own address, and never words that could disguise it.
+		if d.URL != "" && strings.Trim(d.Text, "PR #0123456789") != "" {
+			d.Text = ""
+		}
 		parts = append(parts, text{{words: cmp.Or(d.Text, d.URL), url: d.URL}})
 	}
 	return join(", ", parts...)

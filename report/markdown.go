@@ -56,7 +56,7 @@ func inlineMarkdown(t text) string {
 		case s.code:
 			b.WriteString(codeSpan(s.words))
 		case s.url != "":
-			b.WriteString("[" + strings.NewReplacer("[", `\[`, "]", `\]`).Replace(escape(s.words)) + "](" + s.url + ")")
+			b.WriteString("[" + escape(s.words) + "](" + s.url + ")")
 		case s.strong:
 			b.WriteString("**" + inlineMarkdown(plain(s.words)) + "**")
 		default:

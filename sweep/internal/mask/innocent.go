@@ -60,7 +60,8 @@ func isPlainAssignment(groups []string) bool {
 	isPassword := strings.Contains(lower, "pass") || strings.HasSuffix(lower, "pwd")
 	isVariable := name == strings.ToUpper(name) // as in an environment file
 	quoted, tight := strings.ContainsAny(raw[:1], `\"'`), operator == "="
-	isCode := !quoted && (strings.Contains(v, "(") || strings.ContainsAny(v, ".[") && !hasDigit(v) || strings.IndexAny(raw, "=&*[:") == 0)
+	isSetting := tight && (isVariable || strings.HasPrefix(name, "-")) || isPassword && !strings.Contains(operator, "= ")
+	isCode := raw[0] == '=' || raw[0] == ':' || !quoted && !isSetting && (strings.ContainsAny(v, "(.[") && !hasDigit(v) || strings.IndexAny(raw, "&*[") == 0)
 	_, err := strconv.ParseFloat(v, 64)
 	switch {
 	case isPlaceholder(groups) || isCommonWord(v) || len(v) < 3 || isCode || strings.HasPrefix(v, "~/") || name == "PWD":

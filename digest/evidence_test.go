@@ -1,0 +1,111 @@
+package digest_test
+
+import (
+	"strings"
+	"testing"
+)
+
+const (
+	pr     = "https://git.example.com/a/b/pull/7"
+	moved  = `To origin\n   1234567..89abcde  topic -> topic`
+	create = "bash: gh pr create --fill => " + pr + "\n"
+)
+
+var evidence = map[string]string{ // steps: what they did
+	"bash: git commit -am Fix => [main (root-commit) 1234567] Fix the clock":          "commit Fix the clock",
+	`bash: git commit -q -m "$(cat <<'EOF'\nSubject\n\nBody\nEOF\n)"`:                 "commit Subject",
+	"bash: git -C sub -c a=b commit --message=Fix":                                    "commit Fix",
+	`bash: bash -lc 'git commit -qm Fix'`:                                             "commit Fix",
+	"bash: git cherry-pick abc => [main 1234567] Picked":                              "commit Picked",
+	"bash!: git commit -m Fix && git push => [main 1234567] Fix\\n ! [rejected] main": "commit Fix",
+	"bash: git commit -qm One\nbash: git commit -q --amend -m Two":                    "commit Two",
+	"bash: git commit -qm One\nbash: git commit -q --amend --no-edit":                 "commit One",
+	"bash!: git commit -m Fix => nothing to commit":                                   "",
+	"bash: git commit -m Fix || true => nothing to commit":                            "",
+	"bash: git commit --dry-run -m Fix":                                               "",
+	"bash: cd /tmp/try && git commit -qm Fix":                                         "",
+	`bash: d=$(mktemp -d); cd "$d" && git commit -qm Fix`:                             "",
+	"bash: cd ../try && git init && git commit -qm Fix":                               "",
+	`bash: echo "then git commit -m Fix and git push " => [main 1234567] Fix`:         "",
+	`bash: cat >x.sh <<EOF\ngit push origin main\nEOF`:                                "",
+	"bash!: git commit -m Fix => The user doesn't want to proceed":                    "",
+	"bash?: git commit -m Fix":                                                        "",
+
+	"bash: git push 2>&1 | tail -3 => " + moved:                      "push topic",
+	"bash: timeout 60 git push -q origin HEAD:main":                  "push main",
+	"bash: set -o pipefail; git push -q origin main | cat":           "push main",
+	"bash: git push | tail -1 => error: failed to push some refs":    "",
+	"bash: git push -q | cat":                                        "",
+	"bash: git push -q; echo done":                                   "",
+	"bash: git push => Everything up-to-date":                        "",
+	"bash: git push --dry-run => " + moved:                           "",
+	"bash: git push origin --delete topic":                           "",
+	"bash: git stash push":                                           "",
+	"bash: git push => Command running in background with ID: shell": "",
+
+	create: "pr-opened PR #7",
+	"bash: glab mr create => https://git.example.com/a/b/-/merge_requests/7": "pr-opened PR #7",
+	"call: mcp__github__create_pull_request {} => " + pr:                     "pr-opened PR #7",
+	"bash: gh pr create | cat => a pull request already exists: " + pr:       "",
+	create + "bash: gh pr merge --squash":                                    "pr-opened PR #7, pr-merged PR #7",
+	"bash: gh -R a/b pr merge " + pr:                                         "pr-merged PR #7",
+	"bash: glab mr merge 7":                                                  "pr-merged PR #7",
+	"bash: gh pr merge 7 | cat => Merged pull request a/b#7 (Fix)":           "pr-merged PR #7",
+	"bash: gh pr merge 7 | cat":                                              "",
+	"bash: gh pr merge 7 --auto":                                             "",
+	"bash!: gh pr merge 7 => not mergeable":                                  "",
+	`{"type":"pr-link","prNumber":7}`:                                        "",
+
+	"bash: gh issue create -t Bug => https://git.example.com/a/b/issues/8": "issue #8",
+	"bash: glab issue create => https://git.example.com/a/b/-/issues/8":    "issue #8",
+	"bash: gh pr comment 7 -b Thanks => " + pr + "#issuecomment-1":         "comment #7",
+	"bash: glab mr note 7": "comment #7",
+	"bash: gh api repos/a/b/pulls/7/comments/1/replies -f body=x": "comment #7",
+	"bash: gh api repos/a/b/pulls/7/comments":                     "",
+
+	"write: docs/tax.md":                       "doc /src/app/docs/tax.md",
+	"edit: docs/tax.md":                        "",
+	"write!: docs/tax.md => Denied":            "",
+	"write: /home/dev/.claude/plans/a.md":      "",
+	"write: /home/dev/.claude/projects/a/m.md": "",
+	"write: /tmp/notes-on-tax.md":              "",
+	"write: PLAN.md":                           "",
+
+	`call: TodoWrite {"todos":[{"content":"A","status":"completed"},{"content":"B","status":"pending"}]}`:                 "task A",
+	`call: TaskCreate {"subject":"A"} => Task #1 created` + "\n" + `call: TaskUpdate {"taskId":"1","status":"completed"}`: "task A",
+}
+
+var deploys = []string{"gh release create v1", "kubectl -n shop apply -f k.yaml", "helm upgrade shop .", "terraform apply", "docker push shop:1",
+	"goreleaser release", "npm publish", "npm run deploy", "make deploy", "fly deploy", "gcloud run deploy shop"}
+
+// Each case is read within the window, and again far behind it, where only candidate lines are decoded.
+func TestEvidence(t *testing.T) {
+	check := func(steps, want string) {
+		for _, after := range []string{"", "user: Now go on with the rest\n" + strings.Repeat("agent: Step\n", 41)} {
+			var got []string
+			for _, w := range read(t, talk("user: Go", steps, after)).Done {
+				got = append(got, string(w.Kind)+" "+w.Text)
+			}
+			if strings.Join(got, ", ") != want {
+				t.Errorf("%s\ngot %q, want %q", steps, got, want)
+			}
+		}
+	}
+	for steps, want := range evidence {
+		check(steps, want)
+	}
+	for _, command := range deploys {
+		check("bash: "+command, "deploy "+command)
+		check("bash: "+command+" --dry-run", "")
+		check("bash!: "+command, "")
+		check("bash: echo '"+command+" '", "")
+	}
+}
+
+func TestOnlyTheNewestTaskListIsOpen(t *testing.T) {
+	d := read(t, talk("user: Go", `call: TodoWrite {"todos":[{"content":"Dropped","status":"pending"},{"content":"A","status":"pending"}]}`,
+		`call: TodoWrite {"todos":[{"content":"A","status":"completed"},{"content":"B","status":"in_progress"}]}`))
+	if len(d.Done) != 1 || strings.Join(d.OpenTasks, ",") != "B" {
+		t.Errorf("done: %v, open: %q", d.Done, d.OpenTasks)
+	}
+}

@@ -1,0 +1,169 @@
+package report
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"flag"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rivo/uniseg"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+	"pgregory.net/rapid"
+
+	"sweep/sweep"
+)
+
+func TestMain(m *testing.M) {
+	// The properties are seeded, unless the command line says otherwise.
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300"), flag.Set("rapid.shrinktime", "5s"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+// hostile is one line of text that would like to be markup.
+var hostile = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
+	"a", "é", "漢", " ", " ", "#", "*", "**", "_", "~", "~~", "`", "``", "\\", "[", "]", "(", ")", "!", "<", ">", "&", ";", "|", "-", "1.", ":", `"`, "'", "=", "/",
+	"<b>", "</li>", "<!--", "<script>", "&amp;", "&#35;", "[x](y)", "![x](y)", "[x]: y", "http://a.example", "www.a.example", "@me", "a@b.example",
+}), 0, 12), func(parts []string) string {
+	return strings.Join(strings.Fields(strings.Join(parts, "")), " ")
+}).Filter(func(s string) bool { return s != "" })
+
+const link = "https://git.example.com/pull/7"
+
+// reportOf has every kind of line, with text in each field that comes from outside.
+func reportOf(s func() string) *sweep.Report {
+	now := time.Date(2026, 12, 25, 9, 0, 0, 0, time.UTC)
+	row := func(state sweep.State, next sweep.Next, kind sweep.WaitKind) sweep.Session {
+		return sweep.Session{
+			ID: string(next), Name: s(), Ref: s(), Kind: s(), Host: "b" + s(), State: state, Next: next, NextWhy: s(), LastActivity: now,
+			Ask: s(), LatestAsk: s(), Now: s(), Project: "p" + string(next) + s(), Identity: sweep.Identity{Uncertain: s()}, Resume: s(),
+			Where: sweep.Where{Repo: s(), Worktree: s(), Branch: s(), Pane: s()}, Edited: []string{s(), s()}, OpenTasks: []string{s()},
+			Done:    []sweep.Done{{Kind: sweep.DoneCommit, Text: s()}, {Kind: sweep.DonePROpened, Text: s(), URL: link}, {Kind: sweep.DoneDeploy, Text: s()}},
+			Waiting: &sweep.Waiting{Kind: kind, Context: s(), Prompts: []sweep.Prompt{{Text: s(), Options: []string{s(), s()}}, {Text: s(), Command: true}}},
+			Stuck:   &sweep.Stuck{Why: s()}, Subagents: []sweep.Subagent{{Name: s()}},
+		}
+	}
+	return &sweep.Report{
+		GeneratedAt: now, Host: "a" + s(), Self: &sweep.Self{Name: s()}, Hidden: sweep.Hidden{Filter: []string{s()}}, Merged: []sweep.Origin{{Host: s()}},
+		Sessions:  []sweep.Session{row(sweep.StateWaiting, sweep.NextAnswer, sweep.WaitAsked), row(sweep.StateIdle, sweep.NextClose, sweep.WaitOffered)},
+		Overlaps:  []sweep.Overlap{{What: s(), Sessions: []string{"answer", "close"}}},
+		Leftovers: []sweep.Leftover{{Name: s(), Why: s()}}, Gaps: []sweep.Gap{{Name: s(), Why: s()}},
+	}
+}
+
+// parse reads HTML back: its elements but for code, all of its text, and the text that is outside code.
+func parse(t *rapid.T, page string) (elements []string, all, outsideCode string) {
+	decoder := xml.NewDecoder(strings.NewReader("<root>" + page + "</root>"))
+	decoder.Strict, decoder.AutoClose = false, xml.HTMLAutoClose
+	for inCode := false; ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return elements, all, outsideCode
+		} else if err != nil {
+			t.Fatalf("%v in:\n%s", err, page)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			element := token.Name.Local
+			for _, a := range token.Attr {
+				if element += " " + a.Name.Local; a.Name.Local == "href" {
+					element += "=" + a.Value
+				}
+			}
+			if inCode = element == "code"; !inCode {
+				elements = append(elements, element)
+			}
+		case xml.EndElement:
+			inCode = false
+		case xml.CharData:
+			if all += string(token); !inCode {
+				outsideCode += string(token)
+			} else {
+				outsideCode += " "
+			}
+		case xml.Comment:
+			elements = append(elements, "comment")
+		}
+	}
+}
+
+func printed(t *rapid.T, r *sweep.Report, o Options) string {
+	var out bytes.Buffer
+	if err := Write(&out, r, o); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// asASiteWould renders Markdown with GitHub's extensions, and raw HTML let through.
+func asASiteWould(t *rapid.T, markdown string) string {
+	var out bytes.Buffer
+	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }
+
+func TestOutsideTextStaysText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r, tame := reportOf(func() string { return hostile.Draw(t, "text") }), reportOf(func() string { return "a" })
+		brief := rapid.Bool().Draw(t, "brief")
+		markdown := printed(t, r, Options{Format: Markdown, Brief: brief})
+		got, text, outsideCode := parse(t, asASiteWould(t, markdown))
+		want, _, _ := parse(t, asASiteWould(t, printed(t, tame, Options{Format: Markdown, Brief: brief})))
+		if !slices.Equal(got, want) || strings.Contains(outsideCode, "@me") {
+			t.Fatalf("the Markdown has the structure\n%q, want\n%q\n%s", got, want, markdown)
+		}
+		words := ""
+		for _, l := range compose(r, brief) {
+			for _, s := range l.spans {
+				words += s.words
+			}
+		}
+		if squeeze(text) != squeeze(words) {
+			t.Fatalf("the Markdown reads\n%s, want\n%s\n%s", squeeze(text), squeeze(words), markdown)
+		}
+
+		got, _, _ = parse(t, printed(t, r, Options{Format: HTML, Brief: brief}))
+		if want, _, _ = parse(t, printed(t, tame, Options{Format: HTML, Brief: brief})); !slices.Equal(got, want) {
+			t.Fatalf("the page has the structure\n%q, want\n%q", got, want)
+		}
+		for cell := range strings.FieldsFuncSeq(printed(t, r, Options{Format: TSV}), func(r rune) bool { return r == '\t' || r == '\n' }) {
+			if strings.IndexAny(cell, `=+-@"`) == 0 {
+				t.Fatalf("the cell %q could be a formula", cell)
+			}
+		}
+	})
+}
+
+func TestTheTerminalFitsItsWidthAndLosesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		width, words := rapid.IntRange(narrowestWidth, 90).Draw(t, "width"), strings.Repeat(hostile.Draw(t, "text"), rapid.IntRange(1, 20).Draw(t, "times"))
+		out := terminal(document{{kind: numbered, spans: slices.Concat(strong(words), plain(": "), code(words))}}, width, false)
+		for line := range strings.Lines(out) {
+			if uniseg.StringWidth(line) > width {
+				t.Fatalf("%q is wider than %d", line, width)
+			}
+		}
+		if squeeze(out) != squeeze("1."+words+":"+words) {
+			t.Fatalf("got\n%s", out)
+		}
+	})
+}
+
+func TestOrdinaryTextNeedsNoEscapes(t *testing.T) {
+	const ordinary = "Fix snake_case in ~/src/app [draft] #12: a < b && c * d > 1. (C:\\dir) | 50%!"
+	if got := inlineMarkdown(plain(ordinary)); got != ordinary {
+		t.Errorf("got %s", got)
+	}
+}

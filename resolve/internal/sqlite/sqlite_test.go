@@ -1,0 +1,84 @@
+package sqlite
+
+import (
+	"database/sql"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func create(t *testing.T, dir, journal string) *sql.DB {
+	t.Helper()
+	db, err := sql.Open("sqlite", filepath.Join(dir, "a.db"))
+	if err == nil {
+		db.SetMaxOpenConns(1)
+		_, err = db.Exec("PRAGMA journal_mode = " + journal + "; CREATE TABLE t (n); INSERT INTO t VALUES (1)")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func count(path string) (n int, err error) {
+	db := At(path)
+	defer db.Close()
+	return n, db.View(func(tx *sql.Tx) error { return tx.QueryRow("SELECT count(*) FROM t").Scan(&n) })
+}
+
+func TestNoSidecarIsCreated(t *testing.T) {
+	dir := t.TempDir()
+	if err := create(t, dir, "wal").Close(); err != nil {
+		t.Fatal(err)
+	}
+	odd := filepath.Join(t.TempDir(), "a?b#c%41")
+	if err := os.Rename(dir, odd); err != nil {
+		t.Fatal(err)
+	}
+	for _, mode := range []os.FileMode{0o555, 0o755} {
+		if err := os.Chmod(odd, mode); err != nil {
+			t.Fatal(err)
+		}
+		n, err := count(filepath.Join(odd, "a.db"))
+		if files, _ := os.ReadDir(odd); n != 1 || err != nil || len(files) != 1 {
+			t.Errorf("in a folder of mode %v: %d rows, %v, and the files %v", mode, n, err, files)
+		}
+	}
+}
+
+func TestALockedDatabaseSaysSo(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := create(t, dir, "delete").Exec("BEGIN EXCLUSIVE"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := count(filepath.Join(dir, "a.db")); err == nil || !strings.Contains(err.Error(), "locked") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAWriterThatArrivesIsNoticed(t *testing.T) {
+	dir := t.TempDir()
+	if err := create(t, dir, "wal").Close(); err != nil {
+		t.Fatal(err)
+	}
+	db, n := At(filepath.Join(dir, "a.db")), 0
+	defer db.Close()
+	err := db.View(func(tx *sql.Tx) error {
+		if n == 0 {
+			writer, err := sql.Open("sqlite", db.path)
+			if err != nil {
+				return err
+			}
+			t.Cleanup(func() { _ = writer.Close() })
+			if _, err := writer.Exec("INSERT INTO t VALUES (2)"); err != nil {
+				return err
+			}
+		}
+		return tx.QueryRow("SELECT count(*) FROM t").Scan(&n)
+	})
+	if n != 2 || err != nil {
+		t.Errorf("got %d rows, %v", n, err)
+	}
+}

@@ -1,0 +1,60 @@
+package sweep
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+)
+
+// fill sets every string that can be reached from v.
+func fill(v reflect.Value, text string) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(text)
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem(), text)
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		fill(v.Index(0), text)
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if v.Type().Field(i).IsExported() {
+				fill(v.Field(i), text)
+			}
+		}
+	}
+}
+
+// A field that is added to the Report and not to the door fails here.
+func TestNoStringGoesRoundTheDoor(t *testing.T) {
+	secret := strings.Repeat("q", 30)
+	var r Report
+	fill(reflect.ValueOf(&r).Elem(), "ghp_"+secret)
+	door{}.report(&r)
+	if data, _ := json.MarshalIndent(r, "", " "); strings.Contains(string(data), secret) {
+		t.Errorf("unmasked:\n%s", data)
+	}
+}
+
+func TestShortenHome(t *testing.T) {
+	const text = "/home/dev /home/dev/a /home/dev. /home/devon /home/dev.old /mnt/home/dev"
+	if got, want := shortenHome(text, "/home/dev/"), "~ ~/a ~. /home/devon /home/dev.old /mnt/home/dev"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestGuarded(t *testing.T) {
+	never := make(chan int)
+	defer close(never)
+	if _, err := guarded(time.Millisecond, func() (int, error) { return <-never, nil }); err == nil {
+		t.Error("work that never returns gave no error")
+	}
+	if _, err := guarded(time.Minute, func() (int, error) { return 0, io.EOF }); !errors.Is(err, io.EOF) {
+		t.Errorf("got %v", err)
+	}
+}

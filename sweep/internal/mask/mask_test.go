@@ -1,0 +1,156 @@
+package mask
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+)
+
+// madeUp fills a pattern, so that no key-shaped string is committed: {a20} is twenty
+// letters and digits, {l20} lower-case letters, {h20} hex, {U20} capitals, {d20} digits.
+func madeUp(random *rand.Rand, pattern string) (text string, pieces []string) {
+	const lower, digits = "abcdefghijklmnopqrstuvwxyz", "0123456789"
+	alphabets := map[byte]string{'a': lower + strings.ToUpper(lower) + digits, 'l': lower, 'h': "abcdef" + digits, 'U': strings.ToUpper(lower), 'd': digits}
+	for {
+		before, rest, found := strings.Cut(pattern, "{")
+		if text += before; !found {
+			return text, pieces
+		}
+		piece := make([]byte, 10*(rest[1]-'0')+rest[2]-'0')
+		for i := range piece {
+			piece[i] = alphabets[rest[0]][random.IntN(len(alphabets[rest[0]]))]
+		}
+		text, pieces, pattern = text+string(piece), append(pieces, string(piece)), rest[4:]
+	}
+}
+
+// samples has, for each rule, the texts that it must mask and, after "!", one that it must not.
+var samples = map[string][]string{
+	"private key": {"-----BEGIN RSA PRIVATE" + " KEY-----\n{l40}\n{l40}\n-----END RSA PRIVATE KEY-----", "-----BEGIN PRIVATE" + " KEY----- {l40}", "!-----BEGIN PUBLIC KEY-----"},
+	"age key":     {"AGE-SECRET-KEY-1{U58}", "!AGE-SECRET-KEY-FILE"},
+	"JWT":         {"eyJ{l20}.eyJ{l30}.{l40}", "!keyJar.properties"},
+
+	"Anthropic, OpenAI, OpenRouter, DeepSeek":                {"sk-ant-api03-{a40}-{a30}", "sk-proj-{l48}", `"\nsk-{h32}"`, "!sk-123-fix-the-billing-export", "!task-runner-configuration-file"},
+	"Groq, xAI, Perplexity, Replicate, Hugging Face, NVIDIA": {"gsk_{l52}", "xai-{l80}", "pplx-{h48}", "r8_{l37}", "hf_{l34}", "nvapi-{l64}", "!hf_hub_download"},
+	"LangSmith, Pinecone, Tavily":                            {"lsv2_pt_{h32}_{h10}", "pcsk_{l40}", "tvly-{l32}", "!tvly-docs"},
+	"AWS":                                                    {"AKIA{U16}", "ASIA{U16}", "ABSK{l60}", "!ASIA_PACIFIC_REGION"},
+	"Google":                                                 {"AIza{l35}", "ya29.{l60}", "GOCSPX-{l28}", "1//0{l40}", "!Aizawa"},
+	"Azure":                                                  {"abc8Q~{l34}", "!faq~old"},
+	"DigitalOcean, Fly, Netlify, Vercel, Heroku":    {"dop_v1_{h64}", "fo1_{l43}", "nfp_{l36}", "vcp_{l40}", "HRKU-{l40}", "!api_v1_users"},
+	"Vault, Terraform, Doppler, Pulumi, 1Password":  {"hvs.{l24}", "{l14}.atlasv1.{l60}", "dp.pt.{l43}", "pul-{h40}", "ops_eyJ{l60}", "!udp.st.example"},
+	"Supabase, PlanetScale, Databricks, Tailscale":  {"sbp_{h40}", "pscale_tkn_{l32}", "dapi{h32}", "tskey-auth-{l12}-{l32}", "!dapifyTheRequestHandler"},
+	"Sentry, Grafana, New Relic, Postman":           {"sntrys_{l60}", "glsa_{l32}_{h08}", "NRAK-{U27}", "PMAK-{h24}-{h34}", "!glc_init"},
+	"GitHub":                                        {"ghp_{l36}", "ghs_{a36}", "github_pat_{l22}_{l59}", "!ghp_example"},
+	"GitLab":                                        {"glpat-{l20}", "glrt-{l20}", "!glpat-goes-here"},
+	"Atlassian, Linear, Notion, Figma":              {"ATATT3{l90}", "lin_api_{l40}", "ntn_{l46}", "figd_{l40}", "!secret_scanning_push_protection"},
+	"npm, PyPI, RubyGems, crates.io, NuGet, Docker": {"npm_{l36}", "pypi-{l70}", "rubygems_{h48}", "cio{l32}", "oy2{l43}", "dckr_pat_{l27}", "!npm_config_registry"},
+	"Slack":                                {"xoxb-{d12}-{d12}-{l24}", "xapp-1-{U11}-{h40}", "!xoxo-hugs"},
+	"Telegram":                             {"{d10}:AA{l33}", "!12345678:AAAA"},
+	"Discord":                              {"M{l23}.{l06}.{l30}", "!Model.config.load"},
+	"SendGrid, Mailgun, Mailchimp, Twilio": {"SG.{l22}.{l43}", "key-{h32}", "{h32}-us12", "SK{h32}", "!key-value-store"},
+	"Stripe":                               {"sk_live_{l24}", "rk_test_{a24}", "whsec_{l32}", "!task_live_updates"},
+	"Square, Shopify, Braintree":           {"sq0atp-{l22}", "EAAA{l60}", "shpat_{h32}", "access_token$production${l16}${h32}", "!shpat_example"},
+
+	"webhook":                  {"https://hooks.slack.com/services/T{U08}/B{U08}/{l24}", "https://discord.com/api/webhooks/{d18}/{l68}", "!https://example.com/docs/webhooks"},
+	"Authorization":            {"Authorization: Bearer {h12}", `"authorization": "Basic {l20}"`, "!Authorization: Bearer $TOKEN", "!authorization: required"},
+	"bearer":                   {"use bearer {h32}", "!the bearer of news"},
+	"cookie":                   {"Cookie: sid={l20}; a=b", "!the cookie: too large"},
+	"password in a URL":        {"postgres://app:{l08}@db/x", "redis://:p@{l08}@db", "https://u:x{l08}/{l08}@db", "!http://localhost:3000/@alice", "!https://u:$PASS@db"},
+	"signed URL":               {"https://example.com/a?X-Amz-Signature={h64}", "!https://example.com/?key=name"},
+	"password in a flag":       {"x --password {l08}", `x --api-key "{l08} {l08}"`, "!x --password-stdin y", "!the --token flag"},
+	"password in a short flag": {"mysql -u root -p{l08}", "sshpass -p {l08} ssh", "docker login -u a -p {l08}", "redis-cli -a {l08}", "!mysql -p shop", "!mkdir -p login"},
+	"curl user":                {"curl -u me:{l08} x", "!curl -u me:$PASS x"},
+	"assigned secret": {"DB_PASSWORD={l08}", "export API_KEY='{l08} {l08}'", `"client_secret": "{l08}"`, "password: {l08}", "x --token={l08}", "auth_token = 7{h20}",
+		"**Password:** {l08}", "aws_secret_access_key = {l20}/{l19}", "PGPASSWORD={d08}", "API_TOKEN={l12}.{l12}", `\"password\":\"{l08}\"`,
+		"!max_tokens=4096", "!token: string", "!token := next()", "!GITHUB_TOKEN=${{ secrets.X }}", "!sort_key=name", "!password = cfg.Password", "!if token == other"},
+	"stated password": {"the password is 7{l08}", "!the password is wrong"},
+	"e-mail address":  {"mail {l08}@example.com.", "!git@example.com:a/b", "!example.com/mod@v1.2.3", "!pkg@1.2.3-beta.next", "!icon@2x.png", "!@scope/pkg"},
+	"card number":     {"card 4242 4242 " + "4242 4242.", "3782-822463" + "-10005", "55555555" + "55554444", "!PRs 4101 4102 4103 4107", "!at 1798175789000", "!20261225090008"},
+}
+
+func TestEveryRule(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, r := range rules() {
+		secret, innocent := 0, 0
+		for _, sample := range samples[r.name] {
+			if text, ok := strings.CutPrefix(sample, "!"); ok {
+				if innocent++; Text(text, 500) != text {
+					t.Errorf("%s: %q became %q", r.name, text, Text(text, 500))
+				}
+				continue
+			}
+			secret++
+			text, pieces := madeUp(random, sample)
+			got := Line(text, 500)
+			for _, piece := range pieces {
+				if strings.Contains(got, piece) {
+					t.Errorf("%s: %q leaked from %q", r.name, got, sample)
+				}
+			}
+			if r.apply(text) == text || !strings.Contains(got, Mark) {
+				t.Errorf("%s does not match %q", r.name, sample)
+			}
+		}
+		if secret == 0 || innocent == 0 {
+			t.Errorf("%s needs samples that must and must not match", r.name)
+		}
+	}
+}
+
+func TestWhatPeopleNeedSurvives(t *testing.T) {
+	for _, text := range []string{
+		"da39a3ee5e6b4b0d3255bfef95601890afd80709", "7403f1cd-61b9-4a2e-8c35-d4f08b7e9c02", "ses_d54599358ffe0EWYr7kDTIOV3e",
+		"https://git.example.com/Acme/Billing-API/pull/412#issuecomment-1234567", "feature/PROJ-1234-Add-OAuth2-For-S3", "TestParseV2Header404OnHTTP2Retry",
+		"handleOAuth2CallbackForV3UsersIn2027", "~/.claude/projects/-home-dev--claude-worktrees-bridge-cse-01AbCd3Ef4Gh5Ij6Kl7Mn8Op/x.jsonl",
+		"src/main/java/com/Acme/Billing/V2/InvoiceService3", "请求书を確認 👩‍💻",
+	} {
+		if got := Line(text, 200); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestRandomStrings(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, pattern := range []string{"{a32}", "{a13}/{a12}+{a13}"} {
+		missed := 0
+		for range 1000 {
+			if text, _ := madeUp(random, pattern); !strings.Contains(Line(text, 200), Mark) {
+				missed++
+			}
+		}
+		if t.Logf("%s: %d of 1000 missed", pattern, missed); missed > 40 {
+			t.Fail()
+		}
+	}
+}
+
+func TestASecretAcrossTheCutOrSplitByTheInvisible(t *testing.T) {
+	key, pieces := madeUp(rand.New(rand.NewPCG(5, 6)), "ghp_{l36}")
+	var texts []string
+	for lead := range 2 * (200 + reach) {
+		texts = append(texts, strings.Repeat("a ", lead/2)+key, strings.Repeat(" ", lead)+key+" end")
+	}
+	for _, invisible := range []string{"\u200b", "\u200d", "\u202e", "\x1b[31m", "\x1b]0;x\a", "\x00", "\u00ad"} {
+		texts = append(texts, key[:2]+invisible+key[2:])
+	}
+	for _, text := range texts {
+		if got := Line(text, 200); strings.Contains(got, pieces[0][:3]) {
+			t.Fatalf("leaked: %q", got)
+		}
+	}
+}
+
+func FuzzLine(f *testing.F) {
+	f.Add("a\x1b[1mb\u202e\xff\nPASSWORD='x", uint8(10))
+	f.Add("Authorization: \"", uint8(200))
+	f.Fuzz(func(t *testing.T, text string, n uint8) {
+		limit := int(n) + 2
+		got := Line(text, limit)
+		if !utf8.ValidString(got) || utf8.RuneCountInString(got) > limit || strings.ContainsFunc(got, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
