@@ -154,7 +154,7 @@ func scriptValues(script, key string) (values []string) {
 		}
 		script = rest
 		rest, isKey := strings.CutPrefix(strings.TrimLeft(rest, `"' `), ":")
-		if rest = strings.TrimSpace(rest); !isKey || rest == "" || !strings.Contains("\"'`", rest[:1]) {
+		if rest = strings.TrimSpace(rest); !isKey || strings.IndexAny(rest, "\"'`") != 0 {
 			continue
 		}
 		var value strings.Builder

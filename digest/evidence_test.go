@@ -63,6 +63,8 @@ var evidence = map[string]string{ // steps: what they did
 	"bash: gh api repos/a/b/pulls/7/comments/1/replies -f body=x": "comment #7",
 	"bash: gh api repos/a/b/pulls/7/comments":                     "",
 
+	"bash: T=word; kubectl -n shop apply --as $T": "deploy kubectl apply",
+
 	"write: docs/tax.md":                       "doc /src/app/docs/tax.md",
 	"edit: docs/tax.md":                        "",
 	"write!: docs/tax.md => Denied":            "",
@@ -75,7 +77,7 @@ var evidence = map[string]string{ // steps: what they did
 	`call: TaskCreate {"subject":"A"} => Task #1 created` + "\n" + `call: TaskUpdate {"taskId":"1","status":"completed"}`: "task A",
 }
 
-var deploys = []string{"gh release create v1", "kubectl -n shop apply -f k.yaml", "helm upgrade shop .", "terraform apply", "docker push shop:1",
+var deploys = []string{"gh release create v1", "kubectl apply", "helm upgrade shop .", "terraform apply", "docker push shop:1",
 	"goreleaser release", "npm publish", "npm run deploy", "make deploy", "fly deploy", "gcloud run deploy shop"}
 
 // Each case is read within the window, and again far behind it, where only candidate lines are decoded.

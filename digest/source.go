@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
+	"slices"
 )
 
 // A Format is the way an agent writes its transcripts.
@@ -75,7 +77,7 @@ type joined struct {
 
 func openJoined(src Source) (*joined, error) {
 	j := &joined{}
-	for _, part := range append(src.Earlier[:len(src.Earlier):len(src.Earlier)], Part{src.Path, 1<<63 - 1}) {
+	for _, part := range append(slices.Clip(src.Earlier), Part{src.Path, math.MaxInt64}) {
 		if err := j.add(src.Files, part); err != nil {
 			j.close()
 			return nil, err

@@ -123,7 +123,9 @@ func (c *missionStore) read(tx *sql.Tx) (err error) {
 			s.Name, s.Dir = cmp.Or(title, gjson.Get(metadata, "name").Str), cmp.Or(dir, gjson.Get(metadata, "cwd").Str)
 			s.Source = digest.Source{Format: digest.MissionControl, Dir: s.Dir, Path: c.path, Store: c.store(c.path).View, ID: id}
 			s.Hint = missionHint(status, reason, parents[id] != "", running[id])
-			s.Hint.Since = fromRFC3339(active)
+			if s.Hint.Since = fromRFC3339(active); s.Predates(s.Hint.Since) { // left by an earlier process
+				s.Hint.Status = NoStatus
+			}
 			all[id], ids = s, append(ids, id)
 		})
 	for _, id := range ids {
@@ -135,7 +137,10 @@ func (c *missionStore) read(tx *sql.Tx) (err error) {
 			c.sessions = append(c.sessions, s)
 		} else if parent := all[top]; parent != nil && parents[top] == "" {
 			child := parent.child(id, s.Name, c.path)
-			child.Agent, child.Hint, child.Source.Store, child.Source.ID = c.agent.name, s.Hint, s.Source.Store, id
+			child.Agent, child.Source.Store, child.Source.ID = c.agent.name, s.Source.Store, id
+			if !child.Predates(s.Hint.Since) {
+				child.Hint = s.Hint
+			}
 		}
 	}
 	return errors.Join(err, c.readWaits())
@@ -204,7 +209,7 @@ func (c *missionStore) readWaits() error {
 		var created string
 		err := c.each("session_awaits", `SELECT coalesce(created_at, '') FROM session_awaits
 			WHERE session_id = ? AND status = 'pending' AND reason = 'user_input'`, []any{s.ID}, []any{&created}, func() {
-			if since := fromRFC3339(created); !since.Before(s.Started.Add(-clockSlack)) {
+			if since := fromRFC3339(created); !s.Predates(since) {
 				s.Hint = Hint{Status: Blocked, Since: since, Wait: digest.Wait{Kind: digest.Question}}
 			}
 		})

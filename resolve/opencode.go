@@ -66,14 +66,6 @@ func findOpenCode(f *finder) {
 	}
 }
 
-// storeFault words why a database could not be read.
-func storeFault(path string, err error) string {
-	if strings.Contains(err.Error(), "no such ") {
-		return path + " has a schema that sweep does not know, perhaps a newer one: " + err.Error()
-	}
-	return path + " could not be read: " + err.Error()
-}
-
 func (c *openCodeFinder) databases() (paths []string) {
 	if name := c.m.setting("OPENCODE_DB"); name == ":memory:" {
 		c.gap("", "OPENCODE_DB keeps its sessions in memory, where they cannot be read")

@@ -32,7 +32,7 @@ type program struct {
 	foreign bool
 }
 
-func (p *processes) init(m Machine, table proc.Table) {
+func (p *processes) watch(m Machine, table proc.Table) {
 	p.table = table
 	p.all = sync.OnceValue(func() map[int]proc.Process {
 		list, _ := table.List() // blind tells of a failure

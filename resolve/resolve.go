@@ -80,20 +80,12 @@ func NewSurvey(m Machine, since time.Time, list *List) *Survey {
 	const parallelGits = 4
 	s := &Survey{m: m, since: since, list: list, gitSlots: make(chan struct{}, parallelGits)}
 	if m.ProcDir != "" {
-		s.processes.init(m, proc.Procfs(m.Files, m.ProcDir, m.UID))
+		s.watch(m, proc.Procfs(m.Files, m.ProcDir, m.UID))
 	} else {
-		s.processes.init(m, proc.Native(m.Files, m.UID))
+		s.watch(m, proc.Native(m.Files, m.UID))
 	}
 	s.panes = sync.OnceValue(s.listPanes)
 	return s
-}
-
-// Close releases the databases that the survey opened.
-func (s *Survey) Close() {
-	s.stores.values.Range(func(_, db any) bool {
-		db.(func() *sqlite.DB)().Close()
-		return true
-	})
 }
 
 // Found is what one agent has on the machine.
@@ -208,8 +200,4 @@ func (m *memo[V]) get(key string, compute func() V) V {
 		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
 	}
 	return once.(func() V)()
-}
-
-func (s *Survey) store(path string) *sqlite.DB {
-	return s.stores.get(path, func() *sqlite.DB { return sqlite.At(path) })
 }

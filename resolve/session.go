@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -127,9 +126,14 @@ func (s *Session) Relocate() bool {
 // transcript: a pane, a log, a running process. It looks only if the way the
 // transcript ends leaves a doubt.
 func (s *Session) Probe(d digest.Digest) {
-	if s.probe != nil && s.Live != No {
+	if s.probe != nil && s.Live != No && (s.Hint.Status == Blocked || !s.Predates(d.LastActivity)) {
 		s.probe(s, d)
 	}
+}
+
+// Predates reports whether something happened before the session's process started, and so has ended.
+func (s *Session) Predates(t time.Time) bool {
+	return !t.IsZero() && t.Before(s.Started.Add(-clockSlack))
 }
 
 // block notes a prompt that the transcript does not record.
@@ -145,33 +149,6 @@ func (s *Session) child(id, name, path string) *Session {
 	c.Source = digest.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
 	s.Children = append(s.Children, c)
 	return c
-}
-
-// File returns the session of a transcript that the user names, if there is such a file.
-func (s *Survey) File(path string) (*Session, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	stem := strings.TrimSuffix(filepath.Base(path), ".jsonl")
-	session := &Session{ID: strings.TrimPrefix(stem, "agent-"), Live: Unknown, By: byFile, Source: digest.Source{Files: s.m.Files, Path: path}}
-	d, err := digest.Peek(session.Source)
-	if err != nil {
-		return nil, err
-	}
-	session.Agent, session.Source.Format = Agent(d.Format), d.Format
-	switch d.Format {
-	case digest.Claude:
-		session.Source.Child = strings.HasPrefix(stem, "agent-")
-		addClaudeChildren(s.m, session)
-	case digest.Pi, digest.Omp, digest.Gajae:
-		_, err := s.m.stat(strings.TrimSuffix(filepath.Dir(path), string(filepath.Separator)+"tasks") + ".jsonl")
-		session.ID, session.Source.Child = d.ID, err == nil
-		addPiChildren(s.m, session)
-	default:
-		session.ID, session.Source.Child = d.ID, d.Parent != ""
-	}
-	return session, nil
 }
 
 // isID reports whether an id from outside is safe as a file name and as an argument.

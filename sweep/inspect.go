@@ -58,7 +58,6 @@ func (r *run) inspect(items []*item) {
 		})
 	}
 	_ = group.Wait() // no error is returned
-	r.noteGitFailures(items)
 }
 
 func (r *run) placeOf(it *item) (p place) {

@@ -111,7 +111,20 @@ func (r *run) read(items []*item) []*item {
 		children = append(children, it.children...)
 	}
 	inParallel(children, func(child *item) { child.load(0) })
+	for _, it := range items {
+		it.checkClocks()
+	}
 	return slices.DeleteFunc(items, func(it *item) bool { return !r.belongs(it) })
+}
+
+// checkClocks forgets a start time that cannot be right, as after the clock was set: a
+// session whose own status says that it is mid-turn has written since its process began.
+func (it *item) checkClocks() {
+	if status := it.Hint.Status; (status == resolve.Busy || status == resolve.Blocked) && it.Predates(it.digest.LastActivity) {
+		for _, member := range it.family() {
+			member.Started = time.Time{}
+		}
+	}
 }
 
 func (r *run) wantsEnded() bool { return r.All || !r.Since.IsZero() }

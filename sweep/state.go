@@ -15,14 +15,6 @@ type judge struct {
 	stall, stale time.Duration
 }
 
-// clockSlack allows for a process's start being known only to about a second.
-const clockSlack = 2 * time.Second
-
-// predates reports whether something happened before the session's process started, and so has ended.
-func (it *item) predates(t time.Time) bool {
-	return !t.IsZero() && t.Before(it.Started.Add(-clockSlack))
-}
-
 // died reports whether the process went away mid-turn or with a prompt open.
 func (it *item) died() bool {
 	return it.Live == resolve.No && it.digest.End.Turn == digest.Open && it.Hint.Status != resolve.Stopped
@@ -32,20 +24,11 @@ func (it *item) died() bool {
 func (it *item) midTurn() bool {
 	switch it.Hint.Status {
 	case resolve.Busy, resolve.Delegate, resolve.Blocked:
-		return !it.outdated()
+		return true
 	case resolve.NoStatus:
-		return it.digest.End.Turn == digest.Open && !it.outdated()
+		return it.digest.End.Turn == digest.Open && !it.Predates(it.digest.LastActivity)
 	}
 	return false
-}
-
-// outdated reports whether all that is known of the last turn is older than the process.
-func (it *item) outdated() bool {
-	last := it.digest.LastActivity
-	if it.Hint.Since.After(last) {
-		last = it.Hint.Since
-	}
-	return it.predates(last) && (it.Hint.Since.IsZero() && it.Hint.Status != resolve.Busy || it.Batches || it.Hint.Status == resolve.NoStatus)
 }
 
 // blank reports whether nothing was ever typed.
@@ -60,7 +43,7 @@ func (j judge) running(parent, child *item) bool {
 	case child.Hint.Status != resolve.NoStatus:
 		return child.midTurn()
 	case child.digest.End.Unmarked: // between two steps, or finished: only its parent's next word would tell
-		return !silent && child.lastActivity().After(parent.digest.LastActivity) && !child.outdated()
+		return !silent && child.lastActivity().After(parent.digest.LastActivity) && !child.Predates(child.lastActivity())
 	}
 	// A child that was stopped leaves an open turn, but then its parent's status says idle.
 	return child.midTurn() && (!silent || parent.Hint.Status != resolve.Idle && parent.Hint.Status != resolve.Shell)
@@ -73,7 +56,7 @@ func (j judge) runningChildren(it *item) []*item {
 // prompt returns what blocks a session or one of its running children.
 func (j judge) prompt(it *item) digest.Wait {
 	end, hint := it.digest.End, it.Hint
-	if hint.Status == resolve.Blocked && it.midTurn() {
+	if hint.Status == resolve.Blocked {
 		return j.wording(it)
 	}
 	if end.Prompt.Kind != "" && (it.midTurn() || end.Turn != digest.Open) {
@@ -95,7 +78,7 @@ func (j judge) wording(it *item) digest.Wait {
 		candidates = append(candidates, child.digest.End.Prompt, child.digest.End.Likely)
 	}
 	for _, found := range candidates {
-		if len(wait.Prompts) == 0 && it.Hint.Fits(found) && !it.predates(found.Since) {
+		if len(wait.Prompts) == 0 && it.Hint.Fits(found) {
 			wait = found
 			break
 		}
@@ -117,7 +100,7 @@ func (j judge) state(it *item) (State, digest.Wait) {
 		return StateWaiting, wait
 	}
 	// The registry stays busy after the turn while a subagent runs in the background.
-	inBackground := !end.SubagentSince.IsZero() && !it.predates(end.SubagentSince) && status != resolve.Idle && status != resolve.Shell
+	inBackground := !end.SubagentSince.IsZero() && !it.Predates(end.SubagentSince) && status != resolve.Idle && status != resolve.Shell
 	childRuns := len(j.runningChildren(it)) > 0
 	turnOver := end.Turn != digest.Open && end.Turn != digest.NoTurn
 	if it.midTurn() && (!turnOver || !childRuns && !inBackground) {
@@ -143,7 +126,7 @@ func (j judge) state(it *item) (State, digest.Wait) {
 // hasShell reports whether a background shell still runs.
 func (it *item) hasShell() bool {
 	since := it.digest.End.ShellSince
-	return it.Hint.Status == resolve.Shell || !since.IsZero() && !it.predates(since)
+	return it.Hint.Status == resolve.Shell || !since.IsZero() && !it.Predates(since)
 }
 
 func (j judge) subagents(it *item) (list []Subagent) {

@@ -76,7 +76,8 @@ func newRun(m resolve.Machine, o Options) *run {
 // decide judges every session, and keeps those that the list and the filters allow.
 func (r *run) decide(items []*item) {
 	f := r.filter()
-	var shown []string
+	var shown []*item
+	var ids []string
 	for _, it := range items {
 		row := r.judge.row(it, r.Since)
 		row.Host = r.machine.Host
@@ -88,10 +89,11 @@ func (r *run) decide(items []*item) {
 			r.report.Hidden.Unlisted++
 			r.hide(row)
 		case r.admit(f, row, it.haystack(), it.gaps(row)):
-			shown = append(shown, it.ID)
+			shown, ids = append(shown, it), append(ids, it.ID)
 		}
 	}
-	r.report.Overlaps = involving(overlaps(items), shown)
+	r.report.Overlaps = involving(overlaps(items), ids)
+	r.noteGitFailures(shown)
 }
 
 func (r *run) mask() *Report {

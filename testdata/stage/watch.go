@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -40,7 +41,7 @@ var traceFlags = []string{"-f", "-qq", "-y", "--seccomp-bpf", "-e", "signal=none
 
 // canTrace reports whether strace is installed and may be used here.
 var canTrace = sync.OnceValue(func() bool {
-	return exec.Command("strace", append(traceFlags[:len(traceFlags):len(traceFlags)], "-o", os.DevNull, "true")...).Run() == nil
+	return exec.Command("strace", append(slices.Clip(traceFlags), "-o", os.DevNull, "true")...).Run() == nil
 })
 
 var (
@@ -62,7 +63,7 @@ func offences(trace string) (found []string) {
 		case changes.MatchString(call), writes.MatchString(call), secrets.MatchString(call),
 			strings.Contains(call, "SETLK") && (!strings.Contains(call, ".db") || strings.Contains(call, "F_WRLCK")),
 			strings.HasPrefix(call, "socket(") && !strings.Contains(call, "AF_UNIX"),
-			program != nil && !strings.Contains(" sweep-main git tmux ", " "+filepath.Base(program[1])+" "):
+			program != nil && !slices.Contains([]string{"sweep-main", "git", "tmux"}, filepath.Base(program[1])):
 			found = append(found, call)
 		}
 	}

@@ -1,10 +1,5 @@
 package prose
 
-import (
-	"strings"
-	"unicode"
-)
-
 // A cue is a list of phrases, any of which may occur as whole words in a
 // sentence. "^" ties a phrase to the start of a clause and "$" to the end of one.
 type cue string
@@ -18,6 +13,9 @@ const (
 	condition cue = `if you want, if you'd like, if you would like, if you like, if you prefer, if you'd prefer, if you'd rather,
 		if you wish, if useful, if helpful, if that helps, if desired, if wanted, when you want, when you're ready, whenever you're ready`
 	ability cue = `i can, i could, i'll, i will, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me, next step, next steps`
+	// So are letMeKnow and wish.
+	letMeKnow cue = `let me know if`
+	wish      cue = `want, like, prefer, rather, should`
 	// invitation is an offer on its own.
 	invitation cue = `say the word, say so, ^happy to`
 	// request needs something from the user, with no question mark.
@@ -30,6 +28,10 @@ const (
 	// addressed marks a question as meant for the user, wherever in the message it stands.
 	addressed cue = `want me to, like me to, shall i, shall we, should i, should we, do you, did you, would you, could you, can you, are you,
 		have you, will you, your call, you prefer, you want, you'd like, ^want, ^which, sound good, sound right, sounds good`
+	// personal is a weaker sign of the same.
+	personal cue = `i, me, we, your, or, ok, okay, intended`
+	// interrogative starts a question that ends in a colon and a list.
+	interrogative cue = `^want, ^would, ^do, ^should, ^shall, ^which, ^what, ^how, ^can, ^could`
 	// openQuestions heads a list whose questions are for the user.
 	openQuestions cue = `questions, question for you, decision, decisions, clarify, clarification, to confirm, your input, your call, need to know`
 )
@@ -39,6 +41,10 @@ const (
 	courtesy cue = `anything else, any questions, any other questions, have questions, further questions, need anything, need help, need more,
 		need any, any changes, any adjustments, any tweaks, any issues, any problems, run into, how it goes, how can i help, how may i help,
 		what can i help, feel free, hope this, hope that, please note, happy to help`
+	// service keeps a real offer from passing for courtesy.
+	service cue = `want me to, like me to, should i`
+	// why starts a question that is rhetorical if anything follows it.
+	why cue = `^why`
 	// answer starts the sentence after a question that the agent answers itself.
 	answer cue = `^yes, ^no, ^nope, ^yep, ^because, ^not really, ^not quite, ^turns out, ^it turns out, ^the answer, ^short answer, ^let me check,
 		^let me look, ^let me see`
@@ -64,6 +70,14 @@ const (
 		is done, are done, is fixed, are fixed, is complete, is now, are now, tests pass, all pass, all green, passes, passing`
 )
 
+// What a question needs beside it.
+const (
+	// chooses needs the list before it.
+	chooses cue = `which, option, options, prefer, your call, pick, choose, either, of these`
+	// backwards needs the gist.
+	backwards cue = `this, that, these, those, it, them, either, both, above, proceed, go ahead, the fix, the plan`
+)
+
 // What a person says to end a session. "Wrap" alone is mostly about code.
 const (
 	wrapCommand cue = `^wrap$, ^wrap up$, ^wrapup$, ^wrap session$, ^session wrap$, ^end session$, ^session end$, ^close session$, ^handoff$,
@@ -72,56 +86,3 @@ const (
 		let's wrap$, that's a wrap, ^wrap$, that's all$, that's all for, that's it for, we're done$, we are done$, we're done here, done for today, done for the day,
 		done for now, call it a day, end the session, end this session, close the session$, close this session, let's stop here, ^goodbye$, ^bye$, ^good night$`
 )
-
-// in reports whether one of the cue's phrases occurs in a normalised sentence.
-func (c cue) in(sentence string) bool {
-	return c.inClauses(clauses(sentence))
-}
-
-func (c cue) inClauses(marked string) bool {
-	for phrase := range strings.SplitSeq(string(c), ",") {
-		phrase = strings.TrimSpace(phrase)
-		words, atStart := strings.CutPrefix(phrase, "^")
-		words, atEnd := strings.CutSuffix(words, "$")
-		for at := 0; ; {
-			i := strings.Index(marked[at:], words)
-			if i < 0 {
-				break
-			}
-			before, after := marked[:at+i], marked[at+i+len(words):]
-			if strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ") &&
-				(!atStart || startsClause(before)) && (!atEnd || strings.HasPrefix(after, " |")) {
-				return true
-			}
-			at += i + 1
-		}
-	}
-	return false
-}
-
-// startsClause allows for a word that only links the clause to the one before.
-func startsClause(before string) bool {
-	for _, link := range []string{"| ", "| so ", "| just ", "| or ", "| but ", "| otherwise "} {
-		if strings.HasSuffix(before, link) {
-			return true
-		}
-	}
-	return false
-}
-
-// clauses rewrites a sentence as words between spaces, with "|" around each clause.
-func clauses(sentence string) string {
-	var b strings.Builder
-	b.WriteString("| ")
-	for _, r := range strings.ReplaceAll(sentence, " - ", ";") {
-		switch {
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == '\'' || r == blank:
-			b.WriteRune(r)
-		case strings.ContainsRune(",;:.!?()—–", r):
-			b.WriteString(" | ")
-		default:
-			b.WriteByte(' ')
-		}
-	}
-	return strings.Join(strings.Fields(b.String()+" |"), " ")
-}

@@ -79,7 +79,7 @@ func TestAQuestionComesWithWhatMakesItAnswerable(t *testing.T) {
 // Each phrase matches itself as a clause, and not as part of a longer word.
 func TestEveryCue(t *testing.T) {
 	for _, c := range []cue{offer, condition, ability, invitation, request, addressed, openQuestions, courtesy, answer, stub,
-		extra, goAhead, choice, handOver, delivered, wrapCommand, wrapUp} {
+		extra, goAhead, choice, handOver, delivered, wrapCommand, wrapUp, letMeKnow, wish, personal, interrogative, service, why, chooses, backwards} {
 		for phrase := range strings.SplitSeq(string(c), ",") {
 			phrase = strings.TrimSpace(phrase)
 			words := strings.Trim(phrase, "^$")

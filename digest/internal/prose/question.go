@@ -89,7 +89,7 @@ func moveOf(blocks []block, i, j, after int) move {
 	has := func(c cue) bool { return c.inClauses(s) }
 	question := isQuestion(b.sentences[j].bare)
 	switch {
-	case b.kind == heading && !(question && has(addressed)), has(courtesy) && !has(`want me to, like me to, should i`):
+	case b.kind == heading && (!question || !has(addressed)), has(courtesy) && !has(service):
 		return noMove
 	case question && isAnswered(blocks, i, j) && !has(addressed):
 		return noMove
@@ -97,17 +97,17 @@ func moveOf(blocks []block, i, j, after int) move {
 		return offers
 	case question && (has(addressed) || b.kind == listItem && underQuestions(blocks, i)):
 		return asks
-	case after > afterQuestion || after > afterStatement && !(question && has(`i, we, you, your, or, ok, okay, intended`)):
+	case after > afterQuestion || after > afterStatement && (!question || !has(personal)):
 		return noMove
 	case question && (b.kind == paragraph || j == len(b.sentences)-1 && after == 0):
 		return asks
 	case question:
 		return noMove
-	case has(condition) && has(ability) || has(invitation) || has(`let me know if`) && has(`want, like, prefer, rather, should`):
+	case has(condition) && has(ability) || has(invitation) || has(letMeKnow) && has(wish):
 		return offersAside
-	case has(request) && (b.kind == paragraph || has(`me, i, your`)):
+	case has(request) && (b.kind == paragraph || has(personal)):
 		return requests
-	case strings.HasSuffix(b.sentences[j].bare, ":") && has(addressed) && has(`^want, ^would, ^do, ^should, ^shall, ^which, ^what, ^how, ^can, ^could`):
+	case strings.HasSuffix(b.sentences[j].bare, ":") && has(addressed) && has(interrogative):
 		return asks // "Would you like me to:", and then a list
 	}
 	return noMove
@@ -160,10 +160,10 @@ func isAnswered(blocks []block, i, j int) bool {
 	if j+1 < len(b.sentences) {
 		next := b.sentences[j+1].bare
 		short := strings.Count(b.sentences[j].bare, " ") < 3 && !offer.in(b.sentences[j].bare) // "The cause? A race."
-		return !isQuestion(next) && (answer.in(firstClause(next)) || short || cue(`^why`).in(b.sentences[j].bare))
+		return !isQuestion(next) && (answer.in(firstClause(next)) || short || why.in(b.sentences[j].bare))
 	}
 	if i+1 < len(blocks) && blocks[i+1].kind == paragraph {
-		return answer.in(firstClause(blocks[i+1].sentences[0].bare)) || cue(`^why`).in(b.sentences[j].bare)
+		return answer.in(firstClause(blocks[i+1].sentences[0].bare)) || why.in(b.sentences[j].bare)
 	}
 	return false
 }
@@ -206,7 +206,7 @@ func optionsOf(blocks []block, i, j int) (options []string) {
 	for j == len(b.sentences)-1 && to < len(blocks) && (blocks[to].depth > b.depth || isOption(blocks[to])) {
 		to++
 	}
-	if from == to && b.depth == 0 && cue(`which, option, options, prefer, your call, pick, choose, either, of these`).in(b.sentences[j].bare) {
+	if from == to && b.depth == 0 && chooses.in(b.sentences[j].bare) {
 		for from, to = i, i; from > 0 && (blocks[from-1].depth > 0 || isOption(blocks[from-1])); {
 			from--
 		}
@@ -235,5 +235,5 @@ func optionsOf(blocks []block, i, j int) (options []string) {
 func pointsBack(text string) bool {
 	const selfContained = 7 // words
 	return strings.Count(text, " ") < selfContained-1 ||
-		cue(`this, that, these, those, it, them, either, both, above, proceed, go ahead, the fix, the plan`).in(normal(text))
+		backwards.in(normal(text))
 }

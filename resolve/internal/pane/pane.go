@@ -4,6 +4,8 @@ package pane
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"sweep/digest"
 )
@@ -18,6 +20,7 @@ func Read(screen string) digest.Wait {
 			lines[i] = " " + rest
 		}
 	}
+	lines = mendWords(lines)
 	first := firstOption(lines)
 	if first < 0 {
 		return digest.Wait{}
@@ -54,6 +57,29 @@ func Read(screen string) digest.Wait {
 		return wait(digest.Dialog, digest.Prompt{Text: texts[0], Options: options})
 	}
 	return digest.Wait{}
+}
+
+// mendWords rejoins a word that was broken because it is longer than a line. It
+// may be a secret, which the mask would not know in pieces.
+func mendWords(lines []string) (mended []string) {
+	const margins, narrowest = 8, 32
+	i := slices.IndexFunc(lines, func(line string) bool { return isRule(line, "─") })
+	if i < 0 || utf8.RuneCountInString(lines[i]) < narrowest {
+		return lines
+	}
+	full, previous := utf8.RuneCountInString(lines[i])-margins, ""
+	for _, line := range lines {
+		start, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		end := previous[strings.LastIndex(previous, " ")+1:]
+		isPlain := !strings.ContainsFunc(end+start, func(r rune) bool { return r > unicode.MaxASCII })
+		if isPlain && end != "" && start != "" && len(previous) >= full && len(end+start) >= full {
+			mended[len(mended)-1] += strings.TrimSpace(line)
+		} else {
+			mended = append(mended, line)
+		}
+		previous = line
+	}
+	return mended
 }
 
 func wait(kind digest.WaitKind, p digest.Prompt) digest.Wait {

@@ -17,6 +17,8 @@ var screens = map[string]string{
 	"=\n Ready to code?\n-\n Move to S3\n 1. Make a bucket.\n-\n=\n Would you like to proceed?\n ❯ 1. Yes":                     "plan [{Move to S3 [Yes] false}]",
 	"=\n Select model\n ❯ 1. Default   The usual one\n   2. Small":                                                             "dialog [{Select model [Default Small] false}]",
 
+	"=\n Bash command\n-\n use aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa\n bbbbbb and\n more\n-\n Do you want to proceed?\n ❯ 1. Yes": "permission [{use aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaabbbbbb and more [Yes] true}]",
+
 	"● Which one?\n  1. Redis\n  2. Postgres\n=\n❯ \n=":               " []",
 	"● Which one?\n=\n❯ 1. is my answer\n=":                           " []",
 	"=\n Bash command\n Do you want to proceed?\n ❯ 1. Yes\n● Ran it": " []",

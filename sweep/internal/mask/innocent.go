@@ -64,7 +64,7 @@ func isPlainAssignment(groups []string) bool {
 	isCode := raw[0] == '=' || raw[0] == ':' || !quoted && !isSetting && (strings.ContainsAny(v, "(.[") && !hasDigit(v) || strings.IndexAny(raw, "&*[") == 0)
 	_, err := strconv.ParseFloat(v, 64)
 	switch {
-	case isPlaceholder(groups) || isCommonWord(v) || len(v) < 3 || isCode || strings.HasPrefix(v, "~/") || name == "PWD":
+	case isPlaceholder(groups) || isCommonWord(v) || len(v) < 3 || isCode || strings.HasPrefix(v, "~/") || lower == "pwd" && (!tight || strings.HasPrefix(v, "/")):
 		return true
 	case strings.HasSuffix(lower, "_key") && !isVariable && !strings.Contains(lower, "api") && !strings.Contains(lower, "secret") &&
 		!strings.Contains(lower, "access") && !strings.Contains(lower, "private"):

@@ -64,7 +64,7 @@ var samples = map[string][]string{
 	"curl user":                {"curl -u me:{l08} x", "!curl -u me:$PASS x"},
 	"assigned secret": {"DB_PASSWORD={l08}", "export API_KEY='{l08} {l08}'", `"client_secret": "{l08}"`, "password: {l08}", "x --token={l08}", "auth_token = 7{h20}",
 		"**Password:** {l08}", "aws_secret_access_key = {l20}/{l19}", "PGPASSWORD={d08}", "API_TOKEN={l12}.{l12}", `\"password\":\"{l08}\"`,
-		"!max_tokens=4096", "!token: string", "!token := next()", "!GITHUB_TOKEN=${{ secrets.X }}", "!sort_key=name", "!password = cfg.Password", "!if token == other"},
+		"Server=db;Pwd={l08}", "!pwd: osc7", "!max_tokens=4096", "!token: string", "!token := next()", "!GITHUB_TOKEN=${{ secrets.X }}", "!sort_key=name", "!password = cfg.Password", "!if token == other"},
 	"stated password": {"the password is 7{l08}", "!the password is wrong"},
 	"e-mail address":  {"mail {l08}@example.com.", "!git@example.com:a/b", "!example.com/mod@v1.2.3", "!pkg@1.2.3-beta.next", "!icon@2x.png", "!@scope/pkg"},
 	"card number":     {"card 4242 4242 " + "4242 4242.", "3782-822463" + "-10005", "55555555" + "55554444", "!PRs 4101 4102 4103 4107", "!at 1798175789000", "!20261225090008"},
