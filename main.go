@@ -19,6 +19,8 @@ import (
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"sweep/report"
 	"sweep/resolve"
@@ -307,11 +309,18 @@ func since(text string, now time.Time) (time.Time, error) {
 	return time.Time{}, wrongCall("--since %q is neither a span such as 90m, 36h or 3d nor a past date such as 2026-12-24", text)
 }
 
-func open(name string) (io.ReadCloser, error) {
-	if name == "-" {
-		return io.NopCloser(os.Stdin), nil
+// open reads a file or standard input. PowerShell redirects output as UTF-16, with a byte order mark.
+func open(name string) (_ io.ReadCloser, err error) {
+	f := os.Stdin
+	if name != "-" {
+		if f, err = os.Open(name); err != nil {
+			return nil, err
+		}
 	}
-	return os.Open(name)
+	return struct {
+		io.Reader
+		io.Closer
+	}{transform.NewReader(f, unicode.BOMOverride(transform.Nop)), f}, nil
 }
 
 func readList(name string) (*resolve.List, error) {

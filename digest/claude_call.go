@@ -48,11 +48,7 @@ func isIdleClaudeCall(afterType []byte) bool {
 	if rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`)); ok && string(name) == "Bash" {
 		return !mayBeWork(string(rest[:jsonl.StringLength(rest)]))
 	}
-	return isIdleClaudeTool(string(name))
-}
-
-func isIdleClaudeTool(name string) bool {
-	switch name {
+	switch string(name) {
 	case "Read", "Grep", "Glob", "Agent", "Task", "Skill", "ToolSearch", "WebFetch", "WebSearch", "AskUserQuestion", "ExitPlanMode":
 		return true
 	}
@@ -60,12 +56,11 @@ func isIdleClaudeTool(name string) bool {
 }
 
 func (r *claude) call(rec, block jsonl.Record, at time.Time, inLastReply bool) *call {
-	tool := block.Str("name")
-	if isIdleClaudeTool(tool) && !r.fold.needsEveryResult() {
-		return &call{}
+	if !r.fold.full() && !r.fold.needsEveryResult() && !mayHoldClaudeWork(r.line.Bytes) {
+		return &call{} // all that matters is that there was a call
 	}
 	input := block.Get("input")
-	c := newCall(tool, block.Str("id"), input, at)
+	c := newCall(block.Str("name"), block.Str("id"), input, at)
 	c.dir, c.branch = rec.Str("cwd"), rec.Str("gitBranch")
 	switch c.Tool {
 	case "ExitPlanMode", "exit_plan_mode":

@@ -149,7 +149,7 @@ func TestRewrittenFilesReadAlike(t *testing.T) {
 	want := fmt.Sprintf("%+v", read(t, rich))
 	for name, variant := range map[string]string{
 		"mark": "\ufeff" + rich, "CRLF": strings.ReplaceAll(rich, "\n", "\r\n"), "blank lines": strings.ReplaceAll(rich, "\n", "\n\n"),
-		"sorted keys": sorted.String(), "spaces": spaced.String(),
+		"times": strings.ReplaceAll(rich, "25T08:55:00Z", "25 09:55:00+0100"), "sorted keys": sorted.String(), "spaces": spaced.String(),
 	} {
 		if diff := cmp.Diff(want, fmt.Sprintf("%+v", read(t, variant))); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
@@ -192,6 +192,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(`{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"c","input":"exec_command({cmd:'git push\\'"}}` + "\n" +
 		`{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":1}}`)
 	f.Add(`{"type":"message","id":"1","parentId":"1","message":{"role":"assistant","content":[{"type":"toolCall","name":"ask"}],"stopReason":"error"}}`)
+	f.Add(strings.Replace(talk("bash: git commit -qm x &? a"), "?", "\xcd\xcd", 1))
 	f.Add(`{"kind":"mission-control.x","event":{"event":{"type":"approval.requested","approvalRecord":{"state":"pending"}}}}`)
 	f.Fuzz(func(t *testing.T, transcript string) {
 		for _, format := range []digest.Format{digest.Claude, digest.Codex, digest.Pi, digest.MissionControl} {

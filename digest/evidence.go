@@ -34,8 +34,8 @@ type Work struct {
 	At        time.Time
 	Dir       string // where the command ran, if that is known
 
-	branch string
-	amends bool
+	hash, branch string
+	amends       bool
 }
 
 // An Edit is one change to a file.
@@ -91,10 +91,11 @@ func (v *evidence) add(e *event, aside bool) {
 		found = []Work{linkedWork(kind, c.output, firstOf(gjson.Parse(c.input), "pullNumber", "pull_number", "issue_number").String())}
 	}
 	for _, w := range slices.Backward(found) {
-		w.At, w.Text, w.URL, w.Dir = c.At, strings.Clone(w.Text), strings.Clone(w.URL), strings.Clone(w.Dir)
+		// The copies keep the call's whole output from staying in memory.
+		w.At, w.Text, w.URL, w.hash, w.branch = c.At, strings.Clone(w.Text), strings.Clone(w.URL), strings.Clone(w.hash), strings.Clone(w.branch)
 		v.work = append(v.work, w)
 		if w.Kind == Commit {
-			v.branches = append(v.branches, strings.Clone(cmp.Or(w.branch, c.branch)))
+			v.branches = append(v.branches, cmp.Or(w.branch, c.branch))
 		}
 	}
 }
@@ -165,7 +166,7 @@ func addWork(done []Work, w Work) []Work {
 		}
 		if w.amends {
 			w.Text = cmp.Or(w.Text, old.Text)
-		} else if old.Text != w.Text || old.URL != w.URL || w.Kind == Commit && w.Text == "" {
+		} else if old.Text != w.Text || old.URL != w.URL || old.hash != w.hash || (w.Kind == Commit || w.Kind == Comment) && w.hash+w.URL == "" {
 			continue
 		}
 		return append(slices.Delete(done, i, i+1), w)

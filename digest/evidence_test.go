@@ -18,6 +18,7 @@ var evidence = map[string]string{ // steps: what they did
 	`bash: bash -lc 'git commit -qm Fix'`:                                             "commit Fix",
 	"bash: git cherry-pick abc => [main 1234567] Picked":                              "commit Picked",
 	"bash!: git commit -m Fix && git push => [main 1234567] Fix\\n ! [rejected] main": "commit Fix",
+	"bash: git commit -qm wip\nbash: git commit -qm wip":                              "commit wip, commit wip",
 	"bash: git commit -qm One\nbash: git commit -q --amend -m Two":                    "commit Two",
 	"bash: git commit -qm One\nbash: git commit -q --amend --no-edit":                 "commit One",
 	"bash!: git commit -m Fix => nothing to commit":                                   "",
@@ -29,6 +30,8 @@ var evidence = map[string]string{ // steps: what they did
 	`bash: echo "then git commit -m Fix and git push " => [main 1234567] Fix`:         "",
 	`bash: cat >x.sh <<EOF\ngit push origin main\nEOF`:                                "",
 	"bash!: git commit -m Fix => The user doesn't want to proceed":                    "",
+	"bash: git commit -qm Fix &x\xff\x00 (":                                           "",
+	"bash: git push; " + strings.Repeat("$(", 50_000):                                 "",
 	"bash?: git commit -m Fix":                                                        "",
 
 	"bash: git push 2>&1 | tail -3 => " + moved:                      "push topic",

@@ -45,7 +45,13 @@ func timeOf(v gjson.Result) time.Time {
 	var t time.Time
 	switch {
 	case v.Type == gjson.String:
-		t, _ = time.Parse(time.RFC3339, v.Str) // zero means unknown
+		var err error
+		if t, err = time.Parse(time.RFC3339, v.Str); err != nil { // as other tools rewrite it; zero means unknown
+			text := strings.Replace(v.Str, " ", "T", 1)
+			if t, err = time.Parse(time.RFC3339, text); err != nil {
+				t, _ = time.Parse("2006-01-02T15:04:05Z0700", text)
+			}
+		}
 	case v.Num > 1e11:
 		t = time.UnixMilli(v.Int())
 	case v.Num > 0:

@@ -15,7 +15,7 @@ func commitsIn(output string) (commits []Work) {
 		}
 		if fields := strings.Fields(head); len(fields) >= 2 && len(fields) <= 3 {
 			if hash := fields[len(fields)-1]; len(hash) >= 7 && strings.Trim(hash, "0123456789abcdef") == "" {
-				commits = append(commits, Work{Text: strings.TrimSpace(subject), branch: fields[0]})
+				commits = append(commits, Work{Text: strings.TrimSpace(subject), hash: hash, branch: fields[0]})
 			}
 		}
 	}

@@ -122,6 +122,10 @@ func (c *composer) closeList() {
 // overlapList gives one line to all the files that the same sessions share.
 func (c *composer) overlapList() {
 	var entries []text
+	labels := map[string]string{}
+	for _, s := range c.Sessions {
+		labels[s.ID] = label(s)
+	}
 	for i := 0; i < len(c.Overlaps); {
 		o := c.Overlaps[i]
 		var places []string
@@ -130,8 +134,8 @@ func (c *composer) overlapList() {
 		}
 		var names []text
 		for _, id := range o.Sessions {
-			if found := c.those(func(s sweep.Session) bool { return s.ID == id }); len(found) > 0 {
-				names = append(names, strong(label(found[0])))
+			if labels[id] != "" {
+				names = append(names, strong(labels[id]))
 			} else {
 				names = append(names, slices.Concat(strong(sweep.ShortID(id)), plain(" (not shown)")))
 			}

@@ -53,11 +53,13 @@ func findClaude(f *finder) {
 		c.readJobs()
 		c.addUnregistered()
 	}
+	if id := f.m.getenv("CLAUDE_CODE_SESSION_ID"); id != "" && f.byID[id] != nil && f.byID[id].Live != No {
+		f.byID[id].Self = true
+	}
 	if f.list != nil {
 		c.applyList(f.list.list)
 	}
 	for _, s := range f.Sessions {
-		s.Self = s.Self || s.Live != No && s.ID != "" && s.ID == f.m.getenv("CLAUDE_CODE_SESSION_ID")
 		s.resume, s.resumeEnv = []string{"--resume", s.ID}, f.m.moved("CLAUDE_CONFIG_DIR")
 		addClaudeChildren(f.m, s)
 	}

@@ -22,7 +22,9 @@ func (c *claudeFinder) applyList(list agentlist.List) {
 	}
 	if self := list.Self; self.Name != "" {
 		s := cmp.Or(c.byRefOrID(self), c.byName(self))
-		if s == nil {
+		if i := slices.IndexFunc(c.Sessions, func(s *Session) bool { return s.Self }); s == nil && i >= 0 {
+			s = c.Sessions[i]
+		} else if s == nil {
 			s = c.add(&Session{Name: self.Name, Ref: self.Ref, Live: Yes, By: Unresolved, Missing: "the list's caller has no registry entry here"})
 		}
 		s.Self, s.Unlisted = true, false

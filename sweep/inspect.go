@@ -51,8 +51,8 @@ func (r *run) inspect(items []*item) {
 			if it.place = found.place; err != nil {
 				it.uninspected, it.git.Failure = "its checkout and pane were not inspected: "+err.Error(), err.Error()
 			}
-			for i, hint := range found.hints {
-				it.family()[i].Hint = hint
+			for i, member := range it.family()[:len(found.hints)] {
+				member.Hint = found.hints[i]
 			}
 			return nil
 		})

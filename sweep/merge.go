@@ -15,6 +15,7 @@ import (
 // The limits of a saved report. They are far beyond what sweep writes.
 const (
 	maxSaved        = 32 << 20
+	maxSavedRows    = 10_000
 	maxSavedObjects = 250_000 // each costs far more memory than its two braces
 )
 
@@ -57,6 +58,9 @@ func load(saved Saved) (*Report, error) {
 	if json.Unmarshal(data, &report) != nil || report.Schema != schema || report.Sessions == nil {
 		return nil, errors.New("it is not a whole report from sweep --json")
 	}
+	if len(report.Sessions)+len(report.Gaps) > maxSavedRows {
+		return nil, fmt.Errorf("it is larger than a report may be (%d sessions and gaps)", maxSavedRows)
+	}
 	return &report, nil
 }
 
@@ -73,7 +77,7 @@ func (r *run) absorb(other *Report) {
 	for i := range gaps {
 		gaps[i].Host = cmp.Or(gaps[i].Host, host)
 	}
-	var shown []string
+	shown := map[string]bool{}
 	for _, row := range other.Sessions {
 		row.Host, row.Done = cmp.Or(row.Host, host), doneSince(row.Done, r.Since)
 		var own []Gap
@@ -84,7 +88,7 @@ func (r *run) absorb(other *Report) {
 			return g.concerns(row)
 		})
 		if wanted(row.Agent) && r.makeRoom(row) && r.admit(r.filter(), row, row.haystack(), own) {
-			shown = append(shown, row.ID)
+			shown[row.ID] = true
 		}
 	}
 	r.report.Gaps = append(r.report.Gaps, gaps...)

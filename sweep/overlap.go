@@ -69,8 +69,8 @@ func overlaps(items []*item) (list []Overlap) {
 }
 
 // involving keeps the overlaps in which one of these sessions has a part.
-func involving(list []Overlap, ids []string) []Overlap {
+func involving(list []Overlap, ids map[string]bool) []Overlap {
 	return slices.DeleteFunc(list, func(o Overlap) bool {
-		return !slices.ContainsFunc(o.Sessions, func(id string) bool { return slices.Contains(ids, id) })
+		return !slices.ContainsFunc(o.Sessions, func(id string) bool { return ids[id] })
 	})
 }

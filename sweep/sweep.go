@@ -77,7 +77,7 @@ func newRun(m resolve.Machine, o Options) *run {
 func (r *run) decide(items []*item) {
 	f := r.filter()
 	var shown []*item
-	var ids []string
+	ids := map[string]bool{}
 	for _, it := range items {
 		row := r.judge.row(it, r.Since)
 		row.Host = r.machine.Host
@@ -89,7 +89,7 @@ func (r *run) decide(items []*item) {
 			r.report.Hidden.Unlisted++
 			r.hide(row)
 		case r.admit(f, row, it.haystack(), it.gaps(row)):
-			shown, ids = append(shown, it), append(ids, it.ID)
+			shown, ids[it.ID] = append(shown, it), true
 		}
 	}
 	r.report.Overlaps = involving(overlaps(items), ids)

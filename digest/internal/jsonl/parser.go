@@ -117,7 +117,7 @@ func skipSpace(s []byte, i int) int {
 }
 
 func isLiteral(c byte) bool {
-	return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || c == 'E'
+	return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || 'A' <= c && c <= 'Z'
 }
 
 // StringLength is the length of the JSON string that starts s, or all of s if there is none.

@@ -42,21 +42,31 @@ type walker struct {
 }
 
 func (w *walker) script(text string, decisive bool) {
-	if w.depth++; len(text) > MaxScript || w.depth > 4 {
+	if len(text) > MaxScript || w.depth > 3 || nestsDeeply(text) {
 		return
 	}
-	var stmts []*syntax.Stmt
 	parser := parsers.Get().(*syntax.Parser)
-	for stmt, err := range parser.StmtsSeq(strings.NewReader(text)) {
-		if err != nil {
-			decisive = false
-			break
-		}
-		stmts = append(stmts, stmt)
+	file, err := parser.Parse(strings.NewReader(text), "")
+	if parsers.Put(parser); file != nil {
+		w.depth++
+		w.list(file.Stmts, decisive && err == nil)
+		w.depth--
 	}
-	parsers.Put(parser)
-	w.list(stmts, decisive)
-	w.depth--
+}
+
+// nestsDeeply spots the scripts on which the parser would take seconds.
+func nestsDeeply(text string) bool {
+	const deepest = 100
+	depth := 0
+	for i := 0; i < len(text) && depth <= deepest; i++ {
+		switch text[i] {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return depth > deepest
 }
 
 func (w *walker) list(stmts []*syntax.Stmt, decisive bool) {

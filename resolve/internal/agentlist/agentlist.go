@@ -3,13 +3,12 @@
 package agentlist
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 )
 
 // ErrNotAList never quotes the input, which could be any file.
@@ -37,16 +36,23 @@ type Row struct {
 
 // Parse reads a list in either form, also as it looks after being pasted.
 func Parse(data []byte) (List, error) {
-	text := strings.TrimSpace(decode(data))
-	var result struct {
-		Listing string `json:"listing"`
-	}
-	if strings.HasPrefix(text, "{") && json.Unmarshal([]byte(text), &result) == nil {
+	text := unpaste(string(data))
+	switch {
+	case text == "":
+		return List{}, errEmpty
+	case text[0] == '{':
+		var result struct {
+			Listing string `json:"listing"`
+		}
+		_ = json.Unmarshal([]byte(text), &result) // with no listing, it is refused
 		return parseText(result.Listing)
+	case text[0] != '[':
+		return parseText(text)
 	}
 	var list List
-	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &list.Rows) != nil {
-		return parseText(text)
+	err := json.Unmarshal([]byte(text), &list.Rows)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok { // a field of another type is only left empty
+		return List{}, fmt.Errorf("%w: its JSON breaks at byte %d", ErrNotAList, syntax.Offset)
 	}
 	total := len(list.Rows)
 	list.Rows = slices.DeleteFunc(list.Rows, func(r Row) bool { return r.SessionID == "" && (r.Name == "" || r.Kind == "") })
@@ -56,22 +62,19 @@ func Parse(data []byte) (List, error) {
 	return list, nil
 }
 
-// decode removes a byte order mark. PowerShell redirects output as UTF-16.
-func decode(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case strings.HasPrefix(string(data), "\xff\xfe"):
-		order = binary.LittleEndian
-	case strings.HasPrefix(string(data), "\xfe\xff"):
-		order = binary.BigEndian
-	default:
-		return strings.TrimPrefix(string(data), "\ufeff")
+var errEmpty = fmt.Errorf("%w: it is empty", ErrNotAList)
+
+// unpaste removes what copying adds: a byte order mark, a terminal's colours, a Markdown fence.
+func unpaste(text string) string {
+	pieces := strings.Split(strings.TrimPrefix(text, "\ufeff"), "\x1b[")
+	for i := 1; i < len(pieces); i++ {
+		pieces[i] = strings.TrimPrefix(strings.TrimLeft(pieces[i], "0123456789;"), "m")
 	}
-	var units []uint16
-	for i := 2; i+1 < len(data); i += 2 {
-		units = append(units, order.Uint16(data[i:]))
+	text = strings.TrimSpace(strings.Join(pieces, ""))
+	if _, inner, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, "```") {
+		text = strings.TrimSpace(strings.TrimSuffix(inner, "```"))
 	}
-	return string(utf16.Decode(units))
+	return text
 }
 
 func parseText(text string) (List, error) {

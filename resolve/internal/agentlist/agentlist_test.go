@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -21,12 +20,9 @@ func TestParseAsPasted(t *testing.T) {
 		{Name: "a · b [c0de]", Ref: "0b0dd8", Kind: "interactive", Status: "waiting"},
 		{Name: "no-ref", Kind: "remote control", Status: "offline"},
 	}}
-	wide := "\xff\xfe"
-	for _, unit := range utf16.Encode([]rune(listing)) {
-		wide += string([]byte{byte(unit), byte(unit >> 8)})
-	}
 	for name, text := range map[string]string{
-		"plain": listing, "CRLF and a mark": "\ufeff" + strings.ReplaceAll(listing, "\n", "\r\n"), "UTF-16": wide,
+		"plain": listing, "CRLF and a mark": "\ufeff" + strings.ReplaceAll(listing, "\n", "\r\n"), "fenced": "```text\n" + listing + "```\n",
+		"coloured":  strings.ReplaceAll(listing, "waiting", "\x1b[1;33mwaiting\x1b[0m"),
 		"collapsed": strings.ReplaceAll(listing, "  ", " "), "no-break spaces": strings.ReplaceAll(listing, "  ", "\u00a0 "),
 		"the tool's result": `{"listing":"` + strings.ReplaceAll(listing, "\n", `\n`) + `"}`,
 	} {
