@@ -15,6 +15,6 @@ func identify(info fs.FileInfo) (fileID, bool) {
 	if !ok {
 		return fileID{}, false
 	}
-	device := uint64(stat.Dev) //nolint:unconvert // narrower on some systems
+	device := uint64(stat.Dev) //nolint:unconvert,nolintlint // it is narrower on some systems only
 	return fileID{int(stat.Uid), fmt.Sprintf("%02x:%02x", unix.Major(device), unix.Minor(device)), stat.Ino}, true
 }
