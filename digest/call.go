@@ -65,28 +65,71 @@ type fileChange struct {
 	whole bool // written, not patched
 }
 
-// newCall reads a call by the tool and argument names that the agents have in common.
+// A toolRole is how a tool's input is read.
+type toolRole int
+
+const (
+	otherTool toolRole = iota
+	shellTool
+	editTool
+	writeTool
+	patchTool
+	subagentTool
+	questionTool
+	todoTool
+)
+
+// roleOf knows the tool names that the agents have in common.
+func roleOf(tool string) toolRole {
+	switch strings.ToLower(tool) {
+	case "bash", "shell", "powershell", "exec_command", "shell_command", "bash.run", "command.run":
+		return shellTool
+	case "edit", "multiedit", "notebookedit", "file.edit":
+		return editTool
+	case "write", "file.write":
+		return writeTool
+	case "apply_patch", "patch", "file.patch":
+		return patchTool
+	case "agent", "task", "subagent", "wait_agent":
+		return subagentTool
+	case "askuserquestion", "request_user_input", "question", "ask", "ask_user":
+		return questionTool
+	case "todowrite", "update_plan":
+		return todoTool
+	}
+	return otherTool
+}
+
 func newCall(tool, id string, input gjson.Result, at time.Time) *call {
 	c := &call{Call: Call{Tool: tool, At: at}, id: id, input: input.Raw}
-	switch name := strings.ToLower(tool); name {
-	case "bash", "shell", "powershell", "exec_command", "shell_command", "bash.run", "command.run":
-		c.Kind, c.Subject = ShellCall, commandOf(firstOf(input, "command", "cmd", "commandLine"))
-		c.input = c.Subject
-	case "edit", "multiedit", "notebookedit", "file.edit", "write", "file.write":
-		c.Kind, c.Subject = EditCall, firstOf(input, "file_path", "filePath", "path", "notebook_path").Str
-		c.files = []fileChange{{c.Subject, strings.HasSuffix(name, "write")}}
-	case "apply_patch", "patch", "file.patch":
-		c.setPatch(cmp.Or(input.Str, firstOf(input, "patchText", "patch", "input").Str))
-	case "agent", "task", "subagent", "wait_agent":
-		c.Kind, c.Subject = SubagentCall, input.Get("description").Str
-	case "askuserquestion", "request_user_input", "question", "ask", "ask_user":
-		c.wait = Wait{Kind: Question, Prompts: questionsOf(input), Since: at}
-	case "todowrite", "update_plan":
-		c.tasks = tasksOf(firstOf(input, "todos", "plan"))
-	default:
-		c.Subject = firstOf(input, "file_path", "filePath", "path", "url", "query", "pattern", "skill", "description").Str
+	if input.Type == gjson.String && roleOf(tool) == patchTool {
+		c.setPatch(input.Str)
+	} else {
+		c.readInput(input)
 	}
 	return c
+}
+
+// readInput reads a call by the argument names that the agents have in common.
+func (c *call) readInput(input object) {
+	switch role := roleOf(c.Tool); role {
+	case shellTool:
+		c.Kind, c.Subject = ShellCall, commandOf(firstOf(input, "command", "cmd", "commandLine"))
+		c.input = c.Subject
+	case editTool, writeTool:
+		c.Kind, c.Subject = EditCall, firstOf(input, "file_path", "filePath", "path", "notebook_path").Str
+		c.files = []fileChange{{c.Subject, role == writeTool}}
+	case patchTool:
+		c.setPatch(firstOf(input, "patchText", "patch", "input").Str)
+	case subagentTool:
+		c.Kind, c.Subject = SubagentCall, input.Get("description").Str
+	case questionTool:
+		c.wait = Wait{Kind: Question, Prompts: questionsOf(input), Since: c.At}
+	case todoTool:
+		c.tasks = tasksOf(firstOf(input, "todos", "plan"))
+	case otherTool:
+		c.Subject = firstOf(input, "file_path", "filePath", "path", "url", "query", "pattern", "skill", "description").Str
+	}
 }
 
 // setPatch makes c an edit of the files that a patch names.
@@ -122,10 +165,13 @@ func commandOf(v gjson.Result) string {
 }
 
 // questionsOf reads one question, or a list of them under "questions".
-func questionsOf(input gjson.Result) (prompts []Prompt) {
-	questions := input.Get("questions").Array()
+func questionsOf(input object) (prompts []Prompt) {
+	var questions []object
+	for _, q := range input.Get("questions").Array() {
+		questions = append(questions, q)
+	}
 	if len(questions) == 0 {
-		questions = []gjson.Result{input}
+		questions = append(questions, input)
 	}
 	for _, q := range questions {
 		p := Prompt{Text: firstOf(q, "question", "title").Str}

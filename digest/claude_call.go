@@ -12,21 +12,26 @@ import (
 
 // mayHoldClaudeWork reports whether a line may hold a call that is evidence.
 // This is where a long transcript spends its time. It hops between underscores,
-// which are rare, and stops at the first sign that the line is a result.
+// which are rare, and stops at the first sign of a result or of the content's end.
 func mayHoldClaudeWork(line []byte) bool {
-	for {
-		i := bytes.IndexByte(line, '_')
-		if i < 0 || len(line) < i+len(`_use"`) {
+	for at := 0; ; {
+		i := bytes.IndexByte(line[at:], '_')
+		if at += i + 1; i < 0 || len(line) < at+len(`use"`) {
 			return false
 		}
-		if line = line[i+1:]; string(line[:3]) != "use" {
-			continue
-		}
-		if bytes.HasPrefix(line, []byte(`use_id"`)) {
-			return false
-		}
-		if line[3] == '"' && !isIdleClaudeCall(line[4:]) {
-			return true
+		switch string(line[at : at+4]) {
+		case `use"`:
+			if !isIdleClaudeCall(line[at+4:]) {
+				return true
+			}
+		case "use_":
+			if bytes.HasPrefix(line[at:], []byte(`use_id"`)) {
+				return false
+			}
+		case "reas":
+			if bytes.HasSuffix(line[:at], []byte(`}],"stop_`)) {
+				return false
+			}
 		}
 	}
 }
@@ -37,20 +42,20 @@ func isIdleClaudeCall(afterType []byte) bool {
 	if bytes.HasPrefix(afterType, []byte(`,"stop_`)) || bytes.HasPrefix(afterType, []byte(`:{"web_`)) {
 		return true // a stop_reason or a usage counter
 	}
-	rest, ok := bytes.CutPrefix(afterType, []byte(`,"id":"`))
+	rest, ok := bytes.CutPrefix(afterType, []byte(`,"id":`))
 	if !ok {
 		return false
 	}
-	if rest, ok = bytes.CutPrefix(rest[bytes.IndexByte(rest, '"')+1:], []byte(`,"name":"`)); !ok {
+	if rest, ok = bytes.CutPrefix(rest[jsonl.StringLength(rest):], []byte(`,"name":"`)); !ok {
 		return false
 	}
 	name, rest, _ := bytes.Cut(rest, []byte(`"`))
-	if rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`)); ok && string(name) == "Bash" {
-		return !mayBeWork(string(rest[:jsonl.StringLength(rest)]))
-	}
-	switch string(name) {
-	case "Read", "Grep", "Glob", "Agent", "Task", "Skill", "ToolSearch", "WebFetch", "WebSearch", "AskUserQuestion", "ExitPlanMode":
-		return true
+	switch tool := string(name); roleOf(tool) {
+	case shellTool:
+		rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`))
+		return ok && !mayBeWork(string(rest[:jsonl.StringLength(rest)]))
+	case otherTool, subagentTool, questionTool:
+		return tool != "TaskCreate" && tool != "TaskUpdate" && toolWork(tool) == ""
 	}
 	return false
 }
@@ -59,9 +64,9 @@ func (r *claude) call(rec, block jsonl.Record, at time.Time, inLastReply bool) *
 	if !r.fold.full() && !r.fold.needsEveryResult() && !mayHoldClaudeWork(r.line.Bytes) {
 		return &call{} // all that matters is that there was a call
 	}
-	input := block.Get("input")
-	c := newCall(block.Str("name"), block.Str("id"), input, at)
-	c.dir, c.branch = rec.Str("cwd"), rec.Str("gitBranch")
+	input := block.In("input")
+	c := &call{Call: Call{Tool: block.Str("name"), At: at}, id: block.Str("id"), dir: rec.Str("cwd"), branch: rec.Str("gitBranch")}
+	c.readInput(input)
 	switch c.Tool {
 	case "ExitPlanMode", "exit_plan_mode":
 		c.wait = Wait{Kind: Plan, Since: at}
@@ -73,6 +78,9 @@ func (r *claude) call(rec, block jsonl.Record, at time.Time, inLastReply bool) *
 	}
 	if !r.needs(c) {
 		return c
+	}
+	if c.Kind != ShellCall {
+		c.input = block.Get("input").Raw // only now, for an edit's is long
 	}
 	_, found := r.findResult(c.id, func(result jsonl.Record) bool { return claudeResult(c, result) })
 	if !found && inLastReply {

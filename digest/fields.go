@@ -7,8 +7,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// An object is a gjson.Result or a jsonl.Record.
+type object interface{ Get(string) gjson.Result }
+
 // firstOf returns the first of the fields that exists.
-func firstOf(v gjson.Result, paths ...string) gjson.Result {
+func firstOf[T object](v T, paths ...string) gjson.Result {
 	for _, path := range paths {
 		if field := v.Get(path); field.Exists() {
 			return field

@@ -142,7 +142,7 @@ func (s *scan) replyHere() {
 // until it accepts one, and returns that one's offset. Results are found this
 // way, and not remembered in passing, because few of them matter.
 func (s *scan) findResult(id string, take func(jsonl.Record) bool) (offset int64, found bool) {
-	needle := []byte(id)
+	needle := []byte(id[max(0, strings.IndexByte(id, '_')):]) // a search is as fast as its first byte is rare
 	// A result comes before the next reply. One more is allowed for.
 	horizon := cmp.Or(s.laterReplies[len(s.laterReplies)-1], s.file.Size)
 	pass, _ := s.file.After(s.line, min(budget, searchBudget-s.searched), func(line jsonl.Line) bool {

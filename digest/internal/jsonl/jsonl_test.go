@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -60,6 +61,7 @@ var parseCases = []struct {
 	damaged    bool
 }{
 	{"plain", `{"n":{"a":"no"},"l":[1,{"a":"no"}],"a":"x\"\\"}`, []string{`x"\`}, false},
+	{"escapes", `{"a":"\n\t."}{"a":"\n\r\/\u00e9"}{"a":""}`, []string{"\n\t.", "\n\r/é", ""}, false},
 	{"spaces, mark and CR", "\ufeff { \"a\" : \"x\" }\r", []string{"x"}, false},
 	{"NULs after", `{"a":"x"}` + strings.Repeat("\x00", 9000), []string{"x"}, false},
 	{"NULs alone", "\x00\x00", nil, false},
@@ -107,6 +109,10 @@ func FuzzParse(f *testing.F) {
 		}
 		if raw, _ := records[0].find("a"); bytes.Count(line, []byte(`"a"`)) == 1 && !bytes.Contains(line, []byte(`\u`)) && !bytes.Equal(raw, fields["a"]) {
 			t.Fatalf("field a is %s, want %s", raw, fields["a"])
+		}
+		var want string
+		if raw, _ := records[0].find("a"); utf8.Valid(raw) && !bytes.Contains(raw, []byte(`\u`)) && json.Unmarshal(raw, &want) == nil && records[0].Str("a") != want {
+			t.Fatalf("field a reads %q, want %q", records[0].Str("a"), want)
 		}
 	})
 }

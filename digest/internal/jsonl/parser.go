@@ -4,7 +4,7 @@ import "bytes"
 
 const (
 	maxDepth     = 1000    // of nesting in a record
-	indexedDepth = 4       // record, message, content, block
+	indexedDepth = 5       // record, message, content, block, input
 	maxFields    = 1 << 20 // in the index of one line
 )
 
@@ -52,22 +52,24 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 	var keyFrom, keyTo int32
 	depth, afterValue := 0, false
 	for i := 0; i < len(s); i++ {
-		from := i
-		switch c := s[i]; c {
-		case '"':
-			if i = stringEnd(s, i+1); afterValue || i < 0 {
+		from, c := i, s[i]
+		switch {
+		case c == '"':
+			// This is stringEnd, spelled out for the usual string, which has no escaped quote.
+			if i += 1 + bytes.IndexByte(s[i+1:], '"'); s[i-1] == '\\' && i > from {
+				i = stringEnd(s, i)
+			}
+			if afterValue || i <= from {
 				return len(s), false
 			}
 			if colon := skipSpace(s, i+1); colon < len(s) && s[colon] == ':' {
 				keyFrom, keyTo, i = int32(from+1), int32(i), colon
 				continue
 			}
-		case ',':
+		case c == ',':
 			afterValue = false
 			continue
-		case ' ', '\t', '\r', '\n':
-			continue
-		case '{', '[':
+		case c == '{' || c == '[':
 			if afterValue {
 				return i, false
 			}
@@ -79,7 +81,7 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 				return len(s), false
 			}
 			continue
-		case '}', ']':
+		case c == '}' || c == ']':
 			if depth--; depth == 0 {
 				return i + 1, c == '}'
 			}
@@ -87,6 +89,8 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 				f := &p.fields[open[depth]]
 				f.to, f.within = int32(i+1), int32(len(p.fields)-1-open[depth])
 			}
+			continue
+		case c == ' ' || c == '\t' || c == '\r' || c == '\n':
 			continue
 		default:
 			if afterValue && bytes.HasSuffix(s[:i], []byte(`{"`)) {
@@ -104,7 +108,9 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 				return len(s), false
 			}
 		}
-		afterValue, keyFrom, keyTo = true, 0, 0
+		if afterValue, keyFrom, keyTo = true, 0, 0; i+1 < len(s) && s[i+1] == ',' {
+			afterValue, i = false, i+1
+		}
 	}
 	return len(s), false
 }

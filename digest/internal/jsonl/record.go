@@ -1,8 +1,8 @@
 package jsonl
 
 import (
-	"bytes"
 	"iter"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -34,19 +34,50 @@ func (r Record) find(key string) (raw []byte, within Record) {
 // Get returns a field.
 func (r Record) Get(key string) gjson.Result {
 	raw, _ := r.find(key)
-	return gjson.Parse(string(raw))
+	text := string(raw)
+	if len(raw) >= 2 && raw[0] == '"' {
+		return gjson.Result{Type: gjson.String, Raw: text, Str: unquote(text)}
+	}
+	return gjson.Parse(text)
 }
 
 // Str returns a field if it is a string.
 func (r Record) Str(key string) string {
 	raw, _ := r.find(key)
-	switch {
-	case len(raw) < 2 || raw[0] != '"':
+	if len(raw) < 2 || raw[0] != '"' {
 		return ""
-	case bytes.IndexByte(raw, '\\') < 0:
-		return string(raw[1 : len(raw)-1])
 	}
-	return gjson.Parse(string(raw)).Str
+	return unquote(string(raw))
+}
+
+// unquote decodes a JSON string. It copies whole stretches between the
+// usual escapes, where gjson, which gets the rest, goes byte by byte.
+func unquote(quoted string) string {
+	rest := quoted[1 : len(quoted)-1]
+	var b strings.Builder
+	for {
+		i := strings.IndexByte(rest, '\\')
+		switch {
+		case i < 0 && b.Len() == 0:
+			return rest
+		case i < 0:
+			b.WriteString(rest)
+			return b.String()
+		}
+		b.Grow(len(rest))
+		b.WriteString(rest[:i])
+		switch c := rest[i+1]; c {
+		case '"', '\\':
+			b.WriteByte(c)
+		case 'n':
+			b.WriteByte('\n')
+		case 't':
+			b.WriteByte('\t')
+		default:
+			return gjson.Parse(quoted).Str
+		}
+		rest = rest[i+2:]
+	}
 }
 
 // Is reports whether a field is this string, which must need no escapes.

@@ -200,6 +200,9 @@ func (w *walker) substitute(stmts []*syntax.Stmt) string {
 func Join(dir, name string) string {
 	name = strings.ReplaceAll(name, `\`, "/")
 	isAbsolute := strings.IndexAny(name, "/~$") == 0 || len(name) > 2 && name[1:3] == ":/"
+	if isAbsolute && !strings.Contains(name, "./") && !strings.Contains(name, "//") && !strings.ContainsAny(name[len(name)-1:], "./") {
+		return name // as most are, and cleaning is slow
+	}
 	if dir == "" || isAbsolute {
 		return path.Clean(name)
 	}
