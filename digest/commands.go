@@ -49,7 +49,7 @@ func mayBeWork(command string) bool {
 		return false
 	}
 	for i := range len(command) - 1 {
-		if command[i] != ' ' {
+		if command[i] != ' ' || command[i+1] < 'a' {
 			continue
 		}
 		end := i + 1

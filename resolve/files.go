@@ -8,9 +8,12 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
@@ -96,6 +99,7 @@ func (m Machine) transcripts(dir string, depth int) (found []transcript, problem
 	if err != nil {
 		problems = append(problems, err)
 	}
+	var folders []string
 	for _, path := range paths {
 		switch {
 		case strings.HasPrefix(filepath.Base(path), "."):
@@ -106,11 +110,21 @@ func (m Machine) transcripts(dir string, depth int) (found []transcript, problem
 			}
 			found = append(found, t)
 		case depth > 0:
-			below, errs := m.transcripts(path, depth-1)
-			found, problems = append(found, below...), append(problems, errs...)
+			folders = append(folders, path)
 		}
 	}
-	return found, problems
+	// Nothing else can start until this is done, and a home holds thousands of old transcripts.
+	below, errs := make([][]transcript, len(folders)), make([][]error, len(folders))
+	var group errgroup.Group
+	group.SetLimit(4)
+	for i, folder := range folders {
+		group.Go(func() error {
+			below[i], errs[i] = m.transcripts(folder, depth-1)
+			return nil
+		})
+	}
+	_ = group.Wait() // no error is returned
+	return append(found, slices.Concat(below...)...), append(problems, slices.Concat(errs...)...)
 }
 
 // transcripts is Machine.transcripts, with a gap for each folder that cannot be read.
