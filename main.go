@@ -70,9 +70,9 @@ var (
 )
 
 func main() {
-	// A sweep makes much garbage and keeps little, so collect seldom, but within a bound.
+	// A sweep makes much garbage and keeps little, so collect seldom, but more often near this soft limit.
 	debug.SetGCPercent(250)
-	debug.SetMemoryLimit(128 << 20)
+	debug.SetMemoryLimit(56 << 20)
 	os.Exit(run(os.Args[1:], resolve.Local()))
 }
 
