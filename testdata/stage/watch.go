@@ -59,6 +59,7 @@ func offences(trace string) (found []string) {
 		program := started.FindStringSubmatch(call)
 		switch {
 		case strings.Contains(call, `"/dev/null"`) || strings.Contains(call, `"/dev/tty"`):
+		case strings.Contains(call, `"/proc/self/environ"`): // the race detector reads its own
 		case writes.MatchString(call) && strings.Contains(call, `.db-wal"`): // SQLite opens it so and does not write; Snapshot shows that
 		case changes.MatchString(call), writes.MatchString(call), secrets.MatchString(call),
 			strings.Contains(call, "SETLK") && (!strings.Contains(call, ".db") || strings.Contains(call, "F_WRLCK")),
