@@ -27,8 +27,8 @@ func Params(dir string) testscript.Params {
 
 func setUp(env *testscript.Env) error {
 	root := Root(env.WorkDir)
-	// No socket, variable or git setting of the developer's is within reach.
-	env.Vars = append(env.Vars, "HOME="+root.Home(), "TMUX_TMPDIR="+env.WorkDir, "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1",
+	// No socket, variable, login shell or git setting of the developer's is within reach.
+	env.Vars = append(env.Vars, "HOME="+root.Home(), "TMUX_TMPDIR="+env.WorkDir, "SHELL=/bin/sh", "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=Dev", "GIT_COMMITTER_EMAIL=dev@example.com")
 	err := filepath.WalkDir(env.WorkDir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
