@@ -1,6 +1,7 @@
 package digest_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -112,5 +113,27 @@ func TestOnlyTheNewestTaskListIsOpen(t *testing.T) {
 		`call: TodoWrite {"todos":[{"content":"A","status":"completed"},{"content":"B","status":"in_progress"}]}`))
 	if len(d.Done) != 1 || strings.Join(d.OpenTasks, ",") != "B" {
 		t.Errorf("done: %v, open: %q", d.Done, d.OpenTasks)
+	}
+}
+
+// The byte search gives up on a line early, but not before the last block of its content.
+func TestACallBehindOthersInOneRecordIsFound(t *testing.T) {
+	record := `{"type":"assistant","message":{"content":[{"type":"text","text":"a_use\" }],\"stop_reason\" tool_use_id\""},` +
+		`{"type":"tool_use","id":"a","name":"mcp__docs__search","input":{"in":[{}]}},` +
+		`{"type":"tool_use","id":"b","name":"Bash","input":{"command":"ls"}},` +
+		`{"type":"tool_use","id":"toolu_c","name":"Bash","input":{"command":"git commit -qm Fix"}}],"stop_reason":"tool_use"}}`
+	result := `{"type":"user","message":{"content":[{"tool_use_id":"toolu_c","type":"tool_result","content":""}]}}`
+	d := read(t, talk("user: Go", record, result, "user: Now go on with the rest", strings.Repeat("agent: Step\n", 41)))
+	if len(d.Done) != 1 || d.Done[0].Text != "Fix" {
+		t.Errorf("got %v, want the commit", d.Done)
+	}
+}
+
+func TestEditedPathsAreCleaned(t *testing.T) {
+	for _, path := range []string{"/src/app/tax.go", "/src//app/tax.go", "/src/app/./tax.go", "/src/app/sub/../tax.go", `\src\app\tax.go`, "tax.go"} {
+		d := read(t, talk("user: Go", fmt.Sprintf(`call: Edit {"file_path":%q} => ok`, path)))
+		if len(d.Edits) != 1 || d.Edits[0].Path != "/src/app/tax.go" {
+			t.Errorf("%s: got %v", path, d.Edits)
+		}
 	}
 }
