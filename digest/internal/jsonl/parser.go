@@ -52,9 +52,9 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 	var keyFrom, keyTo int32
 	depth, afterValue := 0, false
 	for i := 0; i < len(s); i++ {
-		from, c := i, s[i]
-		switch {
-		case c == '"':
+		from := i
+		switch c := s[i]; c {
+		case '"':
 			// This is stringEnd, spelled out for the usual string, which has no escaped quote.
 			if i += 1 + bytes.IndexByte(s[i+1:], '"'); s[i-1] == '\\' && i > from {
 				i = stringEnd(s, i)
@@ -66,10 +66,10 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 				keyFrom, keyTo, i = int32(from+1), int32(i), colon
 				continue
 			}
-		case c == ',':
+		case ',':
 			afterValue = false
 			continue
-		case c == '{' || c == '[':
+		case '{', '[':
 			if afterValue {
 				return i, false
 			}
@@ -81,7 +81,7 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 				return len(s), false
 			}
 			continue
-		case c == '}' || c == ']':
+		case '}', ']':
 			if depth--; depth == 0 {
 				return i + 1, c == '}'
 			}
@@ -90,7 +90,7 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 				f.to, f.within = int32(i+1), int32(len(p.fields)-1-open[depth])
 			}
 			continue
-		case c == ' ' || c == '\t' || c == '\r' || c == '\n':
+		case ' ', '\t', '\r', '\n':
 			continue
 		default:
 			if afterValue && bytes.HasSuffix(s[:i], []byte(`{"`)) {
