@@ -82,15 +82,19 @@ type usageError struct{ error }
 func wrongCall(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func run(args []string, m resolve.Machine) int {
-	err := sweepAndPrint(args, m)
+	return exitStatus(sweepAndPrint(args, m), os.Stderr)
+}
+
+// exitStatus explains an error on stderr, and returns the status that goes with it.
+func exitStatus(err error, stderr io.Writer) int {
 	switch {
 	case err == nil || errors.Is(err, syscall.EPIPE):
 		return 0
 	case errors.As(err, new(usageError)):
-		fmt.Fprintf(os.Stderr, "sweep: %v\nsweep: see sweep -h\n", err)
+		_, _ = fmt.Fprintf(stderr, "sweep: %v\nsweep: see sweep -h\n", err)
 		return 2
 	}
-	fmt.Fprintf(os.Stderr, "sweep: %v\n", err)
+	_, _ = fmt.Fprintf(stderr, "sweep: %v\n", err)
 	return 1
 }
 

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"bytes"
 	"flag"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -21,6 +24,9 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"sweep-main": func() {
 		machine := stage.Root(os.Getenv("WORK")).Machine(os.Environ())
 		machine.Home = os.Getenv("HOME")
+		if os.Getenv("FOREIGN") != "" {
+			machine.UID++ // every staged process is then another user's
+		}
 		os.Exit(run(os.Args[1:], machine))
 	}})
 }
@@ -64,5 +70,13 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 		if name != "--help" && (!strings.Contains(usage, name) || !strings.Contains(string(page), name)) {
 			t.Errorf("%s is missing from -h or from docs/flags.md", name)
 		}
+	}
+}
+
+// A reader that stops early, as head does, is no failure.
+func TestAClosedPipeIsNoError(t *testing.T) {
+	var stderr bytes.Buffer
+	if status := exitStatus(&fs.PathError{Op: "write", Err: syscall.EPIPE}, &stderr); status != 0 || stderr.Len() > 0 {
+		t.Errorf("got the status %d and %q", status, &stderr)
 	}
 }

@@ -76,7 +76,7 @@ func runSweep(ts *testscript.TestScript, mustFail bool, args []string) {
 		ts.Fatalf("sweep changed the home folder:\n%s", diff)
 	}
 	if canTrace() && ts.Getenv("UNTRACED") == "" {
-		if found := offences(ts.ReadFile(trace)); len(found) > 0 {
+		if found := offences(ts.ReadFile(trace), ts.Getenv("GOCOVERDIR")); len(found) > 0 {
 			ts.Fatalf("sweep did more than read:\n%s", strings.Join(found, "\n"))
 		}
 	}

@@ -52,13 +52,15 @@ var (
 )
 
 // offences lists the lines of a trace that break the promise to only read.
-func offences(trace string) (found []string) {
+// Under "go test -cover", the Go runtime itself writes to coverDir.
+func offences(trace, coverDir string) (found []string) {
 	for line := range strings.Lines(trace) {
 		_, call, _ := strings.Cut(line, " ")
 		call = strings.TrimSpace(call)
 		program := started.FindStringSubmatch(call)
 		switch {
 		case strings.Contains(call, `"/dev/null"`) || strings.Contains(call, `"/dev/tty"`):
+		case coverDir != "" && strings.Contains(call, coverDir):
 		case strings.Contains(call, `"/proc/self/environ"`): // the race detector reads its own
 		case writes.MatchString(call) && strings.Contains(call, `.db-wal"`): // SQLite opens it so and does not write; Snapshot shows that
 		case changes.MatchString(call), writes.MatchString(call), secrets.MatchString(call),

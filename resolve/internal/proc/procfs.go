@@ -143,7 +143,7 @@ func (t *procfs) LockHolder(name string) (int, error) {
 	}
 	locks, err := t.locks()
 	if err != nil {
-		return 0, err
+		return 0, errors.New("the table of locks is unreadable") // not wrapped, or it could pass for a missing lock file
 	}
 	id, _ := identify(info)
 	for line := range strings.Lines(locks) {

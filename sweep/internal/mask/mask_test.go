@@ -67,7 +67,7 @@ var samples = map[string][]string{
 		"Server=db;Pwd={l08}", "!pwd: osc7", "!max_tokens=4096", "!token: string", "!token := next()", "!GITHUB_TOKEN=${{ secrets.X }}", "!sort_key=name", "!password = cfg.Password", "!if token == other"},
 	"stated password": {"the password is 7{l08}", "!the password is wrong"},
 	"e-mail address":  {"mail {l08}@example.com.", "!git@example.com:a/b", "!example.com/mod@v1.2.3", "!pkg@1.2.3-beta.next", "!icon@2x.png", "!@scope/pkg"},
-	"card number":     {"card 4242 4242 " + "4242 4242.", "3782-822463" + "-10005", "55555555" + "55554444", "!PRs 4101 4102 4103 4107", "!at 1798175789000", "!20261225090008"},
+	"card number":     {"card 4242 4242 " + "4242 4242.", "3782-822463" + "-10005", "55555555" + "55554444", "!PRs 4101 4102 4103 4107", "!order 4242 4242 4242 4243", "!at 1798175789000", "!20261225090008"},
 }
 
 func TestEveryRule(t *testing.T) {
@@ -153,4 +153,14 @@ func FuzzLine(f *testing.F) {
 			t.Fatalf("got %q", got)
 		}
 	})
+}
+
+// Text beyond the reach is dropped before masking, and half a card number is no longer known as one.
+func TestNoPartOfACardNumberIsLeftAtTheCut(t *testing.T) {
+	for lead := range 30 {
+		text := strings.Repeat(" ", 200+reach-lead) + "card 4242 4242 " + "4242 4242 end"
+		if got := Line(text, 200); strings.Contains(got, "4242") {
+			t.Fatalf("leaked: %q", got)
+		}
+	}
 }

@@ -1,0 +1,85 @@
+package digest_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"sweep/digest"
+)
+
+func readAs(t *testing.T, format digest.Format, lines ...string) digest.Digest {
+	t.Helper()
+	d, err := digest.Read(source(format, strings.Join(lines, "\n")+"\n"), 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func edited(d digest.Digest) string {
+	var names []string
+	for _, e := range d.Edits {
+		names = append(names, strings.TrimPrefix(e.Path, dir+"/"))
+	}
+	return strings.Join(names, ",")
+}
+
+func TestClaudeSystemRecords(t *testing.T) {
+	ending := func(last, fields string) digest.Ending {
+		return read(t, talk("user: Go", last, `{"type":"system","timestamp":"2026-12-25T08:56:00Z",`+fields+`}`)).End
+	}
+	if e := ending("bash: ls", `"subtype":"turn_duration","pendingBackgroundAgentCount":1`); e.Turn != digest.Over || e.SubagentSince.IsZero() {
+		t.Errorf("a turn's end with a subagent running: %+v", e)
+	}
+	if e := ending("agent: Gone.", `"subtype":"away_summary","content":"Half is done. (turn off recaps in /config)"`); e.Recap != "Half is done." {
+		t.Errorf("got the recap %q", e.Recap)
+	}
+	if e := ending("", `"subtype":"api_error","retryAttempt":4,"error":{"status":529,"message":"Overloaded"}`); e.Attempts != 4 || e.Error != "529 Overloaded" {
+		t.Errorf("got %d attempts and the error %q", e.Attempts, e.Error)
+	}
+	if e := ending("bash?: ls", `"subtype":"local_command","content":"<command-name>/exit</command-name>"`); e.Turn != digest.Interrupted {
+		t.Errorf("after /exit the turn is %v", e.Turn)
+	}
+	if e := ending("agent: Gone.", `"subtype":"informational","content":"Held peer message, preview: «Rebase»"`); !strings.Contains(fmt.Sprint(e.Likely), "Rebase") {
+		t.Errorf("a held message gave %+v", e.Likely)
+	}
+}
+
+func TestCodexWorkOlderThanTheWindow(t *testing.T) {
+	said := strings.Repeat(`{"type":"event_msg","payload":{"type":"user_message","message":"Now do the next one of them"}}`+"\n", 5)
+	d := readAs(t, digest.Codex,
+		`{"type":"event_msg","payload":{"type":"thread_name_updated","thread_name":"Tax"}}`, said,
+		`{"type":"response_item","payload":{"type":"custom_tool_call","name":"apply_patch","call_id":"c","input":"*** Add File: a.md\n*** Update File: b.go\n*** Delete File: c.go"}}`,
+		`{"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"c","output":"Success"}}`,
+		`{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","command":["git","commit","-qm","Fix it"],"exit_code":0}}}`, said)
+	if edited(d) != "a.md,b.go,c.go" || len(d.Done) != 2 || d.Done[1].Text != "Fix it" || d.Title != "Tax" {
+		t.Errorf("got the edits %s, the work %v and the title %q", edited(d), d.Done, d.Title)
+	}
+}
+
+func TestMissionControlWorkOlderThanTheWindow(t *testing.T) {
+	record := func(event string) string {
+		return `{"kind":"mission-control.session-event","event":{"event":` + event + "}}\n"
+	}
+	d := readAs(t, digest.MissionControl, record(`{"type":"file.diff.applied","diffFiles":[{"filePath":"a.go"}]}`),
+		strings.Repeat(record(`{"type":"prompt.promoted","message":"Now do the next one of them"}`), 5))
+	if edited(d) != "a.go" {
+		t.Errorf("got the edits %q", edited(d))
+	}
+}
+
+func TestPiCustomRecords(t *testing.T) {
+	const (
+		skill   = `{"type":"custom_message","customType":"skill-prompt","attribution":"user","details":{"prompt":"/skill:triage now"}}`
+		started = `{"type":"message","timestamp":"2026-12-25T08:56:00Z","message":{"role":"toolResult","details":{"async":{"type":"bash","state":"running","jobId":"j"}}}}`
+		ended   = `{"type":"custom_message","customType":"async-result","details":{"jobs":[{"jobId":"j"}]}}`
+		exited  = `{"type":"custom","customType":"session_exit","data":{"kind":"normal"}}`
+	)
+	if d := readAs(t, digest.Omp, skill, started); d.First.Text != "/skill:triage now" || d.End.ShellSince.IsZero() {
+		t.Errorf("got the ask %q and a shell since %v", d.First.Text, d.End.ShellSince)
+	}
+	if e := readAs(t, digest.Omp, skill, started, ended, exited).End; !e.ShellSince.IsZero() || e.Turn != digest.Interrupted {
+		t.Errorf("after the job's end and an exit: %+v", e)
+	}
+}
