@@ -79,40 +79,20 @@ const (
 	todoTool
 )
 
-// roleOf knows the tool names that the agents have in common.
-func roleOf(tool string) toolRole {
-	switch strings.ToLower(tool) {
-	case "bash", "shell", "powershell", "exec_command", "shell_command", "bash.run", "command.run":
-		return shellTool
-	case "edit", "multiedit", "notebookedit", "file.edit":
-		return editTool
-	case "write", "file.write":
-		return writeTool
-	case "apply_patch", "patch", "file.patch":
-		return patchTool
-	case "agent", "task", "subagent", "wait_agent":
-		return subagentTool
-	case "askuserquestion", "request_user_input", "question", "ask", "ask_user":
-		return questionTool
-	case "todowrite", "update_plan":
-		return todoTool
-	}
-	return otherTool
-}
-
-func newCall(tool, id string, input gjson.Result, at time.Time) *call {
+// newCall starts a call of a tool that has this role.
+func newCall(role toolRole, tool, id string, input gjson.Result, at time.Time) *call {
 	c := &call{Call: Call{Tool: tool, At: at}, id: id, input: input.Raw}
-	if input.Type == gjson.String && roleOf(tool) == patchTool {
+	if input.Type == gjson.String && role == patchTool {
 		c.setPatch(input.Str)
 	} else {
-		c.readInput(input)
+		c.readInput(role, input)
 	}
 	return c
 }
 
 // readInput reads a call by the argument names that the agents have in common.
-func (c *call) readInput(input object) {
-	switch role := roleOf(c.Tool); role {
+func (c *call) readInput(role toolRole, input object) {
+	switch role {
 	case shellTool:
 		c.Kind, c.Subject = ShellCall, commandOf(firstOf(input, "command", "cmd", "commandLine"))
 		c.input = c.Subject

@@ -12,6 +12,18 @@ import (
 	"sweep/digest/internal/jsonl"
 )
 
+// claudeFormat is that of Claude Code's transcripts.
+const claudeFormat Format = "claude"
+
+// claudeReader is this format's row in the table.
+func claudeReader() reader {
+	detect := func(rec jsonl.Record) bool {
+		return (rec.Is("type", "user") || rec.Is("type", "assistant")) && rec.Size("message") > 0
+	}
+	return reader{formats: []Format{claudeFormat}, detect: detect, lines: newClaude, beside: readTaskFiles,
+		ownFiles: []string{"/.claude/plans/", "/.claude/projects/", "/.claude/agent-memory/"}}
+}
+
 // claude reads Claude Code transcripts, from 1.x on.
 type claude struct {
 	*scan
@@ -40,7 +52,7 @@ func (r *claude) candidate(line []byte) bool {
 			return true
 		}
 	}
-	return r.fold.to == toStart && mayHoldClaudeWork(line)
+	return r.WantsEvidence() && mayHoldClaudeWork(line)
 }
 
 func (r *claude) mayHoldFact(line []byte) bool {
@@ -57,12 +69,12 @@ func (r *claude) decode(rec jsonl.Record, n *node) {
 		r.bookkeeping(kind, rec, n)
 		return
 	}
-	if !r.fold.full() {
+	if r.WantsText() {
 		if n.id, n.parent = rec.Str("uuid"), rec.Str("parentUuid"); n.parent == "" {
 			n.parent = rec.Str("logicalParentUuid")
 		}
 	}
-	n.aside = rec.True("isSidechain") && !r.fold.src.Child
+	n.aside = rec.True("isSidechain") && !r.child
 	if !n.aside && r.facts.Dir == "" {
 		keep(&r.facts.Dir, rec.Str("cwd"))
 		if !rec.Is("gitBranch", "HEAD") {
@@ -160,7 +172,7 @@ func (r *claude) user(rec jsonl.Record, at time.Time, n *node) {
 		n.say(event{kind: humanText, at: at, text: feedback})
 	}
 	e := claudeRequest(strings.Join(texts, "\n"), hasOrigin)
-	if e.kind == humanText && !isClaudeHuman(rec) && !r.fold.src.Child {
+	if e.kind == humanText && !isClaudeHuman(rec) && !r.child {
 		e = event{kind: working}
 	}
 	if e.at = at; e.kind != 0 {

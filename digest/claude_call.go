@@ -50,7 +50,7 @@ func isIdleClaudeCall(afterType []byte) bool {
 		return false
 	}
 	name, rest, _ := bytes.Cut(rest, []byte(`"`))
-	switch tool := string(name); roleOf(tool) {
+	switch tool := string(name); claudeRole(tool) {
 	case shellTool:
 		rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`))
 		return ok && !mayBeWork(string(rest[:jsonl.StringLength(rest)]))
@@ -61,12 +61,12 @@ func isIdleClaudeCall(afterType []byte) bool {
 }
 
 func (r *claude) call(rec, block jsonl.Record, at time.Time, inLastReply bool) *call {
-	if !r.fold.full() && !r.fold.needsEveryResult() && !mayHoldClaudeWork(r.line.Bytes) {
+	if r.WantsText() && !r.WantsEveryResult() && !mayHoldClaudeWork(r.line.Bytes) {
 		return &call{} // all that matters is that there was a call
 	}
 	input := block.In("input")
 	c := &call{Call: Call{Tool: block.Str("name"), At: at}, id: block.Str("id"), dir: rec.Str("cwd"), branch: rec.Str("gitBranch")}
-	c.readInput(input)
+	c.readInput(claudeRole(c.Tool), input)
 	switch c.Tool {
 	case "ExitPlanMode", "exit_plan_mode":
 		c.wait = Wait{Kind: Plan, Since: at}
@@ -76,7 +76,7 @@ func (r *claude) call(rec, block jsonl.Record, at time.Time, inLastReply bool) *
 	case "TaskCreate", "TaskUpdate":
 		c.tasks = []task{{id: cmp.Or(input.Get("taskId").String(), "?"), text: input.Get("subject").Str, status: taskStatus(input.Get("status").Str)}}
 	}
-	if !r.needs(c) {
+	if !r.WantsResult(c) {
 		return c
 	}
 	if c.Kind != ShellCall {
@@ -127,4 +127,22 @@ func claudeShellResult(c *call, details jsonl.Record, shown int) {
 	if url := details.In("gitOperation").In("pr").Str("url"); !strings.Contains(c.output, url) {
 		c.output += "\n" + url
 	}
+}
+
+func claudeRole(tool string) toolRole {
+	switch tool {
+	case "Bash", "PowerShell":
+		return shellTool
+	case "Edit", "MultiEdit", "NotebookEdit":
+		return editTool
+	case "Write":
+		return writeTool
+	case "Agent", "Task":
+		return subagentTool
+	case "AskUserQuestion":
+		return questionTool
+	case "TodoWrite":
+		return todoTool
+	}
+	return otherTool
 }

@@ -11,17 +11,34 @@ import (
 	"sweep/digest/internal/jsonl"
 )
 
+// codexFormat is that of Codex's rollouts.
+const codexFormat Format = "codex"
+
+// codexReader is this format's row in the table.
+func codexReader() reader {
+	detect := func(rec jsonl.Record) bool { return rec.Size("payload") > 0 || rec.Size("record_type") > 0 }
+	return reader{formats: []Format{codexFormat}, detect: detect, lines: newCodex, ownFiles: []string{"/.codex/memories/"}}
+}
+
 // codex reads Codex rollouts: items, the legacy events before them, and the
 // bare response items before those.
 type codex struct {
 	*scan
+	isChild    bool
+	firstOwn   int64 // the ordinal of a child's first record that is not inherited
 	sawContext bool
 	withdrawn  int              // turns that a rollback has yet to drop
 	nextItem   int64            // the offset of the nearest later command or change item
 	stdinEnds  map[string]*call // the calls that saw a long command end, by its session
 }
 
-func newCodex(s *scan) lineReader { return &codex{scan: s, stdinEnds: map[string]*call{}} }
+func newCodex(s *scan) lineReader {
+	r := &codex{scan: s, stdinEnds: map[string]*call{}}
+	if head, ok := s.head.(*codex); ok {
+		r.isChild, r.firstOwn = head.isChild, head.firstOwn
+	}
+	return r
+}
 
 func (r *codex) candidate(line []byte) bool {
 	return hasAny(line, `_call"`, `CommandExecution"`, `FileChange"`, `_end"`) ||
@@ -31,7 +48,7 @@ func (r *codex) candidate(line []byte) bool {
 
 func (r *codex) decode(rec jsonl.Record, n *node) {
 	kind, payload, at := rec.Str("type"), rec.Get("payload"), timeOf(rec.Get("timestamp"))
-	if ordinal := rec.Get("ordinal"); ordinal.Exists() && ordinal.Int() < max(r.header.firstOwn, r.facts.firstOwn) {
+	if ordinal := rec.Get("ordinal"); ordinal.Exists() && ordinal.Int() < r.firstOwn {
 		return // a child starts with a copy of its parent's history
 	}
 	n.aside = r.withdrawn > 0
@@ -70,12 +87,13 @@ func (r *codex) meta(get getter) {
 	keep(&f.ID, get("id").Str)
 	keep(&f.Dir, get("cwd").Str)
 	keep(&f.Branch, get("git").Get("branch").Str)
-	f.Created, f.firstOwn = timeOf(get("timestamp")), get("subagent_history_start_ordinal").Int()
+	r.isChild = get("source").Get("subagent").Exists() || get("thread_source").Str == "subagent"
+	f.Created, r.firstOwn = timeOf(get("timestamp")), get("subagent_history_start_ordinal").Int()
 	f.Base = Base{get("history_base").Get("thread_id").Str, get("history_base").Get("end_byte_offset").Int()}
 	if f.Kind = "interactive"; get("originator").Str == "codex_exec" {
 		f.Kind = "headless"
 	}
-	if source := get("source").Get("subagent"); source.Exists() || get("thread_source").Str == "subagent" {
+	if source := get("source").Get("subagent"); r.isChild {
 		keep(&f.Parent, cmp.Or(get("parent_thread_id").Str, source.Get("thread_spawn.parent_thread_id").Str, get("session_id").Str, f.ID))
 		keep(&f.Title, strings.Trim(path.Base(cmp.Or(get("agent_path").Str, get("agent_nickname").Str)), "./"))
 	}
@@ -151,9 +169,9 @@ func (r *codex) responseItem(get getter, at time.Time, n *node) {
 			n.add(event{kind: called, at: at, call: c})
 		}
 	case "function_call_output", "custom_tool_call_output":
-		r.fold.touch(at) // an output can follow the end of its turn, so it opens none
+		r.Touch(at) // an output can follow the end of its turn, so it opens none
 	case "agent_message":
-		if r.header.Parent == "" && r.facts.Parent == "" {
+		if !r.isChild {
 			return
 		}
 		// A child's task. Outside tests its text is encrypted, and only the heading can be read.

@@ -18,7 +18,7 @@ func (r *codex) execution(item gjson.Result, at time.Time, n *node) {
 	if item.Get("source").Str == "user_shell" {
 		return
 	}
-	c := newCall("exec_command", firstOf(item, "call_id", "id").Str, item, at)
+	c := newCall(shellTool, "exec_command", firstOf(item, "call_id", "id").Str, item, at)
 	c.output, c.dir = item.Get("aggregated_output").Str, item.Get("cwd").Str
 	if u, err := url.Parse(c.dir); err == nil && u.Scheme == "file" {
 		c.dir = u.Path
@@ -58,7 +58,7 @@ func (r *codex) call(get getter, at time.Time) *call {
 	} else if !args.Exists() {
 		args = get("input")
 	}
-	c := newCall(name, id, args, at)
+	c := newCall(codexRole(name), name, id, args, at)
 	c.dir, c.Reason = args.Get("workdir").Str, args.Get("justification").Str
 	c.Escalated = args.Get("sandbox_permissions").Str == "require_escalated" || args.Get("with_escalated_permissions").Bool()
 	if name == "exec" {
@@ -66,7 +66,7 @@ func (r *codex) call(get getter, at time.Time) *call {
 	} else if c.Kind == ShellCall && hasAnyPrefix(strings.TrimLeft(c.Subject, "'"), "apply_patch") {
 		c.setPatch(c.Subject)
 	}
-	if !r.needs(c) && (name != "write_stdin" || r.inHead) {
+	if !r.WantsResult(c) && (name != "write_stdin" || r.inHead) {
 		return c
 	}
 	offset, found := r.findResult(id, func(rec jsonl.Record) bool { return r.result(c, rec) })
@@ -169,4 +169,20 @@ func scriptValues(script, key string) (values []string) {
 		}
 		values, script = append(values, value.String()), rest
 	}
+}
+
+func codexRole(tool string) toolRole {
+	switch tool {
+	case "shell", "exec_command", "shell_command":
+		return shellTool
+	case "apply_patch":
+		return patchTool
+	case "wait_agent":
+		return subagentTool
+	case "request_user_input":
+		return questionTool
+	case "update_plan":
+		return todoTool
+	}
+	return otherTool
 }

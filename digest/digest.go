@@ -10,10 +10,7 @@
 package digest
 
 import (
-	"errors"
 	"time"
-
-	"sweep/digest/internal/jsonl"
 )
 
 // budget is how much of a transcript is read from each end.
@@ -49,8 +46,6 @@ type Facts struct {
 	Base         Base   // the history that it continues in another file
 	LinkedPR     string // the pull request that it is tied to, whoever opened it
 	NeverAsks    bool   // it is set up not to ask the user for approvals
-
-	firstOwn int64 // the ordinal of a child's first record that is not inherited
 }
 
 // A Base is the start of another transcript, up to a byte offset.
@@ -77,33 +72,14 @@ const (
 )
 
 // Read digests a transcript, keeping its last tail text records.
-func Read(src Source, tail int) (Digest, error) { return read(src, toStart, tail) }
+func Read(src Source, tail int) (Digest, error) { return digestWith(readers(), src, toStart, tail) }
 
 // Peek reads only a transcript's header and its last turn. It fills in the
 // Facts found there and the state of the turn.
-func Peek(src Source) (Digest, error) { return read(src, toEnding, 0) }
+func Peek(src Source) (Digest, error) { return digestWith(readers(), src, toEnding, 0) }
 
 // Names reads as far as it takes to know the Names and the Title that a transcript currently has.
 func Names(src Source) (Facts, error) {
-	d, err := read(src, toNames, 0)
+	d, err := digestWith(readers(), src, toNames, 0)
 	return d.Facts, err
-}
-
-func read(src Source, to depth, tail int) (Digest, error) {
-	d, err := readOnce(src, to, tail)
-	if errors.Is(err, jsonl.ErrShrank) {
-		return readOnce(src, to, tail)
-	}
-	return d, err
-}
-
-func readOnce(src Source, to depth, tail int) (Digest, error) {
-	if src.Store != nil {
-		return readStore(src, to, tail)
-	}
-	f := newFold(src, to, tail)
-	if err := scanFile(f); err != nil {
-		return Digest{}, err
-	}
-	return f.finish(), nil
 }

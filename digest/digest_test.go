@@ -202,3 +202,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestASourceThatLacksItsStoreOrItsFilesIsAnError(t *testing.T) {
+	for _, format := range []digest.Format{digest.OpenCode1, digest.OpenCode2, digest.MissionControl, digest.Claude, "other", ""} {
+		if _, err := digest.Read(digest.Source{Format: format, Path: "t"}, 1); err == nil {
+			t.Errorf("%q gave no error", format)
+		}
+	}
+}

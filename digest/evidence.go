@@ -65,7 +65,7 @@ func (v *evidence) needs(c *call) bool {
 			return !known || f.whole && !whole
 		})
 	}
-	return c.Tool == "TaskCreate" || toolWork(c.Tool) != ""
+	return len(c.tasks) > 0 && c.tasks[0].id != "" && c.tasks[0].text != "" || toolWork(c.Tool) != ""
 }
 
 func (v *evidence) add(e *event, aside bool) {
@@ -119,10 +119,10 @@ func (v *evidence) addEdit(c *call, f fileChange) {
 }
 
 // finish puts the evidence into d. root is the session's folder.
-func (v *evidence) finish(d *Digest, root, home string) {
+func (v *evidence) finish(d *Digest, root, home string, ownFiles []string) {
 	paths := map[string]string{}
 	for name := range v.edited {
-		if full := shell.Join(root, name); !isScratch(full, root, home) && !isAgentFile(full) {
+		if full := shell.Join(root, name); !isScratch(full, root, home) && !isAgentFile(full, ownFiles) {
 			paths[name] = full
 		}
 	}

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -34,8 +35,8 @@ func newFold(src Source, to depth, tail int) *fold {
 	return f
 }
 
-// add takes the next older node.
-func (f *fold) add(n node) {
+// Add takes the next older node.
+func (f *fold) Add(n node) {
 	for i := len(n.events) - 1; i >= 0; i-- {
 		e := &n.events[i]
 		if !e.at.IsZero() {
@@ -43,7 +44,7 @@ func (f *fold) add(n node) {
 		}
 		switch e.kind {
 		case humanText, agentText, called, working, prompted, failed, interrupted:
-			f.touch(e.at)
+			f.Touch(e.at)
 		}
 		if f.to == toStart {
 			f.evidence.add(e, n.aside)
@@ -54,7 +55,8 @@ func (f *fold) add(n node) {
 	}
 }
 
-func (f *fold) touch(at time.Time) {
+// Touch implements Sink.
+func (f *fold) Touch(at time.Time) {
 	if at.After(f.LastActivity) {
 		f.LastActivity = at
 	}
@@ -97,21 +99,23 @@ func (f *fold) more() bool {
 	return f.to == toStart || !f.full()
 }
 
-// needs reports whether the result of a call is worth looking up.
-func (f *fold) needs(c *call) bool {
-	return f.needsEveryResult() || f.to == toStart && f.evidence.needs(c)
+// WantsResult reports whether the result of a call is worth looking up.
+func (f *fold) WantsResult(c *call) bool {
+	return f.WantsEveryResult() || f.to == toStart && f.evidence.needs(c)
 }
 
-// needsEveryResult reports whether a call could still be pending, or part of a loop.
-func (f *fold) needsEveryResult() bool {
+// WantsEveryResult reports whether a call could still be pending, or part of a loop.
+func (f *fold) WantsEveryResult() bool {
 	return !f.full() && (!f.ending.callsDone || !f.ending.loopDone)
 }
 
-func (f *fold) problem(format string, args ...any) {
+// Problem implements Sink.
+func (f *fold) Problem(format string, args ...any) {
 	f.Problems = append(f.Problems, fmt.Sprintf(format, args...))
 }
 
-func (f *fold) finish() Digest {
+// finish returns the digest. Edits under ownFiles are an agent's own notes, and are left out.
+func (f *fold) finish(ownFiles []string) Digest {
 	f.branch.flush()
 	f.End = f.ending.finish(f.to == toStart)
 	if f.to != toStart {
@@ -129,19 +133,39 @@ func (f *fold) finish() Digest {
 	}
 	slices.Reverse(f.Records)
 
-	f.evidence.tasks.readDir(f)
-	f.evidence.finish(&f.Digest, cmp.Or(f.src.Dir, f.startDir, f.Dir), f.src.Home)
+	f.evidence.finish(&f.Digest, cmp.Or(f.src.Dir, f.startDir, f.Dir), f.src.Home, ownFiles)
 	if f.cutShort {
 		f.DoneSince = cmp.Or(f.oldest, f.LastActivity)
 		if len(f.Records) < f.tail {
-			f.problem("the last %d MiB of its transcript hold only %d of the %d text records wanted", budget>>20, len(f.Records), f.tail)
+			f.Problem("the last %d MiB of its transcript hold only %d of the %d text records wanted", budget>>20, len(f.Records), f.tail)
 		}
 	}
 	switch {
 	case f.damaged == 1:
-		f.problem("1 damaged or overlong record of its transcript was skipped")
+		f.Problem("1 damaged or overlong record of its transcript was skipped")
 	case f.damaged > 1:
-		f.problem("%d damaged or overlong records of its transcript were skipped", f.damaged)
+		f.Problem("%d damaged or overlong records of its transcript were skipped", f.damaged)
 	}
 	return f.Digest
+}
+
+// WantsText implements Sink.
+func (f *fold) WantsText() bool { return !f.full() }
+
+// WantsEvidence implements Sink.
+func (f *fold) WantsEvidence() bool { return f.to == toStart }
+
+// wantsLine reports whether a line may matter to the window. While a parent is sought, only the parent's line does.
+func (f *fold) wantsLine(line []byte) bool {
+	return !f.full() && (!f.branch.seeking() || bytes.Contains(line, []byte(f.branch.want)))
+}
+
+// mergeHeader completes the facts with those of the file's head. modified is the file's own time.
+func (f *fold) mergeHeader(h *Facts, modified time.Time) {
+	f.ID, f.Parent, f.Format, f.Kind, f.Created, f.Base = h.ID, h.Parent, h.Format, h.Kind, h.Created, h.Base
+	f.Title, f.Dir, f.Branch = cmp.Or(f.Title, h.Title), cmp.Or(f.Dir, h.Dir), cmp.Or(f.Branch, h.Branch)
+	f.startDir = h.Dir
+	if f.LastActivity.IsZero() && f.ending.Turn != NoTurn {
+		f.LastActivity = modified.UTC() // the oldest formats have no times
+	}
 }

@@ -2,13 +2,21 @@ package digest
 
 import (
 	"cmp"
-	"database/sql"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"sweep/digest/internal/jsonl"
 )
+
+// missionFormat is that of both its database and its logs.
+const missionFormat Format = "mission-control"
+
+// missionReader is this format's row in the table.
+func missionReader() reader {
+	detect := func(rec jsonl.Record) bool { return strings.HasPrefix(rec.Str("kind"), "mission-control.") }
+	return reader{formats: []Format{missionFormat}, detect: detect, lines: newMissionLog, rows: readMissionEvents}
+}
 
 // mission reads Mission Control's events, which are alike in its database and its older logs.
 type mission struct {
@@ -24,16 +32,16 @@ func newMission(facts *Facts) *mission {
 
 func newMissionLog(s *scan) lineReader { return newMission(s.facts) }
 
-func readMissionEvents(f *fold, tx *sql.Tx) error {
+func readMissionEvents(w *rowWalk) error {
 	const rows = `SELECT payload_json FROM session_events WHERE session_id = ? ORDER BY seq` // times run backwards within a run
-	w, r := &rowWalk{fold: f, tx: tx}, newMission(&f.Facts)
+	r := newMission(w.facts)
 	var data string
 	decode := func() (n node) {
 		r.event(w.parse(data).Get("event"), &n)
 		return n
 	}
 	err := w.each(rows+" DESC", []any{&data}, func() bool {
-		f.add(decode())
+		w.Add(decode())
 		return w.more()
 	})
 	if err != nil {
@@ -87,7 +95,8 @@ func (r *mission) event(e gjson.Result, n *node) {
 	case "tool.completed", "tool.failed":
 		r.result(e, payload, kind == "tool.completed")
 	case "llm.tool_call.proposed":
-		c := newCall(payload.Get("toolName").Str, payload.Get("toolCallId").Str, payload.Get("input"), at)
+		tool := payload.Get("toolName").Str
+		c := newCall(missionRole(tool), tool, payload.Get("toolCallId").Str, payload.Get("input"), at)
 		c.outcome = pending
 		if result := r.results[c.id]; result != nil {
 			c.outcome, c.output = result.outcome, result.output
@@ -123,4 +132,24 @@ func (r *mission) result(e, payload gjson.Result, completed bool) {
 	if id := cmp.Or(payload.Get("toolCallId").Str, e.Get("toolResult.toolCallId").Str); r.results[id] == nil || payload.Exists() {
 		r.results[id] = result
 	}
+}
+
+func missionRole(tool string) toolRole {
+	switch tool {
+	case "bash.run", "command.run":
+		return shellTool
+	case "file.edit":
+		return editTool
+	case "file.write":
+		return writeTool
+	case "file.patch":
+		return patchTool
+	case "task":
+		return subagentTool
+	case "ask_user":
+		return questionTool
+	case "todowrite":
+		return todoTool
+	}
+	return otherTool
 }

@@ -2,12 +2,22 @@ package digest
 
 import (
 	"cmp"
-	"database/sql"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 )
+
+// The two lines of OpenCode.
+const (
+	openCode1Format Format = "opencode-1"
+	openCode2Format Format = "opencode-2"
+)
+
+// openCode1Reader reads the tables of 1.x.
+func openCode1Reader() reader {
+	return reader{formats: []Format{openCode1Format}, rows: readOpenCode1, ownFiles: []string{"/.opencode/plans/"}}
+}
 
 // The messages of a session with their parts, by two indexes and with no sort of
 // the whole. Ids wrap, so time comes first.
@@ -16,7 +26,7 @@ const openCode1Rows = `SELECT m.id, m.time_updated, m.data, coalesce(p.time_upda
 
 // openCode1 reads a session of OpenCode 1.x: a row per message and per part.
 type openCode1 struct {
-	rowWalk
+	*rowWalk
 	undoneFrom string // /undo deletes nothing: it names the first withdrawn message
 	headless   bool
 
@@ -26,8 +36,8 @@ type openCode1 struct {
 	queued   []node
 }
 
-func readOpenCode1(f *fold, tx *sql.Tx) error {
-	r := &openCode1{rowWalk: rowWalk{fold: f, tx: tx}}
+func readOpenCode1(w *rowWalk) error {
+	r := &openCode1{rowWalk: w}
 	var revert, permission string
 	err := r.each(`SELECT coalesce(revert, ''), coalesce(permission, '') FROM session WHERE id = ?`, []any{&revert, &permission}, func() bool { return false })
 	if err != nil {
@@ -35,7 +45,7 @@ func readOpenCode1(f *fold, tx *sql.Tx) error {
 	}
 	r.undoneFrom = gjson.Get(revert, "messageID").Str
 	if r.headless = gjson.Get(permission, `#(permission=="plan_enter").action`).Str == "deny"; r.headless {
-		f.Kind = "headless"
+		r.facts.Kind = "headless"
 	}
 	if err := r.readTodos(); err != nil {
 		return err
@@ -49,13 +59,13 @@ func readOpenCode1(f *fold, tx *sql.Tx) error {
 		if id != current {
 			undone = undone && current != r.undoneFrom
 			current, r.message = id, r.parse(message)
-			f.touch(time.UnixMilli(messageTime).UTC())
+			r.Touch(time.UnixMilli(messageTime).UTC())
 			if !undone {
 				r.startMessage()
 			}
 		}
 		if part != "" && !undone { // /undo restores the files too, so its work is gone
-			f.touch(time.UnixMilli(partTime).UTC())
+			r.Touch(time.UnixMilli(partTime).UTC())
 			r.deliver(r.part(r.parse(part)))
 		}
 		return r.more()
@@ -78,7 +88,7 @@ func (r *openCode1) readTodos() error {
 		return true
 	})
 	if len(tasks) > 0 {
-		r.fold.add(node{events: []event{{kind: tasksListed, at: time.UnixMilli(updated).UTC(), tasks: tasks}}})
+		r.Add(node{events: []event{{kind: tasksListed, at: time.UnixMilli(updated).UTC(), tasks: tasks}}})
 	}
 	if err != nil && strings.Contains(err.Error(), "no such table") {
 		return nil
@@ -106,14 +116,14 @@ func (r *openCode1) startMessage() {
 	case !completed.IsZero():
 		e.kind = turnEnded
 	}
-	r.fold.add(node{events: []event{e}})
+	r.Add(node{events: []event{e}})
 }
 
 // deliver holds back prompts that are newer than any reply: one typed during a
 // turn is stored at once, and only the reply before it shows that it is queued.
 func (r *openCode1) deliver(n node) {
 	if r.sawReply {
-		r.fold.add(n)
+		r.Add(n)
 	} else {
 		r.queued = append(r.queued, n)
 	}
@@ -124,7 +134,7 @@ func (r *openCode1) releaseQueued(turnOpen bool) {
 		for i := range n.events {
 			n.events[i].queued = turnOpen
 		}
-		r.fold.add(n)
+		r.Add(n)
 	}
 	r.queued = nil
 }
@@ -154,7 +164,7 @@ func (r *openCode1) part(p gjson.Result) (n node) {
 
 // openCodeCall reads a tool's state, which both lines of OpenCode keep alike.
 func openCodeCall(tool, id string, state gjson.Result, at time.Time, inLastReply bool) *call {
-	c := newCall(tool, id, state.Get("input"), at)
+	c := newCall(openCodeRole(tool), tool, id, state.Get("input"), at)
 	c.dir = state.Get("input.workdir").Str
 	c.output = cmp.Or(state.Get("output").Str, textOf(state.Get("content")))
 	switch exit, fault := state.Get("metadata.exit"), state.Get("error"); state.Get("status").Str {
@@ -175,4 +185,24 @@ func openCodeCall(tool, id string, state gjson.Result, at time.Time, inLastReply
 		}
 	}
 	return c
+}
+
+func openCodeRole(tool string) toolRole {
+	switch tool {
+	case "bash", "shell":
+		return shellTool
+	case "edit", "multiedit":
+		return editTool
+	case "write":
+		return writeTool
+	case "apply_patch", "patch":
+		return patchTool
+	case "task", "subagent":
+		return subagentTool
+	case "question":
+		return questionTool
+	case "todowrite":
+		return todoTool
+	}
+	return otherTool
 }

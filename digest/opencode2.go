@@ -2,18 +2,19 @@ package digest
 
 import (
 	"cmp"
-	"database/sql"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 )
 
+// openCode2Reader reads the tables of 2.x.
+func openCode2Reader() reader { return reader{formats: []Format{openCode2Format}, rows: readOpenCode2} }
+
 const openCode2Rows = `SELECT id, type, time_updated, data FROM session_message WHERE session_id = ? ORDER BY seq`
 
 // readOpenCode2 reads a session of OpenCode 2.x: a row per message, with its calls inside.
-func readOpenCode2(f *fold, tx *sql.Tx) error {
-	w := &rowWalk{fold: f, tx: tx}
+func readOpenCode2(w *rowWalk) error {
 	var revert string
 	if err := w.each(`SELECT coalesce(revert, '') FROM session_v2 WHERE id = ?`, []any{&revert}, func() bool { return false }); err != nil {
 		return err
@@ -31,10 +32,10 @@ func readOpenCode2(f *fold, tx *sql.Tx) error {
 			}
 			return true
 		}
-		f.add(openCode2Message(kind, w.parse(data), !sawReply))
+		w.Add(openCode2Message(kind, w.parse(data), !sawReply))
 		if kind == "assistant" {
 			sawReply = true
-			f.touch(time.UnixMilli(updated).UTC())
+			w.Touch(time.UnixMilli(updated).UTC())
 		}
 		return w.more()
 	})
@@ -43,9 +44,10 @@ func readOpenCode2(f *fold, tx *sql.Tx) error {
 	}
 	var parts int
 	// Older stores lack this table, and in all that were examined it is empty.
-	if tx.QueryRow(`SELECT 1 FROM session_part WHERE session_id = ? LIMIT 1`, f.src.ID).Scan(&parts) == nil {
-		f.problem("some of its messages are in the table session_part, which sweep cannot read")
-	}
+	_ = w.each(`SELECT 1 FROM session_part WHERE session_id = ? LIMIT 1`, []any{&parts}, func() bool {
+		w.Problem("some of its messages are in the table session_part, which sweep cannot read")
+		return false
+	})
 	return w.first(openCode2Rows, dest, func() node { return openCode2Message(kind, w.parse(data), false) })
 }
 

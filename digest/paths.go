@@ -13,7 +13,7 @@ func isDoc(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".md", ".mdx", ".rst", ".adoc":
 		stem := strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		notes := []string{"plan", "todo", "notes", "scratch", "memory", "claude", "claude.local", "agents", "gemini"}
+		notes := []string{"plan", "todo", "notes", "scratch", "memory", "claude", "claude.local", "agents", "gemini"} // the last four instruct agents
 		return !slices.Contains(notes, stem) && !strings.HasSuffix(stem, "-plan") && !strings.HasSuffix(stem, "_plan") &&
 			!strings.Contains(name, "/plans/")
 	}
@@ -27,10 +27,9 @@ func inToolFolder(name, root string) bool {
 }
 
 // isAgentFile reports whether a file is an agent's own plan or memory.
-func isAgentFile(name string) bool {
-	return strings.Contains(name, ":/") && name[1] != ':' || // a tool's own scheme, such as local://
-		containsAny(name, "/.claude/plans/", "/.claude/projects/", "/.claude/agent-memory/", "/.codex/memories/",
-			"/.opencode/plans/", "/agent/memories/", "/agent/sessions/")
+func isAgentFile(name string, ownFiles []string) bool {
+	hasToolScheme := strings.Contains(name, ":/") && name[1] != ':' // such as local://
+	return hasToolScheme || containsAny(name, ownFiles...)
 }
 
 // isScratch reports whether a path is in a temporary folder that is not the session's own.
@@ -38,6 +37,6 @@ func isScratch(name, root, home string) bool {
 	inTemp := hasAnyPrefix(name+"/", "/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMP", "$TEMP") ||
 		strings.Contains(name, "/AppData/Local/Temp/")
 	root = shell.Join("", root)
-	root, _, _ = strings.Cut(root, "/.claude/worktrees/")
+	root, _, _ = strings.Cut(root, "/.claude/worktrees/") // a worktree within its repository
 	return inTemp && !strings.HasPrefix(name+"/", root+"/") && (home == "" || !strings.HasPrefix(name, shell.Join("", home)+"/"))
 }

@@ -10,6 +10,22 @@ import (
 	"sweep/digest/internal/jsonl"
 )
 
+// The dialects.
+const (
+	piFormat    Format = "pi"
+	ompFormat   Format = "omp"
+	gajaeFormat Format = "gajae"
+)
+
+// piReader is this family's row in the table.
+func piReader() reader {
+	detect := func(rec jsonl.Record) bool {
+		return rec.Is("type", "session") || rec.Is("type", "message") && rec.Size("message") > 0
+	}
+	return reader{formats: []Format{piFormat, ompFormat, gajaeFormat}, detect: detect, lines: newPi,
+		ownFiles: []string{"/agent/memories/", "/agent/sessions/"}}
+}
+
 // pi reads the session files of Pi, omp and Gajae Code.
 type pi struct {
 	*scan
@@ -33,7 +49,7 @@ func (r *pi) decode(rec jsonl.Record, n *node) {
 	switch kind {
 	case "title": // omp's slot, rewritten in place
 		if r.inHead {
-			r.facts.Format = Omp
+			r.facts.Format = ompFormat
 			keep(&r.facts.Title, rec.Str("title"))
 		}
 	case "session":
@@ -65,7 +81,7 @@ func (r *pi) session(rec jsonl.Record, at time.Time) {
 	keep(&f.Dir, rec.Str("cwd"))
 	keep(&f.Title, rec.Str("title"))
 	if f.Created = at; rec.Get("version").Int() >= 4 {
-		f.Format = Gajae
+		f.Format = gajaeFormat
 	}
 }
 
@@ -89,7 +105,7 @@ func (r *pi) custom(rec jsonl.Record, at time.Time, n *node) {
 		}
 	default:
 		if rec.Str("type") == "custom_message" {
-			r.fold.touch(at)
+			r.Touch(at)
 		}
 	}
 }
@@ -100,7 +116,7 @@ func (r *pi) message(m gjson.Result, at time.Time, n *node) {
 		text := piRequest(textOf(m.Get("content")))
 		injected := m.Get("attribution").Str == "agent" || m.Get("synthetic").Bool() ||
 			strings.HasPrefix(text, "You are worker-") && strings.Contains(text, " in gjc team ")
-		if injected && !r.fold.src.Child {
+		if injected && !r.child {
 			text = ""
 		}
 		n.say(event{kind: humanText, at: at, text: text})
@@ -169,8 +185,9 @@ func isPiPlanProposal(c *call) bool {
 }
 
 func (r *pi) call(block gjson.Result, at time.Time, inLastReply bool) *call {
-	c := newCall(block.Get("name").Str, block.Get("id").Str, block.Get("arguments"), at)
-	if !r.needs(c) {
+	tool := block.Get("name").Str
+	c := newCall(piRole(tool), tool, block.Get("id").Str, block.Get("arguments"), at)
+	if !r.WantsResult(c) {
 		return c
 	}
 	_, found := r.findResult(c.id, func(rec jsonl.Record) bool {
@@ -193,4 +210,25 @@ func (r *pi) call(block gjson.Result, at time.Time, inLastReply bool) *call {
 		c.outcome = pending
 	}
 	return c
+}
+
+// piRole also knows the tools of common extensions.
+func piRole(tool string) toolRole {
+	switch strings.ToLower(tool) {
+	case "bash", "shell", "powershell":
+		return shellTool
+	case "edit", "multiedit":
+		return editTool
+	case "write":
+		return writeTool
+	case "apply_patch", "patch":
+		return patchTool
+	case "agent", "task", "subagent":
+		return subagentTool
+	case "ask", "ask_user", "question", "askuserquestion":
+		return questionTool
+	case "todowrite", "update_plan":
+		return todoTool
+	}
+	return otherTool
 }

@@ -3,7 +3,6 @@ package digest
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"strings"
 
 	"sweep/digest/internal/jsonl"
@@ -18,15 +17,17 @@ type lineReader interface {
 	decode(rec jsonl.Record, n *node)
 }
 
-// A scan is one pass over a JSON Lines transcript.
+// A scan is one pass over a JSON Lines transcript, as its reader sees it.
 type scan struct {
-	fold   *fold
-	file   jsonl.File
-	facts  *Facts
-	header Facts // what the pass over the head found
-	inHead bool
+	Sink
+	facts  *Facts     // for the reader to fill in
+	child  bool       // the transcript is a subagent's
+	inHead bool       // this is the forward pass, over the head of the file
+	head   lineReader // in the backward pass, the reader that read the head
+	line   jsonl.Line // the one being decoded
 
-	line         jsonl.Line // the one being decoded
+	fold         *fold
+	file         jsonl.File
 	parser       jsonl.Parser
 	resultParser jsonl.Parser
 	searched     int64
@@ -39,43 +40,33 @@ const (
 	searchBudget = 8 * budget
 )
 
-func scanFile(f *fold) error {
+// scanFile reads the head of a transcript forwards, and then all of it backwards.
+func scanFile(f *fold, r reader) error {
 	joined, err := openJoined(f.src)
 	if err != nil {
 		return err
 	}
 	defer joined.close()
 	file := jsonl.File{ReaderAt: joined, Size: joined.size}
-	if f.Format == "" {
-		if f.Format, err = detect(file); err != nil {
-			return err
-		}
-	}
-	head := &scan{fold: f, file: file, facts: &Facts{Format: f.Format}, inHead: true}
-	if err := head.forward(); err != nil {
+	head := &scan{Sink: f, fold: f, file: file, facts: &Facts{Format: f.Format}, child: f.src.Child, inHead: true}
+	headReader := r.lines(head)
+	if err := head.forward(headReader); err != nil {
 		return err
 	}
-	tail := &scan{fold: f, file: file, facts: &f.Facts, header: *head.facts}
-	if err := tail.backward(); err != nil {
+	tail := &scan{Sink: f, fold: f, file: file, facts: &f.Facts, child: f.src.Child, head: headReader}
+	if err := tail.backward(r.lines(tail)); err != nil {
 		return err
 	}
-	f.mergeHeader(head.facts)
-	if f.LastActivity.IsZero() && f.ending.Turn != NoTurn {
-		f.LastActivity = joined.info.ModTime().UTC() // the oldest formats have no times
-	}
+	f.mergeHeader(head.facts, joined.info.ModTime())
 	return nil
 }
 
-func (f *fold) mergeHeader(h *Facts) {
-	f.ID, f.Parent, f.Format, f.Kind, f.Created, f.Base = h.ID, h.Parent, h.Format, h.Kind, h.Created, h.Base
-	f.Title, f.Dir, f.Branch = cmp.Or(f.Title, h.Title), cmp.Or(f.Dir, h.Dir), cmp.Or(f.Branch, h.Branch)
-	f.startDir = h.Dir
-}
+// WantsResult reports whether the result of a call is worth looking up. In the head none is.
+func (s *scan) WantsResult(c *call) bool { return !s.inHead && s.Sink.WantsResult(c) }
 
 // forward reads the header and, for a whole digest, on to the first human message.
-func (s *scan) forward() error {
+func (s *scan) forward(r lineReader) error {
 	f, lines := s.fold, 0
-	r := readerOf(f.Format).lines(s)
 	pass, err := s.file.Forward(budget, func(line jsonl.Line) bool {
 		records, _ := s.parser.Parse(line.Bytes) // the backward pass counts damage
 		for _, rec := range records {
@@ -91,14 +82,13 @@ func (s *scan) forward() error {
 		return f.First.Text == "" && (f.to == toStart || lines < headerLines)
 	})
 	if pass.OverBudget && f.to == toStart {
-		f.problem("the first %d MiB of its transcript hold no human message", budget>>20)
+		f.Problem("the first %d MiB of its transcript hold no human message", budget>>20)
 	}
 	return err
 }
 
-func (s *scan) backward() error {
+func (s *scan) backward(r lineReader) error {
 	f := s.fold
-	r := readerOf(f.Format).lines(s)
 	var n node
 	pass, err := s.file.Backward(budget, func(line jsonl.Line) bool {
 		if s.skippable(line.Bytes) && !r.candidate(line.Bytes) {
@@ -112,7 +102,7 @@ func (s *scan) backward() error {
 		for i := len(records) - 1; i >= 0; i-- {
 			n = node{events: n.events[:0]}
 			r.decode(records[i], &n)
-			f.add(n)
+			f.Add(n)
 		}
 		return f.more()
 	})
@@ -123,14 +113,9 @@ func (s *scan) backward() error {
 
 // skippable reports whether the window has no use for a line, and it looks whole.
 func (s *scan) skippable(line []byte) bool {
-	if f := s.fold; !f.full() && (!f.branch.seeking() || bytes.Contains(line, []byte(f.branch.want))) {
-		return false
-	}
-	return line[0] == '{' && (line[len(line)-1] == '}' || bytes.HasSuffix(line, []byte("}\r")))
+	looksWhole := line[0] == '{' && (line[len(line)-1] == '}' || bytes.HasSuffix(line, []byte("}\r")))
+	return looksWhole && !s.fold.wantsLine(line)
 }
-
-// needs reports whether the result of a call is worth looking up.
-func (s *scan) needs(c *call) bool { return !s.inHead && s.fold.needs(c) }
 
 // replyHere notes that the current line belongs to an older reply than the last one noted.
 func (s *scan) replyHere() {
@@ -170,29 +155,4 @@ func hasAny(line []byte, marks ...string) bool {
 		}
 	}
 	return false
-}
-
-// detect tells a file's format from its first records.
-func detect(file jsonl.File) (format Format, err error) {
-	var parser jsonl.Parser
-	_, err = file.Forward(budget, func(line jsonl.Line) bool {
-		records, _ := parser.Parse(line.Bytes)
-		for _, rec := range records {
-			switch kind := rec.Str("type"); {
-			case strings.HasPrefix(rec.Str("kind"), "mission-control."):
-				format = MissionControl
-			case kind == "session" || kind == "message" && rec.Get("message").Exists():
-				format = Pi
-			case rec.Get("payload").Exists() || rec.Get("record_type").Exists():
-				format = Codex
-			case (kind == "user" || kind == "assistant") && rec.Get("message").Exists():
-				format = Claude
-			}
-		}
-		return format == ""
-	})
-	if err == nil && format == "" {
-		err = errors.New("not a transcript of any agent that sweep knows")
-	}
-	return format, err
 }

@@ -12,37 +12,6 @@ import (
 // A Format is the way an agent writes its transcripts.
 type Format string
 
-// The formats. Pi, Omp and Gajae are dialects, told apart by each file's header.
-const (
-	Claude         Format = "claude"
-	Codex          Format = "codex"
-	OpenCode1      Format = "opencode-1"
-	OpenCode2      Format = "opencode-2"
-	Pi             Format = "pi"
-	Omp            Format = "omp"
-	Gajae          Format = "gajae"
-	MissionControl Format = "mission-control"
-)
-
-// A reader is how one format is read: from lines, from rows, or from either.
-type reader struct {
-	lines func(*scan) lineReader
-	rows  func(*fold, *sql.Tx) error
-}
-
-func readerOf(format Format) reader {
-	return map[Format]reader{
-		Claude:         {lines: newClaude},
-		Codex:          {lines: newCodex},
-		OpenCode1:      {rows: readOpenCode1},
-		OpenCode2:      {rows: readOpenCode2},
-		Pi:             {lines: newPi},
-		Omp:            {lines: newPi},
-		Gajae:          {lines: newPi},
-		MissionControl: {lines: newMissionLog, rows: readMissionEvents},
-	}[format]
-}
-
 // A Source says where a transcript is.
 type Source struct {
 	Format Format // for a file, empty means: tell from its first records
@@ -76,6 +45,9 @@ type joined struct {
 }
 
 func openJoined(src Source) (*joined, error) {
+	if src.Files == nil {
+		return nil, errors.New("the source has no file system")
+	}
 	j := &joined{}
 	for _, part := range append(slices.Clip(src.Earlier), Part{src.Path, math.MaxInt64}) {
 		if err := j.add(src.Files, part); err != nil {

@@ -9,25 +9,20 @@ import (
 	"sweep/digest/internal/jsonl"
 )
 
-func readStore(src Source, to depth, tail int) (Digest, error) {
-	var f *fold
-	err := src.Store(func(tx *sql.Tx) error {
-		f = newFold(src, to, tail)
-		return readerOf(src.Format).rows(f, tx)
-	})
-	if err != nil {
-		return Digest{}, err
-	}
-	return f.finish(), nil
-}
-
 // A rowWalk reads one session's rows, whose JSON is picked apart here and not
 // in SQL, where one malformed row would abort the query.
 type rowWalk struct {
+	Sink
+	facts *Facts // for the reader to fill in
+
 	fold   *fold
 	tx     *sql.Tx
 	parser jsonl.Parser
 	read   int
+}
+
+func newRowWalk(f *fold, tx *sql.Tx) *rowWalk {
+	return &rowWalk{Sink: f, facts: &f.Facts, fold: f, tx: tx}
 }
 
 // each scans every row of a query into dest, and calls visit until it returns false.

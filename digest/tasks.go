@@ -2,11 +2,7 @@ package digest
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -66,39 +62,6 @@ func (l *taskList) add(changes []task, at time.Time) {
 		}
 	}
 	l.sawList = l.sawList || whole
-}
-
-// readDir takes the task files, which are newer than any change in the transcript.
-func (l *taskList) readDir(f *fold) {
-	const maxTaskFile = 1 << 20
-	if f.src.TaskDir == "" {
-		return
-	}
-	entries, err := fs.ReadDir(f.src.Files, f.src.TaskDir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		f.problem("its task list could not be read: %v", err)
-	}
-	for _, entry := range slices.Backward(entries) {
-		info, err := entry.Info()
-		if err != nil || filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		var data []byte
-		if info.Size() < maxTaskFile {
-			data, _ = fs.ReadFile(f.src.Files, filepath.Join(f.src.TaskDir, entry.Name())) // caught below
-		}
-		file := gjson.Parse(strings.TrimPrefix(string(data), "\ufeff"))
-		if !file.Get("status").Exists() {
-			f.problem("its task file %s could not be read", entry.Name())
-			continue
-		}
-		t := l.byKey[file.Get("id").String()+"\x00"]
-		if t == nil {
-			t = &task{at: info.ModTime().UTC()}
-			l.tasks = append(l.tasks, t)
-		}
-		t.text, t.status = file.Get("subject").Str, taskStatus(file.Get("status").Str)
-	}
 }
 
 func (l *taskList) finish() (completed []Work, open []string) {
