@@ -1,25 +1,34 @@
 package digest
 
+import (
+	"sweep/digest/internal/format/claude"
+	"sweep/digest/internal/format/codex"
+	"sweep/digest/internal/format/missioncontrol"
+	"sweep/digest/internal/format/opencode"
+	"sweep/digest/internal/format/pi"
+	"sweep/digest/internal/walk"
+)
+
 // The formats. Pi, Omp and Gajae are dialects, told apart by each file's header.
 const (
-	Claude         = claudeFormat
-	Codex          = codexFormat
-	OpenCode1      = openCode1Format
-	OpenCode2      = openCode2Format
-	Pi             = piFormat
-	Omp            = ompFormat
-	Gajae          = gajaeFormat
-	MissionControl = missionFormat
+	Claude         = claude.Format
+	Codex          = codex.Format
+	OpenCode1      = opencode.V1
+	OpenCode2      = opencode.V2
+	Pi             = pi.Pi
+	Omp            = pi.Omp
+	Gajae          = pi.Gajae
+	MissionControl = missioncontrol.Format
 )
 
 // readers is the table of formats. A file of unknown format goes to the first that recognises it.
-func readers() []reader {
-	return []reader{
-		missionReader(),
-		piReader(),
-		codexReader(),
-		claudeReader(),
-		openCode1Reader(),
-		openCode2Reader(),
+func readers() []walk.Reader {
+	return []walk.Reader{
+		missioncontrol.Reader(),
+		pi.Reader(),
+		codex.Reader(),
+		claude.Reader(),
+		opencode.ReaderV1(),
+		opencode.ReaderV2(),
 	}
 }

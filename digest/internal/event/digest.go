@@ -1,0 +1,51 @@
+package event
+
+import (
+	"time"
+)
+
+// A Digest is what one transcript says.
+type Digest struct {
+	Facts
+	First   Message   // the first human message; a child's task
+	Latest  Message   // the newest request of more than four words, unless it is the first
+	Records []Message // the last text records, oldest first
+
+	Done      []Work    // oldest first
+	DoneSince time.Time // set when the budget cut the search for evidence short
+	Edits     []Edit    // newest first
+	Branches  []string  // those that it made or committed on
+	OpenTasks []string
+
+	End      Ending
+	Problems []string // what could not be read, free of conversation text
+}
+
+// Facts are what a transcript says about itself.
+type Facts struct {
+	ID, Parent   string // Parent is set for a subagent that names its parent
+	Format       Format
+	Title        string
+	Names        []string // the names that the user or the agent list gave it
+	Dir, Branch  string
+	Kind         string // "interactive" or "headless", where it is recorded
+	Created      time.Time
+	LastActivity time.Time
+	Base         Base   // the history that it continues in another file
+	LinkedPR     string // the pull request that it is tied to, whoever opened it
+	NeverAsks    bool   // it is set up not to ask the user for approvals
+}
+
+// A Base is the start of another transcript, up to a byte offset.
+type Base struct {
+	ID     string
+	Length int64
+}
+
+// A Message is one text record.
+type Message struct {
+	At    time.Time
+	Human bool
+	Text  string
+	Line  string // for First and Latest: the text without wrappers, as a person would cite it
+}

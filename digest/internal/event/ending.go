@@ -1,0 +1,70 @@
+package event
+
+import (
+	"time"
+)
+
+// A Turn is the state of a transcript's last turn.
+type Turn int
+
+// The states of a turn.
+const (
+	NoTurn Turn = iota // nothing was ever said
+	Open
+	Over
+	Interrupted
+	Failed
+)
+
+// A WaitKind is the way in which a session turns to the user.
+type WaitKind string
+
+// The kinds of wait. Asked and Offered are in prose; the others block the agent.
+const (
+	Question   WaitKind = "question"
+	Permission WaitKind = "permission"
+	Plan       WaitKind = "plan"
+	Dialog     WaitKind = "dialog"
+	Asked      WaitKind = "asked"
+	Offered    WaitKind = "offered"
+)
+
+// A Wait is something put to the user. The zero value is none.
+type Wait struct {
+	Kind      WaitKind
+	Prompts   []Prompt // none if the wording is unavailable
+	Context   string   // what a prompt that points backwards is about
+	Since     time.Time
+	Uncertain string // why this is an inference
+}
+
+// A Prompt is one question, verbatim.
+type Prompt struct {
+	Text    string
+	Options []string
+	Command bool // Text is a shell command
+}
+
+// An Ending is how a transcript ends. It cannot know whether a process still holds it.
+type Ending struct {
+	Turn     Turn
+	Unmarked bool   // Over only because text comes last, with no mark of an end
+	Pending  []Call // calls of the open turn that have no result, oldest first
+
+	Prompt  Wait // an unanswered prompt
+	Likely  Wait // the prompt, if something else shows that the session is blocked
+	Closing Wait // what the last message asks or offers
+
+	Gist    string // of the agent's last message since the last request
+	Recap   string // the agent's own, if newer than the last message
+	Request string // the last one, in a line
+	WrapUp  bool   // the last request ends the work
+
+	Error    string // of a failed turn, or of the latest attempt
+	Resets   time.Time
+	Attempts int // API attempts with no reply
+	Repeated Call
+	Repeats  int // failures of Repeated in a row, with no success since
+
+	ShellSince, SubagentSince time.Time // the start of a background job that was not seen to end
+}

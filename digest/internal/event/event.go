@@ -1,0 +1,72 @@
+// Package event is the vocabulary that all formats share: the events that a
+// reader emits, the sink that takes them, and the digest that is made of them.
+package event
+
+import (
+	"strings"
+	"time"
+)
+
+type Kind int
+
+const (
+	HumanText Kind = iota + 1
+	AgentText
+	Called          // a tool call, with its outcome
+	Working         // any other sign of an open turn: a result, a thought, an injected prompt
+	Prompted        // a question or approval that is recorded apart from any call
+	Retried         // an API attempt
+	TurnFailed      // the turn ended in an error
+	TurnInterrupted // the user stopped the turn
+	TurnEnded
+	Left // the user closed or cleared the conversation
+	Recapped
+	JobStarted // a background shell or subagent
+	JobEnded
+	TasksListed
+)
+
+// An Event is one thing that happened, in terms that all agents share.
+type Event struct {
+	Kind Kind
+	At   time.Time
+	Text string // a message, an error, a recap or a job's id
+
+	Use      *Use
+	Wait     Wait
+	Tasks    []Todo
+	Resets   time.Time // failed: when a usage limit lifts
+	Attempt  int       // retried: its number, where it is recorded
+	Queued   bool      // humanText: typed while a turn ran
+	Final    bool      // agentText: nothing says that the turn goes on
+	Late     bool      // called: recorded when it ended, which can be after its turn did
+	Lasting  bool      // prompted: open until the user writes, even past the turn's end
+	Maybe    bool      // prompted: may have been answered without a trace
+	Subagent bool      // jobStarted: not a shell
+}
+
+// A Node is the events of one record, in file order, and its place in the tree of records.
+type Node struct {
+	ID, Parent string
+	Aside      bool // a sidechain or a withdrawn turn: its work counts, its words do not
+	Events     []Event
+}
+
+func (n *Node) Add(e Event) { n.Events = append(n.Events, e) }
+
+// Say adds a text record, or only a sign of work if the text is blank.
+func (n *Node) Say(e Event) {
+	if e.Text = strings.TrimSpace(e.Text); e.Text == "" {
+		e.Kind = Working
+	}
+	n.Add(e)
+}
+
+func (n *Node) Count(kind Kind) (count int) {
+	for i := range n.Events {
+		if n.Events[i].Kind == kind {
+			count++
+		}
+	}
+	return count
+}

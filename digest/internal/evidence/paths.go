@@ -1,0 +1,43 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"sweep/digest/internal/field"
+	"sweep/digest/internal/shell"
+)
+
+// isDoc reports whether a file is documentation, and not a plan or a note.
+func isDoc(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".mdx", ".rst", ".adoc":
+		stem := strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
+		notes := []string{"plan", "todo", "notes", "scratch", "memory", "claude", "claude.local", "agents", "gemini"} // the last four instruct agents
+		return !slices.Contains(notes, stem) && !strings.HasSuffix(stem, "-plan") && !strings.HasSuffix(stem, "_plan") &&
+			!strings.Contains(name, "/plans/")
+	}
+	return false
+}
+
+// inToolFolder reports whether a file lies in a hidden folder of the checkout, where tools keep prompts and notes.
+func inToolFolder(name, root string) bool {
+	rest, inside := strings.CutPrefix(name, shell.Join("", root)+"/")
+	return inside && strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, ".github/") && !strings.Contains(rest, "worktrees/")
+}
+
+// isAgentFile reports whether a file is an agent's own plan or memory.
+func isAgentFile(name string, ownFiles []string) bool {
+	hasToolScheme := strings.Contains(name, ":/") && name[1] != ':' // such as local://
+	return hasToolScheme || field.ContainsAny(name, ownFiles...)
+}
+
+// isScratch reports whether a path is in a temporary folder that is not the session's own.
+func isScratch(name, root, home string) bool {
+	inTemp := field.HasAnyPrefix(name+"/", "/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMP", "$TEMP") ||
+		strings.Contains(name, "/AppData/Local/Temp/")
+	root = shell.Join("", root)
+	root, _, _ = strings.Cut(root, "/.claude/worktrees/") // a worktree within its repository
+	return inTemp && !strings.HasPrefix(name+"/", root+"/") && (home == "" || !strings.HasPrefix(name, shell.Join("", home)+"/"))
+}

@@ -1,0 +1,200 @@
+// Package codex turns the records of Codex into events.
+package codex
+
+import (
+	"cmp"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sweep/digest/internal/event"
+	"sweep/digest/internal/field"
+	"sweep/digest/internal/jsonl"
+	"sweep/digest/internal/walk"
+)
+
+// Format is that of Codex's rollouts.
+const Format event.Format = "codex"
+
+// Reader is this format's row in the table.
+func Reader() walk.Reader {
+	detect := func(rec jsonl.Record) bool { return rec.Size("payload") > 0 || rec.Size("record_type") > 0 }
+	return walk.Reader{Formats: []event.Format{Format}, Detect: detect, Lines: newReader, OwnFiles: []string{"/.codex/memories/"}}
+}
+
+// reader reads Codex rollouts: items, the legacy events before them, and the
+// bare response items before those.
+type reader struct {
+	*walk.Lines
+	isChild    bool
+	firstOwn   int64 // the ordinal of a child's first record that is not inherited
+	sawContext bool
+	withdrawn  int                   // turns that a rollback has yet to drop
+	nextItem   int64                 // the offset of the nearest later command or change item
+	stdinEnds  map[string]*event.Use // the calls that saw a long command end, by its session
+}
+
+func newReader(s *walk.Lines) walk.LineReader {
+	r := &reader{Lines: s, stdinEnds: map[string]*event.Use{}}
+	if head, ok := s.Head.(*reader); ok {
+		r.isChild, r.firstOwn = head.isChild, head.firstOwn
+	}
+	return r
+}
+
+func (r *reader) Candidate(line []byte) bool {
+	return field.LineHas(line, `_call"`, `CommandExecution"`, `FileChange"`, `_end"`) ||
+		!r.sawContext && field.LineHas(line, `turn_context"`) ||
+		r.Facts.Title == "" && field.LineHas(line, `thread_name_updated"`)
+}
+
+func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
+	kind, payload, at := rec.Str("type"), rec.Get("payload"), field.Time(rec.Get("timestamp"))
+	if ordinal := rec.Get("ordinal"); ordinal.Exists() && ordinal.Int() < r.firstOwn {
+		return // a child starts with a copy of its parent's history
+	}
+	n.Aside = r.withdrawn > 0
+	switch {
+	case kind == "session_meta":
+		r.meta(payload.Get)
+	case kind == "" && rec.Get("id").Exists():
+		r.meta(rec.Get)
+	case kind == "turn_context" && !r.sawContext:
+		r.sawContext = true
+		field.Keep(&r.Facts.Dir, payload.Get("cwd").Str)
+		reviewer := cmp.Or(payload.Get("approvals_reviewer").Str, "user")
+		r.Facts.NeverAsks = payload.Get("approval_policy").Str == "never" || reviewer != "user"
+	case kind == "event_msg":
+		r.event(payload, at, n)
+	case kind == "response_item":
+		r.responseItem(payload.Get, at, n)
+	case kind == "message":
+		r.bareMessage(rec, n)
+	case !payload.Exists():
+		r.responseItem(rec.Get, at, n)
+	}
+	if n.Aside {
+		r.withdrawn -= n.Count(event.HumanText)
+	}
+}
+
+// A getter reads the fields of a record, whether or not it has a wrapper.
+type getter func(string) gjson.Result
+
+func (r *reader) meta(get getter) {
+	f := r.Facts
+	if !r.InHead || f.ID != "" { // a child holds its parent's too
+		return
+	}
+	field.Keep(&f.ID, get("id").Str)
+	field.Keep(&f.Dir, get("cwd").Str)
+	field.Keep(&f.Branch, get("git").Get("branch").Str)
+	r.isChild = get("source").Get("subagent").Exists() || get("thread_source").Str == "subagent"
+	f.Created, r.firstOwn = field.Time(get("timestamp")), get("subagent_history_start_ordinal").Int()
+	f.Base = event.Base{ID: get("history_base").Get("thread_id").Str, Length: get("history_base").Get("end_byte_offset").Int()}
+	if f.Kind = "interactive"; get("originator").Str == "codex_exec" {
+		f.Kind = "headless"
+	}
+	if source := get("source").Get("subagent"); r.isChild {
+		field.Keep(&f.Parent, cmp.Or(get("parent_thread_id").Str, source.Get("thread_spawn.parent_thread_id").Str, get("session_id").Str, f.ID))
+		field.Keep(&f.Title, strings.Trim(path.Base(cmp.Or(get("agent_path").Str, get("agent_nickname").Str)), "./"))
+	}
+}
+
+func (r *reader) event(p gjson.Result, at time.Time, n *event.Node) {
+	switch p.Get("type").Str {
+	case "item_completed":
+		r.item(p.Get("item"), at, n)
+	case "user_message":
+		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(p.Get("message").Str)})
+	case "agent_message":
+		n.Say(event.Event{Kind: event.AgentText, At: at, Text: p.Get("message").Str})
+	case "exec_command_end":
+		r.execution(p, at, n)
+	case "patch_apply_end":
+		r.change(p, p.Get("success").Bool(), at, n)
+	case "task_started", "turn_started":
+		r.ReplyHere()
+		n.Add(event.Event{Kind: event.Working, At: at})
+	case "task_complete", "turn_complete":
+		if e := p.Get("error"); e.IsObject() {
+			n.Add(event.Event{Kind: event.TurnFailed, At: at, Text: cmp.Or(e.Get("message").Str, e.Get("codex_error_info").String())})
+		} else {
+			n.Add(event.Event{Kind: event.TurnEnded, At: at})
+		}
+	case "error":
+		n.Add(event.Event{Kind: event.TurnFailed, At: at, Text: p.Get("message").Str})
+	case "turn_aborted":
+		n.Add(event.Event{Kind: event.TurnInterrupted, At: at})
+	case "thread_rolled_back":
+		if !r.InHead {
+			r.withdrawn += int(p.Get("num_turns").Int())
+			n.Add(event.Event{Kind: event.TurnEnded, At: at})
+		}
+	case "thread_name_updated":
+		field.Keep(&r.Facts.Title, p.Get("thread_name").Str)
+	}
+}
+
+func (r *reader) item(item gjson.Result, at time.Time, n *event.Node) {
+	switch item.Get("type").Str {
+	case "UserMessage":
+		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(field.Text(item.Get("content")))})
+	case "AgentMessage":
+		n.Say(event.Event{Kind: event.AgentText, At: at, Text: field.Text(item.Get("content"))})
+		if prompts := event.QuestionsOf(item); item.Get("delivery").Str == "async" && len(prompts) > 0 {
+			n.Add(event.Event{Kind: event.Prompted, At: at, Lasting: true, Wait: event.Wait{Kind: event.Question, Prompts: prompts, Since: at}})
+		}
+	case "CommandExecution":
+		r.execution(item, at, n)
+	case "FileChange":
+		r.change(item, item.Get("status").Str == "completed", at, n)
+	}
+}
+
+// requestOf unwraps a message that came through an editor or the question form.
+func requestOf(text string) string {
+	if reply := field.Element(text, "send_user_message_question_reply"); reply != "" {
+		return cmp.Or(strings.Join(field.Strings(gjson.Get(reply, "#.answer")), "; "), reply)
+	}
+	if _, request, ok := strings.Cut(text, "## My request for Codex:"); ok {
+		return request
+	}
+	return text
+}
+
+func (r *reader) responseItem(get getter, at time.Time, n *event.Node) {
+	switch get("type").Str {
+	case "function_call", "custom_tool_call", "local_shell_call":
+		n.Add(event.Event{Kind: event.Working, At: at})
+		if c := r.call(get, at); c != nil {
+			n.Add(event.Event{Kind: event.Called, At: at, Use: c})
+		}
+	case "function_call_output", "custom_tool_call_output":
+		r.Touch(at) // an output can follow the end of its turn, so it opens none
+	case "agent_message":
+		if !r.isChild {
+			return
+		}
+		// A child's task. Outside tests its text is encrypted, and only the heading can be read.
+		heading, task, _ := strings.Cut(field.Text(get("content")), "Payload:")
+		if sealed := get("content").Get(`#(type=="encrypted_content").encrypted_content`).Str; strings.Contains(sealed, " ") {
+			task = sealed
+		}
+		n.Say(event.Event{Kind: event.HumanText, At: at, Text: cmp.Or(strings.TrimSpace(task), heading)})
+	}
+}
+
+// bareMessage reads the oldest layout, where nothing but its text marks an injected message.
+func (r *reader) bareMessage(rec jsonl.Record, n *event.Node) {
+	switch text := strings.TrimSpace(field.Text(rec.Get("content"))); {
+	case rec.Str("role") == "assistant":
+		n.Say(event.Event{Kind: event.AgentText, Text: text, Final: true})
+	case strings.HasPrefix(text, "<environment_context>"):
+		field.Keep(&r.Facts.Dir, field.Element(text, "cwd"))
+	case rec.Str("role") == "user" && !field.HasAnyPrefix(text, "<user_", "# AGENTS.md"):
+		n.Say(event.Event{Kind: event.HumanText, Text: requestOf(text)})
+	}
+}

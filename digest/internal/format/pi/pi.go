@@ -1,0 +1,238 @@
+// Package pi turns the records of Pi, omp and Gajae Code into events.
+package pi
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sweep/digest/internal/event"
+	"sweep/digest/internal/field"
+	"sweep/digest/internal/jsonl"
+	"sweep/digest/internal/walk"
+)
+
+// The dialects.
+const (
+	Pi    event.Format = "pi"
+	Omp   event.Format = "omp"
+	Gajae event.Format = "gajae"
+)
+
+// Reader is this family's row in the table.
+func Reader() walk.Reader {
+	detect := func(rec jsonl.Record) bool {
+		return rec.Is("type", "session") || rec.Is("type", "message") && rec.Size("message") > 0
+	}
+	return walk.Reader{Formats: []event.Format{Pi, Omp, Gajae}, Detect: detect, Lines: newReader,
+		OwnFiles: []string{"/agent/memories/", "/agent/sessions/"}}
+}
+
+// reader reads the session files of Pi, omp and Gajae Code.
+type reader struct {
+	*walk.Lines
+	sawReply    bool
+	retrying    bool // the next older error was withdrawn for another attempt
+	planOver    bool
+	planStopped bool // the turn was stopped silently, as for a plan's review
+}
+
+func newReader(s *walk.Lines) walk.LineReader { return &reader{Lines: s} }
+
+func (r *reader) Candidate(line []byte) bool {
+	return field.LineHas(line, `Call"`) || r.Facts.Title == "" && field.LineHas(line, `session_info"`, `header_patch"`)
+}
+
+func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
+	kind, at := rec.Str("type"), field.Time(rec.Get("timestamp"))
+	if kind != "session" {
+		n.ID, n.Parent = rec.Str("id"), rec.Str("parentId")
+	}
+	switch kind {
+	case "title": // omp's slot, rewritten in place
+		if r.InHead {
+			r.Facts.Format = Omp
+			field.Keep(&r.Facts.Title, rec.Str("title"))
+		}
+	case "session":
+		r.session(rec, at)
+	case "session_info":
+		field.Keep(&r.Facts.Title, rec.Str("name"))
+	case "header_patch":
+		field.Keep(&r.Facts.Title, rec.Get("patch").Get("title").Str)
+		field.Keep(&r.Facts.Dir, rec.Get("patch").Get("cwd").Str)
+	case "context_edit":
+		r.retrying = !r.sawReply
+	case "mode_change":
+		r.planOver = r.planOver || !r.sawReply && rec.Str("mode") == "none"
+	case "reset_boundary":
+		n.Add(event.Event{Kind: event.TurnInterrupted, At: at})
+	case "custom", "custom_message":
+		r.custom(rec, at, n)
+	case "message":
+		r.message(rec.Get("message"), at, n)
+	}
+}
+
+func (r *reader) session(rec jsonl.Record, at time.Time) {
+	f := r.Facts
+	if !r.InHead {
+		return
+	}
+	field.Keep(&f.ID, rec.Str("id"))
+	field.Keep(&f.Dir, rec.Str("cwd"))
+	field.Keep(&f.Title, rec.Str("title"))
+	if f.Created = at; rec.Get("version").Int() >= 4 {
+		f.Format = Gajae
+	}
+}
+
+func (r *reader) custom(rec jsonl.Record, at time.Time, n *event.Node) {
+	data, details := rec.Get("data"), rec.Get("details")
+	switch rec.Str("customType") {
+	case "skill-prompt":
+		if rec.Str("attribution") == "user" {
+			n.Say(event.Event{Kind: event.HumanText, At: at, Text: cmp.Or(details.Get("prompt").Str, "/skill:"+details.Get("name").Str+" "+details.Get("args").Str)})
+		}
+	case "async-result":
+		n.Add(event.Event{Kind: event.Working, At: at})
+		for _, id := range field.Strings(details.Get("jobs.#.jobId")) {
+			n.Add(event.Event{Kind: event.JobEnded, Text: id})
+		}
+	case "subagents:record":
+		n.Add(event.Event{Kind: event.JobEnded, Text: data.Get("id").Str})
+	case "session_exit":
+		if data.Get("kind").Str == "normal" && len(data.Get("pendingToolCalls").Array()) == 0 {
+			n.Add(event.Event{Kind: event.Left, At: at})
+		}
+	default:
+		if rec.Str("type") == "custom_message" {
+			r.Touch(at)
+		}
+	}
+}
+
+func (r *reader) message(m gjson.Result, at time.Time, n *event.Node) {
+	switch m.Get("role").Str {
+	case "user":
+		text := requestOf(field.Text(m.Get("content")))
+		injected := m.Get("attribution").Str == "agent" || m.Get("synthetic").Bool() ||
+			strings.HasPrefix(text, "You are worker-") && strings.Contains(text, " in gjc team ")
+		if injected && !r.Child {
+			text = ""
+		}
+		n.Say(event.Event{Kind: event.HumanText, At: at, Text: text})
+	case "assistant":
+		r.assistant(m, at, n)
+	case "toolResult":
+		n.Add(event.Event{Kind: event.Working, At: at})
+		switch details := m.Get("details"); {
+		case m.Get("toolName").Str == "yield" && !m.Get("isError").Bool(): // how an omp child ends
+			n.Say(event.Event{Kind: event.AgentText, At: at, Text: field.First(details, "data.report", "data.summary", "data").Str})
+			n.Add(event.Event{Kind: event.TurnEnded, At: at})
+		case details.Get("async.type").Str == "bash" && details.Get("async.state").Str == "running":
+			n.Add(event.Event{Kind: event.JobStarted, At: at, Text: details.Get("async.jobId").Str})
+		case details.Get("status").Str == "background":
+			n.Add(event.Event{Kind: event.JobStarted, At: at, Text: details.Get("agentId").Str, Subagent: true})
+		}
+	}
+}
+
+// requestOf removes what Pi wraps around a prompt: attached files, and a skill's body.
+func requestOf(text string) string {
+	if strings.HasPrefix(text, "<skill ") {
+		return "/skill:" + field.Between(text, `name="`, `"`) + " " + field.DropElements(text, "skill")
+	}
+	if strings.HasPrefix(text, "<file ") {
+		return cmp.Or(field.DropElements(text, "file"), "@"+field.Between(text, `name="`, `"`))
+	}
+	return text
+}
+
+func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
+	isLast, retrying := !r.sawReply, r.retrying
+	r.sawReply, r.retrying = true, false
+	r.ReplyHere()
+	content := m.Get("content")
+	stop, cause := m.Get("stopReason").Str, m.Get("errorMessage").Str
+	if text := field.Text(content); text != "" || stop != "error" {
+		n.Say(event.Event{Kind: event.AgentText, At: at, Text: text})
+	}
+	silent := strings.HasSuffix(cause, ".silent_abort__")
+	r.planStopped = r.planStopped || isLast && silent && !r.planOver
+	for _, block := range content.Array() {
+		if block.Get("type").Str == "toolCall" {
+			c := r.call(block, at, isLast)
+			n.Add(event.Event{Kind: event.Called, At: at, Use: c})
+			if r.planStopped && isPlanProposal(c) {
+				n.Add(event.Event{Kind: event.Prompted, At: at, Lasting: true, Wait: event.Wait{Kind: event.Plan, Since: at,
+					Uncertain: "inferred from a plan proposal that stopped the turn"}})
+			}
+		}
+	}
+	switch {
+	case silent || stop == "stop" || stop == "length":
+		n.Add(event.Event{Kind: event.TurnEnded, At: at})
+	case stop == "aborted":
+		n.Add(event.Event{Kind: event.TurnInterrupted, At: at})
+	case stop == "error" && (retrying || !isLast):
+		n.Add(event.Event{Kind: event.Retried, At: at, Text: cause})
+	case stop == "error":
+		n.Add(event.Event{Kind: event.TurnFailed, At: at, Text: cause})
+	}
+}
+
+func isPlanProposal(c *event.Use) bool {
+	return field.ContainsAny(c.Tool, "plan", "propose") || c.Tool == "resolve" || strings.Contains(c.Subject, "://propose")
+}
+
+func (r *reader) call(block gjson.Result, at time.Time, inLastReply bool) *event.Use {
+	tool := block.Get("name").Str
+	c := event.NewUse(roleOf(tool), tool, block.Get("id").Str, block.Get("arguments"), at)
+	if !r.WantsResult(c) {
+		return c
+	}
+	_, found := r.FindResult(c.ID, func(rec jsonl.Record) bool {
+		m := rec.In("message")
+		if !m.Is("toolCallId", c.ID) {
+			return false
+		}
+		c.Outcome, c.Output = event.Succeeded, field.Text(m.Get("content"))
+		if m.True("isError") {
+			c.Outcome = event.Errored
+		} else if m.In("details").Size("async") > 0 {
+			c.Outcome = event.Unsettled
+		}
+		if c.Kind == event.EditCall && c.Subject == "" { // omp's patch language names the file only in the result
+			c.Files = []event.FileChange{{Path: m.In("details").Str("path")}}
+		}
+		return true
+	})
+	if !found && inLastReply {
+		c.Outcome = event.Pending
+	}
+	return c
+}
+
+// roleOf also knows the tools of common extensions.
+func roleOf(tool string) event.Role {
+	switch strings.ToLower(tool) {
+	case "bash", "shell", "powershell":
+		return event.ShellTool
+	case "edit", "multiedit":
+		return event.EditTool
+	case "write":
+		return event.WriteTool
+	case "apply_patch", "patch":
+		return event.PatchTool
+	case "agent", "task", "subagent":
+		return event.SubagentTool
+	case "ask", "ask_user", "question", "askuserquestion":
+		return event.QuestionTool
+	case "todowrite", "update_plan":
+		return event.TodoTool
+	}
+	return event.OtherTool
+}

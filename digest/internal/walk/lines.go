@@ -1,0 +1,150 @@
+package walk
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"sweep/digest/internal/event"
+	"sweep/digest/internal/fold"
+	"sweep/digest/internal/jsonl"
+)
+
+// A LineReader knows one JSON Lines format. It sees records newest first,
+// except in the pass over the head, which has a reader of its own.
+type LineReader interface {
+	// Candidate reports, by a byte search, whether a line older than the window
+	// may hold evidence or a fact that is still missing.
+	Candidate(line []byte) bool
+	Decode(rec jsonl.Record, n *event.Node)
+}
+
+// A Lines is one pass over a JSON Lines transcript, as its reader sees it.
+type Lines struct {
+	event.Sink
+	Facts  *event.Facts // for the reader to fill in
+	Child  bool         // the transcript is a subagent's
+	InHead bool         // this is the forward pass, over the head of the file
+	Head   LineReader   // in the backward pass, the reader that read the head
+	Line   jsonl.Line   // the one being decoded
+
+	fold         *fold.Fold
+	file         jsonl.File
+	parser       jsonl.Parser
+	resultParser jsonl.Parser
+	searched     int64
+	laterReplies [3]int64 // the offsets of the nearest ones, nearest first
+}
+
+const (
+	headerLines = 2 // a header can follow one line of title
+	// searchBudget bounds all searches for results, so that many unanswered calls stay cheap.
+	searchBudget = 8 * fold.Budget
+)
+
+// scanFile reads the head of a transcript forwards, and then all of it backwards.
+func scanFile(f *fold.Fold, r Reader) error {
+	joined, err := openJoined(f.Src)
+	if err != nil {
+		return err
+	}
+	defer joined.close()
+	file := jsonl.File{ReaderAt: joined, Size: joined.size}
+	head := &Lines{Sink: f, fold: f, file: file, Facts: &event.Facts{Format: f.Format}, Child: f.Src.Child, InHead: true}
+	headReader := r.Lines(head)
+	if err := head.forward(headReader); err != nil {
+		return err
+	}
+	tail := &Lines{Sink: f, fold: f, file: file, Facts: &f.Facts, Child: f.Src.Child, Head: headReader}
+	if err := tail.backward(r.Lines(tail)); err != nil {
+		return err
+	}
+	f.MergeHeader(head.Facts, joined.info.ModTime())
+	return nil
+}
+
+// WantsResult reports whether the result of a call is worth looking up. In the head none is.
+func (s *Lines) WantsResult(c *event.Use) bool { return !s.InHead && s.Sink.WantsResult(c) }
+
+// forward reads the header and, for a whole digest, on to the first human message.
+func (s *Lines) forward(r LineReader) error {
+	f, lines := s.fold, 0
+	pass, err := s.file.Forward(fold.Budget, func(line jsonl.Line) bool {
+		records, _ := s.parser.Parse(line.Bytes) // the backward pass counts damage
+		for _, rec := range records {
+			var n event.Node
+			r.Decode(rec, &n)
+			for _, e := range n.Events {
+				if e.Kind == event.HumanText && !n.Aside && f.First.Text == "" {
+					f.First = event.Message{At: e.At, Human: true, Text: e.Text}
+				}
+			}
+		}
+		lines++
+		return f.First.Text == "" && (f.To == fold.ToStart || lines < headerLines)
+	})
+	if pass.OverBudget && f.To == fold.ToStart {
+		f.Problem("the first %d MiB of its transcript hold no human message", fold.Budget>>20)
+	}
+	return err
+}
+
+func (s *Lines) backward(r LineReader) error {
+	f := s.fold
+	var n event.Node
+	pass, err := s.file.Backward(fold.Budget, func(line jsonl.Line) bool {
+		if s.skippable(line.Bytes) && !r.Candidate(line.Bytes) {
+			return true
+		}
+		s.Line = line
+		records, damaged := s.parser.Parse(line.Bytes)
+		if damaged && line.End() < s.file.Size { // a half-written last line is normal
+			f.Damaged++
+		}
+		for i := len(records) - 1; i >= 0; i-- {
+			n = event.Node{Events: n.Events[:0]}
+			r.Decode(records[i], &n)
+			f.Add(n)
+		}
+		return f.More()
+	})
+	f.Damaged += pass.Overlong
+	f.CutShort = pass.OverBudget
+	return err
+}
+
+// skippable reports whether the window has no use for a line, and it looks whole.
+func (s *Lines) skippable(line []byte) bool {
+	looksWhole := line[0] == '{' && (line[len(line)-1] == '}' || bytes.HasSuffix(line, []byte("}\r")))
+	return looksWhole && !s.fold.WantsLine(line)
+}
+
+// ReplyHere notes that the current line belongs to an older reply than the last one noted.
+func (s *Lines) ReplyHere() {
+	copy(s.laterReplies[1:], s.laterReplies[:])
+	s.laterReplies[0] = s.Line.Offset
+}
+
+// FindResult offers take the records after the current line that mention id,
+// until it accepts one, and returns that one's offset. Results are found this
+// way, and not remembered in passing, because few of them matter.
+func (s *Lines) FindResult(id string, take func(jsonl.Record) bool) (offset int64, found bool) {
+	needle := []byte(id[max(0, strings.IndexByte(id, '_')):]) // a search is as fast as its first byte is rare
+	// A result comes before the next reply. One more is allowed for.
+	horizon := cmp.Or(s.laterReplies[len(s.laterReplies)-1], s.file.Size)
+	pass, _ := s.file.After(s.Line, min(fold.Budget, searchBudget-s.searched), func(line jsonl.Line) bool {
+		if !bytes.Contains(line.Bytes, needle) {
+			return line.Offset < horizon
+		}
+		records, _ := s.resultParser.Parse(line.Bytes)
+		for _, rec := range records {
+			if take(rec) {
+				offset, found = line.Offset, true
+				break
+			}
+		}
+		return !found
+	}) // a read error leaves the outcome unknown
+	s.searched += pass.Read
+	return offset, found
+}
