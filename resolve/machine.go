@@ -1,20 +1,11 @@
 package resolve
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"io/fs"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
-	"syscall"
 	"time"
+
+	"sweep/resolve/internal/host"
 )
 
 // A Machine is everything that a sweep reads. Tests and the demo replace parts of it.
@@ -33,91 +24,12 @@ type Machine struct {
 }
 
 // Local returns the machine that sweep runs on. Home is empty if the system names none.
-func Local() Machine {
-	m := Machine{Now: time.Now(), Env: os.Environ(), PID: os.Getpid(), UID: os.Getuid(), Files: disk{}, Run: run}
-	m.Host, _ = os.Hostname()
-	m.Home, _ = os.UserHomeDir()
-	return m
-}
+func Local() Machine { return Machine(host.Local()) }
 
-func run(ctx context.Context, env []string, program string, args ...string) (string, error) {
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append([]string{}, env...), &stdout, &stderr
-	cmd.WaitDelay = 100 * time.Millisecond // a child of the program may keep its pipes open
-	err := cmd.Run()
-	if line, _, _ := strings.Cut(stderr.String(), "\n"); err != nil && line != "" {
-		err = errors.New(line)
-	}
-	return stdout.String(), err
-}
-
-// disk is the real file system, less what could block or never end.
-type disk struct{}
-
-// maxSmallFile is the most that is read of a file that is not a transcript.
-const maxSmallFile = 16 << 20
-
-func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
-func (disk) Lstat(name string) (fs.FileInfo, error)     { return os.Lstat(name) }
-func (disk) ReadLink(name string) (string, error)       { return os.Readlink(name) }
-func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
-
-func (disk) Open(name string) (fs.File, error) {
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.New("not a regular file")}
-	}
-	f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // in case it has just become a pipe
-	if err != nil {
-		return nil, err
-	}
-	return f, nil
-}
-
-func (d disk) ReadFile(name string) ([]byte, error) {
-	f, err := d.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	data, err := io.ReadAll(io.LimitReader(f, maxSmallFile+1))
-	if len(data) > maxSmallFile {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: fmt.Errorf("larger than %d MiB", maxSmallFile>>20)}
-	}
-	return data, err
-}
-
-func (m Machine) getenv(name string) string {
-	for _, pair := range slices.Backward(m.Env) {
-		if key, value, _ := strings.Cut(pair, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
-}
-
-// setting returns a variable that moves an agent's files, unless those are to be ignored.
-func (m Machine) setting(name string) string {
-	if m.HomeOnly {
-		return ""
-	}
-	return m.getenv(name)
-}
-
-// folder returns the folder that a variable names, or else the one at these names under the home folder.
-func (m Machine) folder(variable string, usual ...string) string {
-	if dir := m.setting(variable); dir != "" {
-		return m.expand(dir)
-	}
-	return filepath.Join(m.Home, filepath.Join(usual...))
-}
-
-func (m Machine) expand(dir string) string {
-	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		return filepath.Join(m.Home, dir[1:])
-	}
-	if absolute, err := filepath.Abs(dir); err == nil {
-		return absolute
-	}
-	return dir
-}
+// Staged returns a machine that exists only as a txtar archive of its files.
+// The archive's comment ends in a line with the machine's time.
+//
+// The user is "dev" on "devbox", and processes lie under proc/, with "|" between
+// arguments. A name "a -> b" is a symbolic link. What git would answer lies in
+// the files ".git-<subcommand>" of a worktree.
+func Staged(archive []byte) Machine { return Machine(host.Staged(archive)) }

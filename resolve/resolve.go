@@ -4,50 +4,28 @@
 // It creates, changes and locks nothing that an agent uses, reads no key and no
 // other process's environment, and starts no program but git and tmux. What it
 // cannot find out, it returns as a gap. Its text is raw and must be masked.
+//
+// To run a sweep, a program needs only Machine, Local, Agents and ParseList.
+// The Survey, and all that it returns, is plumbing for package sweep.
 package resolve
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
+	"sweep/digest"
+	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/agentlist"
-	"sweep/resolve/internal/proc"
-	"sweep/resolve/internal/sqlite"
+	"sweep/resolve/internal/host"
 )
 
-// An Agent is a coding agent, by the name that flags and reports use.
-type Agent string
-
-type agentRow struct {
-	name    Agent
-	program string // the command that resumes a session
-	find    func(*finder)
-}
-
-func agentTable() []agentRow {
-	return []agentRow{
-		{"claude", "claude", findClaude},
-		{"codex", "codex", findCodex},
-		{"opencode", "opencode", findOpenCode},
-		{"pi", "pi", findPi},
-		{"omp", "omp", findOmp},
-		{"gajae", "gjc", findGajae},
-		{"mission-control", "mc", findMissionControl},
-	}
-}
-
-// Agents lists the agents that can be swept.
-func Agents() (names []Agent) {
-	for _, row := range agentTable() {
-		names = append(names, row.name)
-	}
-	return names
-}
-
 // A List is the live agent list, as Claude Code gave it.
-type List struct{ list agentlist.List }
+type List struct{ list *agentlist.List }
 
 // ParseList reads ListAgents text or the output of "claude agents --json".
 func ParseList(data []byte) (*List, error) {
@@ -55,38 +33,29 @@ func ParseList(data []byte) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &List{list}, nil
+	return &List{&list}, nil
 }
 
-// A Survey is one look at a machine. It remembers what it has seen, and is safe for concurrent use.
+// A Survey is one look at a machine. It remembers what it has seen, and is safe
+// for concurrent use. It is plumbing for package sweep.
 type Survey struct {
-	m     Machine
+	host  *host.Host
 	since time.Time
-	list  *List
-
-	processes
-	panes      func() []tmuxPane
-	places     memo[Checkout]
-	statuses   memo[gitStatus]
-	gitAnswers memo[gitAnswer]
-	gitSlots   chan struct{}
-	stores     memo[*sqlite.DB]
-	logs       memo[string]
+	list  *agentlist.List
 }
 
 // NewSurvey prepares to find the live sessions, and those that were active
 // after since. list may be nil.
 func NewSurvey(m Machine, since time.Time, list *List) *Survey {
-	const parallelGits = 4
-	s := &Survey{m: m, since: since, list: list, gitSlots: make(chan struct{}, parallelGits)}
-	if m.ProcDir != "" {
-		s.watch(m, proc.Procfs(m.Files, m.ProcDir, m.UID))
-	} else {
-		s.watch(m, proc.Native(m.Files, m.UID))
+	s := &Survey{host: host.New(host.Machine(m), signatures()), since: since}
+	if list != nil {
+		s.list = list.list
 	}
-	s.panes = sync.OnceValue(s.listPanes)
 	return s
 }
+
+// Close releases the databases that the survey opened.
+func (s *Survey) Close() { s.host.Close() }
 
 // Found is what one agent has on the machine.
 type Found struct {
@@ -96,108 +65,73 @@ type Found struct {
 	Looked    []string // folders, whether or not they exist
 }
 
-// A Gap is something that could not be read or explained.
-type Gap struct{ Name, Why string }
-
-// A LeftoverKind is a kind of thing that outlived its purpose.
-type LeftoverKind string
-
-const (
-	leftoverWorker LeftoverKind = "worker"
-	leftoverTmux   LeftoverKind = "tmux"
-)
-
-// A Leftover is a team worker or a tmux session that nobody seems to tend.
-type Leftover struct {
-	Kind           LeftoverKind
-	Name, Why, Dir string
-}
-
 // Find lists one agent's sessions.
-func (s *Survey) Find(agent Agent) Found {
-	for _, row := range agentTable() {
-		if row.name == agent {
-			f := &finder{Survey: s, agent: row, byID: map[string]*Session{}}
-			row.find(f)
-			f.finish()
-			return f.Found
+func (s *Survey) Find(name Agent) Found {
+	f := s.finder(name)
+	if f == nil {
+		return Found{}
+	}
+	found := f.FindAll()
+	return Found{Sessions: publishAll(found.Sessions), Leftovers: found.Leftovers, Gaps: found.Gaps, Looked: found.Looked}
+}
+
+// finder returns a new finder for an agent, or nil if there is no such agent.
+func (s *Survey) finder(name Agent) *agent.Finder {
+	for _, row := range agents() {
+		if row.Name == name {
+			return agent.NewFinder(s.host, row, s.since, s.list)
 		}
 	}
-	return Found{}
+	return nil
 }
 
-// A finder gathers what one agent has.
-type finder struct {
-	*Survey
-	Found
-	agent agentRow
-	byID  map[string]*Session
-}
-
-// installed notes a folder as looked at, and reports whether it exists.
-func (f *finder) installed(dir string) bool {
-	f.Looked = append(f.Looked, dir)
-	_, err := f.m.stat(dir)
-	f.unreadable(err)
-	return err == nil
-}
-
-func (f *finder) gap(name, format string, args ...any) {
-	if gap := (Gap{name, fmt.Sprintf(format, args...)}); !slices.Contains(f.Gaps, gap) {
-		f.Gaps = append(f.Gaps, gap)
+// File returns the session of a transcript that the user names.
+func (s *Survey) File(path string) (*Session, error) {
+	src := digest.Source{Files: s.host.Files, Path: s.host.Expand(path)}
+	d, err := digest.Peek(src)
+	if err != nil {
+		return nil, err
 	}
-}
-
-// unreadable makes a gap of any error but a missing file.
-func (f *finder) unreadable(err error) {
-	if err != nil && !isMissing(err) {
-		f.gap("", "%v; sessions there are not shown", err)
-	}
-}
-
-// add lists a session, or merges it with the row that it already has.
-func (f *finder) add(s *Session) *Session {
-	s.Agent, s.Source.Files, s.Source.Home = f.agent.name, f.m.Files, f.m.Home
-	old := f.byID[s.ID]
-	if old == nil || s.ID == "" {
-		f.byID[s.ID], f.Sessions = s, append(f.Sessions, s)
-		return s
-	}
-	if s.outranks(old) {
-		*old, *s = *s, *old
-	}
-	old.otherRefs, old.Self = append(old.otherRefs, s.Ref), old.Self || s.Self && s.Live != No
-	return old
-}
-
-// finish explains, once for each cause, why liveness is unknown.
-func (f *finder) finish() {
-	var causes []string
-	counts := map[string]int{}
-	for _, s := range f.Sessions {
-		if s.Live == Unknown && s.doubt != "" {
-			if counts[s.doubt]++; counts[s.doubt] == 1 {
-				causes = append(causes, s.doubt)
-			}
-		}
-		s.Self = s.Self || s.pid != 0 && !s.sharedOwner && s.Live == Yes && f.isAncestor(s.pid, f.m.PID)
-	}
-	for _, cause := range causes {
-		if counts[cause] == 1 {
-			f.gap("", "whether 1 session is still running is unknown: %s", cause)
-		} else {
-			f.gap("", "whether %d sessions are still running is unknown: %s", counts[cause], cause)
+	for _, row := range agents() {
+		if slices.Contains(row.Formats, d.Format) {
+			return publish(s.finder(row.Name).Named(src, d.Facts)), nil
 		}
 	}
+	return nil, fmt.Errorf("no agent writes the format %s to a file", d.Format)
 }
 
-// A memo computes a value once for each key.
-type memo[V any] struct{ values sync.Map }
-
-func (m *memo[V]) get(key string, compute func() V) V {
-	once, ok := m.values.Load(key)
-	if !ok {
-		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+// Pane names the tmux pane that shows a session, and its server unless that is the default one.
+func (s *Survey) Pane(session *Session) (target, server string) {
+	if f := s.finder(session.Agent); f != nil {
+		return f.PaneName(session.current())
 	}
-	return once.(func() V)()
+	return "", ""
+}
+
+// Resume returns a shell command that resumes a session in dir, or nothing if none can be built safely.
+func (s *Survey) Resume(session *Session, dir string) string {
+	f := s.finder(session.Agent)
+	if f == nil {
+		return ""
+	}
+	if command := f.Resume(session.current(), dir); IsResume(command) {
+		return command
+	}
+	return ""
+}
+
+var resumeShape = sync.OnceValue(func() *regexp.Regexp {
+	const word = `(?:[\w~./:+,-]|'[^']*'|\\')+`
+	var programs []string
+	for _, row := range agents() {
+		programs = append(programs, row.Commands[0])
+	}
+	return regexp.MustCompile(`^(?:cd ` + word + ` && )?(?:[A-Z_]+_(?:DIR|HOME)=` + word + ` )?(?:` + strings.Join(programs, "|") +
+		`) (?:--resume|--session|resume|-s) ` + word + `$`)
+})
+
+// IsResume reports whether a command does no more than resume a session. It
+// vets those of a merged report, which a person may paste.
+func IsResume(command string) bool {
+	return !strings.ContainsFunc(command, unicode.IsControl) && resumeShape().MatchString(command)
 }

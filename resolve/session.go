@@ -1,70 +1,54 @@
 package resolve
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"sweep/digest"
+	"sweep/resolve/internal/agent"
 )
 
-// Liveness says whether a process holds a session.
-type Liveness string
+// What a survey finds. The fields of these types are described in package internal/agent.
+type (
+	// Liveness says whether a process holds a session.
+	Liveness = agent.Liveness
+	// A Step is the way in which a session was tied to its transcript.
+	Step = agent.Step
+	// A Status is what something other than the transcript says a session is doing.
+	Status = agent.Status
+	// A Hint is what a registry, a job file, a status table, a log or a pane says.
+	Hint = agent.Hint
+	// A Gap is something that could not be read or explained.
+	Gap = agent.Gap
+	// A Leftover is a team worker or a tmux session that nobody seems to tend.
+	Leftover = agent.Leftover
+	// A LeftoverKind is a kind of thing that outlived its purpose.
+	LeftoverKind = agent.LeftoverKind
+)
 
-// Only proof makes it No.
+// The values of Liveness. A session is No only when its process is proven gone.
 const (
-	Yes     Liveness = "yes"
-	No      Liveness = "no"
-	Unknown Liveness = "unknown"
+	Yes     = agent.Yes
+	No      = agent.No
+	Unknown = agent.Unknown
 )
 
-// A Step is the way in which a session was tied to its transcript.
-type Step string
-
-const (
-	byRegistry       Step = "registry"
-	bySessionID      Step = "session-id"
-	byTitle          Step = "title"
-	byWorktreeFolder Step = "worktree-folder"
-	byLock           Step = "lock"
-	byTerminal       Step = "terminal"
-	byProcess        Step = "process"
-	byFile           Step = "file"
-	// Unresolved is the step of a session whose transcript was not found.
-	Unresolved Step = "none"
-)
-
-// A Status is what something other than the transcript says a session is doing.
-type Status int
+// Unresolved is the step of a session whose transcript was not found.
+const Unresolved = agent.Unresolved
 
 // The statuses. With NoStatus, the transcript alone decides.
 const (
-	NoStatus Status = iota
-	Busy
-	Idle
-	Shell    // idle, with a background shell running
-	Blocked  // on the user
-	Delegate // blocked on a subagent
-	Failed
-	Stopped // on purpose
-	Offline
+	NoStatus = agent.NoStatus
+	Busy     = agent.Busy
+	Idle     = agent.Idle
+	Shell    = agent.Shell    // idle, with a background shell running
+	Blocked  = agent.Blocked  // on the user
+	Delegate = agent.Delegate // blocked on a subagent
+	Failed   = agent.Failed
+	Stopped  = agent.Stopped // on purpose
+	Offline  = agent.Offline
 )
 
-// A Hint is what a registry, a job file, a status table, a log or a pane says.
-type Hint struct {
-	Status   Status
-	Since    time.Time
-	Wait     digest.Wait // with Blocked, as far as it is known
-	Error    string
-	Attempts int // API attempts with no reply
-
-	vague bool // Wait.Kind may stand for any kind of prompt
-}
-
-// Fits reports whether a prompt found in a transcript can be the one that the hint tells of.
-func (h Hint) Fits(w digest.Wait) bool { return w.Kind != "" && (h.vague || h.Wait.Kind == w.Kind) }
-
-// A Session is one conversation with an agent.
+// A Session is one conversation with an agent. It is plumbing for package sweep.
 type Session struct {
 	Agent               Agent
 	ID, Name, Ref, Kind string
@@ -86,78 +70,52 @@ type Session struct {
 	Unlisted bool // the agent list leaves it out
 	Batches  bool // it writes only when a run ends, so its silence says nothing
 
-	pid         int
-	sharedOwner bool   // the process holds other sessions too, and shows in no pane of this one
-	doubt       string // why Live is Unknown
-	otherRefs   []string
-	paneID      string
-	resume      []string // arguments of the agent's program
-	resumeEnv   string   // NAME=folder, for a store outside its usual place
-	probe       func(*Session, digest.Digest)
-	relocate    func() string
+	found agent.Session // with what only its finder needs
+}
+
+func publish(s *agent.Session) *Session {
+	return &Session{
+		Agent: s.Agent, ID: s.ID, Name: s.Name, Ref: s.Ref, Kind: s.Kind, Dir: s.Dir,
+		Live: s.Live, Started: s.Started, By: s.By, Uncertain: s.Uncertain,
+		Source: s.Source, Missing: s.Missing, Hint: s.Hint, Children: publishAll(s.Children),
+		Typed: s.Typed, Self: s.Self, Listed: s.Listed, Unlisted: s.Unlisted, Batches: s.Batches,
+		found: *s,
+	}
+}
+
+func publishAll(found []*agent.Session) (sessions []*Session) {
+	for _, s := range found {
+		sessions = append(sessions, publish(s))
+	}
+	return sessions
+}
+
+// current returns the finder's view of the session, with the fields that a caller may have changed.
+func (s *Session) current() *agent.Session {
+	c := s.found
+	c.ID, c.Ref, c.Live, c.Started, c.Source, c.Hint = s.ID, s.Ref, s.Live, s.Started, s.Source, s.Hint
+	return &c
 }
 
 // HasRef reports whether one of the session's processes has this ref.
-func (s *Session) HasRef(ref string) bool {
-	return ref != "" && (s.Ref == ref || slices.Contains(s.otherRefs, ref))
-}
+func (s *Session) HasRef(ref string) bool { return s.current().HasRef(ref) }
 
-// outranks says which of two processes on one session speaks for it.
-func (s *Session) outranks(other *Session) bool {
-	rank := func(s *Session) int {
-		return 4*slices.Index([]Liveness{No, Unknown, Yes}, s.Live) + slices.Index([]Status{Busy, Blocked}, s.Hint.Status)
-	}
-	return rank(s) > rank(other) || rank(s) == rank(other) && s.Hint.Since.After(other.Hint.Since)
-}
+// Predates reports whether something happened before the session's process started.
+func (s *Session) Predates(t time.Time) bool { return s.current().Predates(t) }
 
 // Relocate looks again for a transcript that moved, and reports whether it found it.
 func (s *Session) Relocate() bool {
-	if s.relocate == nil {
-		return false
-	}
-	path := s.relocate()
-	if path != "" {
-		s.Source.Path = path
-	}
-	return path != ""
+	c := s.current()
+	moved := c.Relocate()
+	s.Source = c.Source
+	return moved
 }
 
 // Probe completes the hint of a live session from what lies outside its
 // transcript: a pane, a log, a running process. It looks only if the way the
 // transcript ends leaves a doubt.
 func (s *Session) Probe(d digest.Digest) {
-	if s.probe != nil && s.Live != No && (s.Hint.Status == Blocked || !s.Predates(d.LastActivity)) {
-		s.probe(s, d)
-	}
-}
-
-// Predates reports whether something happened before the session's process started, and so has ended.
-func (s *Session) Predates(t time.Time) bool {
-	return !t.IsZero() && t.Before(s.Started.Add(-clockSlack))
-}
-
-// block notes a prompt that the transcript does not record.
-func (s *Session) block(c digest.Call, uncertain string) {
-	s.Hint.Status = Blocked
-	s.Hint.Wait = digest.Wait{Kind: digest.Permission, Prompts: []digest.Prompt{c.Prompt()}, Context: c.Reason, Since: c.At, Uncertain: uncertain}
-}
-
-// child starts a subagent's session, which lives and dies with its parent's process.
-func (s *Session) child(id, name, path string) *Session {
-	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, By: byFile,
-		Batches: s.Batches, pid: s.pid, sharedOwner: s.sharedOwner}
-	c.Source = digest.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
-	s.Children = append(s.Children, c)
-	return c
-}
-
-// isID reports whether an id from outside is safe as a file name and as an argument.
-func isID(id string) bool {
-	return id != "" && len(id) <= 128 && id[0] != '-' && id[0] != '.' && !strings.ContainsFunc(id, func(r rune) bool {
-		return !isAlphanumeric(r) && r != '-' && r != '_' && r != '.'
-	})
-}
-
-func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	c := s.current()
+	c.Probe(d)
+	s.Hint = c.Hint
 }

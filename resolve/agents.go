@@ -1,0 +1,42 @@
+package resolve
+
+import (
+	"sweep/resolve/internal/agent"
+	"sweep/resolve/internal/agent/claude"
+	"sweep/resolve/internal/agent/codex"
+	"sweep/resolve/internal/agent/missioncontrol"
+	"sweep/resolve/internal/agent/opencode"
+	"sweep/resolve/internal/agent/pi"
+	"sweep/resolve/internal/host"
+)
+
+// An Agent is a coding agent, by the name that flags and reports use.
+type Agent = agent.Name
+
+// agents is the table of agents.
+func agents() []agent.Row {
+	return []agent.Row{
+		claude.Row(),
+		codex.Row(),
+		opencode.Row(),
+		pi.PiRow(),
+		pi.OmpRow(),
+		pi.GajaeRow(),
+		missioncontrol.Row(),
+	}
+}
+
+// Agents lists the agents that can be swept.
+func Agents() (names []Agent) {
+	for _, row := range agents() {
+		names = append(names, row.Name)
+	}
+	return names
+}
+
+func signatures() (list []host.Signature) {
+	for _, row := range agents() {
+		list = append(list, host.Signature{Commands: row.Commands, Scripts: row.Scripts})
+	}
+	return list
+}

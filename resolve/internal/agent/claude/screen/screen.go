@@ -1,0 +1,168 @@
+// Package screen reads the prompt that Claude Code shows at the foot of its screen.
+package screen
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"sweep/digest"
+)
+
+// Read returns the prompt on a screen. Its Kind is empty if there is none, as
+// when the screen ends in the input box.
+func Read(screen string) digest.Wait {
+	lines := strings.Split(strings.TrimRight(screen, " \r\n"), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(strings.ReplaceAll(line, "\u00a0", " "), " \r│")
+		if rest, boxed := strings.CutPrefix(lines[i], "│"); boxed {
+			lines[i] = " " + rest
+		}
+	}
+	lines = mendWords(lines)
+	first := firstOption(lines)
+	if first < 0 {
+		return digest.Wait{}
+	}
+	top := ruleAbove(lines, first)
+	body := lines[top+1 : first]
+	texts := nonBlank(body)
+	if len(texts) == 0 {
+		return digest.Wait{}
+	}
+	options, question := optionsFrom(lines[first:]), texts[len(texts)-1]
+	switch subject := framed(body); {
+	case isQuestionForm(texts[0]) || slices.ContainsFunc(options, isFreeAnswer):
+		if isQuestionForm(texts[0]) {
+			texts = texts[1:]
+		}
+		return wait(digest.Question, digest.Prompt{Text: strings.Join(texts, " "), Options: slices.DeleteFunc(options, isFreeAnswer)})
+	case strings.HasPrefix(question, "Would you like to proceed") || strings.HasPrefix(texts[0], "Ready to code"):
+		if plan := append(framed(lines[ruleAbove(lines, max(top, 0))+1:first]), question); len(subject) == 0 {
+			subject = plan
+		}
+		return wait(digest.Plan, digest.Prompt{Text: subject[0], Options: options})
+	case strings.HasPrefix(texts[0], "Bash command") || strings.HasPrefix(texts[0], "PowerShell command"):
+		if len(subject) == 0 && len(texts) > 2 { // older versions: the command, then its description
+			subject = texts[1:max(2, len(texts)-2)]
+		}
+		return wait(digest.Permission, digest.Prompt{Text: strings.Join(subject, " "), Options: options, Command: true})
+	case strings.HasPrefix(question, "Do you want"):
+		if len(subject) == 0 && top >= 0 { // with no preview, the lines above say what for
+			question = strings.Join(texts, " ")
+		}
+		return wait(digest.Permission, digest.Prompt{Text: question, Options: options})
+	case top >= 0:
+		return wait(digest.Dialog, digest.Prompt{Text: texts[0], Options: options})
+	}
+	return digest.Wait{}
+}
+
+// mendWords rejoins a word that was broken because it is longer than a line. It
+// may be a secret, which the mask would not know in pieces.
+func mendWords(lines []string) (mended []string) {
+	const margins, narrowest = 8, 32
+	i := slices.IndexFunc(lines, func(line string) bool { return isRule(line, "─") })
+	if i < 0 || utf8.RuneCountInString(lines[i]) < narrowest {
+		return lines
+	}
+	full, previous := utf8.RuneCountInString(lines[i])-margins, ""
+	for _, line := range lines {
+		start, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		end := previous[strings.LastIndex(previous, " ")+1:]
+		isPlain := !strings.ContainsFunc(end+start, func(r rune) bool { return r > unicode.MaxASCII })
+		if isPlain && end != "" && start != "" && len(previous) >= full && len(end+start) >= full {
+			mended[len(mended)-1] += strings.TrimSpace(line)
+		} else {
+			mended = append(mended, line)
+		}
+		previous = line
+	}
+	return mended
+}
+
+func wait(kind digest.WaitKind, p digest.Prompt) digest.Wait {
+	if p.Text == "" {
+		return digest.Wait{}
+	}
+	return digest.Wait{Kind: kind, Prompts: []digest.Prompt{p}}
+}
+
+// firstOption finds option 1 of a menu that has the cursor and ends the screen.
+func firstOption(lines []string) int {
+	hasCursor := false
+	for i, line := range slices.Backward(lines) {
+		text := strings.TrimSpace(line)
+		number, _ := option(line)
+		if strings.HasPrefix(text, "●") || strings.HasPrefix(text, "❯") && number == "" {
+			return -1 // the conversation, or the input box
+		}
+		hasCursor = hasCursor || strings.HasPrefix(text, "❯")
+		// A numbered line typed into the input box stands right under its rule.
+		if number == "1" && hasCursor && i > 0 && !isRule(lines[i-1], "─") {
+			return i
+		}
+	}
+	return -1
+}
+
+func option(line string) (number, label string) {
+	number, label, _ = strings.Cut(strings.TrimLeft(line, " ❯↓↑"), ". ")
+	if len(number) == 0 || len(number) > 2 || strings.Trim(number, "0123456789") != "" {
+		return "", ""
+	}
+	label = strings.TrimSpace(label)
+	for _, box := range []string{"[ ] ", "[✔] ", "[x] "} {
+		label = strings.TrimPrefix(label, box)
+	}
+	label, _, _ = strings.Cut(label, "  ") // a description can follow in a second column
+	return number, label
+}
+
+func optionsFrom(lines []string) (labels []string) {
+	for _, line := range lines {
+		if number, label := option(line); number != "" {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
+func isFreeAnswer(label string) bool {
+	return strings.HasPrefix(label, "Type something") || label == "Chat about this"
+}
+
+func isQuestionForm(line string) bool {
+	return strings.HasPrefix(line, "Ask  ") || strings.HasPrefix(line, "Ask ·") || strings.ContainsAny(line, "☐☒")
+}
+
+func isRule(line, stroke string) bool {
+	return strings.HasPrefix(strings.TrimLeft(line, " ╭"), strings.Repeat(stroke, 8))
+}
+
+func ruleAbove(lines []string, i int) int {
+	for i--; i >= 0 && !isRule(lines[i], "─"); {
+		i--
+	}
+	return i
+}
+
+// framed returns the lines between the first two dashed rules.
+func framed(lines []string) []string {
+	isDashed := func(line string) bool { return isRule(line, "╌") }
+	start := slices.IndexFunc(lines, isDashed)
+	if start < 0 {
+		return nil
+	}
+	return nonBlank(lines[start+1 : start+1+max(0, slices.IndexFunc(lines[start+1:], isDashed))])
+}
+
+func nonBlank(lines []string) (texts []string) {
+	for _, line := range lines {
+		if text := strings.TrimSpace(line); text != "" && !isRule(line, "╌") {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}

@@ -1,0 +1,197 @@
+package pi
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sweep/resolve/internal/agent"
+	"sweep/resolve/internal/host"
+)
+
+// teams finds what Gajae Code's teams and tmux sessions have left behind.
+type teams struct{ *agent.Finder }
+
+// A team is the files that "gjc team" keeps for a leader and its workers.
+type team struct {
+	dir, project string
+	Name         string `json:"team_name"`
+	SessionID    string `json:"gjc_session_id"`
+	DryRun       bool   `json:"dry_run"`
+	Leader       struct {
+		SessionID string `json:"session_id"`
+		Dir       string `json:"cwd"`
+	} `json:"leader"`
+}
+
+// A worker is what one worker's heartbeat, lifecycle and status files say together.
+type worker struct {
+	PID       int    `json:"pid"`
+	LastTurn  string `json:"last_turn_at"`
+	Updated   string `json:"updated_at"`
+	Lifecycle string `json:"lifecycle_state"`
+	State     string `json:"state"`
+}
+
+func (f *teams) findTeams(projects []string) {
+	var roots []string
+	if f.Setting("GJC_TEAM_STATE_ROOT") != "" {
+		roots = append(roots, f.Folder("GJC_TEAM_STATE_ROOT"))
+	}
+	for _, project := range projects {
+		if !filepath.IsAbs(project) {
+			continue
+		}
+		roots = append(roots, filepath.Join(project, ".gjc", "state", "team"))
+		for _, dir := range f.Entries(filepath.Join(project, ".gjc")) {
+			if strings.HasPrefix(filepath.Base(dir), "_session-") {
+				roots = append(roots, filepath.Join(dir, "state", "team"))
+			}
+		}
+	}
+	registry := filepath.Join(cmp.Or(f.Getenv("TMPDIR"), "/tmp"), "gjch"+strconv.Itoa(f.UID), "harness-roots")
+	for _, path := range f.Entries(cmp.Or(f.Setting("GJC_HARNESS_ROOT_REGISTRY_DIR"), registry)) {
+		var file struct {
+			Roots []struct {
+				Root string `json:"root"`
+			} `json:"roots"`
+		}
+		if strings.HasSuffix(path, ".json") {
+			f.Unreadable(f.ReadJSON(path, &file))
+		}
+		for _, r := range file.Roots {
+			roots = append(roots, filepath.Join(filepath.Dir(r.Root), "team"))
+		}
+	}
+	slices.Sort(roots)
+	for _, root := range slices.Compact(roots) {
+		for _, dir := range f.Entries(root) {
+			f.readTeam(dir)
+		}
+	}
+}
+
+func (f *teams) readTeam(dir string) {
+	t := team{dir: dir}
+	workers := f.Entries(filepath.Join(dir, "workers"))
+	if err := f.ReadJSON(filepath.Join(dir, "config.json"), &t); len(workers) == 0 || t.DryRun {
+		return
+	} else if err != nil && !host.IsMissing(err) {
+		f.AddGap(filepath.Base(dir), "a team's configuration is malformed: %v", err)
+	}
+	t.Name = cmp.Or(t.Name, filepath.Base(dir))
+	t.project, _, _ = strings.Cut(dir, string(filepath.Separator)+".gjc"+string(filepath.Separator))
+	for _, path := range workers {
+		f.readWorker(t, path)
+	}
+}
+
+func (f *teams) readWorker(t team, dir string) {
+	id := filepath.Base(dir)
+	name := t.Name + "/" + id
+	var beat, life, status worker
+	claims := f.claims(t, id)
+	for _, err := range []error{f.ReadJSON(filepath.Join(dir, "heartbeat.json"), &beat), f.ReadJSON(filepath.Join(dir, "lifecycle.json"), &life)} {
+		if err != nil && !host.IsMissing(err) {
+			f.AddGap(name, "a team worker's state is malformed, so whether it runs is unknown: %v", err)
+			return
+		}
+	}
+	_ = f.ReadJSON(filepath.Join(dir, "status.json"), &status) // optional
+
+	// A worker is dead only if it has a pid and every pid is provably gone.
+	owner := &agent.Session{Live: agent.No}
+	var gone []string
+	for _, w := range []worker{beat, life} {
+		if s := new(agent.Session); w.PID > 0 {
+			if f.CheckOwner(s, w.PID, "", cmp.Or(host.FromRFC3339(w.LastTurn), host.FromRFC3339(w.Updated))); s.Outranks(owner) {
+				owner = s
+			}
+			gone = append(gone, strconv.Itoa(w.PID))
+		}
+	}
+	finished := life.Lifecycle == "stopped" || life.Lifecycle == "failed"
+	why := ""
+	switch {
+	case owner.Live == agent.Yes:
+		owner.Hint.Since = host.FromRFC3339(beat.LastTurn)
+		f.foldWorker(t, id, owner, status.State)
+		return
+	case owner.Live == agent.Unknown:
+		f.AddGap(name, "whether this team worker runs is unknown: %s", owner.Doubt)
+		return
+	case finished && claims == "":
+		return
+	case len(gone) > 0:
+		why = fmt.Sprintf("dead: its process (pid %s) is gone", strings.Join(slices.Compact(gone), ", "))
+	case finished:
+		why = "it has " + life.Lifecycle
+	default:
+		why = "unknown: it never recorded a pid, so it may or may not be running"
+	}
+	if claims != "" {
+		why += "; it still claims " + claims
+	}
+	f.Leftovers = append(f.Leftovers, agent.Leftover{Kind: agent.LeftoverWorker, Name: name, Why: why, Dir: cmp.Or(t.Leader.Dir, t.project)})
+}
+
+// claims names the unfinished tasks that a worker holds. A claim's token is never decoded.
+func (f *teams) claims(t team, worker string) string {
+	type claim struct {
+		Owner string `json:"owner"`
+	}
+	var held []string
+	for _, path := range f.Entries(filepath.Join(t.dir, "tasks")) {
+		var task struct {
+			Subject  string `json:"subject"`
+			Title    string `json:"title"`
+			Status   string `json:"status"`
+			Assignee string `json:"assignee"`
+			Claim    claim  `json:"claim"`
+		}
+		id, isJSON := strings.CutSuffix(filepath.Base(path), ".json")
+		if !isJSON || strings.HasSuffix(id, ".evidence") {
+			continue
+		}
+		if err := f.ReadJSON(path, &task); err != nil {
+			f.AddGap(t.Name, "a team's task is malformed: %v", err)
+		}
+		if task.Claim.Owner == "" {
+			_ = f.ReadJSON(filepath.Join(t.dir, "claims", id+".json"), &task.Claim) // there is none for most
+		}
+		if cmp.Or(task.Claim.Owner, task.Assignee) == worker && !strings.HasPrefix(task.Status, "complete") && task.Status != "failed" {
+			held = append(held, fmt.Sprintf("%s (%s)", id, cmp.Or(task.Subject, task.Title, "no subject")))
+		}
+	}
+	return strings.Join(held, ", ")
+}
+
+// foldWorker makes a living worker a child of its team's leader, if the leader lives.
+func (f *teams) foldWorker(t team, id string, w *agent.Session, state string) {
+	i := slices.IndexFunc(f.Sessions, func(s *agent.Session) bool {
+		named := cmp.Or(t.Leader.SessionID, t.SessionID)
+		return s.Live != agent.No && s.PID != w.PID && (s.ID == named || strings.Contains(t.dir, "_session-"+s.ID) || named == "" && s.Dir == t.Leader.Dir)
+	})
+	own := slices.IndexFunc(f.Sessions, func(s *agent.Session) bool { return s.PID == w.PID })
+	switch {
+	case i < 0 && own < 0:
+		f.AddGap(t.Name+"/"+id, "a team worker is running (pid %d), but neither its transcript nor its leader was found", w.PID)
+	case i < 0:
+		f.Sessions[own].Kind, f.Sessions[own].Name = "worker", cmp.Or(f.Sessions[own].Name, t.Name+"/"+id)
+	default:
+		child := f.Sessions[i].AddChild(t.Name+"."+id, id, "")
+		child.Started, child.PID, child.Hint = w.Started, w.PID, w.Hint
+		if child.Hint.Status = agent.Idle; state == "working" || state == "draining" {
+			child.Hint.Status = agent.Busy
+		}
+		if own >= 0 && f.Sessions[own].Source.Path != "" {
+			child.ID, child.Source.Path, child.Source.Dir, child.Hint = f.Sessions[own].ID, f.Sessions[own].Source.Path, f.Sessions[own].Dir, agent.Hint{}
+		}
+		if own >= 0 {
+			f.Sessions = slices.Delete(f.Sessions, own, own+1)
+		}
+	}
+}
