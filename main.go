@@ -217,7 +217,8 @@ func (f *flags) style() (report.Options, error) {
 	switch o.Format {
 	case report.Markdown, report.Terminal, report.HTML, report.JSON, report.TSV:
 	case "":
-		if o.Format = report.Markdown; f.json {
+		o.Format = report.Markdown
+		if f.json {
 			o.Format = report.JSON
 		} else if isTerminal {
 			o.Format = report.Terminal
@@ -225,7 +226,8 @@ func (f *flags) style() (report.Options, error) {
 	default:
 		return o, wrongCall("unknown format %q; use terminal, markdown, html, json or tsv", f.format)
 	}
-	if o.Width, _, _ = term.GetSize(int(os.Stdout.Fd())); o.Width <= 0 {
+	o.Width, _, _ = term.GetSize(int(os.Stdout.Fd()))
+	if o.Width <= 0 {
 		o.Width, _ = strconv.Atoi(os.Getenv("COLUMNS"))
 	}
 	o.Color = isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"

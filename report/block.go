@@ -55,7 +55,8 @@ func matched(m sweep.Match) text {
 func where(w sweep.Where) text {
 	folder := w.Worktree
 	if w.Repo != "" {
-		if folder = baseName(folder); folder == w.Repo {
+		folder = baseName(folder)
+		if folder == w.Repo {
 			folder = ""
 		}
 	}

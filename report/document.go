@@ -67,7 +67,8 @@ func toned(t tone, words string) text { return text{{words: words, tone: t}} }
 
 // strong is never blank, for blank emphasis is not emphasis.
 func strong(words string) text {
-	if words = strings.TrimSpace(words); words == "" {
+	words = strings.TrimSpace(words)
+	if words == "" {
 		words = "unnamed"
 	}
 	return text{{words: words, strong: true}}

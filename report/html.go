@@ -114,7 +114,8 @@ func timeline(r *sweep.Report) string {
 		at := position(r.GeneratedAt.Sub(s.LastActivity))
 		lane := slices.IndexFunc(lanes, func(left float64) bool { return left-at >= apart })
 		if lane < 0 {
-			if lane = min(len(lanes), mostLanes-1); len(lanes) < mostLanes {
+			lane = min(len(lanes), mostLanes-1)
+			if len(lanes) < mostLanes {
 				lanes = append(lanes, 0)
 			}
 		}

@@ -17,7 +17,8 @@ func markdown(doc document) string {
 		if i > 0 && (doc[i-1].kind == title || l.kind <= heading || !inList && (doc[i-1].kind >= bullet || doc[i-1].kind == paragraph && pastHeader)) {
 			b.WriteByte('\n')
 		}
-		if number++; l.kind != numbered {
+		number++
+		if l.kind != numbered {
 			number = 0
 		}
 		switch l.kind {

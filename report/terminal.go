@@ -33,7 +33,8 @@ func terminal(doc document, width int, color bool) string {
 		if i > 0 && (l.kind <= heading && doc[i-1].kind != section || l.kind == paragraph && doc[i-1].kind >= bullet) {
 			s.out.WriteByte('\n')
 		}
-		if number++; l.kind != numbered {
+		number++
+		if l.kind != numbered {
 			number = 0
 		}
 		switch l.kind {
@@ -65,7 +66,8 @@ func (s *screen) line(lead string, indent int, l line, bold bool) {
 	s.column, s.indent, s.spaces = uniseg.StringWidth(lead), indent, 0
 	var word text
 	for _, sp := range l.spans {
-		if sp.strong = sp.strong || bold && sp.tone != faint; sp.strong {
+		sp.strong = sp.strong || bold && sp.tone != faint
+		if sp.strong {
 			sp.tone = cmp.Or(sp.tone, l.tone)
 		}
 		if sp.url != "" && sp.url != sp.words {

@@ -74,17 +74,20 @@ func parse(t *rapid.T, page string) (elements []string, all, outsideCode string)
 		case xml.StartElement:
 			element := token.Name.Local
 			for _, a := range token.Attr {
-				if element += " " + a.Name.Local; a.Name.Local == "href" {
+				element += " " + a.Name.Local
+				if a.Name.Local == "href" {
 					element += "=" + a.Value
 				}
 			}
-			if inCode = element == "code"; !inCode {
+			inCode = element == "code"
+			if !inCode {
 				elements = append(elements, element)
 			}
 		case xml.EndElement:
 			inCode = false
 		case xml.CharData:
-			if all += string(token); !inCode {
+			all += string(token)
+			if !inCode {
 				outsideCode += string(token)
 			} else {
 				outsideCode += " "
@@ -135,7 +138,8 @@ func TestOutsideTextStaysText(t *testing.T) {
 		}
 
 		got, _, _ = parse(t, printed(t, r, Options{Format: HTML, Brief: brief}))
-		if want, _, _ = parse(t, printed(t, tame, Options{Format: HTML, Brief: brief})); !slices.Equal(got, want) {
+		want, _, _ = parse(t, printed(t, tame, Options{Format: HTML, Brief: brief}))
+		if !slices.Equal(got, want) {
 			t.Fatalf("the page has the structure\n%q, want\n%q", got, want)
 		}
 		for cell := range strings.FieldsFuncSeq(printed(t, r, Options{Format: TSV}), func(r rune) bool { return r == '\t' || r == '\n' }) {

@@ -48,7 +48,8 @@ func passWord[T ~string](d door, word *T) { *word = T(d.line(string(*word), word
 
 func passTimes(times ...*time.Time) {
 	for _, t := range times {
-		if *t = t.UTC().Truncate(time.Second); t.Year() < 1970 || t.Year() > 9999 {
+		*t = t.UTC().Truncate(time.Second)
+		if t.Year() < 1970 || t.Year() > 9999 {
 			*t = time.Time{}
 		}
 	}
@@ -175,7 +176,8 @@ func shortenHome(s, home string) string {
 		}
 		previous, _ := utf8.DecodeLastRuneInString(before)
 		following, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
-		if s = after; inName(previous) || inName(following) {
+		s = after
+		if inName(previous) || inName(following) {
 			b.WriteString(before + home)
 		} else {
 			b.WriteString(before + "~")

@@ -89,7 +89,8 @@ func (r *run) admit(f filter, row Session, h haystack, gaps []Gap) bool {
 }
 
 func (r *run) hide(row Session) {
-	if r.report.Hidden.Sessions++; row.State == StateWaiting {
+	r.report.Hidden.Sessions++
+	if row.State == StateWaiting {
 		r.report.Hidden.Waiting++
 	}
 }

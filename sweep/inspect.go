@@ -48,7 +48,8 @@ func (r *run) inspect(items []*item) {
 				found.place = r.placeOf(it)
 				return found, nil
 			})
-			if it.place = found.place; err != nil {
+			it.place = found.place
+			if err != nil {
 				it.uninspected, it.git.Failure = "its checkout and pane were not inspected: "+err.Error(), err.Error()
 			}
 			for i, member := range it.family()[:len(found.hints)] {
@@ -117,7 +118,8 @@ func (r *run) noteGitFailures(items []*item) {
 		if cause == "" || !it.checkout.Real() || slices.Contains(worktrees[cause], it.checkout.Worktree) {
 			continue
 		}
-		if worktrees[cause] = append(worktrees[cause], it.checkout.Worktree); len(worktrees[cause]) == 1 {
+		worktrees[cause] = append(worktrees[cause], it.checkout.Worktree)
+		if len(worktrees[cause]) == 1 {
 			causes = append(causes, cause)
 		}
 	}

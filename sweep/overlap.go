@@ -22,7 +22,8 @@ func overlaps(items []*item) (list []Overlap) {
 	for _, it := range items {
 		made[it] = map[digest.Edit]bool{}
 		for _, e := range it.edits {
-			if made[it][e.Edit] = true; it.Live == resolve.No || e.worktree == "" {
+			made[it][e.Edit] = true
+			if it.Live == resolve.No || e.worktree == "" {
 				continue
 			}
 			for _, s := range []site{{OverlapWorktree, e.worktree, ""}, {OverlapFile, e.repo, e.name}} {

@@ -100,7 +100,8 @@ func (r *run) read(items []*item) []*item {
 		}
 	}
 	inParallel(items, func(it *item) {
-		if it.dropped = !r.mayBelong(it); !it.dropped {
+		it.dropped = !r.mayBelong(it)
+		if !it.dropped {
 			it.load(window)
 			it.digest.Records = nil // only --digest prints them
 		}
@@ -161,7 +162,8 @@ func (it *item) load(tail int) {
 	if errors.Is(err, fs.ErrNotExist) && it.Relocate() {
 		d, err = read()
 	}
-	switch it.digest = d; {
+	it.digest = d
+	switch {
 	case err != nil:
 		it.unread = "its transcript could not be read: " + err.Error()
 	case d.End.Turn != digest.NoTurn:

@@ -33,7 +33,8 @@ func quote(s string) string {
 func Talk(steps, dir string) string {
 	t := &talk{dir: dir, at: Now.Add(-5 * time.Minute), parent: "null"}
 	for step := range strings.Lines(steps) {
-		if step = strings.TrimSpace(step); strings.HasPrefix(step, "{") {
+		step = strings.TrimSpace(step)
+		if strings.HasPrefix(step, "{") {
 			t.out.WriteString(step + "\n")
 		} else if step != "" {
 			verb, text, _ := strings.Cut(step, ":")

@@ -56,7 +56,8 @@ func (n *Node) Add(e Event) { n.Events = append(n.Events, e) }
 
 // Say adds a text record, or only a sign of work if the text is blank.
 func (n *Node) Say(e Event) {
-	if e.Text = strings.TrimSpace(e.Text); e.Text == "" {
+	e.Text = strings.TrimSpace(e.Text)
+	if e.Text == "" {
 		e.Kind = Working
 	}
 	n.Add(e)

@@ -67,7 +67,8 @@ func (r run) number() string {
 		return ""
 	}
 	operand := strings.TrimSuffix(r.operands[0], "/")
-	if operand = strings.TrimPrefix(operand[strings.LastIndex(operand, "/")+1:], "#"); field.Digits(operand) == operand {
+	operand = strings.TrimPrefix(operand[strings.LastIndex(operand, "/")+1:], "#")
+	if field.Digits(operand) == operand {
 		return operand
 	}
 	return ""

@@ -116,7 +116,8 @@ func commandWork(c *event.Use) (found []event.Work, branches []string) {
 			}
 			r.kind, r.operands = rule.kind, words[len(strings.Fields(rule.verbs)):]
 			for _, w := range rule.prove(r) {
-				if w.Kind, w.Dir = rule.kind, r.Dir; !scratch[r.Dir] {
+				w.Kind, w.Dir = rule.kind, r.Dir
+				if !scratch[r.Dir] {
 					found = append(found, w)
 				}
 			}

@@ -96,7 +96,8 @@ func (v *Collector) Finish(d *event.Digest, root, home string, ownFiles []string
 		}
 	}
 	for _, e := range v.edits {
-		if e.Path = paths[e.Path]; e.Path != "" {
+		e.Path = paths[e.Path]
+		if e.Path != "" {
 			d.Edits = append(d.Edits, e)
 		}
 	}
@@ -107,7 +108,8 @@ func (v *Collector) Finish(d *event.Digest, root, home string, ownFiles []string
 		}
 		switch {
 		case w.Kind == event.Doc:
-			if w.Text = paths[w.Text]; w.Text == "" || inToolFolder(w.Text, root) {
+			w.Text = paths[w.Text]
+			if w.Text == "" || inToolFolder(w.Text, root) {
 				continue
 			}
 		case (w.Kind == event.Commit || w.Kind == event.Push) && isScratch(w.Dir, root, home):

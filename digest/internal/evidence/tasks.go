@@ -35,7 +35,8 @@ func (l *taskList) add(changes []event.Todo, at time.Time) {
 			l.byKey[key], l.tasks = t, append(l.tasks, t)
 		default:
 			field.Keep(&t.Text, change.Text)
-			if t.Status = cmp.Or(t.Status, change.Status); change.Status == event.TodoCompleted {
+			t.Status = cmp.Or(t.Status, change.Status)
+			if change.Status == event.TodoCompleted {
 				t.At = at // the oldest word of its completion
 			}
 		}

@@ -140,7 +140,8 @@ func (f *endingFold) addCall(c *event.Use) {
 		if f.run == nil || f.run.Tool != c.Tool || f.run.Input != c.Input {
 			f.run, f.runs = c, 0
 		}
-		if f.runs++; f.runs > f.Repeats {
+		f.runs++
+		if f.runs > f.Repeats {
 			f.Repeated, f.Repeats = f.run.Call, f.runs
 		}
 	}

@@ -125,7 +125,8 @@ func (f File) After(line Line, budget int64, visit func(Line) bool) (Pass, error
 			offset = to + 1
 			continue
 		}
-		if offset, more = pass.visitAll(budget, chunk, offset, visit); !more {
+		offset, more = pass.visitAll(budget, chunk, offset, visit)
+		if !more {
 			break
 		}
 	}
@@ -193,7 +194,8 @@ func (f File) lineStart(buf *buffer, offset, limit int64) (int64, error) {
 		if err := f.fill(chunk, start); err != nil {
 			return 0, err
 		}
-		if buf.newlines = appendNewlines(buf.newlines[:0], chunk, false); len(buf.newlines) > 0 {
+		buf.newlines = appendNewlines(buf.newlines[:0], chunk, false)
+		if len(buf.newlines) > 0 {
 			return start + int64(buf.newlines[len(buf.newlines)-1]) + 1, nil
 		}
 		offset = start

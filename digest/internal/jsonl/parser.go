@@ -56,7 +56,8 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 		switch c := s[i]; c {
 		case '"':
 			// This is stringEnd, spelled out for the usual string, which has no escaped quote.
-			if i += 1 + bytes.IndexByte(s[i+1:], '"'); s[i-1] == '\\' && i > from {
+			i += 1 + bytes.IndexByte(s[i+1:], '"')
+			if s[i-1] == '\\' && i > from {
 				i = stringEnd(s, i)
 			}
 			if afterValue || i <= from {
@@ -77,15 +78,18 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 				open[depth] = len(p.fields)
 				p.fields = append(p.fields, field{keyFrom: keyFrom, keyTo: keyTo, from: int32(i)})
 			}
-			if depth, keyFrom, keyTo = depth+1, 0, 0; depth > maxDepth || len(p.fields) > maxFields {
+			depth, keyFrom, keyTo = depth+1, 0, 0
+			if depth > maxDepth || len(p.fields) > maxFields {
 				return len(s), false
 			}
 			continue
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1, c == '}'
 			}
-			if afterValue = true; depth <= indexedDepth {
+			afterValue = true
+			if depth <= indexedDepth {
 				f := &p.fields[open[depth]]
 				f.to, f.within = int32(i+1), int32(len(p.fields)-1-open[depth])
 			}
@@ -104,11 +108,13 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 			}
 		}
 		if depth <= indexedDepth {
-			if p.fields = append(p.fields, field{keyFrom, keyTo, int32(from), int32(i + 1), 0}); len(p.fields) > maxFields {
+			p.fields = append(p.fields, field{keyFrom, keyTo, int32(from), int32(i + 1), 0})
+			if len(p.fields) > maxFields {
 				return len(s), false
 			}
 		}
-		if afterValue, keyFrom, keyTo = true, 0, 0; i+1 < len(s) && s[i+1] == ',' {
+		afterValue, keyFrom, keyTo = true, 0, 0
+		if i+1 < len(s) && s[i+1] == ',' {
 			afterValue, i = false, i+1
 		}
 	}

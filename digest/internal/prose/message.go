@@ -58,7 +58,8 @@ func Parse(markdown string) Message {
 		}
 	}
 	m := Message{head: parseBlocks(headOf(markdown))}
-	if m.tail = m.head; len(markdown) > maxPiece {
+	m.tail = m.head
+	if len(markdown) > maxPiece {
 		m.tail = parseBlocks(tailOf(markdown))
 	}
 	return m
@@ -138,7 +139,8 @@ func parseBlocks(markdown string) (blocks []block) {
 			case ast.KindHeading:
 				b.kind, b.sentences = heading, sentencesOf(n, source)
 			case ast.KindParagraph, ast.KindTextBlock:
-				if b.sentences = sentencesOf(n, source); depth > 0 && n.PreviousSibling() == nil {
+				b.sentences = sentencesOf(n, source)
+				if depth > 0 && n.PreviousSibling() == nil {
 					b.kind = listItem
 				}
 				if len(b.sentences) == 0 || strings.HasPrefix(b.sentences[0].text, "|") {

@@ -53,7 +53,8 @@ func TestClosing(t *testing.T) {
 		closing := Parse(c.message).Closing()
 		got, quote := "none", ""
 		if len(closing.Questions) > 0 {
-			if got, quote = "asked", closing.Questions[0].Text; closing.Optional {
+			got, quote = "asked", closing.Questions[0].Text
+			if closing.Optional {
 				got = "offered"
 			}
 		}

@@ -133,7 +133,8 @@ func (m Message) delivered() bool {
 	seen := 0
 	for _, b := range m.head {
 		for _, s := range b.sentences {
-			if seen++; seen <= opening && delivered.in(s.bare) && !isQuestion(s.bare) {
+			seen++
+			if seen <= opening && delivered.in(s.bare) && !isQuestion(s.bare) {
 				return true
 			}
 		}

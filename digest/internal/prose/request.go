@@ -64,7 +64,8 @@ func Substantial(text string) bool {
 		if r, _ := utf8.DecodeRuneInString(word); unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
 			words += utf8.RuneCountInString(word) / 2
 		}
-		if words++; words > 4 {
+		words++
+		if words > 4 {
 			return true
 		}
 	}

@@ -83,7 +83,8 @@ func sentencesOf(n ast.Node, source []byte) (sentences []sentence) {
 	bare := string(blanked)
 	for start, at := 0, 0; at < len(bare); {
 		r, size := utf8.DecodeRuneInString(bare[at:])
-		if at += size; at < len(bare) && !endsSentence(r, bare[start:at], bare[at:]) {
+		at += size
+		if at < len(bare) && !endsSentence(r, bare[start:at], bare[at:]) {
 			continue
 		}
 		if words := strings.Join(strings.Fields(string(plain[start:at])), " "); words != "" {

@@ -115,7 +115,8 @@ func (w *walker) call(call *syntax.CallExpr, redirs []*syntax.Redirect, decisive
 	for _, word := range call.Args {
 		c.Args = append(c.Args, w.text(word.Parts))
 	}
-	if c.Args = unwrap(c.Args); len(c.Args) == 0 {
+	c.Args = unwrap(c.Args)
+	if len(c.Args) == 0 {
 		return
 	}
 	c.Args[0] = strings.TrimSuffix(path.Base(c.Args[0]), ".exe")
@@ -185,7 +186,8 @@ func (w *walker) text(parts []syntax.WordPart) string {
 func (w *walker) substitute(stmts []*syntax.Stmt) string {
 	before, dir := len(w.commands), w.dir
 	w.list(stmts, false)
-	if w.dir = dir; len(w.commands) > before {
+	w.dir = dir
+	if len(w.commands) > before {
 		switch c := w.commands[before]; {
 		case c.Args[0] == "cat" && c.Stdin != "":
 			return c.Stdin

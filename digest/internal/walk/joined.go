@@ -59,10 +59,12 @@ func (j *joined) ReadAt(p []byte, offset int64) (total int, err error) {
 		}
 		want := int(min(int64(len(p)-total), part.Size()-offset))
 		n, err := part.ReadAt(p[total:total+want], offset)
-		if total += n; n < want {
+		total += n
+		if n < want {
 			return total, err
 		}
-		if offset = 0; total == len(p) {
+		offset = 0
+		if total == len(p) {
 			return total, nil
 		}
 	}

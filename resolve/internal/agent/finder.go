@@ -109,7 +109,8 @@ func (f *Finder) finish() {
 	counts := map[string]int{}
 	for _, s := range f.Sessions {
 		if s.Live == Unknown && s.Doubt != "" {
-			if counts[s.Doubt]++; counts[s.Doubt] == 1 {
+			counts[s.Doubt]++
+			if counts[s.Doubt] == 1 {
 				causes = append(causes, s.Doubt)
 			}
 		}

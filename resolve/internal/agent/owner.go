@@ -59,7 +59,8 @@ func (p *Finder) CheckOwner(s *Session, pid int, stamp string, seen time.Time) {
 
 // Unheld says that no process was seen to hold a session.
 func (p *Finder) Unheld(s *Session) {
-	if s.Live, s.Doubt = No, p.WhyHidden(); s.Doubt != "" {
+	s.Live, s.Doubt = No, p.WhyHidden()
+	if s.Doubt != "" {
 		s.Live = Unknown
 	}
 }

@@ -56,7 +56,8 @@ func Parse(data []byte) (List, error) {
 	}
 	total := len(list.Rows)
 	list.Rows = slices.DeleteFunc(list.Rows, func(r Row) bool { return r.SessionID == "" && (r.Name == "" || r.Kind == "") })
-	if list.Missing = total - len(list.Rows); total > 0 && len(list.Rows) == 0 {
+	list.Missing = total - len(list.Rows)
+	if total > 0 && len(list.Rows) == 0 {
 		return List{}, ErrNotAList
 	}
 	return list, nil
@@ -89,11 +90,13 @@ func parseText(text string) (List, error) {
 				list.Self, recognised = Row{Name: name, Ref: ref}, true
 			}
 		} else if row, ok := parseRow(line); ok {
-			if recognised = true; !inSubagents && !strings.Contains(row.Kind, "subagent") {
+			recognised = true
+			if !inSubagents && !strings.Contains(row.Kind, "subagent") {
 				list.Rows = append(list.Rows, row)
 			}
 		} else if title, count, ok := parseHeading(lower); ok {
-			if inSubagents = !strings.Contains(title, "session"); !inSubagents {
+			inSubagents = !strings.Contains(title, "session")
+			if !inSubagents {
 				recognised, announced = true, announced+count
 			}
 		} else if strings.HasPrefix(lower, "no ") && len(line) < 200 && (strings.Contains(lower, "reachable agents") || strings.Contains(lower, "peer sessions")) {

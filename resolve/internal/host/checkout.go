@@ -90,8 +90,10 @@ func (m Machine) checkoutAt(dir string) (Checkout, bool) {
 		c.Branch = branch
 	}
 	common := m.Text(filepath.Join(c.gitDir, "commondir"))
-	if c.commonDir = relativeTo(c.gitDir, cmp.Or(common, ".")); common != "" {
-		if c.Repo = c.commonDir; strings.HasPrefix(filepath.Base(c.Repo), ".") { // .git, or a bare repository's .bare
+	c.commonDir = relativeTo(c.gitDir, cmp.Or(common, "."))
+	if common != "" {
+		c.Repo = c.commonDir
+		if strings.HasPrefix(filepath.Base(c.Repo), ".") { // .git, or a bare repository's .bare
 			c.Repo = filepath.Dir(c.Repo)
 		}
 	}

@@ -162,7 +162,8 @@ func (s *Host) readStatus(c Checkout, st *gitStatus, git gitCall, env []string) 
 		}
 	}
 	if st.Branch == "(detached)" {
-		if st.Branch = ""; st.Caveat == "" {
+		st.Branch = ""
+		if st.Caveat == "" {
 			st.Caveat = "its HEAD is detached"
 		}
 	}

@@ -145,7 +145,8 @@ func (m Machine) Moved(variable string) string {
 func (m Machine) ShellWord(word string) string {
 	prefix := ""
 	if rest, ok := strings.CutPrefix(word+"/", m.Home+"/"); ok && m.Home == m.Getenv("HOME") {
-		if prefix, word = "~/", strings.TrimSuffix(rest, "/"); word == "" {
+		prefix, word = "~/", strings.TrimSuffix(rest, "/")
+		if word == "" {
 			return "~"
 		}
 	}

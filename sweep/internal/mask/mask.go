@@ -32,7 +32,8 @@ func masked(s string, limit int) (text string, cut bool) {
 	text, cut = clean(s[:min(len(s), longest)]), len(s) > longest
 	end, count := 0, 0
 	for i, r := range text {
-		if count++; count > limit+reach {
+		count++
+		if count > limit+reach {
 			cut = true
 			break
 		}

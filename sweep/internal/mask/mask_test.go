@@ -15,7 +15,8 @@ func madeUp(random *rand.Rand, pattern string) (text string, pieces []string) {
 	alphabets := map[byte]string{'a': lower + strings.ToUpper(lower) + digits, 'l': lower, 'h': "abcdef" + digits, 'U': strings.ToUpper(lower), 'd': digits}
 	for {
 		before, rest, found := strings.Cut(pattern, "{")
-		if text += before; !found {
+		text += before
+		if !found {
 			return text, pieces
 		}
 		piece := make([]byte, 10*(rest[1]-'0')+rest[2]-'0')
@@ -76,7 +77,8 @@ func TestEveryRule(t *testing.T) {
 		secret, innocent := 0, 0
 		for _, sample := range samples[r.name] {
 			if text, ok := strings.CutPrefix(sample, "!"); ok {
-				if innocent++; Text(text, 500) != text {
+				innocent++
+				if Text(text, 500) != text {
 					t.Errorf("%s: %q became %q", r.name, text, Text(text, 500))
 				}
 				continue

@@ -40,7 +40,8 @@ func traitsOf(s string) (t trait) {
 		case c == other || c == joiner:
 			run, word, capitals = 0, 0, 0
 		default:
-			if run, word = run+1, word+1; c == upperCase {
+			run, word = run+1, word+1
+			if c == upperCase {
 				capitals++
 			} else if c == digit {
 				digits++

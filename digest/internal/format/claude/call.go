@@ -19,7 +19,8 @@ import (
 func mayHoldWork(line []byte) bool {
 	for at := 0; ; {
 		i := bytes.IndexByte(line[at:], '_')
-		if at += i + 1; i < 0 || len(line) < at+len(`use"`) {
+		at += i + 1
+		if i < 0 || len(line) < at+len(`use"`) {
 			return false
 		}
 		switch string(line[at : at+4]) {

@@ -74,7 +74,8 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		return
 	}
 	if r.WantsText() {
-		if n.ID, n.Parent = rec.Str("uuid"), rec.Str("parentUuid"); n.Parent == "" {
+		n.ID, n.Parent = rec.Str("uuid"), rec.Str("parentUuid")
+		if n.Parent == "" {
 			n.Parent = rec.Str("logicalParentUuid")
 		}
 	}
@@ -179,7 +180,8 @@ func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 	if e.Kind == event.HumanText && !isHuman(rec) && !r.Child {
 		e = event.Event{Kind: event.Working}
 	}
-	if e.At = at; e.Kind != 0 {
+	e.At = at
+	if e.Kind != 0 {
 		n.Add(e)
 	}
 }
@@ -191,7 +193,8 @@ func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 		return
 	}
 	if !n.Aside && (!r.sawReply || !message.Is("id", r.reply)) { // a reply has a record for each block
-		if r.reply = message.Str("id"); !r.sawReply {
+		r.reply = message.Str("id")
+		if !r.sawReply {
 			r.sawReply, r.lastReply = true, r.reply
 		}
 		r.ReplyHere()

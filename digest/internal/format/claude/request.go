@@ -15,7 +15,8 @@ func requestOf(text string, vouched bool) event.Event {
 	if strings.Contains(text, "<") {
 		text = field.DropElements(text, "system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "local-command-caveat")
 	}
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case text == "":
 		return event.Event{}
 	case strings.HasPrefix(text, "[Request interrupted by user"):

@@ -156,7 +156,8 @@ func scriptValues(script, key string) (values []string) {
 		}
 		script = rest
 		rest, isKey := strings.CutPrefix(strings.TrimLeft(rest, `"' `), ":")
-		if rest = strings.TrimSpace(rest); !isKey || strings.IndexAny(rest, "\"'`") != 0 {
+		rest = strings.TrimSpace(rest)
+		if !isKey || strings.IndexAny(rest, "\"'`") != 0 {
 			continue
 		}
 		var value strings.Builder

@@ -94,7 +94,8 @@ func (r *reader) meta(get getter) {
 	r.isChild = get("source").Get("subagent").Exists() || get("thread_source").Str == "subagent"
 	f.Created, r.firstOwn = field.Time(get("timestamp")), get("subagent_history_start_ordinal").Int()
 	f.Base = event.Base{ID: get("history_base").Get("thread_id").Str, Length: get("history_base").Get("end_byte_offset").Int()}
-	if f.Kind = "interactive"; get("originator").Str == "codex_exec" {
+	f.Kind = "interactive"
+	if get("originator").Str == "codex_exec" {
 		f.Kind = "headless"
 	}
 	if source := get("source").Get("subagent"); r.isChild {

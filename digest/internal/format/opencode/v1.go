@@ -49,7 +49,8 @@ func readV1(w *walk.Rows) error {
 		return err
 	}
 	r.undoneFrom = gjson.Get(revert, "messageID").Str
-	if r.headless = gjson.Get(permission, `#(permission=="plan_enter").action`).Str == "deny"; r.headless {
+	r.headless = gjson.Get(permission, `#(permission=="plan_enter").action`).Str == "deny"
+	if r.headless {
 		r.Facts.Kind = "headless"
 	}
 	if err := r.readTodos(); err != nil {
@@ -104,7 +105,8 @@ func (r *readerV1) readTodos() error {
 // startMessage emits how a reply ended, which is newer than any of its parts.
 func (r *readerV1) startMessage() {
 	m := r.message
-	if r.isLast = false; m.Get("role").Str != "assistant" {
+	r.isLast = false
+	if m.Get("role").Str != "assistant" {
 		return
 	}
 	completed := field.Time(m.Get("time.completed"))

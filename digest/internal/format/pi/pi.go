@@ -84,7 +84,8 @@ func (r *reader) session(rec jsonl.Record, at time.Time) {
 	field.Keep(&f.ID, rec.Str("id"))
 	field.Keep(&f.Dir, rec.Str("cwd"))
 	field.Keep(&f.Title, rec.Str("title"))
-	if f.Created = at; rec.Get("version").Int() >= 4 {
+	f.Created = at
+	if rec.Get("version").Int() >= 4 {
 		f.Format = Gajae
 	}
 }

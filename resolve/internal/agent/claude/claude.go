@@ -134,7 +134,8 @@ func (c *finder) readRegistry() {
 			time.Sleep(2 * time.Millisecond)
 			err = c.ReadJSON(path, &e)
 		}
-		switch e.PID = int(pid); {
+		e.PID = int(pid)
+		switch {
 		case host.IsMissing(err):
 		case e.Kind == "daemon" || e.Kind == "daemon-worker":
 			c.registered[e.PID] = true
@@ -195,7 +196,8 @@ func (c *finder) addBroken(e registryEntry, why string) {
 		c.AddGap(s.Name, "%s; its process is gone", why)
 		return
 	}
-	if s.By, s.Missing = agent.Unresolved, why; s.Dir == "" {
+	s.By, s.Missing = agent.Unresolved, why
+	if s.Dir == "" {
 		s.Dir = c.Table.Dir(e.PID)
 	}
 	c.Add(s)

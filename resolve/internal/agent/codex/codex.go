@@ -35,7 +35,8 @@ func find(f *agent.Finder) {
 	var wanted []string
 	for _, t := range slices.Concat(f.Transcripts(filepath.Join(c.root, "archived_sessions"), 0), f.Transcripts(filepath.Join(c.root, "sessions"), 3)) {
 		thread, rollout := rolloutIDs(t.Path)
-		if c.rollouts[rollout] = t.Path; thread == "" || filepath.Base(filepath.Dir(t.Path)) == "archived_sessions" {
+		c.rollouts[rollout] = t.Path
+		if thread == "" || filepath.Base(filepath.Dir(t.Path)) == "archived_sessions" {
 			continue
 		}
 		if filepath.Base(t.Path) > filepath.Base(c.threads[thread]) {
@@ -156,7 +157,8 @@ func (c *finder) addThreads(ids []string) {
 				top = sessions[parents[top.ID]]
 			}
 		}
-		if s.Kind = "subagent"; top != nil && !top.Source.Child {
+		s.Kind = "subagent"
+		if top != nil && !top.Source.Child {
 			top.Children, top.Self = append(top.Children, s), top.Self || s.Self
 		} else if s.Live == agent.Yes {
 			c.AddGap(id, "a subagent is running, but its parent thread was not found")

@@ -35,7 +35,8 @@ func find(f *agent.Finder) {
 	}
 	store := &store{Finder: f}
 	for _, name := range []string{"mission-control.db", "memory.db"} {
-		if store.path = filepath.Join(dir, name); f.Exists(store.path) {
+		store.path = filepath.Join(dir, name)
+		if f.Exists(store.path) {
 			if err := f.Store(store.path).View(store.read); err != nil {
 				f.AddGap("", "%s", host.StoreFault(store.path, err))
 				store.sessions = nil
@@ -126,7 +127,8 @@ func (c *store) read(tx *sql.Tx) (err error) {
 			s.Name, s.Dir = cmp.Or(title, gjson.Get(metadata, "name").Str), cmp.Or(dir, gjson.Get(metadata, "cwd").Str)
 			s.Source = digest.Source{Format: digest.MissionControl, Dir: s.Dir, Path: c.path, Store: c.Store(c.path).View, ID: id}
 			s.Hint = hintOf(status, reason, parents[id] != "", running[id])
-			if s.Hint.Since = host.FromRFC3339(active); s.Predates(s.Hint.Since) { // left by an earlier process
+			s.Hint.Since = host.FromRFC3339(active)
+			if s.Predates(s.Hint.Since) { // left by an earlier process
 				s.Hint.Status = agent.NoStatus
 			}
 			all[id], ids = s, append(ids, id)

@@ -92,7 +92,8 @@ func (c *finder) readPIDIndex(dir string) map[int]bool {
 		if isOld := seen[key]; isOld || !agent.IsID(e.SessionID) {
 			continue
 		}
-		if seen[key] = true; over {
+		seen[key] = true
+		if over {
 			continue
 		}
 		s := &agent.Session{ID: e.SessionID, By: agent.ByRegistry, Missing: noReplyYet}

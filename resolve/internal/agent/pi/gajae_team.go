@@ -184,7 +184,8 @@ func (f *teams) foldWorker(t team, id string, w *agent.Session, state string) {
 	default:
 		child := f.Sessions[i].AddChild(t.Name+"."+id, id, "")
 		child.Started, child.PID, child.Hint = w.Started, w.PID, w.Hint
-		if child.Hint.Status = agent.Idle; state == "working" || state == "draining" {
+		child.Hint.Status = agent.Idle
+		if state == "working" || state == "draining" {
 			child.Hint.Status = agent.Busy
 		}
 		if own >= 0 && f.Sessions[own].Source.Path != "" {

@@ -125,7 +125,8 @@ func (c *finder) inFolder(p host.Program) (files []host.Transcript) {
 		fits := t.Modified.After(p.Start.Add(-host.ClockSlack)) || strings.HasSuffix(strings.TrimSuffix(filepath.Dir(t.Path), "--"), name) ||
 			!strings.HasPrefix(filepath.Base(filepath.Dir(t.Path)), "-") && len(files) == 0
 		if fits && dir != "" && c.peek(t.Path).Dir == dir && c.isOurs(t) && c.ByID[c.peek(t.Path).ID] == nil {
-			if files = append(files, t); t.Modified.Before(p.Start) {
+			files = append(files, t)
+			if t.Modified.Before(p.Start) {
 				break
 			}
 		}

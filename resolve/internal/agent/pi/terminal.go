@@ -43,7 +43,8 @@ func (c *finder) tieByBreadcrumb(p host.Program, dirs []string) bool {
 			continue
 		}
 		s := c.session(lines[1], agent.ByTerminal)
-		if s.Dir = cmp.Or(s.Dir, lines[0]); !c.Exists(lines[1]) {
+		s.Dir = cmp.Or(s.Dir, lines[0])
+		if !c.Exists(lines[1]) {
 			s.Source.Path, s.Missing = "", noReplyYet
 		}
 		c.addHeld(s, p)

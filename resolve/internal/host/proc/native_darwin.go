@@ -60,7 +60,8 @@ func (darwin) Args(pid int) (args []string) {
 	rest = bytes.TrimLeft(rest, "\x00")
 	for count := binary.NativeEndian.Uint32(raw); count > 0 && len(rest) > 0; count-- {
 		var arg []byte
-		if arg, rest, _ = bytes.Cut(rest, []byte{0}); len(arg) > 0 {
+		arg, rest, _ = bytes.Cut(rest, []byte{0})
+		if len(arg) > 0 {
 			args = append(args, string(arg))
 		}
 	}
