@@ -8,6 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sweep/digest/internal/field"
+	"sweep/digest/internal/prose"
+	"sweep/digest/internal/shell"
 )
 
 // A CallKind is what a tool does, whatever its agent calls it.
@@ -40,28 +42,46 @@ func (c Call) Prompt() Prompt {
 	return Prompt{Text: strings.TrimSpace(c.Tool + " " + c.Subject)}
 }
 
-type outcome int
-
+// The outcomes.
 const (
-	Unsettled outcome = iota // not looked up, lost, or still running in the background
+	Unsettled Outcome = iota // not looked up, lost, or still running in the background
 	Pending
 	Succeeded
 	Errored
 	Refused
 )
 
+// A Use is one tool call, with its outcome and all that the evidence needs.
 type Use struct {
 	Call
 	ID          string
 	Input       string // raw, to tell one call from its repeat
 	Dir, Branch string
 	Files       []FileChange
-	Tasks       []Todo // the whole list, from a tool that keeps one
+	Tasks       []Todo // the whole list, which may be empty but not nil; or changes to single tasks
 	Wait        Wait   // what it asks the user, if it is a question or a plan
-	Outcome     outcome
+	Outcome     Outcome
 	Output      string
+	PowerShell  bool // Subject is not Bash
+	ByUser      bool // the user ran it, as with "!command"
+
+	Effect Effect // filled in by package evidence
 }
 
+// An Effect is what a call turned out to do.
+type Effect struct {
+	Published bool
+	Edited    []string
+	Checks    []Check
+}
+
+// A Check is one run of a test, build, push or deploy. A later one with the same Key overrules it.
+type Check struct {
+	Kind, Key string
+	Failed    bool
+}
+
+// A FileChange is a file that a call changes.
 type FileChange struct {
 	Path  string
 	Whole bool // written, not patched
@@ -70,6 +90,7 @@ type FileChange struct {
 // A Role is how a tool's input is read.
 type Role int
 
+// The roles. A reader gives one to each of its agent's tools.
 const (
 	OtherTool Role = iota
 	ShellTool
@@ -80,6 +101,34 @@ const (
 	QuestionTool
 	TodoTool
 )
+
+// UserCommand returns a command that the user ran within the session.
+func UserCommand(command, output string, failed bool, at time.Time) *Use {
+	c := &Use{Call: Call{Kind: ShellCall, Tool: "!", Subject: command, At: at}, Output: output, Outcome: Succeeded, ByUser: true}
+	if failed {
+		c.Outcome = Errored
+	}
+	return c
+}
+
+// setCommand reads a command given as a string or as an argument list.
+func (c *Use) setCommand(v gjson.Result) {
+	c.Kind, c.Subject, c.PowerShell = ShellCall, v.Str, strings.EqualFold(c.Tool, "powershell")
+	if !v.IsArray() {
+		return
+	}
+	args := field.Strings(v)
+	if script, dialect := shell.Script(args); dialect != shell.NoShell {
+		c.Subject, c.PowerShell = script, dialect == shell.PowerShell
+		return
+	}
+	for i, arg := range args {
+		if strings.ContainsAny(arg, " \t\n'\";&|<>") {
+			args[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	c.Subject = strings.Join(args, " ")
+}
 
 // NewUse starts a call of a tool that has this role.
 func NewUse(role Role, tool, id string, input gjson.Result, at time.Time) *Use {
@@ -96,7 +145,7 @@ func NewUse(role Role, tool, id string, input gjson.Result, at time.Time) *Use {
 func (c *Use) ReadInput(role Role, input field.Object) {
 	switch role {
 	case ShellTool:
-		c.Kind, c.Subject = ShellCall, commandOf(field.First(input, "command", "cmd", "commandLine"))
+		c.setCommand(field.First(input, "command", "cmd", "commandLine"))
 		c.Input = c.Subject
 	case EditTool, WriteTool:
 		c.Kind, c.Subject = EditCall, field.First(input, "file_path", "filePath", "path", "notebook_path").Str
@@ -119,7 +168,7 @@ func (c *Use) SetPatch(patch string) {
 	c.Kind = EditCall
 	var names []string
 	for line := range strings.Lines(patch) {
-		for _, mark := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "+++ b/"} {
+		for _, mark := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ", "+++ b/"} {
 			if name, ok := strings.CutPrefix(strings.TrimSpace(line), mark); ok {
 				c.Files = append(c.Files, FileChange{name, strings.Contains(mark, "Add")})
 				names = append(names, name)
@@ -127,23 +176,6 @@ func (c *Use) SetPatch(patch string) {
 		}
 	}
 	c.Subject = strings.Join(names, ", ")
-}
-
-// commandOf reads a command given as a string or as an argument list.
-func commandOf(v gjson.Result) string {
-	if !v.IsArray() {
-		return v.Str
-	}
-	args := field.Strings(v)
-	if len(args) == 3 && (args[1] == "-c" || args[1] == "-lc" || args[1] == "-Command") {
-		return args[2]
-	}
-	for i, arg := range args {
-		if strings.ContainsAny(arg, " \t\n'\";&|") {
-			args[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(args, " ")
 }
 
 // QuestionsOf reads one question, or a list of them under "questions".
@@ -167,4 +199,16 @@ func QuestionsOf(input field.Object) (prompts []Prompt) {
 		}
 	}
 	return prompts
+}
+
+// An Outcome is how a call ended.
+type Outcome int
+
+// PlanWait is the wait for a plan's approval, worded by the plan's heading.
+func PlanWait(markdown string, at time.Time) Wait {
+	w := Wait{Kind: Plan, Since: at}
+	if title := prose.Title(markdown); title != "" {
+		w.Prompts = []Prompt{{Text: title}}
+	}
+	return w
 }

@@ -8,7 +8,7 @@ import (
 type Digest struct {
 	Facts
 	First   Message   // the first human message; a child's task
-	Latest  Message   // the newest request of more than four words, unless it is the first
+	Latest  Message   // the newest request that is more than assent or thanks, unless it is the first
 	Records []Message // the last text records, oldest first
 
 	Done      []Work    // oldest first
@@ -16,6 +16,7 @@ type Digest struct {
 	Edits     []Edit    // newest first
 	Branches  []string  // those that it made or committed on
 	OpenTasks []string
+	Temporary Temporary // plumbing for package sweep
 
 	End      Ending
 	Problems []string // what could not be read, free of conversation text
@@ -25,6 +26,7 @@ type Digest struct {
 type Facts struct {
 	ID, Parent   string // Parent is set for a subagent that names its parent
 	Format       Format
+	Version      string // of the agent, where it is recorded
 	Title        string
 	Names        []string // the names that the user or the agent list gave it
 	Dir, Branch  string

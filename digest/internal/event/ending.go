@@ -66,5 +66,42 @@ type Ending struct {
 	Repeated Call
 	Repeats  int // failures of Repeated in a row, with no success since
 
-	ShellSince, SubagentSince time.Time // the start of a background job that was not seen to end
+	ShellSince, SubagentSince time.Time // the start of the newest such job that was not seen to end
+
+	// These are plumbing for package sweep.
+	Jobs     []Job    // all that was started or scheduled and not seen to end, newest first
+	Delivery Delivery // what became of the last request
+	Left     bool     // the user closed or cleared the conversation
+	Obscured bool     // a record that sweep does not know is newer than all this
+}
+
+// A JobKind is a kind of thing that goes on, or is due, after its turn. Its value names it to the user.
+type JobKind string
+
+// The kinds of job.
+const (
+	ShellJob    JobKind = "a background shell"
+	MonitorJob  JobKind = "a monitor"
+	SubagentJob JobKind = "a subagent"
+	CronJob     JobKind = "a scheduled job"
+	WakeUpJob   JobKind = "a wake-up"
+	QueuedJob   JobKind = "a queued prompt"
+)
+
+// A Job is something that goes on, or is due, after its turn.
+type Job struct {
+	Kind  JobKind
+	Since time.Time
+	Until time.Time // when it ends by itself, if it does
+}
+
+// Due reports whether the job waits for its time, and is not running.
+func (j Job) Due() bool { return j.Kind == CronJob || j.Kind == WakeUpJob || j.Kind == QueuedJob }
+
+// A Delivery is what became of the last request. Its zero value proves nothing delivered.
+type Delivery struct {
+	Since     time.Time // when it was made
+	Published bool      // something was committed, pushed, merged, posted or deployed for it
+	Edited    []string  // the files that were changed for it
+	Failed    string    // what was left failed: "test", "build", "push" or "deploy"
 }

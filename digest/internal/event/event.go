@@ -7,8 +7,10 @@ import (
 	"time"
 )
 
+// A Kind is a kind of event.
 type Kind int
 
+// The kinds of event.
 const (
 	HumanText Kind = iota + 1
 	AgentText
@@ -32,17 +34,18 @@ type Event struct {
 	At   time.Time
 	Text string // a message, an error, a recap or a job's id
 
-	Use      *Use
-	Wait     Wait
-	Tasks    []Todo
-	Resets   time.Time // failed: when a usage limit lifts
-	Attempt  int       // retried: its number, where it is recorded
-	Queued   bool      // humanText: typed while a turn ran
-	Final    bool      // agentText: nothing says that the turn goes on
-	Late     bool      // called: recorded when it ended, which can be after its turn did
-	Lasting  bool      // prompted: open until the user writes, even past the turn's end
-	Maybe    bool      // prompted: may have been answered without a trace
-	Subagent bool      // jobStarted: not a shell
+	Use     *Use
+	Wait    Wait
+	Tasks   []Todo
+	Resets  time.Time // TurnFailed: when a usage limit lifts
+	Attempt int       // Retried: its number, where it is recorded
+	Queued  bool      // HumanText: typed while a turn ran
+	Final   bool      // AgentText: nothing says that the turn goes on
+	Late    bool      // Called: recorded when it ended, which can be after its turn did
+	Lasting bool      // Prompted: open until the user writes, even past the turn's end
+	Maybe   bool      // Prompted: may have been answered without a trace
+	// Job is what JobStarted starts. With JobEnded and no id in Text, all older jobs of its kind end.
+	Job Job
 }
 
 // A Node is the events of one record, in file order, and its place in the tree of records.
@@ -52,6 +55,7 @@ type Node struct {
 	Events     []Event
 }
 
+// Add appends an event.
 func (n *Node) Add(e Event) { n.Events = append(n.Events, e) }
 
 // Say adds a text record, or only a sign of work if the text is blank.
@@ -63,6 +67,7 @@ func (n *Node) Say(e Event) {
 	n.Add(e)
 }
 
+// Count returns how many of the node's events are of one kind.
 func (n *Node) Count(kind Kind) (count int) {
 	for i := range n.Events {
 		if n.Events[i].Kind == kind {
@@ -71,3 +76,19 @@ func (n *Node) Count(kind Kind) (count int) {
 	}
 	return count
 }
+
+// StartJob notes that something began which goes on after its turn.
+func (n *Node) StartJob(id string, job Job) { n.Add(Event{Kind: JobStarted, Text: id, Job: job}) }
+
+// EndJob notes that the job with this id has ended.
+func (n *Node) EndJob(id string) {
+	if id != "" {
+		n.Add(Event{Kind: JobEnded, Text: id})
+	}
+}
+
+// EndJobs notes that all jobs of one kind have ended.
+func (n *Node) EndJobs(kind JobKind) { n.Add(Event{Kind: JobEnded, Job: Job{Kind: kind}}) }
+
+// AddCall adds a tool call.
+func (n *Node) AddCall(c *Use) { n.Add(Event{Kind: Called, At: c.At, Use: c, Late: c.ByUser}) }

@@ -14,6 +14,9 @@ type Sink interface {
 	// Problem notes something that could not be read. It must quote no conversation.
 	Problem(format string, args ...any)
 
+	// Unrecognised counts a record that stands where conversation should, and that the reader does not know.
+	Unrecognised()
+
 	// WantsText reports whether messages and turns of this age still matter.
 	WantsText() bool
 	// WantsEvidence reports whether calls are searched for work, however old they are.

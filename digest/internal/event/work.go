@@ -28,11 +28,11 @@ const (
 type Work struct {
 	Kind      WorkKind
 	Text, URL string
+	Title     string // of a pull request or an issue, where the transcript gives it
 	At        time.Time
-	Dir       string // where the command ran, if that is known
+	Dir       string // where the command ran; it starts with "$" if only the shell knew
 
-	Hash, Branch string
-	Amends       bool
+	Hash, Branch string // of a commit, where git printed them; plumbing for package sweep
 }
 
 // An Edit is one change to a file.
@@ -40,10 +40,24 @@ type Edit struct {
 	Path string // with forward slashes; absolute if the session's folder is known
 	At   time.Time
 	Call string // with Path and At, the same in a fork that inherited it
+
+	// These are plumbing for package sweep.
+	Pattern  bool // Path ends in a pattern, for the command did not name its files
+	Doubtful bool // the command may have left the file as it was, as a formatter can
+	Undone   bool // the session later removed or restored the file
 }
 
+// Temporary is the work done in temporary folders. Whether it counts depends
+// on whether a real checkout lies there, which a transcript cannot tell.
+type Temporary struct {
+	Done  []Work
+	Edits []Edit
+}
+
+// A TodoStatus is the state of a task.
 type TodoStatus string
 
+// The statuses of a task that is not open.
 const (
 	TodoCompleted TodoStatus = "completed"
 	TodoDeleted   TodoStatus = "deleted"
@@ -57,9 +71,14 @@ type Todo struct {
 	At       time.Time
 }
 
-func TodosOf(list gjson.Result) (tasks []Todo) {
+// TodosOf reads a whole list of tasks. The result is nil only if there is no list.
+func TodosOf(list gjson.Result) []Todo {
+	if !list.IsArray() {
+		return nil
+	}
+	tasks := []Todo{}
 	for _, item := range list.Array() {
-		tasks = append(tasks, Todo{Text: field.First(item, "content", "step").Str, Status: TodoStatus(item.Get("status").Str)})
+		tasks = append(tasks, Todo{Text: field.First(item, "content", "step", "description").Str, Status: TodoStatus(item.Get("status").Str)})
 	}
 	return tasks
 }

@@ -2,39 +2,42 @@ package evidence
 
 import (
 	"cmp"
+	"iter"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"sweep/digest/internal/event"
 	"sweep/digest/internal/field"
 )
 
-// ToolWork is the work that a code host's MCP tool does.
-func ToolWork(tool string) event.WorkKind {
-	switch {
-	case strings.HasSuffix(tool, "create_pull_request"):
-		return event.PROpened
-	case strings.HasSuffix(tool, "merge_pull_request"):
-		return event.PRMerged
-	case strings.HasSuffix(tool, "create_issue"):
-		return event.Issue
-	case strings.HasSuffix(tool, "add_issue_comment"):
-		return event.Comment
-	}
-	return ""
-}
+// A prState is what is known of whether a pull request was merged.
+type prState int
+
+const (
+	stateUnknown prState = iota
+	stateAssumed         // a merge succeeded in silence, as a queued one does too
+	stateScheduled
+	stateMerged
+	stateUnmerged
+)
 
 // proveLink believes an address in the output, or else the exit status.
-func proveLink(r run) []event.Work {
-	w := linkedWork(r.kind, r.output, r.number())
-	if strings.Contains(r.output, "already exists") && r.kind != event.Comment || w.URL == "" && !r.certain() {
+func proveLink(r run) []finding {
+	f := linkedWork(r.kind, r.output, r.number())
+	if strings.Contains(r.output, "already exists") && r.kind != event.Comment || f.URL == "" && !r.certain() {
 		return nil
 	}
-	return []event.Work{w}
+	if title := r.value("--title", "-t"); r.kind != event.Comment && !strings.HasPrefix(title, "$") {
+		f.Title = title
+	}
+	return []finding{f}
 }
 
-func proveAPIComment(r run) []event.Work {
-	if len(r.operands) == 0 || !r.has("-f", "-F", "--field", "--raw-field", "--input") || slices.Contains(r.Args, "GET") {
+func proveAPIComment(r run) []finding {
+	if len(r.operands) == 0 || slices.Contains(r.Args, "GET") {
 		return nil
 	}
 	if route := r.operands[0]; strings.HasSuffix(route, "/comments") || strings.HasSuffix(route, "/replies") {
@@ -44,21 +47,55 @@ func proveAPIComment(r run) []event.Work {
 	return nil
 }
 
-func proveMerge(r run) []event.Work {
-	if r.has("--auto", "--disable-auto", "--auto-merge") {
-		return nil
-	}
-	number := r.number()
+func proveMerge(r run) []finding {
+	f := linkedWork(event.PRMerged, strings.Join(r.operands, " "), r.number())
 	for line := range strings.Lines(r.output) {
 		_, rest, said := strings.Cut(line, "erged pull request ")
-		if shown := field.Digits(field.Between(rest, "#", " ")); said && shown != "" && (number == "" || number == shown) {
-			return []event.Work{linkedWork(event.PRMerged, strings.Join(r.operands, " "), shown)}
+		shown := field.Digits(field.Between(rest, "#", " "))
+		if said && shown != "" && cmp.Or(r.number(), shown) == shown {
+			f = linkedWork(event.PRMerged, strings.Join(r.operands, " "), shown)
+			_, title, _ := strings.Cut(strings.TrimSpace(rest), " (")
+			f.Title, f.state = strings.TrimSuffix(title, ")"), stateMerged
+			return []finding{f}
 		}
 	}
-	if !r.certain() || field.ContainsAny(r.output, "will be automatically merged", "merge queue", "already merged", "not mergeable") {
+	switch {
+	case r.has("--disable-auto") || field.ContainsAny(r.output, "already merged", "not mergeable"):
 		return nil
+	case strings.Contains(r.output, "Merged!"):
+		f.state = stateMerged
+	case r.certain() && !r.has("--auto", "--auto-merge") && !field.ContainsAny(r.output, "automatically merged", "merge queue", "Will auto-merge", "Will merge when"):
+		f.state = stateAssumed
+	default: // it counts only if the pull request is later shown as merged
+		f.state = stateScheduled
 	}
-	return []event.Work{linkedWork(event.PRMerged, strings.Join(r.operands, " "), number)}
+	return []finding{f}
+}
+
+// provePRState reads the state and the title from a view of a pull request, as text or as JSON.
+func provePRState(r run) []finding {
+	head := r.output[:min(len(r.output), 2048)]
+	f := linkedWork(event.PRMerged, strings.Join(r.operands, " "), r.number())
+	f.Kind = showsPR
+	for line := range strings.Lines(head) {
+		if title, ok := strings.CutPrefix(line, "title:"); ok && f.Title == "" {
+			f.Title = strings.TrimSpace(title)
+		}
+	}
+	if strings.HasPrefix(head, "{") && r.Decisive {
+		_, rest, _ := strings.Cut(r.output, `"title":`)
+		if title := gjson.Parse(rest); strings.Count(r.output, `"title":`) == 1 {
+			f.Title = title.Str
+		}
+	}
+	merged, unmerged := field.ContainsAny(head, "MERGED", "state:\tmerged"), field.ContainsAny(head, "OPEN", "CLOSED", "state:\topen")
+	switch {
+	case merged && !unmerged:
+		f.state = stateMerged
+	case unmerged && !merged:
+		f.state = stateUnmerged
+	}
+	return []finding{f}
 }
 
 // number is the pull request or issue that a command names, by number or address.
@@ -66,8 +103,7 @@ func (r run) number() string {
 	if len(r.operands) == 0 || r.kind == event.PROpened || r.kind == event.Issue {
 		return ""
 	}
-	operand := strings.TrimSuffix(r.operands[0], "/")
-	operand = strings.TrimPrefix(operand[strings.LastIndex(operand, "/")+1:], "#")
+	operand := strings.TrimPrefix(path.Base(r.operands[0]), "#")
 	if field.Digits(operand) == operand {
 		return operand
 	}
@@ -75,18 +111,15 @@ func (r run) number() string {
 }
 
 // linkedWork names work by the first fitting address in text, or else by its number.
-func linkedWork(kind event.WorkKind, text, number string) event.Work {
+func linkedWork(kind event.WorkKind, text, number string) finding {
 	w := event.Work{Kind: kind}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'<>()\`, r) }) {
-		if !field.HasAnyPrefix(word, "https://", "http://") || (kind == event.Comment) != strings.Contains(word, "#") {
+	for word := range addressesIn(text) {
+		if isComment := strings.Contains(word, "#"); isComment != (kind == event.Comment) {
 			continue
 		}
-		for _, route := range []string{"/pull/", "/merge_requests/", "/issues/"} {
-			_, rest, _ := strings.Cut(word, route)
-			fits := kind == event.Comment || (kind == event.Issue) == (route == "/issues/")
-			if n := field.Digits(rest); n != "" && fits && w.URL == "" && (number == "" || number == n) {
-				w.URL, number = strings.TrimRight(word, ".,"), n
-			}
+		if n := numberIn(word, kind); n != "" && cmp.Or(number, n) == n {
+			w.URL, number = word, n
+			break
 		}
 	}
 	switch {
@@ -98,5 +131,29 @@ func linkedWork(kind event.WorkKind, text, number string) event.Work {
 	default:
 		w.Text = "#" + number
 	}
-	return w
+	return finding{Work: w}
+}
+
+func addressesIn(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'<>()\`, r) }) {
+			if field.HasAnyPrefix(word, "https://", "http://") && !yield(strings.TrimRight(word, ".,")) {
+				return
+			}
+		}
+	}
+}
+
+// numberIn returns the number of the pull request or issue that an address leads to, if it fits the kind.
+func numberIn(address string, kind event.WorkKind) string {
+	for _, route := range []string{"/pull/", "/merge_requests/", "/issues/"} {
+		_, rest, _ := strings.Cut(address, route)
+		if fits := kind == event.Comment || (kind == event.Issue) == (route == "/issues/"); fits && field.Digits(rest) != "" {
+			return field.Digits(rest)
+		}
+	}
+	if strings.Contains(address, "/github/pr/") { // Graphite: …/OWNER/REPO/NUMBER
+		return field.Digits(path.Base(address))
+	}
+	return ""
 }

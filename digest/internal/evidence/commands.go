@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,164 +10,121 @@ import (
 	"sweep/digest/internal/shell"
 )
 
-// A commandRule says what work a command does, and how its output proves it.
-type commandRule struct {
-	program string
-	verbs   string // its first arguments that are not flags; "a|b" is either
-	kind    event.WorkKind
-	prove   func(run) []event.Work
-}
-
-// commandRules are tried in order.
-var commandRules = [...]commandRule{
-	{"git", "commit", event.Commit, proveCommit},
-	{"git", "cherry-pick|revert", event.Commit, provePicks},
-	{"git", "push", event.Push, provePush},
-	{"gh", "pr create", event.PROpened, proveLink},
-	{"glab", "mr create", event.PROpened, proveLink},
-	{"gh", "pr merge", event.PRMerged, proveMerge},
-	{"glab", "mr merge", event.PRMerged, proveMerge},
-	{"gh", "issue create", event.Issue, proveLink},
-	{"glab", "issue create", event.Issue, proveLink},
-	{"gh", "pr|issue comment|review", event.Comment, proveLink},
-	{"glab", "mr|issue note", event.Comment, proveLink},
-	{"gh", "api", event.Comment, proveAPIComment},
-	{"gh", "release create", event.Deploy, proveDeploy},
-	{"kubectl", "apply", event.Deploy, proveDeploy},
-	{"helm", "install|upgrade", event.Deploy, proveDeploy},
-	{"terraform|tofu", "apply", event.Deploy, proveDeploy},
-	{"docker|podman", "push", event.Deploy, proveDeploy},
-	{"goreleaser", "release", event.Deploy, proveDeploy},
-	{"npm|pnpm|yarn|cargo|uv|poetry", "publish", event.Deploy, proveDeploy},
-	{"npm|pnpm|yarn", "run deploy|release", event.Deploy, proveDeploy},
-	{"make|just", "deploy|release|publish", event.Deploy, proveDeploy},
-	{"fly|flyctl|vercel|netlify|wrangler|firebase|serverless|cdk|sam|kamal", "deploy", event.Deploy, proveDeploy},
-	{"gcloud", "app|run|functions deploy", event.Deploy, proveDeploy},
-}
-
-// MayBeWork is the cheap test that lets most commands go unparsed. It must pass
-// every command of commandRules, also while still escaped as JSON.
-func MayBeWork(command string) bool {
-	if len(command) > shell.MaxScript {
-		return false
-	}
-	for i := range len(command) - 1 {
-		if command[i] != ' ' || command[i+1] < 'a' {
-			continue
-		}
-		end := i + 1
-		for end < len(command) && ('a' <= command[end] && command[end] <= 'z' || '-' <= command[end] && command[end] <= '/' || command[end] == '_') {
-			end++
-		}
-		found := false
-		switch before := command[:i]; command[i+1 : end] {
-		case "push", "deploy", "publish", "release":
-			found = true
-		case "commit", "cherry-pick", "revert", "checkout", "switch":
-			found = strings.Contains(before, "git")
-		case "create", "merge", "comment", "review", "note":
-			found = field.ContainsAny(before, "gh", "glab")
-		case "api":
-			found = strings.Contains(command, "/comments") && field.ContainsAny(command, " -f", " -F", "field", "--input")
-		case "apply", "install", "upgrade":
-			found = field.ContainsAny(before, "kubectl", "terraform", "tofu", "helm")
-		}
-		if found {
-			return true
-		}
-	}
-	return false
-}
-
 // A run is one command of a call, with what is known of how it went.
 type run struct {
 	shell.Command
 	kind     event.WorkKind
-	operands []string      // what follows its verbs, flags left out
-	output   string        // of the whole call
-	exitOK   bool          // the whole call succeeded
-	commits  *[]event.Work // those that the output shows and no command has claimed
+	verbs    []string
+	operands []string   // what follows its verbs, flags left out
+	output   string     // of the whole call
+	exitOK   bool       // the whole call succeeded
+	commits  *[]finding // those that the output shows and no command has claimed
 }
 
 // certain reports whether the call's success proves this command's.
 func (r run) certain() bool { return r.exitOK && r.Decisive }
 
+// has reports whether one of these flags was given.
 func (r run) has(flags ...string) bool {
-	return slices.ContainsFunc(r.Args, func(arg string) bool {
+	return slices.ContainsFunc(r.Args[1:], func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
 		return slices.Contains(flags, name)
 	})
 }
 
-// commandWork lists the work that a shell call did, and the branches that it made.
-func commandWork(c *event.Use) (found []event.Work, branches []string) {
-	commits, scratch := commitsIn(c.Output), map[string]bool{}
-	for _, command := range shell.Commands(c.Subject, c.Dir) {
+// value returns the value of the first of these flags that was given.
+func (r run) value(flags ...string) string {
+	for i, arg := range r.Args {
+		name, value, joined := strings.Cut(arg, "=")
+		switch {
+		case !slices.Contains(flags, name):
+		case joined:
+			return value
+		case i+1 < len(r.Args):
+			return r.Args[i+1]
+		}
+	}
+	return ""
+}
+
+// runsOf parses a shell call that started in dir.
+func runsOf(c *event.Use, dir, home string) (runs []run) {
+	parse := shell.Commands
+	if c.PowerShell || shell.OnWindows(dir) && !strings.EqualFold(c.Tool, "bash") {
+		parse = shell.PowerShellCommands
+	}
+	commits := commitsIn(c.Output)
+	for _, command := range parse(c.Subject, dir, home) {
 		r := run{Command: command, output: c.Output, exitOK: c.Outcome == event.Succeeded, commits: &commits}
-		words := r.words()
-		if r.Args[0] == "git" && len(words) > 1 && (words[0] == "checkout" || words[0] == "switch") && r.has("-b", "-B", "-c", "-C") {
-			branches = append(branches, strings.Clone(words[1]))
-		}
-		if r.Args[0] == "git" && len(words) > 0 && words[0] == "init" && r.Dir != c.Dir {
-			scratch[r.Dir] = true
-		}
-		for _, rule := range &commandRules {
-			if !rule.matches(r.Args[0], words) || r.has("--dry-run", "--dryrun", "--help", "-h", "--snapshot", "--web") {
-				continue
-			}
-			r.kind, r.operands = rule.kind, words[len(strings.Fields(rule.verbs)):]
-			for _, w := range rule.prove(r) {
-				w.Kind, w.Dir = rule.kind, r.Dir
-				if !scratch[r.Dir] {
-					found = append(found, w)
-				}
-			}
-			break
-		}
+		r.readArguments()
+		runs = append(runs, r)
 	}
-	return found, branches
+	return runs
 }
 
-func (rule commandRule) matches(program string, words []string) bool {
-	isOneOf := func(word, choices string) bool {
-		return strings.Contains(choices, word) && slices.Contains(strings.Split(choices, "|"), word)
+// findings lists what a command is known to have done.
+func (r run) findings() (found []finding) {
+	for _, file := range r.Writes {
+		found = append(found, finding{Work: event.Work{Kind: edits, Text: file, Dir: r.Dir}, whole: r.Stdin != "", uncertain: r.Conditional})
 	}
-	if !isOneOf(program, rule.program) {
-		return false
+	if r.has("--dry-run", "--dryrun", "--help", "-h", "--snapshot", "--web", "--check") {
+		return found
 	}
-	for i, verb := range strings.Fields(rule.verbs) {
-		if i >= len(words) || !isOneOf(words[i], verb) {
-			return false
+	for _, rule := range rules() {
+		if !rule.matches(r) {
+			continue
 		}
+		count := len(strings.Fields(rule.verbs))
+		r.kind, r.verbs, r.operands = rule.kind, r.operands[:count], r.operands[count:]
+		for _, f := range rule.prove(r) {
+			f.Kind, f.Dir = cmp.Or(f.Kind, rule.kind), r.Dir
+			found = append(found, f)
+		}
+		break
 	}
-	return true
+	return found
 }
 
-// words returns the arguments that are not flags or their values. It follows git's -C.
-func (r *run) words() (words []string) {
-	valued := []string{"-R", "--repo", "--context", "--namespace", "-X", "--method", "-F", "--field", "-H",
-		"--body", "--body-file", "--subject", "--title", "--match-head-commit"}
+// readArguments sets the operands: the arguments that are not flags or their values. It follows git's -C.
+func (r *run) readArguments() {
 	for i := 1; i < len(r.Args); i++ {
-		switch arg, leading := r.Args[i], len(words) == 0; {
-		case arg == "-C" && leading && i+1 < len(r.Args):
+		switch arg, leading := r.Args[i], len(r.operands) == 0; {
+		case leading && arg == "-C" && i+1 < len(r.Args):
 			i++
 			r.Dir = shell.Join(r.Dir, r.Args[i])
-		case slices.Contains(valued, arg) || leading && (arg == "-c" || arg == "-n") || r.Args[0] == "gh" && (arg == "-b" || arg == "-t"):
+		case leading && field.HasAnyPrefix(arg, "--git-dir", "--work-tree"):
+			r.Dir = shell.Join(r.Dir, strings.TrimSuffix(r.value("--work-tree", "--git-dir"), ".git"))
+			if !strings.Contains(arg, "=") {
+				i++
+			}
+		case r.takesValue(arg):
 			i++
 		case !strings.HasPrefix(arg, "-"):
-			words = append(words, arg)
+			r.operands = append(r.operands, arg)
 		}
 	}
-	return words
 }
 
-func proveDeploy(r run) []event.Work {
+func (r *run) takesValue(flag string) bool {
+	switch r.Args[0] {
+	case "git":
+		isWorktree := len(r.operands) > 0 && r.operands[0] == "worktree"
+		return len(r.operands) == 0 && flag == "-c" || isWorktree && isOneOf(flag, "-b|-B") || isOneOf(flag, "--depth|--branch|--source|-o|--push-option")
+	case "gh", "glab":
+		return isOneOf(flag, "-R|--repo|-X|--method|-f|-F|--field|--raw-field|-H|-b|--body|--body-file|-t|--title|--subject|--match-head-commit|--json|-q|--jq")
+	case "sed", "gsed", "perl":
+		return isOneOf(flag, "-e|-pe|-ne|-f|--expression")
+	}
+	return isOneOf(flag, "--context|--namespace|--config|--prefix|--filter|-Value|-Encoding") || len(r.operands) == 0 && flag == "-n"
+}
+
+func proveDeploy(r run) []finding {
 	if !r.certain() || r.Args[0] == "make" && r.has("-n") {
 		return nil
 	}
 	// A flag's value can be a token that nothing marks as one, so a command with flags is named by its verbs alone.
-	if words := r.words(); len(words) < len(r.Args)-1 {
-		return []event.Work{{Text: r.Args[0] + " " + strings.Join(words[:len(words)-len(r.operands)], " ")}}
+	if len(r.verbs)+len(r.operands) < len(r.Args)-1 {
+		return []finding{named(r.Args[0] + " " + strings.Join(r.verbs, " "))}
 	}
-	return []event.Work{{Text: strings.Join(r.Args, " ")}}
+	return []finding{named(strings.Join(r.Args, " "))}
 }

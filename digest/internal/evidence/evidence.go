@@ -4,21 +4,24 @@ package evidence
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"sweep/digest/internal/event"
-	"sweep/digest/internal/field"
 	"sweep/digest/internal/shell"
 )
 
-// Collector collects work from events that arrive newest first.
+// A Collector gathers work from events that arrive newest first.
 type Collector struct {
-	work     []event.Work
+	Root     string   // the session's folder, against which paths are resolved
+	Home     string   // the user's
+	OwnFiles []string // parts of the paths of agents' own plans and memories
+
+	findings []finding
 	edits    []event.Edit
 	edited   map[string]bool // a file that was changed, and whether it was written whole
+	undone   map[string]bool // files and folders that were removed or restored later
 	branches []string
 	tasks    taskList
 }
@@ -29,15 +32,29 @@ func (v *Collector) Needs(c *event.Use) bool {
 	case event.ShellCall:
 		return MayBeWork(c.Subject)
 	case event.EditCall:
-		return slices.ContainsFunc(c.Files, func(f event.FileChange) bool {
-			whole, known := v.edited[shell.Join(c.Dir, f.Path)]
+		return len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(f event.FileChange) bool {
+			whole, known := v.edited[v.resolve(c.Dir, f.Path)]
 			return !known || f.Whole && !whole
 		})
 	}
-	return len(c.Tasks) > 0 && c.Tasks[0].ID != "" && c.Tasks[0].Text != "" || ToolWork(c.Tool) != ""
+	createsTask := len(c.Tasks) > 0 && c.Tasks[0].ID != "" && c.Tasks[0].Text != ""
+	return createsTask || ToolWork(c.Tool) != ""
 }
 
-func (v *Collector) Add(e *event.Event, aside bool) {
+// resolve returns the path of a name that was used in dir.
+func (v *Collector) resolve(dir, name string) string {
+	if strings.HasPrefix(name, "~/") && v.Home != "" {
+		name = v.Home + name[1:]
+	}
+	if name != "" && (name[0] == '/' && !shell.OnWindows(v.Root) || shell.OnWindows(name)) {
+		return shell.Join("", name)
+	}
+	return shell.Join(shell.Join(v.Root, dir), name)
+}
+
+// Add takes the next older event, and sets the Effect of its call. Tasks of an
+// aside are not the session's. Checks are looked for only if withChecks is set.
+func (v *Collector) Add(e *event.Event, aside, withChecks bool) {
 	if e.Kind == event.TasksListed {
 		v.tasks.add(e.Tasks, e.At)
 	}
@@ -45,102 +62,135 @@ func (v *Collector) Add(e *event.Event, aside bool) {
 	if c == nil || c.Outcome == event.Pending || c.Outcome == event.Refused {
 		return
 	}
-	if len(c.Tasks) > 0 && c.Outcome != event.Errored && !aside {
+	if c.Tasks != nil && c.Outcome != event.Errored && !aside {
 		v.tasks.add(c.Tasks, c.At)
 	}
 	for _, f := range c.Files {
-		v.addEdit(c, f)
-	}
-	var found []event.Work
-	if c.Kind == event.ShellCall && c.Outcome != event.Unsettled && MayBeWork(c.Subject) {
-		var branches []string
-		found, branches = commandWork(c)
-		v.branches = append(v.branches, branches...)
-	} else if kind := ToolWork(c.Tool); kind != "" && c.Outcome == event.Succeeded {
-		found = []event.Work{linkedWork(kind, c.Output, field.First(gjson.Parse(c.Input), "pullNumber", "pull_number", "issue_number").String())}
-	}
-	for _, w := range slices.Backward(found) {
-		// The copies keep the call's whole output from staying in memory.
-		w.At, w.Text, w.URL, w.Hash, w.Branch = c.At, strings.Clone(w.Text), strings.Clone(w.URL), strings.Clone(w.Hash), strings.Clone(w.Branch)
-		v.work = append(v.work, w)
-		if w.Kind == event.Commit {
-			v.branches = append(v.branches, cmp.Or(w.Branch, c.Branch))
+		name := v.resolve(c.Dir, f.Path)
+		// Once a file is known to be changed, the results of its older edits are not looked up.
+		_, known := v.edited[name]
+		if f.Path != "" && (c.Outcome == event.Succeeded || c.Outcome == event.Unsettled && known) {
+			v.addEdit(c, name, finding{whole: f.Whole})
 		}
+	}
+	for _, f := range slices.Backward(v.findingsOf(c, withChecks)) {
+		v.addFinding(c, f)
 	}
 }
 
-func (v *Collector) addEdit(c *event.Use, f event.FileChange) {
-	name := shell.Join(c.Dir, f.Path)
-	whole, known := v.edited[name]
-	// Once a file is known to be changed, the results of its older edits are not looked up.
-	if f.Path == "" || c.Outcome == event.Errored || c.Outcome != event.Succeeded && !known {
+func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) {
+	switch {
+	case c.Kind != event.ShellCall && c.Outcome == event.Succeeded:
+		return toolFindings(c)
+	case c.Kind != event.ShellCall || c.Outcome == event.Unsettled || !withChecks && !MayBeWork(c.Subject):
+		return nil
+	}
+	for _, r := range runsOf(c, v.resolve(c.Dir, ""), v.Home) {
+		found = append(found, r.findings()...)
+		if !withChecks {
+			continue
+		}
+		if check, ok := r.check(); ok {
+			c.Effect.Checks = append(c.Effect.Checks, check)
+		}
+	}
+	return found
+}
+
+func (v *Collector) addFinding(c *event.Use, f finding) {
+	// The copies keep the call's whole output from staying in memory.
+	f.Text, f.URL, f.Title, f.Hash = strings.Clone(f.Text), strings.Clone(f.URL), strings.Clone(f.Title), strings.Clone(f.Hash)
+	f.At, f.Branch, f.Dir = c.At, strings.Clone(f.Branch), strings.Clone(f.Dir)
+	switch f.Kind {
+	case edits:
+		f.uncertain = f.uncertain || c.Outcome != event.Succeeded // a later command may be the one that failed
+		v.addEdit(c, v.editedPath(f), f)
+		return
+	case undoes:
+		if v.undone == nil {
+			v.undone = map[string]bool{}
+		}
+		v.undone[v.resolve(f.Dir, f.Text)] = true
+		return
+	case makesBranch:
+		v.branches = append(v.branches, f.Text)
+		return
+	case makesScratch, makesCheckout:
+		f.Text = v.resolve(f.Dir, f.Text)
+	case event.Commit:
+		v.branches = append(v.branches, cmp.Or(f.Branch, c.Branch))
+	case event.Push:
+		if f.Text == "" && f.Dir == v.resolve(c.Dir, "") && c.Branch != "HEAD" {
+			f.Branch = c.Branch // it can lag, so it serves only if nothing else names the branch
+		}
+	}
+	isTrial := (f.Kind == event.Commit || f.Kind == event.Push) && v.isTemporary(f.Dir)
+	c.Effect.Published = c.Effect.Published || isWork(f) && !isTrial
+	v.findings = append(v.findings, f)
+}
+
+// editedPath takes a file in an unknown variable, as in a loop over files, to lie in the command's folder.
+func (v *Collector) editedPath(f finding) string {
+	if strings.HasPrefix(f.Text, "$") && !strings.Contains(f.Text, "/") && !v.isTemporary(f.Text) {
+		f.Text = "*"
+	}
+	return v.resolve(f.Dir, f.Text)
+}
+
+func (v *Collector) addEdit(c *event.Use, name string, f finding) {
+	if isAgentFile(name, v.OwnFiles) {
 		return
 	}
 	name = strings.Clone(name) // or it would keep the whole edit in memory
+	e := event.Edit{Path: name, At: c.At, Call: c.ID, Pattern: c.Kind == event.ShellCall && isPattern(name), Undone: v.isUndone(name)}
+	e.Doubtful = f.uncertain || e.Pattern
+	v.edits = append(v.edits, e)
+	c.Effect.Edited = append(c.Effect.Edited, name)
+	if e.Doubtful {
+		return
+	}
 	if v.edited == nil {
 		v.edited = map[string]bool{}
 	}
-	v.edited[name] = whole || f.Whole
-	v.edits = append(v.edits, event.Edit{Path: name, At: c.At, Call: c.ID})
-	if f.Whole && !whole && isDoc(name) {
-		v.work = append(v.work, event.Work{Kind: event.Doc, Text: name, At: c.At})
+	if f.whole && !v.edited[name] && !e.Undone && isDoc(name) && !inToolFolder(name, v.Root) {
+		v.findings = append(v.findings, finding{Work: event.Work{Kind: event.Doc, Text: name, At: c.At, Dir: path.Dir(name)}})
 	}
+	v.edited[name] = v.edited[name] || f.whole
 }
 
-// Finish puts the evidence into d. root is the session's folder.
-func (v *Collector) Finish(d *event.Digest, root, home string, ownFiles []string) {
-	paths := map[string]string{}
-	for name := range v.edited {
-		if full := shell.Join(root, name); !isScratch(full, root, home) && !isAgentFile(full, ownFiles) {
-			paths[name] = full
+func (v *Collector) isUndone(name string) bool {
+	for len(v.undone) > 0 && strings.Contains(name, "/") {
+		if v.undone[name] {
+			return true
+		}
+		name = name[:strings.LastIndex(name, "/")]
+	}
+	return false
+}
+
+// Finish puts the evidence into d.
+func (v *Collector) Finish(d *event.Digest) {
+	history := newHistory(v.Root)
+	for _, f := range slices.Backward(v.findings) {
+		history.add(f)
+	}
+	for _, w := range history.work() {
+		isPlaced := w.Kind == event.Commit || w.Kind == event.Push || w.Kind == event.Doc
+		if isPlaced && (v.isTemporary(w.Dir) && !within(w.Dir, history.checkouts) || within(w.Dir, history.scratch)) {
+			d.Temporary.Done = append(d.Temporary.Done, w)
+		} else {
+			d.Done = append(d.Done, w)
 		}
 	}
 	for _, e := range v.edits {
-		e.Path = paths[e.Path]
-		if e.Path != "" {
+		if v.isTemporary(e.Path) && !within(e.Path, history.checkouts) {
+			d.Temporary.Edits = append(d.Temporary.Edits, e)
+		} else {
 			d.Edits = append(d.Edits, e)
 		}
 	}
-	var lastOpened event.Work
-	for _, w := range slices.Backward(v.work) {
-		if w.Dir != "" {
-			w.Dir = shell.Join(root, w.Dir)
-		}
-		switch {
-		case w.Kind == event.Doc:
-			w.Text = paths[w.Text]
-			if w.Text == "" || inToolFolder(w.Text, root) {
-				continue
-			}
-		case (w.Kind == event.Commit || w.Kind == event.Push) && isScratch(w.Dir, root, home):
-			continue
-		case w.Kind == event.PROpened:
-			lastOpened = w
-		case w.Kind == event.PRMerged && (w.Text == "" || w.Text == lastOpened.Text && w.URL == ""):
-			// With no number, gh merges the branch's own pull request.
-			w.Text, w.URL = cmp.Or(lastOpened.Text, "a PR"), lastOpened.URL
-		}
-		d.Done = addWork(d.Done, w)
-	}
-	var completed []event.Work
-	completed, d.OpenTasks = v.tasks.finish()
-	d.Done = append(d.Done, completed...)
+	completed, open := v.tasks.finish()
+	d.Done, d.OpenTasks = append(d.Done, completed...), open
 	slices.Sort(v.branches)
 	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
-}
-
-// addWork appends w, in place of the entry that it amends or repeats.
-func addWork(done []event.Work, w event.Work) []event.Work {
-	for i, old := range slices.Backward(done) {
-		if old.Kind != w.Kind {
-			continue
-		}
-		if w.Amends {
-			w.Text = cmp.Or(w.Text, old.Text)
-		} else if old.Text != w.Text || old.URL != w.URL || old.Hash != w.Hash || (w.Kind == event.Commit || w.Kind == event.Comment) && w.Hash+w.URL == "" {
-			continue
-		}
-		return append(slices.Delete(done, i, i+1), w)
-	}
-	return append(done, w)
 }

@@ -33,11 +33,17 @@ func isAgentFile(name string, ownFiles []string) bool {
 	return hasToolScheme || field.ContainsAny(name, ownFiles...)
 }
 
-// isScratch reports whether a path is in a temporary folder that is not the session's own.
-func isScratch(name, root, home string) bool {
+// isTemporary reports whether a path is in a temporary folder, other than the session's own or the home folder.
+func (v *Collector) isTemporary(name string) bool {
 	inTemp := field.HasAnyPrefix(name+"/", "/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMP", "$TEMP") ||
 		strings.Contains(name, "/AppData/Local/Temp/")
-	root = shell.Join("", root)
-	root, _, _ = strings.Cut(root, "/.claude/worktrees/") // a worktree within its repository
-	return inTemp && !strings.HasPrefix(name+"/", root+"/") && (home == "" || !strings.HasPrefix(name, shell.Join("", home)+"/"))
+	return inTemp && !within(name, []string{v.Root, v.Home})
+}
+
+// within reports whether a path is one of these folders or lies below one.
+func within(name string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		rest, ok := strings.CutPrefix(name, folder)
+		return ok && folder != "" && (rest == "" || rest[0] == '/')
+	})
 }

@@ -17,7 +17,7 @@ type taskList struct {
 }
 
 func (l *taskList) add(changes []event.Todo, at time.Time) {
-	whole := changes[0].ID == ""
+	whole := len(changes) == 0 || changes[0].ID == ""
 	for _, change := range slices.Backward(changes) {
 		key := change.ID + "\x00"
 		if whole {

@@ -133,3 +133,26 @@ func LineHas(line []byte, marks ...string) bool {
 	}
 	return false
 }
+
+// LooksLikeConversation reports whether a record of an unknown kind may be a
+// message, a call or the mark of a turn, and so must not be passed over in silence.
+func LooksLikeConversation(kind string, rec Object) bool {
+	words := strings.ToLower(kind)
+	namesSpeech := ContainsAny(words, "user", "human", "assistant", "message", "msg", "reply", "prompt", "question", "tool_call", "toolcall", "tool_use")
+	for _, v := range []Object{rec, rec.Get("message"), rec.Get("payload"), rec.Get("data"), rec.Get("item")} {
+		role := First(v, "role", "speaker", "author").Str
+		hasText := First(v, "content", "text", "message", "parts", "questions", "arguments").Exists()
+		if role == "user" || role == "assistant" || role == "human" || namesSpeech && hasText {
+			return true
+		}
+	}
+	return false
+}
+
+// IsInjected reports whether the text of a user message was written by a plugin or a hook.
+func IsInjected(text string) bool {
+	text = strings.TrimSpace(text)
+	isOnlyReminder := strings.HasPrefix(text, "<system-reminder") && DropElements(text, "system-reminder") == ""
+	return isOnlyReminder || strings.Contains(text, "_INTERNAL_INITIATOR") ||
+		HasAnyPrefix(text, "[SYSTEM DIRECTIVE", "[SYSTEM REMINDER", "[BACKGROUND TASK", "<task-notification", "<task_result", "<system_reminder", "<hook")
+}

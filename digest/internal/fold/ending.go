@@ -18,18 +18,15 @@ type endingFold struct {
 	replied   bool // a reply was reached, so older attempts succeeded
 	loopDone  bool
 	textDone  bool
-	userLeft  bool
 
 	pending []*event.Use
 	texts   []string // the last message, newest block first
 	textAt  time.Time
 	run     *event.Use // the failure being counted
 	runs    int
-	ended   map[string]bool // background jobs
 }
 
 func (f *endingFold) add(e *event.Event) {
-	f.addJob(e)
 	if f.done {
 		return
 	}
@@ -67,7 +64,7 @@ func (f *endingFold) add(e *event.Event) {
 	case event.TurnEnded:
 		f.endTurn(event.Over)
 	case event.Left:
-		f.userLeft = f.userLeft || f.Turn == event.NoTurn
+		f.Left = f.Left || f.Turn == event.NoTurn
 	case event.Recapped:
 		if f.Turn == event.NoTurn {
 			f.Recap = cmp.Or(f.Recap, e.Text)
@@ -133,7 +130,7 @@ func (f *endingFold) addCall(c *event.Use) {
 		f.pending = append(f.pending, c)
 	}
 	switch {
-	case f.loopDone:
+	case f.loopDone || c.ByUser:
 	case c.Outcome == event.Succeeded || c.Outcome == event.Refused:
 		f.loopDone = true
 	case c.Outcome == event.Errored:
@@ -147,23 +144,8 @@ func (f *endingFold) addCall(c *event.Use) {
 	}
 }
 
-func (f *endingFold) addJob(e *event.Event) {
-	switch {
-	case e.Kind == event.JobEnded:
-		if f.ended == nil {
-			f.ended = map[string]bool{}
-		}
-		f.ended[e.Text] = true
-	case e.Kind != event.JobStarted || f.ended[e.Text]:
-	case e.Subagent:
-		f.SubagentSince = cmp.Or(f.SubagentSince, e.At)
-	default:
-		f.ShellSince = cmp.Or(f.ShellSince, e.At)
-	}
-}
-
 func (f *endingFold) finish(withProse bool) event.Ending {
-	if f.Turn == event.Open && f.userLeft {
+	if f.Turn == event.Open && f.Left {
 		f.Turn, f.pending = event.Interrupted, nil
 	}
 	slices.Reverse(f.pending)

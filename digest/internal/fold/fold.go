@@ -12,30 +12,36 @@ import (
 	"sweep/digest/internal/event"
 	"sweep/digest/internal/evidence"
 	"sweep/digest/internal/prose"
+	"sweep/digest/internal/shell"
 )
 
-// A Fold builds a Digest from nodes that arrive newest first.
+// A Fold builds a Digest from nodes that arrive newest first. It implements event.Sink.
 type Fold struct {
 	event.Digest
-	Src  event.Source
-	To   Depth
-	tail int
+	Src event.Source
+	To  Depth
 
+	CutShort bool // the budget ended before the transcript did
+	Damaged  int  // records
+
+	tail     int
 	branch   branch
 	ending   endingFold
+	request  requestFold
+	jobs     jobFold
 	evidence evidence.Collector
 
-	oldestHuman event.Message // on the live branch, so far
-	oldest      time.Time     // of any event so far
-	startDir    string        // where the session began
-	CutShort    bool          // the budget ended before the transcript did
-	Damaged     int
+	oldestHuman  event.Message // on the live branch, so far
+	oldest       time.Time     // of any event so far
+	unrecognised int           // records
 }
 
-func New(src event.Source, to Depth, tail int) *Fold {
+// New starts a fold that keeps tail text records. Edits under ownFiles are an agent's own notes, and are left out.
+func New(src event.Source, to Depth, tail int, ownFiles []string) *Fold {
 	f := &Fold{Src: src, To: to, tail: tail}
 	f.Format = src.Format
 	f.branch = branch{emit: f.take, window: max(tail, 8), parents: map[string]string{}}
+	f.evidence = evidence.Collector{Root: shell.Join("", src.Dir), Home: shell.Join("", src.Home), OwnFiles: ownFiles}
 	return f
 }
 
@@ -43,20 +49,29 @@ func New(src event.Source, to Depth, tail int) *Fold {
 func (f *Fold) Add(n event.Node) {
 	for i := len(n.Events) - 1; i >= 0; i-- {
 		e := &n.Events[i]
-		if !e.At.IsZero() {
-			f.oldest = e.At
-		}
 		switch e.Kind {
 		case event.HumanText, event.AgentText, event.Called, event.Working, event.Prompted, event.TurnFailed, event.TurnInterrupted:
 			f.Touch(e.At)
+			f.oldest = cmp.Or(e.At, f.oldest)
 		}
 		if f.To == ToStart {
-			f.evidence.Add(e, n.Aside)
+			f.evidence.Root = cmp.Or(f.evidence.Root, shell.Join("", f.Dir))
+			f.evidence.Add(e, n.Aside, !f.request.done)
+		}
+		if !n.Aside {
+			f.jobs.add(e)
 		}
 	}
 	if !n.Aside && !f.Full() {
 		f.branch.add(n)
 	}
+}
+
+// Unrecognised implements event.Sink.
+func (f *Fold) Unrecognised() {
+	f.unrecognised++
+	// The mark of a turn's end says nothing of how it ended.
+	f.ending.Obscured = f.ending.Obscured || !f.ending.replied && !f.ending.done
 }
 
 // Touch implements Sink.
@@ -69,6 +84,7 @@ func (f *Fold) Touch(at time.Time) {
 // take receives the events of the live branch.
 func (f *Fold) take(e *event.Event) {
 	f.ending.add(e)
+	f.request.add(e)
 	if e.Kind != event.HumanText && e.Kind != event.AgentText {
 		return
 	}
@@ -78,7 +94,7 @@ func (f *Fold) take(e *event.Event) {
 	}
 	if m.Human {
 		f.oldestHuman = m
-		if f.Latest.Text == "" && prose.Substantial(m.Text) {
+		if f.Latest.Text == "" && !prose.IsAssent(m.Text) {
 			f.Latest = m
 		}
 	}
@@ -92,7 +108,7 @@ func (f *Fold) Full() bool {
 	case f.To == ToEnding:
 		return f.ending.callsDone && !f.LastActivity.IsZero()
 	}
-	return f.ending.done && len(f.Records) >= f.tail && f.Latest.Text != ""
+	return f.ending.done && f.request.done && len(f.Records) >= f.tail && f.Latest.Text != ""
 }
 
 // More reports whether anything older is wanted at all.
@@ -103,41 +119,60 @@ func (f *Fold) More() bool {
 	return f.To == ToStart || !f.Full()
 }
 
-// WantsResult reports whether the result of a call is worth looking up.
+// WantsResult implements event.Sink.
 func (f *Fold) WantsResult(c *event.Use) bool {
-	return f.WantsEveryResult() || f.To == ToStart && f.evidence.Needs(c)
+	switch {
+	case f.mayBePendingOrLoop():
+		return true
+	case f.To != ToStart:
+		return false
+	}
+	return c.Kind == event.ShellCall && f.WantsEveryResult() || f.evidence.Needs(c)
 }
 
-// WantsEveryResult reports whether a call could still be pending, or part of a loop.
+// WantsEveryResult implements event.Sink.
 func (f *Fold) WantsEveryResult() bool {
+	return f.mayBePendingOrLoop() || !f.request.done && !f.Full()
+}
+
+func (f *Fold) mayBePendingOrLoop() bool {
 	return !f.Full() && (!f.ending.callsDone || !f.ending.loopDone)
 }
+
+// StartIn says where the session began. Paths are resolved against that, unless the source named a folder.
+func (f *Fold) StartIn(dir string) { f.evidence.Root = cmp.Or(f.evidence.Root, shell.Join("", dir)) }
 
 // Problem implements Sink.
 func (f *Fold) Problem(format string, args ...any) {
 	f.Problems = append(f.Problems, fmt.Sprintf(format, args...))
 }
 
-// Finish returns the digest. Edits under ownFiles are an agent's own notes, and are left out.
-func (f *Fold) Finish(ownFiles []string) event.Digest {
+// Finish returns the digest.
+func (f *Fold) Finish() event.Digest {
 	f.branch.flush()
 	f.End = f.ending.finish(f.To == ToStart)
+	f.jobs.finish(&f.End)
 	if f.To != ToStart {
 		return f.Digest
 	}
-	// A rewind to the very first prompt leaves the withdrawn one at the head of the file.
-	if f.oldestHuman.Text != "" && !f.CutShort && (f.branch.rooted || !f.Full()) || f.First.Text == "" && !f.CutShort {
+	f.End.Delivery = f.request.Delivery
+	// Where the walk reached the first prompt, that is the ask: a rewind can leave a withdrawn one at the head of the file.
+	reachedFirst := f.oldestHuman.Text != "" && (f.branch.rooted || !f.Full())
+	if !f.CutShort && (reachedFirst || f.First.Text == "") {
 		f.First = f.oldestHuman
 	}
 	if f.Latest.Text == f.First.Text {
 		f.Latest = event.Message{}
 	}
-	for _, m := range []*event.Message{&f.First, &f.Latest} {
-		m.Line = prose.Request(m.Text)
-	}
+	f.First.Line, f.Latest.Line = prose.Request(f.First.Text), prose.Request(f.Latest.Text)
+	f.Created = cmp.Or(f.Created, f.First.At)
 	slices.Reverse(f.Records)
+	f.evidence.Finish(&f.Digest)
+	f.noteProblems()
+	return f.Digest
+}
 
-	f.evidence.Finish(&f.Digest, cmp.Or(f.Src.Dir, f.startDir, f.Dir), f.Src.Home, ownFiles)
+func (f *Fold) noteProblems() {
 	if f.CutShort {
 		f.DoneSince = cmp.Or(f.oldest, f.LastActivity)
 		if len(f.Records) < f.tail {
@@ -150,7 +185,9 @@ func (f *Fold) Finish(ownFiles []string) event.Digest {
 	case f.Damaged > 1:
 		f.Problem("%d damaged or overlong records of its transcript were skipped", f.Damaged)
 	}
-	return f.Digest
+	if f.unrecognised > 0 {
+		f.Problem("sweep does not know the form of %d of its records (agent version %s); a newer sweep may", f.unrecognised, cmp.Or(f.Version, "not recorded"))
+	}
 }
 
 // WantsText implements Sink.
@@ -166,10 +203,11 @@ func (f *Fold) WantsLine(line []byte) bool {
 
 // MergeHeader completes the facts with those of the file's head. modified is the file's own time.
 func (f *Fold) MergeHeader(h *event.Facts, modified time.Time) {
-	f.ID, f.Parent, f.Format, f.Kind, f.Created, f.Base = h.ID, h.Parent, h.Format, h.Kind, h.Created, h.Base
-	f.Title, f.Dir, f.Branch = cmp.Or(f.Title, h.Title), cmp.Or(f.Dir, h.Dir), cmp.Or(f.Branch, h.Branch)
-	f.startDir = h.Dir
-	if f.LastActivity.IsZero() && f.ending.Turn != event.NoTurn {
+	f.ID, f.Format, f.Created, f.Base = h.ID, h.Format, h.Created, h.Base
+	f.Parent, f.Kind = cmp.Or(h.Parent, f.Parent), cmp.Or(h.Kind, f.Kind)
+	f.Title, f.Branch, f.Version = cmp.Or(f.Title, h.Title), cmp.Or(f.Branch, h.Branch), cmp.Or(f.Version, h.Version)
+	f.Dir = shell.Join("", cmp.Or(f.Dir, h.Dir))
+	if f.LastActivity.IsZero() && (f.ending.Turn != event.NoTurn || f.unrecognised > 0) {
 		f.LastActivity = modified.UTC() // the oldest formats have no times
 	}
 }
@@ -177,11 +215,12 @@ func (f *Fold) MergeHeader(h *event.Facts, modified time.Time) {
 // Budget is how much of a transcript is read from each end.
 const Budget = 32 << 20
 
-// Depth is how much of a transcript a read is after.
+// A Depth is how much of a transcript a read is after.
 type Depth int
 
+// The depths.
 const (
-	ToEnding Depth = iota
-	ToNames
-	ToStart
+	ToEnding Depth = iota // the last turn
+	ToNames               // the current names
+	ToStart               // everything
 )

@@ -2,8 +2,8 @@ package prose
 
 import (
 	"strings"
+	"sync"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Request cites what a person asked for: a plan by its heading, a GitHub link
@@ -56,22 +56,6 @@ func Title(markdown string) string {
 	return gistOf(blocks, func(sentence) bool { return true })
 }
 
-// Substantial reports whether a request says something on its own: more than
-// four words, or their like in a script that has no spaces.
-func Substantial(text string) bool {
-	words := 0
-	for word := range strings.FieldsSeq(text) {
-		if r, _ := utf8.DecodeRuneInString(word); unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-			words += utf8.RuneCountInString(word) / 2
-		}
-		words++
-		if words > 4 {
-			return true
-		}
-	}
-	return false
-}
-
 // WrapsUp reports whether a request is a wrap-up command, or a short message that ends the work.
 func WrapsUp(text string) bool {
 	const short = 100
@@ -80,4 +64,34 @@ func WrapsUp(text string) bool {
 		return wrapCommand.in(strings.ToLower(name[strings.LastIndex(name, ":")+1:]))
 	}
 	return len(text) <= short && !strings.Contains(text, "?") && wrapUp.in(normal(text))
+}
+
+// assentWords are all the words of a message that only agrees, picks an option or thanks.
+var assentWords = sync.OnceValue(func() map[string]bool {
+	const words = `y yes yeah yep yup ya ok okay k kk sure fine good great nice cool perfect awesome excellent amazing lovely brilliant alright right correct exactly
+		agreed agree approved approve confirmed confirm lgtm sounds looks seems works worked please pls plz go ahead on continue proceed resume carry keep going do it that this
+		that's it's is the them those these both all with for and then now lets let's let us me to i you we can option first second third a b c d one two three just
+		thanks thank thx ty cheers much very so lot many work job well done got makes sense appreciated appreciate bye goodbye night today no nope nothing else
+		ja danke bitte weiter gut oui merci d'accord vas-y sí si gracias vale dale adelante sigue sim obrigado obrigada pode continuar siga por favor
+		好 好的 可以 是 是的 继续 繼續 谢谢 謝謝 はい お願いします 続けて ありがとう ありがとうございます 了解 네 예 응 좋아 계속 감사합니다 고마워`
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+})
+
+// IsAssent reports whether a message only agrees, picks an option or thanks, and so is no new request.
+func IsAssent(text string) bool {
+	const longest = 80
+	if len(text) > longest || strings.HasPrefix(text, "/") || strings.ContainsAny(text, "?？") {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(normal(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' && r != '-' }) {
+		isChoice := len(word) <= 2 && strings.Trim(word, "0123456789-") == ""
+		if !assentWords()[word] && !isChoice {
+			return false
+		}
+	}
+	return true
 }

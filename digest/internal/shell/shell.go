@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,28 +18,38 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // A Command is one simple command of a script.
 type Command struct {
-	Args  []string // unquoted; what only the shell could know stays as "$NAME"
-	Stdin string   // its here-document
-	Dir   string
+	Args   []string // unquoted; what only the shell could know stays as "$NAME"
+	Stdin  string   // its here-document
+	Writes []string // the files that its output is redirected to
+	Dir    string
 	// Decisive means that the script could not have succeeded unless this command
 	// ran and succeeded: no pipe, "||", ";" or condition hides its status.
 	Decisive bool
+	// Conditional means that the script may have passed over it.
+	Conditional bool
 }
 
-// Commands lists the commands of a script that starts in dir. A script that is
-// not valid Bash, as PowerShell may not be, gives those before the fault.
-func Commands(script, dir string) []Command {
-	w := walker{dir: dir, vars: map[string]string{}}
+// Commands lists the commands of a Bash script that starts in dir. A script
+// with a syntax error gives those before it.
+func Commands(script, dir, home string) []Command {
+	w := newWalker(dir, home)
 	w.script(script, true)
 	return w.commands
 }
 
+// A walker goes through a script in order, and keeps the state that a shell would.
 type walker struct {
 	commands          []Command
 	dir               string
+	earlierDirs       []string
 	vars              map[string]string
 	errexit, pipefail bool
-	depth             int
+	conditions        int // how many enclose the current command
+	loops, depth      int
+}
+
+func newWalker(dir, home string) *walker {
+	return &walker{dir: dir, vars: map[string]string{"HOME": cmp.Or(home, "~")}}
 }
 
 func (w *walker) script(text string, decisive bool) {
@@ -49,7 +60,11 @@ func (w *walker) script(text string, decisive bool) {
 	file, err := parser.Parse(strings.NewReader(text), "")
 	if parsers.Put(parser); file != nil {
 		w.depth++
-		w.list(file.Stmts, decisive && err == nil)
+		if err == nil {
+			w.list(file.Stmts, decisive)
+		} else {
+			w.perhaps(file.Stmts)
+		}
 		w.depth--
 	}
 }
@@ -80,10 +95,11 @@ func (w *walker) stmt(s *syntax.Stmt, decisive bool) {
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:
 		w.call(cmd, s.Redirs, decisive)
+		return
+	case *syntax.DeclClause:
+		w.assign(cmd.Args)
 	case *syntax.BinaryCmd:
-		either, piped := cmd.Op == syntax.OrStmt, cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll
-		w.stmt(cmd.X, decisive && !either && (!piped || w.pipefail))
-		w.stmt(cmd.Y, decisive && !either)
+		w.binary(cmd, decisive)
 	case *syntax.Subshell:
 		dir := w.dir
 		w.list(cmd.Stmts, decisive)
@@ -95,57 +111,197 @@ func (w *walker) stmt(s *syntax.Stmt, decisive bool) {
 			w.stmt(cmd.Stmt, decisive)
 		}
 	case *syntax.ForClause:
-		w.list(cmd.Do, false)
+		w.loop(cmd)
 	case *syntax.WhileClause:
-		w.list(slices.Concat(cmd.Cond, cmd.Do), false)
+		w.perhaps(slices.Concat(cmd.Cond, cmd.Do))
 	case *syntax.IfClause:
 		for ; cmd != nil; cmd = cmd.Else {
-			w.list(slices.Concat(cmd.Cond, cmd.Then), false)
+			w.list(cmd.Cond, false)
+			w.perhaps(cmd.Then)
+		}
+	case *syntax.CaseClause:
+		for _, item := range cmd.Items {
+			w.perhaps(item.Stmts)
+		}
+	}
+	if files := w.redirected(s.Redirs); len(files) > 0 {
+		w.add(Command{Args: []string{":"}, Writes: files, Decisive: decisive})
+	}
+}
+
+func (w *walker) binary(cmd *syntax.BinaryCmd, decisive bool) {
+	switch cmd.Op {
+	case syntax.OrStmt:
+		w.stmt(cmd.X, false)
+		w.perhaps([]*syntax.Stmt{cmd.Y})
+	case syntax.AndStmt:
+		w.stmt(cmd.X, decisive)
+		w.stmt(cmd.Y, decisive)
+	default: // a pipe
+		w.stmt(cmd.X, decisive && w.pipefail)
+		w.stmt(cmd.Y, decisive)
+	}
+}
+
+// perhaps walks statements that run only under a condition.
+func (w *walker) perhaps(stmts []*syntax.Stmt) {
+	w.conditions++
+	w.list(stmts, false)
+	w.conditions--
+}
+
+// loop walks the body once for each item of a short list, and otherwise once with its variable unknown.
+func (w *walker) loop(loop *syntax.ForClause) {
+	const mostItems, mostCommands = 20, 200
+	items, ok := loop.Loop.(*syntax.WordIter)
+	if !ok || len(items.Items) == 0 || len(items.Items) > mostItems || w.loops > 0 {
+		w.perhaps(loop.Do)
+		return
+	}
+	w.loops++
+	for _, item := range items.Items {
+		if len(w.commands) < mostCommands {
+			w.vars[items.Name.Value] = w.text(item.Parts)
+			w.list(loop.Do, false)
+		}
+	}
+	w.loops--
+}
+
+func (w *walker) assign(assigns []*syntax.Assign) {
+	for _, assign := range assigns {
+		if assign.Name != nil && assign.Value != nil {
+			w.vars[assign.Name.Value] = w.word(assign.Value)
 		}
 	}
 }
 
 func (w *walker) call(call *syntax.CallExpr, redirs []*syntax.Redirect, decisive bool) {
-	for _, assign := range call.Assigns {
-		if assign.Name != nil && assign.Value != nil {
-			w.vars[assign.Name.Value] = w.text(assign.Value.Parts)
-		}
-	}
-	c := Command{Dir: w.dir, Decisive: decisive, Stdin: w.heredoc(redirs)}
+	w.assign(call.Assigns)
+	c := Command{Decisive: decisive, Stdin: w.heredoc(redirs), Writes: w.redirected(redirs)}
 	for _, word := range call.Args {
-		c.Args = append(c.Args, w.text(word.Parts))
+		c.Args = append(c.Args, w.word(word))
 	}
-	c.Args = unwrap(c.Args)
+	w.add(c)
+}
+
+// add lists a command, or carries it out if it only changes the shell's state.
+func (w *walker) add(c Command) {
+	c.Args, c.Dir, c.Conditional = unwrap(c.Args), w.dir, w.conditions > 0
 	if len(c.Args) == 0 {
 		return
 	}
-	c.Args[0] = strings.TrimSuffix(path.Base(c.Args[0]), ".exe")
-	switch rest := c.Args[1:]; c.Args[0] {
-	case "cd", "pushd":
-		if len(rest) > 0 {
-			w.dir = Join(w.dir, rest[len(rest)-1])
-		}
+	c.Args[0] = strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(c.Args[0], `\`, "/"))), ".exe")
+	rest := c.Args[1:]
+	switch c.Args[0] {
+	case "cd", "pushd", "chdir", "set-location", "push-location", "sl":
+		w.changeDir(rest)
+	case "popd", "pop-location":
+		w.changeDir([]string{"-"})
 	case "set":
 		w.errexit = w.errexit || len(rest) > 0 && strings.HasPrefix(rest[0], "-e")
 		w.pipefail = w.pipefail || slices.Contains(rest, "pipefail")
-	case "bash", "sh", "zsh":
-		if len(rest) > 1 && (rest[0] == "-c" || rest[0] == "-lc") {
-			w.script(rest[1], decisive)
-		}
 	default:
-		w.commands = append(w.commands, c)
+		script, dialect := Script(c.Args)
+		switch dialect {
+		case Bash:
+			w.script(script, c.Decisive)
+		case PowerShell:
+			w.powerShell(script, c.Decisive)
+		default:
+			w.commands = append(w.commands, c)
+			return
+		}
+		w.dir = c.Dir
 	}
 }
 
-// unwrap removes the programs that only run another.
+func (w *walker) changeDir(args []string) {
+	target := w.vars["HOME"]
+	for _, arg := range args {
+		if arg == "-" || !strings.HasPrefix(arg, "-") {
+			target = arg
+		}
+	}
+	last := len(w.earlierDirs) - 1
+	switch {
+	case target != "-":
+		w.earlierDirs, w.dir = append(w.earlierDirs, w.dir), Join(w.dir, target)
+	case last >= 0:
+		w.dir, w.earlierDirs = w.earlierDirs[last], w.earlierDirs[:last]
+	default:
+		w.dir = "$OLDPWD"
+	}
+}
+
+// A Dialect is a language of shell scripts.
+type Dialect int
+
+// The dialects. What cmd.exe is given reads well enough as PowerShell.
+const (
+	NoShell Dialect = iota
+	Bash
+	PowerShell
+)
+
+// Script returns the script that a command hands to a shell, as in "bash -c SCRIPT".
+func Script(args []string) (string, Dialect) {
+	if len(args) < 3 {
+		return "", NoShell
+	}
+	program := strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(args[0], `\`, "/"))), ".exe")
+	flag := slices.IndexFunc(args[:len(args)-1], func(arg string) bool {
+		return slices.Contains([]string{"-c", "-lc", "-ec", "-command", "/c"}, strings.ToLower(arg))
+	})
+	switch {
+	case flag < 0:
+	case program == "bash" || program == "sh" || program == "zsh" || program == "dash":
+		return args[flag+1], Bash
+	case program == "powershell" || program == "pwsh" || program == "cmd":
+		return strings.Join(args[flag+1:], " "), PowerShell
+	}
+	return "", NoShell
+}
+
+// unwrap removes the programs that only run another, with their own options.
 func unwrap(args []string) []string {
-	for len(args) > 1 && slices.Contains([]string{"env", "sudo", "command", "exec", "nice", "timeout", "npx", "bunx", "rtk"}, args[0]) {
-		args = args[1:]
-		for len(args) > 1 && (strings.Contains(args[0], "=") || strings.IndexAny(args[0], "-0123456789") == 0) {
+	runners := []string{"env", "sudo", "command", "exec", "nice", "nohup", "time", "timeout", "xargs", "npx", "bunx", "uvx", "rtk"}
+	for len(args) > 1 {
+		switch {
+		case slices.Contains(runners, args[0]):
+			args = args[1:]
+		case len(args) > 2 && slices.Contains([]string{"uv run", "poetry run", "pnpm exec", "mise exec", "bundle exec", "python -m", "python3 -m"}, args[0]+" "+args[1]):
+			args = args[2:]
+		default:
+			return args
+		}
+		for len(args) > 1 && (strings.Contains(args[0], "=") || strings.IndexAny(args[0], "-{0123456789") == 0) {
 			args = args[1:]
 		}
 	}
 	return args
+}
+
+// redirected lists the files that redirections write to.
+func (w *walker) redirected(redirs []*syntax.Redirect) (files []string) {
+	for _, r := range redirs {
+		if r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll || r.Op == syntax.AppAll {
+			if name := w.word(r.Word); !strings.HasPrefix(name, "/dev/") && !strings.EqualFold(name, "nul") {
+				files = append(files, name)
+			}
+		}
+	}
+	return files
+}
+
+// word returns the value of a word, with a leading "~" expanded.
+func (w *walker) word(word *syntax.Word) string { return w.expandHome(w.text(word.Parts)) }
+
+func (w *walker) expandHome(text string) string {
+	if text == "~" || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, `~\`) {
+		return w.vars["HOME"] + text[1:]
+	}
+	return text
 }
 
 func (w *walker) heredoc(redirs []*syntax.Redirect) string {
@@ -162,7 +318,7 @@ func (w *walker) text(parts []syntax.WordPart) string {
 	for _, part := range parts {
 		switch p := part.(type) {
 		case *syntax.Lit:
-			b.WriteString(strings.ReplaceAll(p.Value, `\"`, `"`))
+			b.WriteString(unescape(p.Value))
 		case *syntax.SglQuoted:
 			b.WriteString(p.Value)
 		case *syntax.DblQuoted:
@@ -170,6 +326,8 @@ func (w *walker) text(parts []syntax.WordPart) string {
 		case *syntax.ParamExp:
 			if p.Param == nil {
 				b.WriteString("$?")
+			} else if p.Param.Value == "PWD" {
+				b.WriteString(cmp.Or(w.dir, "."))
 			} else if value, ok := w.vars[p.Param.Value]; ok && b.Len()+len(value) < MaxScript {
 				b.WriteString(value)
 			} else {
@@ -182,7 +340,7 @@ func (w *walker) text(parts []syntax.WordPart) string {
 	return b.String()
 }
 
-// substitute knows the output of the two substitutions that agents lean on.
+// substitute knows the output of the substitutions that agents lean on.
 func (w *walker) substitute(stmts []*syntax.Stmt) string {
 	before, dir := len(w.commands), w.dir
 	w.list(stmts, false)
@@ -193,20 +351,19 @@ func (w *walker) substitute(stmts []*syntax.Stmt) string {
 			return c.Stdin
 		case c.Args[0] == "mktemp":
 			return "$TMPDIR/new"
+		case c.Args[0] == "pwd", len(c.Args) == 3 && c.Args[2] == "--show-toplevel": // at least in the same checkout
+			return cmp.Or(c.Dir, ".")
 		}
 	}
 	return "$?"
 }
 
-// Join resolves name against dir, with forward slashes on any system.
-func Join(dir, name string) string {
-	name = strings.ReplaceAll(name, `\`, "/")
-	isAbsolute := strings.IndexAny(name, "/~$") == 0 || len(name) > 2 && name[1:3] == ":/"
-	if isAbsolute && !strings.Contains(name, "./") && !strings.Contains(name, "//") && !strings.ContainsAny(name[len(name)-1:], "./") {
-		return name // as most are, and cleaning is slow
+// unescape removes the backslashes that quote a character, and keeps those of a Windows path.
+func unescape(s string) string {
+	if strings.Contains(s, `\`) {
+		for _, c := range []string{`"`, " ", "`", "!"} {
+			s = strings.ReplaceAll(s, `\`+c, c)
+		}
 	}
-	if dir == "" || isAbsolute {
-		return path.Clean(name)
-	}
-	return path.Join(strings.ReplaceAll(dir, `\`, "/"), name)
+	return s
 }

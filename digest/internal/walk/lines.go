@@ -55,6 +55,7 @@ func scanFile(f *fold.Fold, r Reader) error {
 	if err := head.forward(headReader); err != nil {
 		return err
 	}
+	f.StartIn(head.Facts.Dir)
 	tail := &Lines{Sink: f, fold: f, file: file, Facts: &f.Facts, Child: f.Src.Child, Head: headReader}
 	if err := tail.backward(r.Lines(tail)); err != nil {
 		return err
@@ -147,4 +148,11 @@ func (s *Lines) FindResult(id string, take func(jsonl.Record) bool) (offset int6
 	}) // a read error leaves the outcome unknown
 	s.searched += pass.Read
 	return offset, found
+}
+
+// Unrecognised counts a record that the reader does not know. The backward pass counts those of the head.
+func (s *Lines) Unrecognised() {
+	if !s.InHead {
+		s.Sink.Unrecognised()
+	}
 }

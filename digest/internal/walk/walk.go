@@ -24,9 +24,15 @@ type Reader struct {
 	OwnFiles []string
 }
 
-// Read reads a transcript with one of the readers. It reads it again if it shrank meanwhile.
-func Read(readers []Reader, src event.Source, to fold.Depth, tail int) (event.Digest, error) {
-	d, err := readOnce(readers, src, to, tail)
+// Read digests a transcript with one of the readers, and again if it shrank meanwhile.
+// A panic is only an error, so that one transcript cannot take the others with it.
+func Read(readers []Reader, src event.Source, to fold.Depth, tail int) (d event.Digest, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			d, err = event.Digest{}, fmt.Errorf("a fault in sweep stopped it: %v", fault)
+		}
+	}()
+	d, err = readOnce(readers, src, to, tail)
 	if errors.Is(err, jsonl.ErrShrank) {
 		return readOnce(readers, src, to, tail)
 	}
@@ -44,9 +50,13 @@ func readOnce(readers []Reader, src event.Source, to fold.Depth, tail int) (_ ev
 		return event.Digest{}, fmt.Errorf("unknown format %q", src.Format)
 	}
 	r := readers[i]
+	var ownFiles []string
+	for _, other := range readers { // one agent can write to another's folders
+		ownFiles = append(ownFiles, other.OwnFiles...)
+	}
 	var f *fold.Fold
 	start := func() *fold.Fold {
-		f = fold.New(src, to, tail)
+		f = fold.New(src, to, tail, ownFiles)
 		if r.Beside != nil && to == fold.ToStart {
 			r.Beside(src, f)
 		}
@@ -63,11 +73,7 @@ func readOnce(readers []Reader, src event.Source, to fold.Depth, tail int) (_ ev
 	if err != nil {
 		return event.Digest{}, err
 	}
-	var ownFiles []string
-	for _, r := range readers { // one agent can write to another's folders
-		ownFiles = append(ownFiles, r.OwnFiles...)
-	}
-	return f.Finish(ownFiles), nil
+	return f.Finish(), nil
 }
 
 // detect tells a file's format from its first records.

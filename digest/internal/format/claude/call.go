@@ -1,98 +1,15 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
+	"html"
 	"strings"
 	"time"
 
 	"sweep/digest/internal/event"
-	"sweep/digest/internal/evidence"
 	"sweep/digest/internal/field"
 	"sweep/digest/internal/jsonl"
-	"sweep/digest/internal/prose"
 )
-
-// mayHoldWork reports whether a line may hold a call that is evidence.
-// This is where a long transcript spends its time. It hops between underscores,
-// which are rare, and stops at the first sign of a result or of the content's end.
-func mayHoldWork(line []byte) bool {
-	for at := 0; ; {
-		i := bytes.IndexByte(line[at:], '_')
-		at += i + 1
-		if i < 0 || len(line) < at+len(`use"`) {
-			return false
-		}
-		switch string(line[at : at+4]) {
-		case `use"`:
-			if !isIdleCall(line[at+4:]) {
-				return true
-			}
-		case "use_":
-			if bytes.HasPrefix(line[at:], []byte(`use_id"`)) {
-				return false
-			}
-		case "reas":
-			if bytes.HasSuffix(line[:at], []byte(`}],"stop_`)) {
-				return false
-			}
-		}
-	}
-}
-
-// isIdleCall recognises, in the key order that Claude Code writes, a call
-// that cannot be evidence. What it does not recognise gets decoded.
-func isIdleCall(afterType []byte) bool {
-	if bytes.HasPrefix(afterType, []byte(`,"stop_`)) || bytes.HasPrefix(afterType, []byte(`:{"web_`)) {
-		return true // a stop_reason or a usage counter
-	}
-	rest, ok := bytes.CutPrefix(afterType, []byte(`,"id":`))
-	if !ok {
-		return false
-	}
-	if rest, ok = bytes.CutPrefix(rest[jsonl.StringLength(rest):], []byte(`,"name":"`)); !ok {
-		return false
-	}
-	name, rest, _ := bytes.Cut(rest, []byte(`"`))
-	switch tool := string(name); roleOf(tool) {
-	case event.ShellTool:
-		rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`))
-		return ok && !evidence.MayBeWork(string(rest[:jsonl.StringLength(rest)]))
-	case event.OtherTool, event.SubagentTool, event.QuestionTool:
-		return tool != "TaskCreate" && tool != "TaskUpdate" && evidence.ToolWork(tool) == ""
-	}
-	return false
-}
-
-func (r *reader) call(rec, block jsonl.Record, at time.Time, inLastReply bool) *event.Use {
-	if r.WantsText() && !r.WantsEveryResult() && !mayHoldWork(r.Line.Bytes) {
-		return &event.Use{} // all that matters is that there was a call
-	}
-	input := block.In("input")
-	c := &event.Use{Call: event.Call{Tool: block.Str("name"), At: at}, ID: block.Str("id"), Dir: rec.Str("cwd"), Branch: rec.Str("gitBranch")}
-	c.ReadInput(roleOf(c.Tool), input)
-	switch c.Tool {
-	case "ExitPlanMode", "exit_plan_mode":
-		c.Wait = event.Wait{Kind: event.Plan, Since: at}
-		if title := prose.Title(input.Get("plan").Str); title != "" {
-			c.Wait.Prompts = []event.Prompt{{Text: title}}
-		}
-	case "TaskCreate", "TaskUpdate":
-		c.Tasks = []event.Todo{{ID: cmp.Or(input.Get("taskId").String(), "?"), Text: input.Get("subject").Str, Status: event.TodoStatus(input.Get("status").Str)}}
-	}
-	if !r.WantsResult(c) {
-		return c
-	}
-	if c.Kind != event.ShellCall {
-		c.Input = block.Get("input").Raw // only now, for an edit's is long
-	}
-	_, found := r.FindResult(c.ID, func(result jsonl.Record) bool { return takeResult(c, result) })
-	if !found && inLastReply {
-		c.Outcome, c.Started = event.Pending, r.started[c.ID]
-		r.unanswered[c.ID] = c
-	}
-	return c
-}
 
 // takeResult sets the outcome of c, if rec holds its result.
 func takeResult(c *event.Use, rec jsonl.Record) bool {
@@ -149,4 +66,52 @@ func roleOf(tool string) event.Role {
 		return event.TodoTool
 	}
 	return event.OtherTool
+}
+
+// addCall reads a tool_use block, and looks up its result if that matters.
+func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
+	if r.WantsText() && !r.WantsEveryResult() && !mayHoldWork(r.Line.Bytes) {
+		n.Add(event.Event{Kind: event.Called, At: at, Use: &event.Use{}}) // all that matters is that there was a call
+		return
+	}
+	input := block.In("input")
+	c := &event.Use{Call: event.Call{Tool: block.Str("name"), At: at}, ID: block.Str("id"), Dir: rec.Str("cwd"), Branch: rec.Str("gitBranch")}
+	c.ReadInput(roleOf(c.Tool), input)
+	n.AddCall(c)
+	switch c.Tool {
+	case "ExitPlanMode", "exit_plan_mode":
+		c.Wait = event.PlanWait(input.Str("plan"), at)
+	case "TaskCreate", "TaskUpdate":
+		c.Tasks = []event.Todo{{ID: cmp.Or(input.Get("taskId").String(), "?"), Text: input.Str("subject"), Status: event.TodoStatus(input.Str("status"))}}
+	}
+	if r.InHead || !r.WantsResult(c) && !isJobTool(c.Tool) {
+		return
+	}
+	if c.Kind != event.ShellCall && (c.Kind != event.EditCall || r.WantsEveryResult()) { // an edit's is long, and only tells a loop
+		c.Input = block.Get("input").Raw
+	}
+	_, found := r.FindResult(c.ID, func(result jsonl.Record) bool {
+		taken := takeResult(c, result)
+		if taken && c.Outcome == event.Succeeded && isJobTool(c.Tool) {
+			addJobCall(c, input, result.In("toolUseResult"), n)
+		}
+		return taken
+	})
+	if !found && r.reply == r.lastReply && !n.Aside {
+		c.Outcome, c.Started = event.Pending, r.started[c.ID]
+		r.unanswered[c.ID] = c
+	}
+}
+
+// userCommand reads the user's "!command", whose output is a record of its own and has no exit status.
+func (r *reader) userCommand(rec jsonl.Record, text string, at time.Time, n *event.Node) {
+	if !strings.HasPrefix(text, "<bash-input>") {
+		r.userOutput = text
+		return
+	}
+	stdout, stderr := field.Element(r.userOutput, "bash-stdout"), field.Element(r.userOutput, "bash-stderr")
+	failed := r.userOutput == "" || field.ContainsAny(strings.ToLower(stderr), "error", "fatal", "failed", "not found", "denied")
+	c := event.UserCommand(html.UnescapeString(field.Element(text, "bash-input")), html.UnescapeString(stdout+"\n"+stderr), failed, at)
+	c.Dir, c.Branch, r.userOutput = rec.Str("cwd"), rec.Str("gitBranch"), ""
+	n.AddCall(c)
 }

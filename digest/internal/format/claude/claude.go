@@ -2,7 +2,6 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -31,45 +30,28 @@ func Reader() walk.Reader {
 // reader reads Claude Code transcripts, from 1.x on.
 type reader struct {
 	*walk.Lines
-	lastReply   string // the id of the newest reply: only its calls can be pending
-	reply       string // the id of the one being read
-	sawReply    bool
-	sawTurnEnd  bool
-	sawWorktree bool
-	namesSeen   [2]bool
-	unanswered  map[string]*event.Use
-	started     map[string]bool
+	lastReply    string // the id of the newest reply: only its calls can be pending
+	reply        string // the id of the one being read
+	sawReply     bool
+	sawTurnEnd   bool
+	sawWorktree  bool
+	namesSeen    [2]bool
+	queueSettled bool   // no older prompt can still be queued
+	dequeued     int    // later operations that took a prompt off the queue
+	userOutput   string // of the user's own command, which is the next older record
+	unanswered   map[string]*event.Use
+	started      map[string]bool
 }
 
 func newReader(s *walk.Lines) walk.LineReader {
 	return &reader{Lines: s, unanswered: map[string]*event.Use{}, started: map[string]bool{}}
 }
 
-func (r *reader) Candidate(line []byte) bool {
-	const longestBookkeeping = 2048
-	if len(line) < longestBookkeeping && !bytes.HasPrefix(line, []byte(`{"parentUuid"`)) {
-		start := line
-		if bytes.HasPrefix(line, []byte(`{"type":"`)) {
-			start = line[:min(len(line), len(`{"type":"worktree-state"`))]
-		}
-		if r.mayHoldFact(start) {
-			return true
-		}
-	}
-	return r.WantsEvidence() && mayHoldWork(line)
-}
-
-func (r *reader) mayHoldFact(line []byte) bool {
-	return !r.namesSeen[0] && field.LineHas(line, `custom-title"`) ||
-		!r.namesSeen[1] && field.LineHas(line, `agent-name"`) ||
-		r.Facts.Title == "" && field.LineHas(line, `ai-title"`) ||
-		r.Facts.LinkedPR == "" && field.LineHas(line, `pr-link"`) ||
-		!r.sawWorktree && field.LineHas(line, `worktree-state"`)
-}
-
+// Decode implements walk.LineReader.
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	kind := rec.Str("type")
-	if rec.Size("uuid") == 0 && kind != "user" && kind != "assistant" && kind != "system" && kind != "attachment" {
+	isChained := rec.Size("uuid") > 0 || kind == "user" || kind == "assistant" || kind == "system" || kind == "attachment"
+	if !isChained {
 		r.bookkeeping(kind, rec, n)
 		return
 	}
@@ -80,13 +62,10 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		}
 	}
 	n.Aside = rec.True("isSidechain") && !r.Child
-	if !n.Aside && r.Facts.Dir == "" {
-		field.Keep(&r.Facts.Dir, rec.Str("cwd"))
-		if !rec.Is("gitBranch", "HEAD") {
-			field.Keep(&r.Facts.Branch, rec.Str("gitBranch"))
-		}
-	}
 	at := field.Time(rec.Get("timestamp"))
+	if !n.Aside && r.Facts.Dir == "" {
+		r.readFacts(rec, at)
+	}
 	switch kind {
 	case "user":
 		r.user(rec, at, n)
@@ -95,12 +74,48 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	case "system":
 		r.system(rec, at, n)
 	case "attachment":
-		a := rec.In("attachment")
-		if a.Is("type", "queued_command") && isHuman(a) && cmp.Or(a.Str("commandMode"), "prompt") == "prompt" && !a.True("isMeta") {
-			if e := requestOf(field.Text(a.Get("prompt")), true); e.Kind == event.HumanText {
-				e.At = at
-				n.Add(e)
-			}
+		attachment(rec.In("attachment"), at, n)
+	case "progress":
+	default:
+		if rec.Size("message") > 0 || field.LooksLikeConversation(kind, rec) {
+			r.Unrecognised()
+		}
+	}
+	r.queueSettled = r.queueSettled || n.Count(event.HumanText) > 0
+}
+
+func (r *reader) readFacts(rec jsonl.Record, at time.Time) {
+	f := r.Facts
+	f.Dir, f.Version = rec.Str("cwd"), rec.Str("version")
+	if !rec.Is("gitBranch", "HEAD") {
+		field.Keep(&f.Branch, rec.Str("gitBranch"))
+	}
+	if r.InHead {
+		f.Created = cmp.Or(f.Created, at)
+	}
+	if strings.HasPrefix(rec.Str("entrypoint"), "sdk") {
+		f.Kind = "headless"
+	}
+	if name := rec.Str("agentName"); name != "" && name != "team-lead" { // a teammate names its team as its parent
+		f.Parent, f.Title = rec.Str("teamName"), name
+	}
+}
+
+func attachment(a jsonl.Record, at time.Time, n *event.Node) {
+	switch a.Str("type") {
+	case "queued_command":
+		text := field.Text(a.Get("prompt"))
+		addNotices(text, n)
+		isTyped := isHuman(a) && cmp.Or(a.Str("commandMode"), "prompt") == "prompt" && !a.True("isMeta")
+		if e := requestOf(text, true); isTyped && e.Kind == event.HumanText {
+			e.At = at
+			n.Add(e)
+		}
+	case "session_cron_carry":
+		addCarriedJobs(a, at, n)
+	case "task_status":
+		if hasEnded(a.Str("status")) {
+			n.EndJob(a.Str("taskId"))
 		}
 	}
 }
@@ -129,10 +144,17 @@ func (r *reader) bookkeeping(kind string, rec jsonl.Record, n *event.Node) {
 		if c := r.unanswered[id]; c != nil { // bookkeeping can be written ahead of its call
 			c.Started = true
 		}
+	case "queue-operation":
+		r.queueOperation(rec, n)
+	case "last-prompt", "api-request-blob", "declined-call", "summary": // copies of conversation
 	case "api-request":
 		// Titles and recaps are requests too, but no attempts at a reply.
 		if source := rec.Str("querySource"); source == "" || field.HasAnyPrefix(source, "repl_main_thread", "sdk", "agent") {
 			n.Add(event.Event{Kind: event.Retried})
+		}
+	default:
+		if field.LooksLikeConversation(kind, rec) {
+			r.Unrecognised()
 		}
 	}
 }
@@ -154,6 +176,11 @@ func isHuman(rec jsonl.Record) bool {
 }
 
 func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
+	text, hasText := r.userText(rec)
+	addNotices(text, n)
+	if id := rec.In("toolUseResult").Str("backgroundTaskId"); id != "" {
+		n.StartJob(id, event.Job{Kind: event.ShellJob, Since: at})
+	}
 	hasOrigin := !rec.In("origin").Empty()
 	if rec.True("isMeta") || rec.True("isCompactSummary") {
 		if hasOrigin || rec.Is("turnOrigin", "scheduled") {
@@ -161,29 +188,47 @@ func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 		}
 		return
 	}
-	var texts []string
-	content := rec.In("message").In("content")
-	for block := range content.Items() {
-		if block.Is("type", "text") {
-			texts = append(texts, block.Str("text"))
-		}
-	}
-	if content.Empty() {
-		texts = append(texts, rec.In("message").Str("content"))
-	} else if len(texts) == 0 { // a result, or an image alone
+	if !hasText { // a result, or an image alone
 		n.Add(event.Event{Kind: event.Working, At: at})
 	}
 	if feedback := rec.Str("userFeedback"); feedback != "" {
 		n.Say(event.Event{Kind: event.HumanText, At: at, Text: feedback})
 	}
-	e := requestOf(strings.Join(texts, "\n"), hasOrigin)
+	switch {
+	case strings.HasPrefix(text, "<bash-"):
+		r.userCommand(rec, text, at, n)
+	case r.Child && strings.HasPrefix(text, "<teammate-message"): // a teammate's task
+		_, text, _ = strings.Cut(field.Between(text, "<teammate-message", "</teammate-message>"), ">")
+	}
+	e := requestOf(text, hasOrigin)
 	if e.Kind == event.HumanText && !isHuman(rec) && !r.Child {
 		e = event.Event{Kind: event.Working}
 	}
-	e.At = at
 	if e.Kind != 0 {
+		e.At = at
 		n.Add(e)
 	}
+}
+
+// userText returns the text of a user record, and false if its content holds only other blocks.
+func (r *reader) userText(rec jsonl.Record) (text string, ok bool) {
+	message := rec.In("message")
+	content := message.In("content")
+	if content.Empty() {
+		if text = message.Str("content"); text == "" && message.Size("content") == 0 {
+			r.Unrecognised()
+		}
+		return text, true
+	}
+	var texts []string
+	for block := range content.Items() {
+		if block.Is("type", "text") {
+			texts = append(texts, block.Str("text"))
+		} else if block.Size("text") > 0 {
+			r.Unrecognised()
+		}
+	}
+	return strings.Join(texts, "\n"), len(texts) > 0
 }
 
 func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
@@ -201,7 +246,9 @@ func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 	}
 	text := event.Event{Kind: event.AgentText, At: at, Final: !message.Is("stop_reason", "tool_use")}
 	content := message.In("content")
-	if content.Empty() {
+	if message.Size("content") == 0 {
+		r.Unrecognised()
+	} else if content.Empty() {
 		text.Text = message.Str("content")
 		n.Say(text)
 	}
@@ -211,7 +258,9 @@ func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 			text.Text = block.Str("text")
 			n.Say(text)
 		case block.Is("type", "tool_use"):
-			n.Add(event.Event{Kind: event.Called, At: at, Use: r.call(rec, block, at, r.reply == r.lastReply && !n.Aside)})
+			r.addCall(rec, block, at, n)
+		case block.Size("text") > 0 || block.Size("input") > 0 && !strings.HasSuffix(block.Str("type"), "_tool_use"):
+			r.Unrecognised()
 		default:
 			n.Add(event.Event{Kind: event.Working, At: at})
 		}
@@ -237,8 +286,8 @@ func (r *reader) system(rec jsonl.Record, at time.Time, n *event.Node) {
 	switch content := rec.Str("content"); rec.Str("subtype") {
 	case "turn_duration":
 		n.Add(event.Event{Kind: event.TurnEnded, At: at})
-		if !r.sawTurnEnd && rec.Get("pendingBackgroundAgentCount").Int() > 0 {
-			n.Add(event.Event{Kind: event.JobStarted, At: at, Subagent: true})
+		if !r.sawTurnEnd && rec.Get("pendingBackgroundAgentCount").Int()+rec.Get("pendingWorkflowCount").Int() > 0 {
+			n.StartJob("", event.Job{Kind: event.SubagentJob, Since: at})
 		}
 		r.sawTurnEnd = true
 	case "away_summary":
@@ -250,6 +299,11 @@ func (r *reader) system(rec jsonl.Record, at time.Time, n *event.Node) {
 		e := rec.Get("error")
 		cause := strings.TrimSpace(e.Get("status").String() + " " + field.First(e, "error.error.message", "error.message", "message").Str)
 		n.Add(event.Event{Kind: event.Retried, At: at, Text: cause, Attempt: int(rec.Get("retryAttempt").Int())})
+	case "scheduled_task_fire":
+		n.EndJob(once + rec.Str("taskId"))
+		if rec.Is("taskKind", "loop") {
+			n.EndJobs(event.WakeUpJob)
+		}
 	case "local_command":
 		if requestOf(content, false).Kind == event.Left {
 			n.Add(event.Event{Kind: event.Left, At: at})

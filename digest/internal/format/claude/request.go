@@ -28,7 +28,8 @@ func requestOf(text string, vouched bool) event.Event {
 		"This session is being continued from a previous conversation"):
 		return event.Event{}
 	case field.HasAnyPrefix(text, "<task-notification>", "<ci-monitor-event>", "<cross-session-message", "<teammate-message",
-		"<agent-notification>", "<scheduled-task", "<channel ", "<system-reminder>", "Stop hook feedback:"):
+		"<agent-notification>", "<scheduled-task", "<channel ", "<system-reminder>", "Stop hook feedback:",
+		"Another Claude session sent a message:", "<hook", "<workflow-notification", "<system_notification", "[SYSTEM NOTIFICATION"):
 		return event.Event{Kind: event.Working}
 	}
 	return event.Event{Kind: event.HumanText, Text: text}

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sweep/digest/internal/event"
+	"sweep/digest/internal/evidence"
 	"sweep/digest/internal/field"
 	"sweep/digest/internal/jsonl"
 )
@@ -17,13 +17,11 @@ import (
 // execution reads the record that Codex writes when a command ends.
 func (r *reader) execution(item gjson.Result, at time.Time, n *event.Node) {
 	r.nextItem = r.Line.Offset
-	if item.Get("source").Str == "user_shell" {
-		return
-	}
+	n.EndJob(item.Get("process_id").String())
 	c := event.NewUse(event.ShellTool, "exec_command", field.First(item, "call_id", "id").Str, item, at)
-	c.Output, c.Dir = item.Get("aggregated_output").Str, item.Get("cwd").Str
-	if u, err := url.Parse(c.Dir); err == nil && u.Scheme == "file" {
-		c.Dir = u.Path
+	c.Output, c.Dir, c.ByUser = item.Get("aggregated_output").Str, item.Get("cwd").Str, item.Get("source").Str == "user_shell"
+	if item.Get("command").IsArray() && !c.PowerShell {
+		c.Tool = "bash" // on Windows too
 	}
 	switch status := item.Get("status").Str; {
 	case status == "declined":
@@ -34,6 +32,32 @@ func (r *reader) execution(item gjson.Result, at time.Time, n *event.Node) {
 		c.Outcome = event.Succeeded
 	}
 	n.Add(event.Event{Kind: event.Called, At: at, Use: c, Late: true})
+}
+
+// addTerminals notes the background terminals that a call's output shows as still running.
+func addTerminals(output string, at time.Time, n *event.Node) {
+	head, body, _ := strings.Cut(output, "Output:\n")
+	ids := []string{field.Digits(field.Between(head, "running with session ID ", "\n"))}
+	for line := range strings.Lines(body) { // a script prints each result as JSON
+		if strings.HasPrefix(line, `{"chunk_id"`) && !gjson.Get(line, "exit_code").Exists() {
+			ids = append(ids, gjson.Get(line, "session_id").String())
+		}
+	}
+	for _, id := range ids {
+		if id != "" {
+			n.StartJob(id, event.Job{Kind: event.ShellJob, Since: at})
+		}
+	}
+}
+
+// addToolCall reads a finished call of an MCP tool, if it may be work.
+func addToolCall(call, result gjson.Result, completed bool, at time.Time, n *event.Node) {
+	tool := call.Get("server").Str + "." + call.Get("tool").Str
+	if completed && !result.Get("isError").Bool() && evidence.ToolWork(tool) != "" {
+		c := event.NewUse(event.OtherTool, tool, "", call.Get("arguments"), at)
+		c.Outcome, c.Output = event.Succeeded, field.Text(result.Get("content"))
+		n.Add(event.Event{Kind: event.Called, At: at, Use: c, Late: true})
+	}
 }
 
 func (r *reader) change(item gjson.Result, applied bool, at time.Time, n *event.Node) {
@@ -52,7 +76,7 @@ func (r *reader) change(item gjson.Result, applied bool, at time.Time, n *event.
 }
 
 // call reads a call from its request, or returns nil if items tell of it better.
-func (r *reader) call(get getter, at time.Time) *event.Use {
+func (r *reader) call(get getter, at time.Time, n *event.Node) *event.Use {
 	name, id := get("name").Str, get("call_id").Str
 	args := gjson.Parse(get("arguments").Str)
 	if get("type").Str == "local_shell_call" {
@@ -79,8 +103,11 @@ func (r *reader) call(get getter, at time.Time) *event.Use {
 		if session := args.Get("session_id").String(); c.Outcome != event.Unsettled {
 			ended := *c
 			r.stdinEnds[session] = &ended
+			n.EndJob(session)
 		}
 		c.Outcome = event.Unsettled
+	case evidence.ToolWork(name) != "":
+		return nil
 	case c.Kind != event.OtherCall && c.Kind != event.SubagentCall && r.nextItem > 0 && r.nextItem < offset:
 		return nil
 	}
@@ -138,6 +165,9 @@ func readScript(c *event.Use, script string) {
 	case strings.Contains(script, "apply_patch("):
 		c.Tool = "apply_patch"
 		c.SetPatch(strings.ReplaceAll(script, `\n`, "\n"))
+	case strings.Contains(script, "tools.mcp__"):
+		c.Tool = field.Between(script[strings.Index(script, "tools.mcp__"):], "tools.", "(")
+		c.Subject = strings.TrimRight(field.Between(script, c.Tool+"(", "\n"), "); ")
 	}
 	if strings.Contains(script, "update_plan(") {
 		steps, statuses := scriptValues(script, "step"), scriptValues(script, "status")

@@ -44,10 +44,25 @@ func newReader(s *walk.Lines) walk.LineReader {
 	return r
 }
 
+// Candidate implements walk.LineReader.
 func (r *reader) Candidate(line []byte) bool {
-	return field.LineHas(line, `_call"`, `CommandExecution"`, `FileChange"`, `_end"`) ||
-		!r.sawContext && field.LineHas(line, `turn_context"`) ||
-		r.Facts.Title == "" && field.LineHas(line, `thread_name_updated"`)
+	// A record's kinds stand at its start.
+	head := line[:min(len(line), 400)]
+	switch {
+	case field.LineHas(head, `_call_output"`):
+		return field.LineHas(line, `session_id\":`, "with session ID")
+	case field.LineHas(head, `"reasoning"`, `"token_count"`):
+		return false
+	}
+	lacksFact := !r.sawContext && field.LineHas(line, `turn_context"`) || r.Facts.Title == "" && field.LineHas(line, `thread_name_updated"`)
+	return lacksFact || field.LineHas(line, `_call"`, `CommandExecution"`, `FileChange"`, `McpToolCall"`, `_end"`)
+}
+
+// unknown counts a record of an unknown kind, if it may be conversation.
+func (r *reader) unknown(kind string, rec field.Object) {
+	if field.LooksLikeConversation(kind, rec) {
+		r.Unrecognised()
+	}
 }
 
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
@@ -74,6 +89,8 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		r.bareMessage(rec, n)
 	case !payload.Exists():
 		r.responseItem(rec.Get, at, n)
+	case kind != "compacted" && kind != "retained_context" && kind != "turn_context":
+		r.unknown(kind+" "+payload.Get("type").Str, payload)
 	}
 	if n.Aside {
 		r.withdrawn -= n.Count(event.HumanText)
@@ -90,6 +107,7 @@ func (r *reader) meta(get getter) {
 	}
 	field.Keep(&f.ID, get("id").Str)
 	field.Keep(&f.Dir, get("cwd").Str)
+	f.Version = get("cli_version").Str
 	field.Keep(&f.Branch, get("git").Get("branch").Str)
 	r.isChild = get("source").Get("subagent").Exists() || get("thread_source").Str == "subagent"
 	f.Created, r.firstOwn = field.Time(get("timestamp")), get("subagent_history_start_ordinal").Int()
@@ -136,27 +154,68 @@ func (r *reader) event(p gjson.Result, at time.Time, n *event.Node) {
 		}
 	case "thread_name_updated":
 		field.Keep(&r.Facts.Title, p.Get("thread_name").Str)
+	case "thread_goal_updated":
+		goal(p.Get("goal"), at, n)
+	case "mcp_tool_call_end":
+		addToolCall(p.Get("invocation"), p.Get("result.Ok"), p.Get("result.Ok").Exists(), at, n)
+	case "agent_reasoning":
+		r.Touch(at)
+	default:
+		if kind := p.Get("type").Str; !strings.HasPrefix(kind, "collab_") { // a subagent's traffic
+			r.unknown(kind, p)
+		}
 	}
 }
 
 func (r *reader) item(item gjson.Result, at time.Time, n *event.Node) {
-	switch item.Get("type").Str {
-	case "UserMessage":
-		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(field.Text(item.Get("content")))})
-	case "AgentMessage":
-		n.Say(event.Event{Kind: event.AgentText, At: at, Text: field.Text(item.Get("content"))})
-		if prompts := event.QuestionsOf(item); item.Get("delivery").Str == "async" && len(prompts) > 0 {
-			n.Add(event.Event{Kind: event.Prompted, At: at, Lasting: true, Wait: event.Wait{Kind: event.Question, Prompts: prompts, Since: at}})
-		}
+	switch kind := item.Get("type").Str; kind {
+	case "UserMessage", "AgentMessage":
+		r.message(item, at, n)
 	case "CommandExecution":
 		r.execution(item, at, n)
 	case "FileChange":
 		r.change(item, item.Get("status").Str == "completed", at, n)
+	case "McpToolCall":
+		addToolCall(item, item.Get("result"), item.Get("status").Str == "completed", at, n)
+	case "Plan":
+		wait := event.PlanWait(item.Get("text").Str, at)
+		wait.Uncertain = "Codex records no answer to a plan unless it is approved"
+		n.Add(event.Event{Kind: event.Prompted, At: at, Lasting: true, Wait: wait})
+	case "Reasoning":
+		r.Touch(at)
+	case "HookPrompt":
+	default:
+		r.unknown(kind, item)
+	}
+}
+
+func (r *reader) message(item gjson.Result, at time.Time, n *event.Node) {
+	text := field.Text(item.Get("content"))
+	switch {
+	case text == "" && (!field.First(item, "content", "questions").Exists() || item.Get("content.0.text").Str != ""):
+		r.Unrecognised()
+	case item.Get("type").Str == "UserMessage":
+		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(text)})
+	default:
+		n.Say(event.Event{Kind: event.AgentText, At: at, Text: text})
+	}
+	if prompts := event.QuestionsOf(item); item.Get("delivery").Str == "async" && len(prompts) > 0 {
+		n.Add(event.Event{Kind: event.Prompted, At: at, Lasting: true, Wait: event.Wait{Kind: event.Question, Prompts: prompts, Since: at}})
+	}
+}
+
+// goal takes a goal's objective as the request. Later updates of the same goal carry its usage, and are none.
+func goal(g gjson.Result, at time.Time, n *event.Node) {
+	if g.Get("status").Str == "active" && field.First(g, "tokensUsed", "tokens_used").Int() == 0 {
+		n.Say(event.Event{Kind: event.HumanText, At: at, Text: g.Get("objective").Str})
 	}
 }
 
 // requestOf unwraps a message that came through an editor or the question form.
 func requestOf(text string) string {
+	if field.HasAnyPrefix(text, "<hook_prompt", "<codex_internal_context", "<subagent_notification", "<turn_aborted") {
+		return ""
+	}
 	if reply := field.Element(text, "send_user_message_question_reply"); reply != "" {
 		return cmp.Or(strings.Join(field.Strings(gjson.Get(reply, "#.answer")), "; "), reply)
 	}
@@ -170,11 +229,14 @@ func (r *reader) responseItem(get getter, at time.Time, n *event.Node) {
 	switch get("type").Str {
 	case "function_call", "custom_tool_call", "local_shell_call":
 		n.Add(event.Event{Kind: event.Working, At: at})
-		if c := r.call(get, at); c != nil {
+		if c := r.call(get, at, n); c != nil {
 			n.Add(event.Event{Kind: event.Called, At: at, Use: c})
 		}
 	case "function_call_output", "custom_tool_call_output":
+		addTerminals(field.Text(get("output")), at, n)
 		r.Touch(at) // an output can follow the end of its turn, so it opens none
+	case "reasoning", "web_search_call":
+		r.Touch(at)
 	case "agent_message":
 		if !r.isChild {
 			return

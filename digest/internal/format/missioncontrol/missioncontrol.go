@@ -24,21 +24,22 @@ func Reader() walk.Reader {
 
 // reader reads Mission Control's events, which are alike in its database and its older logs.
 type reader struct {
+	sink     event.Sink
 	facts    *event.Facts
 	decided  map[string]bool       // approvals
 	results  map[string]*event.Use // by call id, until the call itself comes by
 	lastText string
 }
 
-func newReader(facts *event.Facts) *reader {
-	return &reader{facts: facts, decided: map[string]bool{}, results: map[string]*event.Use{}}
+func newReader(sink event.Sink, facts *event.Facts) *reader {
+	return &reader{sink: sink, facts: facts, decided: map[string]bool{}, results: map[string]*event.Use{}}
 }
 
-func newLogReader(s *walk.Lines) walk.LineReader { return newReader(s.Facts) }
+func newLogReader(s *walk.Lines) walk.LineReader { return newReader(s, s.Facts) }
 
 func readRows(w *walk.Rows) error {
 	const rows = `SELECT payload_json FROM session_events WHERE session_id = ? ORDER BY seq` // times run backwards within a run
-	r := newReader(w.Facts)
+	r := newReader(w, w.Facts)
 	var data string
 	decode := func() (n event.Node) {
 		r.event(w.Parse(data).Get("event"), &n)
@@ -123,6 +124,11 @@ func (r *reader) event(e gjson.Result, n *event.Node) {
 		if text != "" && text != r.lastText { // a reply can be recorded in both ways
 			r.lastText = text
 			n.Say(event.Event{Kind: event.AgentText, At: at, Text: text})
+		}
+		// Most events have a message, so only a role or a prompt's own name tells.
+		isNewPrompt := strings.HasPrefix(kind, "prompt.") && kind != "prompt.admitted" && !field.ContainsAny(kind, "cancel", "reject")
+		if isNewPrompt || field.LooksLikeConversation("", e) {
+			r.sink.Unrecognised()
 		}
 	}
 }

@@ -17,7 +17,9 @@ func useOf(tool, id string, state gjson.Result, at time.Time, inLastReply bool) 
 	c.Output = cmp.Or(state.Get("output").Str, field.Text(state.Get("content")))
 	switch exit, fault := state.Get("metadata.exit"), state.Get("error"); state.Get("status").Str {
 	case "completed":
-		if exit.Int() != 0 {
+		if state.Get("metadata.status").Str == "running" {
+			c.Outcome = event.Unsettled // in the background
+		} else if exit.Int() != 0 {
 			c.Outcome = event.Errored
 		} else if exit.Raw != "null" { // null when it was aborted
 			c.Outcome = event.Succeeded
@@ -53,4 +55,12 @@ func roleOf(tool string) event.Role {
 		return event.TodoTool
 	}
 	return event.OtherTool
+}
+
+// requestOf returns what the user typed of a user message, which plugins write too.
+func requestOf(text string) string {
+	if field.IsInjected(text) {
+		return ""
+	}
+	return field.DropElements(text, "system-reminder")
 }

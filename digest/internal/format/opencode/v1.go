@@ -106,7 +106,10 @@ func (r *readerV1) readTodos() error {
 func (r *readerV1) startMessage() {
 	m := r.message
 	r.isLast = false
-	if m.Get("role").Str != "assistant" {
+	if role := m.Get("role").Str; role != "assistant" {
+		if role != "user" && m.Exists() {
+			r.Unrecognised()
+		}
 		return
 	}
 	completed := field.Time(m.Get("time.completed"))
@@ -156,13 +159,15 @@ func (r *readerV1) part(p gjson.Result) (n event.Node) {
 		if c.Outcome == event.Refused && r.isLast { // nothing follows a refusal
 			n.Add(event.Event{Kind: event.TurnInterrupted, At: c.At})
 		}
+	case kind != "text" && kind != "reasoning" && p.Get("text").Exists(), kind == "text" && !p.Get("text").Exists():
+		r.Unrecognised()
 	case kind != "text" || p.Get("synthetic").Bool() || p.Get("ignored").Bool() || r.message.Get("summary").Type == gjson.True:
 	case r.message.Get("role").Str == "user":
 		text := strings.TrimSpace(p.Get("text").Str)
 		if r.headless && len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' { // `opencode run` quotes its argument
 			text = strings.ReplaceAll(text[1:len(text)-1], `\"`, `"`)
 		}
-		n.Say(event.Event{Kind: event.HumanText, At: at, Text: text})
+		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(text)})
 	default:
 		n.Say(event.Event{Kind: event.AgentText, At: cmp.Or(field.Time(p.Get("time.end")), at), Text: p.Get("text").Str})
 	}

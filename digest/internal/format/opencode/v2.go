@@ -25,6 +25,9 @@ func readV2(w *walk.Rows) error {
 	}
 	undoneFrom := gjson.Get(revert, "messageID").Str
 
+	if err := readJobs(w); err != nil {
+		return err
+	}
 	var id, kind, data string
 	var updated int64
 	dest := []any{&id, &kind, &updated, &data}
@@ -36,7 +39,7 @@ func readV2(w *walk.Rows) error {
 			}
 			return true
 		}
-		w.Add(messageV2(kind, w.Parse(data), !sawReply))
+		w.Add(messageV2(w, kind, w.Parse(data), !sawReply))
 		if kind == "assistant" {
 			sawReply = true
 			w.Touch(time.UnixMilli(updated).UTC())
@@ -52,15 +55,19 @@ func readV2(w *walk.Rows) error {
 		w.Problem("some of its messages are in the table session_part, which sweep cannot read")
 		return false
 	})
-	return w.First(rowsV2, dest, func() event.Node { return messageV2(kind, w.Parse(data), false) })
+	return w.First(rowsV2, dest, func() event.Node { return messageV2(w, kind, w.Parse(data), false) })
 }
 
-func messageV2(kind string, m gjson.Result, isLastReply bool) (n event.Node) {
+func messageV2(w *walk.Rows, kind string, m gjson.Result, isLastReply bool) (n event.Node) {
 	at := field.Time(m.Get("time.created"))
 	fault := m.Get("error")
 	switch kind {
 	case "user":
-		n.Say(event.Event{Kind: event.HumanText, At: at, Text: strings.TrimPrefix(m.Get("text").Str, "You are a subagent spawned by another session.")})
+		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(strings.TrimPrefix(m.Get("text").Str, "You are a subagent spawned by another session."))})
+	case "shell":
+		output := cmp.Or(m.Get("output").Str, m.Get("output.output").Str)
+		n.AddCall(event.UserCommand(m.Get("command").Str, output, field.First(m, "exit", "exitCode").Raw != "0", at))
+	case "synthetic", "system", "compaction":
 	case "idle":
 		switch m.Get("outcome").Str {
 		case "failed":
@@ -94,6 +101,25 @@ func messageV2(kind string, m gjson.Result, isLastReply bool) (n event.Node) {
 		case retry.IsObject() && completed.IsZero() && len(n.Events) == 1:
 			n.Add(event.Event{Kind: event.Retried, At: at, Text: retry.Get("error.message").Str, Attempt: int(retry.Get("attempt").Int())})
 		}
+	default:
+		if field.LooksLikeConversation(kind, m) || m.Get("content").IsArray() {
+			w.Unrecognised()
+		}
 	}
 	return n
+}
+
+// readJobs reads the background shells. A job's row is deleted when it ends.
+func readJobs(w *walk.Rows) error {
+	var n event.Node
+	var id string
+	err := w.Each(`SELECT id FROM job WHERE session_id = ? AND status = 'running' AND kind <> 'subagent'`, []any{&id}, func() bool {
+		n.StartJob(id, event.Job{Kind: event.ShellJob})
+		return true
+	})
+	w.Add(n)
+	if err != nil && strings.Contains(err.Error(), "no such table") {
+		return nil
+	}
+	return err
 }

@@ -42,7 +42,7 @@ type reader struct {
 func newReader(s *walk.Lines) walk.LineReader { return &reader{Lines: s} }
 
 func (r *reader) Candidate(line []byte) bool {
-	return field.LineHas(line, `Call"`) || r.Facts.Title == "" && field.LineHas(line, `session_info"`, `header_patch"`)
+	return field.LineHas(line, `Call"`, `bashExecution"`, `"async`, `"phases"`, `"background"`, `subagents:record"`) || r.Facts.Title == "" && field.LineHas(line, `session_info"`, `header_patch"`)
 }
 
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
@@ -73,6 +73,11 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		r.custom(rec, at, n)
 	case "message":
 		r.message(rec.Get("message"), at, n)
+	case "session_init", "entry_patch", "compaction", "branch_summary": // copies of conversation
+	default:
+		if rec.Size("message") > 0 && rec.In("message").Size("role") > 0 || field.LooksLikeConversation(kind, rec) {
+			r.Unrecognised()
+		}
 	}
 }
 
@@ -85,6 +90,9 @@ func (r *reader) session(rec jsonl.Record, at time.Time) {
 	field.Keep(&f.Dir, rec.Str("cwd"))
 	field.Keep(&f.Title, rec.Str("title"))
 	f.Created = at
+	if parent := rec.Str("parentSession"); strings.HasSuffix(parent, ".jsonl") {
+		f.Base.ID = parent // that of a fork, or of an extension's subagent
+	}
 	if rec.Get("version").Int() >= 4 {
 		f.Format = Gajae
 	}
@@ -100,10 +108,12 @@ func (r *reader) custom(rec jsonl.Record, at time.Time, n *event.Node) {
 	case "async-result":
 		n.Add(event.Event{Kind: event.Working, At: at})
 		for _, id := range field.Strings(details.Get("jobs.#.jobId")) {
-			n.Add(event.Event{Kind: event.JobEnded, Text: id})
+			n.EndJob(id)
 		}
 	case "subagents:record":
-		n.Add(event.Event{Kind: event.JobEnded, Text: data.Get("id").Str})
+		n.EndJob(data.Get("id").Str)
+	case "user_todo_edit":
+		addTodos(data, at, n)
 	case "session_exit":
 		if data.Get("kind").Str == "normal" && len(data.Get("pendingToolCalls").Array()) == 0 {
 			n.Add(event.Event{Kind: event.Left, At: at})
@@ -119,7 +129,7 @@ func (r *reader) message(m gjson.Result, at time.Time, n *event.Node) {
 	switch m.Get("role").Str {
 	case "user":
 		text := requestOf(field.Text(m.Get("content")))
-		injected := m.Get("attribution").Str == "agent" || m.Get("synthetic").Bool() ||
+		injected := field.IsInjected(text) || m.Get("attribution").Str == "agent" || m.Get("synthetic").Bool() ||
 			strings.HasPrefix(text, "You are worker-") && strings.Contains(text, " in gjc team ")
 		if injected && !r.Child {
 			text = ""
@@ -127,16 +137,26 @@ func (r *reader) message(m gjson.Result, at time.Time, n *event.Node) {
 		n.Say(event.Event{Kind: event.HumanText, At: at, Text: text})
 	case "assistant":
 		r.assistant(m, at, n)
+	case "bashExecution":
+		failed := m.Get("exitCode").Int() != 0 || m.Get("cancelled").Bool()
+		n.AddCall(event.UserCommand(m.Get("command").Str, m.Get("output").Str, failed, at))
+	case "system", "developer", "fileMention", "pythonExecution", "custom", "hookMessage", "branchSummary", "compactionSummary":
 	case "toolResult":
 		n.Add(event.Event{Kind: event.Working, At: at})
 		switch details := m.Get("details"); {
 		case m.Get("toolName").Str == "yield" && !m.Get("isError").Bool(): // how an omp child ends
 			n.Say(event.Event{Kind: event.AgentText, At: at, Text: field.First(details, "data.report", "data.summary", "data").Str})
 			n.Add(event.Event{Kind: event.TurnEnded, At: at})
+		case m.Get("toolName").Str == "todo" && !m.Get("isError").Bool():
+			addTodos(details, at, n)
 		case details.Get("async.type").Str == "bash" && details.Get("async.state").Str == "running":
-			n.Add(event.Event{Kind: event.JobStarted, At: at, Text: details.Get("async.jobId").Str})
+			n.StartJob(details.Get("async.jobId").Str, event.Job{Kind: event.ShellJob, Since: at})
 		case details.Get("status").Str == "background":
-			n.Add(event.Event{Kind: event.JobStarted, At: at, Text: details.Get("agentId").Str, Subagent: true})
+			n.StartJob(details.Get("agentId").Str, event.Job{Kind: event.SubagentJob, Since: at})
+		}
+	default:
+		if !m.Exists() || field.First(m, "content", "text", "parts").Exists() {
+			r.Unrecognised()
 		}
 	}
 }
@@ -158,7 +178,9 @@ func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
 	r.ReplyHere()
 	content := m.Get("content")
 	stop, cause := m.Get("stopReason").Str, m.Get("errorMessage").Str
-	if text := field.Text(content); text != "" || stop != "error" {
+	if !content.Exists() && stop != "error" {
+		r.Unrecognised()
+	} else if text := field.Text(content); text != "" || stop != "error" {
 		n.Say(event.Event{Kind: event.AgentText, At: at, Text: text})
 	}
 	silent := strings.HasSuffix(cause, ".silent_abort__")
@@ -192,6 +214,9 @@ func isPlanProposal(c *event.Use) bool {
 func (r *reader) call(block gjson.Result, at time.Time, inLastReply bool) *event.Use {
 	tool := block.Get("name").Str
 	c := event.NewUse(roleOf(tool), tool, block.Get("id").Str, block.Get("arguments"), at)
+	if len(c.Wait.Prompts) == 0 && tool != "ask" { // an extension's tool that only sounds like a question
+		c.Wait = event.Wait{}
+	}
 	if !r.WantsResult(c) {
 		return c
 	}
@@ -206,8 +231,12 @@ func (r *reader) call(block gjson.Result, at time.Time, inLastReply bool) *event
 		} else if m.In("details").Size("async") > 0 {
 			c.Outcome = event.Unsettled
 		}
-		if c.Kind == event.EditCall && c.Subject == "" { // omp's patch language names the file only in the result
-			c.Files = []event.FileChange{{Path: m.In("details").Str("path")}}
+		if c.Kind == event.EditCall && c.Subject == "" { // omp's patch language names the files only in the result
+			details := m.Get("details")
+			c.Files = nil
+			for _, name := range append(field.Strings(details.Get("perFileResults.#.path")), details.Get("path").Str) {
+				c.Files = append(c.Files, event.FileChange{Path: name})
+			}
 		}
 		return true
 	})
@@ -230,10 +259,26 @@ func roleOf(tool string) event.Role {
 		return event.PatchTool
 	case "agent", "task", "subagent":
 		return event.SubagentTool
-	case "ask", "ask_user", "question", "askuserquestion":
-		return event.QuestionTool
 	case "todowrite", "update_plan":
 		return event.TodoTool
 	}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(tool), func(r rune) bool { return r == '_' || r == '-' }) {
+		if word == "ask" || word == "interview" || strings.Contains(word, "question") || word == "askuser" {
+			return event.QuestionTool
+		}
+	}
 	return event.OtherTool
+}
+
+// addTodos reads omp's whole task list, which each result of its todo tool holds.
+func addTodos(list gjson.Result, at time.Time, n *event.Node) {
+	if phases := list.Get("phases"); phases.IsArray() {
+		tasks := event.TodosOf(phases.Get("#.tasks|@flatten"))
+		for i := range tasks {
+			if tasks[i].Status == "abandoned" {
+				tasks[i].Status = event.TodoCancelled
+			}
+		}
+		n.Add(event.Event{Kind: event.TasksListed, At: at, Tasks: tasks})
+	}
 }

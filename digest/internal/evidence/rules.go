@@ -1,0 +1,127 @@
+package evidence
+
+import (
+	"strings"
+	"sync"
+
+	"sweep/digest/internal/event"
+)
+
+// A rule says what one kind of command does. Adding a row to rules is all it
+// takes: the quick test that spares parsing most commands is made from the rows.
+type rule struct {
+	programs string // "a|b" is either
+	verbs    string // its first arguments that are not flags, separated by spaces
+	flags    string // one of these must be given, if there are any
+	kind     event.WorkKind
+	prove    func(run) []finding // returns what the command is known to have done
+}
+
+// rules are tried in order, and the first that matches applies.
+var rules = sync.OnceValue(func() []rule {
+	return []rule{
+		{"git", "commit", "", event.Commit, proveCommit},
+		{"git", "cherry-pick|revert", "", event.Commit, provePicks},
+		{"git", "merge|pull", "", event.Commit, proveMergeCommit},
+		{"git", "reset", "", dropsCommits, proveReset},
+		{"git", "push", "", event.Push, provePush},
+		{"git", "checkout|switch", "-b|-B|-c|-C", makesBranch, firstOperand},
+		{"git", "init", "", makesScratch, proveInit},
+		{"git", "worktree add", "", makesCheckout, firstOperand},
+		{"git", "clone", "", makesCheckout, proveClone},
+		{"jj", "commit|describe|ci|desc", "", event.Commit, proveByStatus},
+		{"jj", "git push", "", event.Push, proveBookmarkPush},
+		{"gt", "create|modify", "", event.Commit, proveStackCommit},
+		{"gt", "submit|ss", "", event.Push, proveStackSubmit},
+
+		{"gh", "pr create", "", event.PROpened, proveLink},
+		{"glab", "mr create", "", event.PROpened, proveLink},
+		{"gh", "pr merge", "", event.PRMerged, proveMerge},
+		{"glab", "mr merge", "", event.PRMerged, proveMerge},
+		{"gh|glab", "pr|mr view", "", showsPR, provePRState},
+		{"gh|glab", "issue create", "", event.Issue, proveLink},
+		{"gh", "pr|issue comment|review", "", event.Comment, proveLink},
+		{"glab", "mr|issue note", "", event.Comment, proveLink},
+		{"gh", "api", "-f|-F|--field|--raw-field|--input", event.Comment, proveAPIComment},
+
+		{"gh", "release create", "", event.Deploy, proveDeploy},
+		{"kubectl", "apply", "", event.Deploy, proveDeploy},
+		{"helm", "install|upgrade", "", event.Deploy, proveDeploy},
+		{"terraform|tofu", "apply", "", event.Deploy, proveDeploy},
+		{"docker|podman", "push", "", event.Deploy, proveDeploy},
+		{"goreleaser", "release", "", event.Deploy, proveDeploy},
+		{"npm|pnpm|yarn|cargo|uv|poetry", "publish", "", event.Deploy, proveDeploy},
+		{"npm|pnpm|yarn", "run deploy|release", "", event.Deploy, proveDeploy},
+		{"make|just", "deploy|release|publish", "", event.Deploy, proveDeploy},
+		{"fly|flyctl|vercel|netlify|wrangler|firebase|serverless|cdk|sam|kamal", "deploy", "", event.Deploy, proveDeploy},
+		{"gcloud", "app|run|functions deploy", "", event.Deploy, proveDeploy},
+
+		{"sed|gsed|perl", "", "-i|--in-place|-pi|-0pi|-Ei|-ri|-i.bak|-pi.bak", edits, afterScript},
+		{"git", "mv|rm", "", edits, everyOperand},
+		{"git", "apply|am", "", edits, patchedFiles},
+		{"patch", "", "-p0|-p1|-i", edits, patchedFiles},
+		{"git", "restore", "", undoes, restoredFiles},
+		{"git", "checkout", "--|--ours|--theirs", undoes, restoredFiles},
+		{"rm|remove-item", "", "", undoes, removedFiles},
+		{"mv|cp|move-item|copy-item", "", "", edits, copiedFiles},
+		{"tee|touch", "", "", edits, everyOperand},
+		{"set-content|add-content|out-file", "", "", edits, firstOperand},
+		{"python|python3|node|ruby", "", "-|-c|-e|<<", edits, scriptedFiles},
+		{"gofmt|goimports|gofumpt|shfmt|prettier|biome", "", "-w|--write", edits, formattedFiles},
+		{"eslint|ruff|golangci-lint|rubocop", "", "--fix|-A", edits, formattedFiles},
+		{"clang-format", "", "-i", edits, formattedFiles},
+		{"black|isort|rustfmt", "", "", edits, formattedFiles},
+		{"go|cargo|ruff|terraform|deno|dotnet", "fmt|format", "", edits, formattedFiles},
+		{"go", "get", "", edits, manifest("go.mod")},
+		{"go", "mod tidy", "", edits, manifest("go.mod")},
+		{"npm|pnpm|yarn|bun", "add|remove|uninstall", "", edits, manifest("package.json")},
+		{"cargo", "add|remove", "", edits, manifest("Cargo.toml")},
+		{"uv|poetry", "add|remove", "", edits, manifest("pyproject.toml")},
+	}
+})
+
+// These kinds of finding are no work of their own, but bear on other work.
+const (
+	edits         event.WorkKind = "edits"          // Text is a file
+	undoes        event.WorkKind = "undoes"         // Text is a file or folder that was removed or restored
+	dropsCommits  event.WorkKind = "drops commits"  // count of them, by a reset
+	makesBranch   event.WorkKind = "makes branch"   // Text is its name
+	makesScratch  event.WorkKind = "makes scratch"  // Text is a new, empty repository
+	makesCheckout event.WorkKind = "makes checkout" // Text is a new worktree or clone
+	showsPR       event.WorkKind = "shows PR"       // its state and title, as the code host gave them
+)
+
+// A finding is one thing that a command did.
+type finding struct {
+	event.Work
+	amends    bool    // a commit takes the place of the one before it
+	rewrites  bool    // a commit takes the place of any earlier one with its subject
+	state     prState // of a pull request
+	count     int     // of dropped commits
+	whole     bool    // a file was written, not patched
+	uncertain bool    // a file may have been left as it was
+}
+
+func named(text string) finding { return finding{Work: event.Work{Text: text}} }
+
+func isOneOf(word, choices string) bool {
+	for choice := range strings.SplitSeq(choices, "|") {
+		if word == choice {
+			return true
+		}
+	}
+	return false
+}
+
+func (rule rule) matches(r run) bool {
+	if !isOneOf(r.Args[0], rule.programs) {
+		return false
+	}
+	for i, verb := range strings.Fields(rule.verbs) {
+		if i >= len(r.operands) || !isOneOf(r.operands[i], verb) {
+			return false
+		}
+	}
+	hasHereDocument := r.Stdin != "" && isOneOf("<<", rule.flags)
+	return rule.flags == "" || hasHereDocument || r.has(strings.Split(rule.flags, "|")...)
+}
