@@ -27,3 +27,7 @@ func Names(src Source) (Facts, error) {
 	d, err := walk.Read(readers(), src, fold.ToNames, 0)
 	return d.Facts, err
 }
+
+// LastRequest reads back only as far as the last request. It fills in the Ending, and finds
+// no work. It is plumbing for package sweep.
+func LastRequest(src Source) (Digest, error) { return walk.Read(readers(), src, fold.ToRequest, 0) }

@@ -30,6 +30,8 @@ type (
 	Edit = event.Edit
 	// An Ending is how a transcript ends.
 	Ending = event.Ending
+	// A Job is something that goes on, or is due, after its turn. It is plumbing for package sweep.
+	Job = event.Job
 	// A Turn is the state of a transcript's last turn.
 	Turn = event.Turn
 	// A Wait is something put to the user.
@@ -74,6 +76,12 @@ const (
 	Dialog     = event.Dialog
 	Asked      = event.Asked
 	Offered    = event.Offered
+)
+
+// The kinds of job that package sweep tells apart.
+const (
+	CronJob     = event.CronJob
+	WorkflowJob = event.WorkflowJob
 )
 
 // The kinds of call that the report tells apart.

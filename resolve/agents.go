@@ -1,6 +1,9 @@
 package resolve
 
 import (
+	"slices"
+	"strings"
+
 	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/agent/claude"
 	"sweep/resolve/internal/agent/codex"
@@ -19,7 +22,7 @@ func agents() []agent.Row {
 		claude.Row(),
 		codex.Row(),
 		opencode.Row(),
-		pi.PiRow(),
+		pi.Row(),
 		pi.OmpRow(),
 		pi.GajaeRow(),
 		missioncontrol.Row(),
@@ -36,7 +39,18 @@ func Agents() (names []Agent) {
 
 func signatures() (list []host.Signature) {
 	for _, row := range agents() {
-		list = append(list, host.Signature{Commands: row.Commands, Scripts: row.Scripts})
+		list = append(list, host.Signature{Name: string(row.Name), Commands: row.Commands, Paths: row.Paths})
 	}
 	return list
+}
+
+// ParseAgent returns the agent that has this name or usual other name, in any case.
+func ParseAgent(name string) (Agent, bool) {
+	name = strings.ToLower(strings.TrimSpace(name))
+	for _, row := range agents() {
+		if string(row.Name) == name || slices.Contains(row.Aliases, name) {
+			return row.Name, true
+		}
+	}
+	return "", false
 }

@@ -71,9 +71,23 @@ func (s *Survey) Find(name Agent) Found {
 	if f == nil {
 		return Found{}
 	}
-	found := f.FindAll()
-	return Found{Sessions: publishAll(found.Sessions), Leftovers: found.Leftovers, Gaps: found.Gaps, Looked: found.Looked}
+	f.FindAll()
+	return Found{Sessions: publishAll(f.Sessions, f), Leftovers: f.Leftovers, Gaps: f.Gaps, Looked: f.Looked}
 }
+
+// Limit returns a deadline, multiplied by the machine's SWEEP_PATIENCE if that is set.
+func (s *Survey) Limit(usual time.Duration) time.Duration { return s.host.Limit(usual) }
+
+// resumePatterns has a pattern for each agent, compiled when a command first names that agent.
+var resumePatterns = sync.OnceValue(func() map[string]func() *regexp.Regexp {
+	patterns := map[string]func() *regexp.Regexp{}
+	for _, row := range agents() {
+		for _, program := range row.Resume.Programs {
+			patterns[program+" "] = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(row.Resume.Pattern()) })
+		}
+	}
+	return patterns
+})
 
 // finder returns a new finder for an agent, or nil if there is no such agent.
 func (s *Survey) finder(name Agent) *agent.Finder {
@@ -87,14 +101,15 @@ func (s *Survey) finder(name Agent) *agent.Finder {
 
 // File returns the session of a transcript that the user names.
 func (s *Survey) File(path string) (*Session, error) {
-	src := digest.Source{Files: s.host.Files, Path: s.host.Expand(path)}
+	src := digest.Source{Files: s.host.Files, Home: s.host.Home, Path: s.host.Expand(path)}
 	d, err := digest.Peek(src)
 	if err != nil {
 		return nil, err
 	}
 	for _, row := range agents() {
 		if slices.Contains(row.Formats, d.Format) {
-			return publish(s.finder(row.Name).Named(src, d.Facts)), nil
+			f := s.finder(row.Name)
+			return publish(f.Named(src, d.Facts), f), nil
 		}
 	}
 	return nil, fmt.Errorf("no agent writes the format %s to a file", d.Format)
@@ -120,18 +135,13 @@ func (s *Survey) Resume(session *Session, dir string) string {
 	return ""
 }
 
-var resumeShape = sync.OnceValue(func() *regexp.Regexp {
-	const word = `(?:[\w~./:+,-]|'[^']*'|\\')+`
-	var programs []string
-	for _, row := range agents() {
-		programs = append(programs, row.Commands[0])
-	}
-	return regexp.MustCompile(`^(?:cd ` + word + ` && )?(?:[A-Z_]+_(?:DIR|HOME)=` + word + ` )?(?:` + strings.Join(programs, "|") +
-		`) (?:--resume|--session|resume|-s) ` + word + `$`)
-})
-
-// IsResume reports whether a command does no more than resume a session. It
-// vets those of a merged report, which a person may paste.
+// IsResume reports whether a command does no more than change folder and resume a
+// session, in its agent's own form. It vets those of a merged report, which a person may paste.
 func IsResume(command string) bool {
-	return !strings.ContainsFunc(command, unicode.IsControl) && resumeShape().MatchString(command)
+	for program, pattern := range resumePatterns() {
+		if strings.Contains(command, program) && pattern().MatchString(command) {
+			return !strings.ContainsFunc(command, unicode.IsControl)
+		}
+	}
+	return false
 }

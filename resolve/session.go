@@ -70,22 +70,25 @@ type Session struct {
 	Unlisted bool // the agent list leaves it out
 	Batches  bool // it writes only when a run ends, so its silence says nothing
 
-	found agent.Session // with what only its finder needs
+	Traits agent.Traits
+
+	found  agent.Session // with what only its finder needs
+	finder *agent.Finder
 }
 
-func publish(s *agent.Session) *Session {
+func publish(s *agent.Session, f *agent.Finder) *Session {
 	return &Session{
 		Agent: s.Agent, ID: s.ID, Name: s.Name, Ref: s.Ref, Kind: s.Kind, Dir: s.Dir,
 		Live: s.Live, Started: s.Started, By: s.By, Uncertain: s.Uncertain,
-		Source: s.Source, Missing: s.Missing, Hint: s.Hint, Children: publishAll(s.Children),
+		Source: s.Source, Missing: s.Missing, Hint: s.Hint, Children: publishAll(s.Children, f),
 		Typed: s.Typed, Self: s.Self, Listed: s.Listed, Unlisted: s.Unlisted, Batches: s.Batches,
-		found: *s,
+		Traits: s.Traits, found: *s, finder: f,
 	}
 }
 
-func publishAll(found []*agent.Session) (sessions []*Session) {
+func publishAll(found []*agent.Session, f *agent.Finder) (sessions []*Session) {
 	for _, s := range found {
-		sessions = append(sessions, publish(s))
+		sessions = append(sessions, publish(s, f))
 	}
 	return sessions
 }
@@ -112,10 +115,12 @@ func (s *Session) Relocate() bool {
 }
 
 // Probe completes the hint of a live session from what lies outside its
-// transcript: a pane, a log, a running process. It looks only if the way the
-// transcript ends leaves a doubt.
+// transcript: a pane, a log, a running process.
 func (s *Session) Probe(d digest.Digest) {
+	if s.finder == nil {
+		return
+	}
 	c := s.current()
-	c.Probe(d)
+	s.finder.Probe(c, d)
 	s.Hint = c.Hint
 }

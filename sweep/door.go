@@ -68,6 +68,9 @@ func (d door) report(r *Report) {
 	d.passAll(pathLimit, r.Looked)
 	d.passAll(nameLimit, r.Hidden.Filter)
 	d.passAll(nameLimit, r.Hidden.Exclude)
+	for i := range r.Hidden.Next {
+		passWord(d, &r.Hidden.Next[i])
+	}
 	passTimes(&r.GeneratedAt, &r.Since)
 	if r.Self != nil {
 		passWord(d, &r.Self.Agent)
@@ -111,7 +114,7 @@ func (d door) session(s *Session) {
 	passWord(d, &s.Matched)
 	passWord(d, &s.Next)
 	passTimes(&s.DoneSince, &s.LastActivity)
-	d.pass(nameLimit, &s.ID, &s.Name, &s.Ref, &s.Kind, &s.Host, &s.Project, &s.Where.Repo, &s.Where.Pane, &s.Where.PaneServer)
+	d.pass(nameLimit, &s.ID, &s.Name, &s.Title, &s.Ref, &s.Kind, &s.Host, &s.Project, &s.Where.Repo, &s.Where.Pane, &s.Where.PaneServer)
 	d.pass(lineLimit, &s.Ask, &s.LatestAsk, &s.Identity.Uncertain, &s.Where.Branch)
 	d.pass(nowLimit, &s.Now, &s.NextWhy)
 	d.pass(pathLimit, &s.Where.Worktree, &s.Transcript)
@@ -125,7 +128,7 @@ func (d door) session(s *Session) {
 		done := &s.Done[i]
 		passWord(d, &done.Kind)
 		passTimes(&done.At)
-		d.pass(lineLimit, &done.Text)
+		d.pass(lineLimit, &done.Text, &done.Title)
 		if done.URL != "" && (!isLink(done.URL) || d.line(done.URL, pathLimit) != done.URL) {
 			done.URL = ""
 		}
@@ -165,7 +168,7 @@ func shortenHome(s, home string) string {
 		return s
 	}
 	if slashed := strings.ReplaceAll(home, `\`, "/"); slashed != home {
-		s = shortenHome(s, slashed)
+		s = shortenHome(s, strings.ToUpper(slashed[:1])+slashed[1:])
 	}
 	inName := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' }
 	var b strings.Builder

@@ -1,8 +1,13 @@
 package sweep
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"sweep/resolve"
 )
 
 // A Match says which part of a session a filter matched.
@@ -11,71 +16,154 @@ type Match string
 // MatchName is the weakest match: the session is only possibly related.
 const MatchName Match = "name"
 
+// matchQuestion, like MatchName, is too weak to exclude a session by.
+const matchQuestion Match = "question"
+
 // A haystack is the whole, unmasked text that filters look at.
 type haystack struct {
-	repo, worktree, branch string
-	edited                 []string
-	ask, latest, name      string
+	folders                     []string // on this machine: the repositories and worktrees that it works in
+	repo, worktree, branch      string
+	edited                      []string
+	numbers                     []string // of pull requests and issues, as in "#412"
+	ask, latest, question, name string
 }
 
-func (it *item) haystack() haystack {
-	h := haystack{repo: it.checkout.Name(), worktree: it.checkout.Worktree, branch: it.where().Branch,
-		ask: it.digest.First.Text, latest: it.digest.Latest.Text, name: it.Name + "\n" + it.digest.Title}
+func (it *item) haystack(row Session) haystack {
+	h := row.haystack()
+	h.ask, h.latest, h.name = it.digest.First.Text, it.digest.Latest.Text, it.Name+"\n"+it.digest.Title
+	h.folders, h.edited = []string{it.checkout.Repo, it.checkout.Worktree}, nil
+	h.numbers = append(h.numbers, strings.TrimPrefix(it.digest.LinkedPR, "PR "))
 	for _, e := range it.edits {
 		h.edited = append(h.edited, e.Path)
+		if !slices.Contains(h.folders, e.repo) {
+			h.folders = append(h.folders, e.repo)
+		}
 	}
 	return h
 }
 
 func (s Session) haystack() haystack {
-	return haystack{s.Where.Repo, s.Where.Worktree, s.Where.Branch, s.Edited, s.Ask, s.LatestAsk, s.Name}
+	h := haystack{repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited, ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title}
+	for _, d := range s.Done {
+		if d.Kind == DonePROpened || d.Kind == DonePRMerged || d.Kind == DoneIssue || d.Kind == DoneComment {
+			h.numbers = append(h.numbers, strings.TrimPrefix(d.Text, "PR "), d.URL)
+		}
+	}
+	if s.Waiting != nil {
+		for _, p := range s.Waiting.Prompts {
+			h.question += p.Text + "\n" + strings.Join(p.Options, "\n") + "\n"
+		}
+	}
+	return h
 }
 
 func (h haystack) empty() bool {
 	return h.repo+h.worktree+h.branch+h.ask+h.latest == "" && len(h.edited) == 0
 }
 
-type filter struct {
-	keep, drop []string
-	home       string
+// A keyword is one thing to look for: a text, a folder, or either.
+type keyword struct {
+	text   string // folded
+	folder resolve.Checkout
 }
 
-func (r *run) filter() filter { return filter{r.Filter, r.Exclude, r.machine.Home} }
+type filter struct {
+	keep, drop []keyword
+	home       string
+	survey     *resolve.Survey
+}
+
+func newFilter(keep, drop []string, home string, survey *resolve.Survey) filter {
+	f := filter{home: home, survey: survey}
+	f.keep, f.drop = f.keywords(keep), f.keywords(drop)
+	return f
+}
+
+// fold gives a text the form in which it is compared. The home folder is "~", or a user's name would match everything.
+func (f filter) fold(text string) string {
+	return strings.ToLower(norm.NFC.String(strings.ReplaceAll(shortenHome(text, f.home), `\`, "/")))
+}
+
+func (f filter) keywords(values []string) (list []keyword) {
+	for _, value := range values {
+		for word := range strings.SplitSeq(value, ",") {
+			word = strings.TrimSpace(word)
+			k := keyword{text: f.fold(word)}
+			isOnlyPath := strings.Trim(k.text, "./~") == ""
+			if isOnlyPath || strings.Contains(k.text, "/") {
+				k.folder, _ = f.survey.Folder(word)
+			}
+			if isOnlyPath {
+				k.text = ""
+			} else if strings.IndexAny(k.text, "~/") == 0 || k.folder.Worktree != "" {
+				k.text = strings.TrimSuffix(k.text, "/") + "/" // so that "api/" is not "api-docs/"
+			}
+			if word != "" {
+				list = append(list, k)
+			}
+		}
+	}
+	return list
+}
 
 // match reports whether a session is to be shown, and what a keyword to keep matched.
 func (f filter) match(h haystack) (Match, bool) {
-	if len(f.keep)+len(f.drop) == 0 {
-		return "", true
-	}
-	if m := f.find(h, f.drop); m != "" && m != MatchName {
+	if m := f.find(h, f.drop); m != "" && m != MatchName && m != matchQuestion {
 		return "", false
 	}
 	m := f.find(h, f.keep)
 	return m, m != "" || len(f.keep) == 0
 }
 
-func (f filter) find(h haystack, keywords []string) Match {
+// find returns the strongest match of any of the keywords, or nothing.
+func (f filter) find(h haystack, keywords []keyword) Match {
+	if len(keywords) == 0 {
+		return ""
+	}
+	if slices.ContainsFunc(keywords, func(k keyword) bool { return f.inFolder(h, k.folder) }) {
+		return "repo"
+	}
+	for _, number := range h.numbers {
+		isIt := func(k keyword) bool {
+			return k.text != "" && strings.EqualFold(strings.TrimPrefix(number, "#"), strings.TrimLeft(strings.TrimPrefix(k.text, "pr"), " #")) ||
+				number != "" && k.text == strings.ToLower(number)
+		}
+		if number != "" && slices.ContainsFunc(keywords, isIt) {
+			return "PR or issue"
+		}
+	}
 	for _, field := range []struct {
 		match Match
 		text  string
 	}{
-		{"repo", h.repo}, {"worktree", h.worktree}, {"branch", h.branch}, {"edited path", strings.Join(h.edited, "\n")},
-		{"ask", h.ask}, {"latest ask", h.latest}, {MatchName, h.name},
+		{"repo", h.repo + "/"}, {"worktree", h.worktree + "/"}, {"branch", h.branch}, {"edited path", strings.Join(h.edited, "\n")},
+		{"ask", h.ask}, {"latest ask", h.latest}, {matchQuestion, h.question}, {MatchName, h.name},
 	} {
-		text := strings.ToLower(shortenHome(field.text, f.home)) // or a user's name would match everything
-		if slices.ContainsFunc(keywords, func(keyword string) bool {
-			return strings.Contains(text, strings.ToLower(shortenHome(keyword, f.home)))
-		}) {
+		text := f.fold(field.text)
+		if slices.ContainsFunc(keywords, func(k keyword) bool { return k.text != "" && strings.Contains(text, k.text) }) {
 			return field.match
 		}
 	}
 	return ""
 }
 
+// inFolder reports whether a session works in a folder's repository or, if that is none, below the folder.
+func (f filter) inFolder(h haystack, folder resolve.Checkout) bool {
+	if h.folders == nil { // another host's, whose paths mean nothing here
+		return folder.Real() && h.repo == folder.Name()
+	}
+	folder.Worktree = cmp.Or(folder.Repo, folder.Worktree)
+	return slices.ContainsFunc(h.folders, func(dir string) bool {
+		_, within := f.survey.Within(folder, dir+"/x")
+		return dir != "" && within
+	})
+}
+
 // admit adds a row and its gaps to the report if the filters allow it.
-func (r *run) admit(f filter, row Session, h haystack, gaps []Gap) bool {
-	matched, ok := f.match(h)
-	if ok || h.empty() || h.ask == "" && len(f.drop) == 0 { // what could not be read may well have matched
+func (r *run) admit(row Session, h haystack, gaps []Gap) bool {
+	matched, ok := r.filter.match(h)
+	mayHaveMatched := h.empty() || h.ask == "" && len(r.filter.drop) == 0 // in what could not be read
+	if ok || mayHaveMatched {
 		r.report.Gaps = append(r.report.Gaps, gaps...)
 	}
 	switch {
@@ -86,6 +174,17 @@ func (r *run) admit(f filter, row Session, h haystack, gaps []Gap) bool {
 		r.hide(row)
 	}
 	return ok
+}
+
+// keepNext hides the sessions whose next step was not asked for. Their gaps stay.
+func (r *run) keepNext() {
+	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(row Session) bool {
+		unwanted := len(r.Next) > 0 && !slices.Contains(r.Next, row.Next)
+		if unwanted {
+			r.hide(row)
+		}
+		return unwanted
+	})
 }
 
 func (r *run) hide(row Session) {

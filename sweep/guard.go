@@ -8,8 +8,13 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// patience is how long one step may take before it becomes a gap.
-const patience = 6 * time.Second
+// How long a step may take before it becomes a gap. The slow parts of
+// finding and inspecting have shorter deadlines of their own.
+const (
+	findDeadline    = 30 * time.Second
+	readDeadline    = 10 * time.Second
+	inspectDeadline = 15 * time.Second
+)
 
 // guarded runs work so that its panic, or its never returning, is only an
 // error. Work that is given up on may go on, so it must hand back its result

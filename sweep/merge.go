@@ -1,22 +1,11 @@
 package sweep
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"sweep/resolve"
-)
-
-// The limits of a saved report. They are far beyond what sweep writes.
-const (
-	maxSaved        = 32 << 20
-	maxSavedRows    = 10_000
-	maxSavedObjects = 250_000 // each costs far more memory than its two braces
 )
 
 // merge adds other hosts' reports. They are outside text, and pass the door with all the rest.
@@ -31,37 +20,31 @@ func (r *run) merge() {
 	}
 }
 
-func load(saved Saved) (*Report, error) {
-	f, err := saved.Open()
-	if err != nil {
-		return nil, err
+// A sessionKey is one way to name a session: by its id, its ref or its name.
+type sessionKey struct {
+	agent         resolve.Agent
+	id, ref, name string
+}
+
+func (s Session) key() sessionKey { return sessionKey{s.Agent, s.ID, s.Ref, s.Name} }
+func (g Gap) key() sessionKey     { return sessionKey{g.Agent, g.ID, g.Ref, g.Name} }
+
+// ways returns the keys that each hold just one of a session's names.
+func (k sessionKey) ways() []sessionKey {
+	ways := []sessionKey{{agent: k.agent, id: k.id}, {agent: k.agent, ref: k.ref}, {agent: k.agent, name: k.name}}
+	return slices.DeleteFunc(ways, func(way sessionKey) bool { return way == sessionKey{agent: k.agent} })
+}
+
+// knownBy returns the keys by which another report can explain a row or a gap: its id or, lacking one, its other names.
+func (k sessionKey) knownBy() []sessionKey {
+	if k.id != "" {
+		return k.ways()[:1]
 	}
-	defer func() { _ = f.Close() }()
-	data, err := io.ReadAll(io.LimitReader(f, maxSaved+1))
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(data) == 0:
-		return nil, errors.New("it is empty; did the command that makes it fail?")
-	case len(data) >= maxSaved || bytes.Count(data, []byte("{")) > maxSavedObjects:
-		return nil, fmt.Errorf("it is larger than a report may be (%d MiB, %d objects)", maxSaved>>20, maxSavedObjects)
-	}
-	var head struct {
-		Schema int `json:"schema"`
-	}
-	if json.Unmarshal(data, &head) == nil && head.Schema > schema {
-		return nil, fmt.Errorf("it has schema %d, and this sweep reads schema %d; upgrade sweep", head.Schema, schema)
-	}
-	var report Report
-	// The decoder's own message could quote the file.
-	if json.Unmarshal(data, &report) != nil || report.Schema != schema || report.Sessions == nil {
-		return nil, errors.New("it is not a whole report from sweep --json")
-	}
-	if len(report.Sessions)+len(report.Gaps) > maxSavedRows {
-		return nil, fmt.Errorf("it is larger than a report may be (%d sessions and gaps)", maxSavedRows)
-	}
-	return &report, nil
+	return k.ways()
+}
+
+func (r *run) wantsAgent(agent resolve.Agent) bool {
+	return len(r.Agents) == 0 || agent == "" || slices.Contains(r.Agents, agent)
 }
 
 func (r *run) absorb(other *Report) {
@@ -69,66 +52,87 @@ func (r *run) absorb(other *Report) {
 	r.report.Merged = slices.Concat(r.report.Merged, []Origin{{host, other.GeneratedAt}}, other.Merged)
 	r.report.Hidden.Sessions += max(0, other.Hidden.Sessions)
 	r.report.Hidden.Waiting += max(0, other.Hidden.Waiting)
-	wanted := func(agent resolve.Agent) bool {
-		return len(r.Agents) == 0 || agent == "" || slices.Contains(r.Agents, agent)
+	if r.NoQuotes {
+		unquoteSaved(other)
 	}
-
-	gaps := slices.DeleteFunc(other.Gaps, func(g Gap) bool { return !wanted(g.Agent) })
-	for i := range gaps {
-		gaps[i].Host = cmp.Or(gaps[i].Host, host)
+	gaps := map[sessionKey][]Gap{}
+	for i := range other.Gaps {
+		g := &other.Gaps[i]
+		g.Host = cmp.Or(g.Host, host)
+		gaps[g.key()] = append(gaps[g.key()], *g)
 	}
-	shown := map[string]bool{}
-	for _, row := range other.Sessions {
+	isOld := r.machine.Now.Sub(other.GeneratedAt) > r.judge.stale
+	rows := slices.DeleteFunc(slices.Clone(other.Sessions), func(row Session) bool { return !r.wantsAgent(row.Agent) })
+	for i := range rows {
+		row := &rows[i]
 		row.Host, row.Done = cmp.Or(row.Host, host), doneSince(row.Done, r.Since)
-		var own []Gap
-		gaps = slices.DeleteFunc(gaps, func(g Gap) bool {
-			if g.concerns(row) {
-				own = append(own, g)
-			}
-			return g.concerns(row)
-		})
-		if wanted(row.Agent) && r.makeRoom(row) && r.admit(r.filter(), row, row.haystack(), own) {
-			shown[row.ID] = true
+		if isOld && row.Next == NextClose {
+			row.Next, row.NextWhy = NextReview, "its host's report is too old to prove it safe to close"
 		}
 	}
-	r.report.Gaps = append(r.report.Gaps, gaps...)
-	for _, o := range involving(other.Overlaps, shown) {
+	for _, row := range r.makeRoom(rows, isOld) {
+		r.admit(row, row.haystack(), gaps[row.key()])
+	}
+	for _, row := range other.Sessions {
+		delete(gaps, row.key())
+	}
+	for _, g := range other.Gaps {
+		if gaps[g.key()] != nil && r.wantsAgent(g.Agent) {
+			r.report.Gaps = append(r.report.Gaps, g)
+		}
+	}
+	for _, o := range other.Overlaps {
 		o.What += " (on " + host + ")"
 		r.report.Overlaps = append(r.report.Overlaps, o)
 	}
 	for _, l := range other.Leftovers {
-		if _, ok := r.filter().match(haystack{worktree: l.Why, name: l.Name}); ok && wanted(l.Agent) {
+		if _, ok := r.filter.match(haystack{worktree: l.Why, name: l.Name}); ok && r.wantsAgent(l.Agent) {
 			l.Host = cmp.Or(l.Host, host)
 			r.report.Leftovers = append(r.report.Leftovers, l)
 		}
 	}
 }
 
-func (g Gap) concerns(s Session) bool {
-	return g.Agent == s.Agent && g.ID == s.ID && g.Ref == s.Ref && g.Name == s.Name
-}
-
-// makeRoom removes the row and the gaps that a merged row explains. It reports
-// false if the report already knows as much of that session.
-func (r *run) makeRoom(row Session) bool {
-	explains := func(agent resolve.Agent, id, ref, name string) bool {
-		return agent == row.Agent && (id != "" && id == row.ID || id == "" && (ref != "" && ref == row.Ref || name != "" && name == row.Name))
-	}
-	unresolved := func(s Session) bool { return s.Identity.By == resolve.Unresolved }
-	for i, old := range r.report.Sessions {
-		switch {
-		case unresolved(row) && (explains(old.Agent, old.ID, old.Ref, old.Name) || row.ID == "" && row.Name == old.Name && row.Agent == old.Agent):
-			return false
-		case !explains(old.Agent, old.ID, old.Ref, old.Name):
-		case unresolved(old) || old.Live != resolve.Yes && row.Live == resolve.Yes && old.Host != row.Host || row.LastActivity.After(old.LastActivity):
-			r.report.Sessions = slices.Delete(r.report.Sessions, i, i+1)
-			r.report.Gaps = slices.DeleteFunc(r.report.Gaps, func(g Gap) bool { return g.concerns(old) })
-			return true
-		default:
-			return false
+// makeRoom removes the rows and gaps that merged rows explain, and returns the merged
+// rows that tell more than the report knows already. An old report explains nothing.
+func (r *run) makeRoom(rows []Session, isOld bool) (news []Session) {
+	known, named := map[sessionKey]Session{}, map[sessionKey]bool{}
+	for _, s := range r.report.Sessions {
+		for _, key := range s.key().knownBy() {
+			known[key] = s
+		}
+		for _, key := range s.key().ways() {
+			named[key] = true
 		}
 	}
-	// A filter may have left only the gap.
-	r.report.Gaps = slices.DeleteFunc(r.report.Gaps, func(g Gap) bool { return !unresolved(row) && explains(g.Agent, g.ID, g.Ref, g.Name) })
-	return true
+	replaced, explained := map[sessionKey]bool{}, map[sessionKey]bool{}
+	for _, row := range rows {
+		ways := row.key().ways()
+		isUnresolved := row.Identity.By == resolve.Unresolved
+		if isUnresolved && slices.ContainsFunc(row.key().knownBy(), func(key sessionKey) bool { return named[key] }) {
+			continue
+		}
+		if i := slices.IndexFunc(ways, func(key sessionKey) bool { return known[key].Agent != "" }); i >= 0 {
+			old := known[ways[i]]
+			if !tellsMore(row, old) {
+				continue
+			}
+			replaced[old.key()] = !isOld || old.Identity.By != resolve.Unresolved
+		}
+		for _, key := range ways { // a filter may have left only the gap
+			explained[key] = !isUnresolved && !isOld
+		}
+		news = append(news, row)
+	}
+	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(s Session) bool { return replaced[s.key()] })
+	r.report.Gaps = slices.DeleteFunc(r.report.Gaps, func(g Gap) bool {
+		return replaced[g.key()] || slices.ContainsFunc(g.key().knownBy(), func(key sessionKey) bool { return explained[key] })
+	})
+	return news
+}
+
+// tellsMore reports whether a merged row should take the place of another of the same session.
+func tellsMore(row, old Session) bool {
+	livesThere := row.Live == resolve.Yes && old.Live != resolve.Yes && old.Host != row.Host
+	return old.Identity.By == resolve.Unresolved || livesThere || row.LastActivity.After(old.LastActivity)
 }

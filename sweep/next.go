@@ -1,15 +1,33 @@
 package sweep
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"sweep/digest"
-	"sweep/resolve"
 )
 
+// unmerged names the pull requests that a session opened or is tied to, and was not seen to merge.
+func unmerged(it *item) string {
+	var open, merged []string
+	for _, w := range it.done {
+		switch w.Kind {
+		case digest.PROpened:
+			open = append(open, w.Text)
+		case digest.PRMerged:
+			merged = append(merged, w.Text)
+		}
+	}
+	if linked := it.digest.LinkedPR; linked != "" && !slices.Contains(open, linked) {
+		open = append(open, linked)
+	}
+	open = slices.DeleteFunc(open, func(pr string) bool { return slices.Contains(merged, pr) })
+	return suffix("; not seen merged: ", strings.Join(open, ", "))
+}
+
 // next says what the user should do, and why. The reason quotes no conversation.
-func next(it *item, row Session) (Next, string) {
+func (j judge) next(it *item, row Session) (Next, string) {
 	kind := stuckKind("")
 	if row.Stuck != nil {
 		kind = row.Stuck.Kind
@@ -18,7 +36,7 @@ func next(it *item, row Session) (Next, string) {
 	case row.State == StateWaiting:
 		return NextAnswer, "it waits on you"
 	case kind == stuckDied:
-		return NextResume, "it died with work unfinished"
+		return NextResume, "it ended with work unfinished"
 	case kind != "" && kind != stuckWrap && kind != stuckStale:
 		return NextCheck, kind.plain()
 	case row.State == StateUnknown:
@@ -27,69 +45,22 @@ func next(it *item, row Session) (Next, string) {
 		return NextLeave, "it is at work"
 	case row.State == StateEnded:
 		return NextLeave, "it has ended"
-	case it.hasShell():
-		return NextLeave, "a background shell still runs"
 	}
-	if doubts := reasonsToReview(it, row); len(doubts) > 0 {
-		return NextReview, strings.Join(doubts, "; ")
+	if rest := j.isAtRest(it); !rest.holds() {
+		return NextLeave, rest.missing[0]
 	}
-	if it.blank() {
-		return NextClose, "nothing was ever typed"
-	}
-	return NextClose, "its work is committed and pushed" + suffix("; not seen merged: ", strings.Join(unmerged(it), ", "))
-}
-
-// reasonsToReview lists all that stands in the way of calling an idle session safe to close.
-func reasonsToReview(it *item, row Session) (reasons []string) {
-	note := func(applies bool, reason string) {
-		if applies {
-			reasons = append(reasons, reason)
-		}
-	}
-	note(it.Uncertain != "", "its identity is a guess")
-	note(it.Live != resolve.Yes, "its process could not be seen")
-	note(len(row.OpenTasks) > 0, count(len(row.OpenTasks), "open task"))
-	note(len(it.gaps(row)) > 0 || !row.DoneSince.IsZero(), "not all of it could be read")
-	if it.blank() {
-		return reasons
-	}
-	note(it.digest.End.Turn != digest.Over, "its last turn was cut off")
-	git := it.git
-	if git.Failure == "" {
-		note(git.Uncommitted > 0, count(git.Uncommitted, "uncommitted file"))
-		note(git.Unpushed > 0, count(git.Unpushed, "unpushed commit"))
+	var missing []string
+	allHold := true
+	for _, p := range j.proofs(it) {
+		missing, allHold = append(missing, p.missing...), allHold && p.holds()
 	}
 	switch {
-	case it.committed():
-		note(git.Failure != "" && it.checkout.Real(), "its checkout could not be inspected")
-		note(!it.checkout.Real(), "its folder is not a git checkout")
-		note(git.Caveat != "", git.Caveat)
-		note(it.elsewhere && it.checkout.Real(), "it also worked outside this checkout")
-	case len(it.edits) > 0:
-		note(git.Uncommitted == 0, "it edited files and was not seen to commit them")
-	case len(row.Done) > 0:
-		note(true, "it committed nothing")
-	default:
-		note(true, "its result exists only in the conversation")
+	case !allHold:
+		return NextReview, cmp.Or(strings.Join(missing, "; "), "its work was not checked against git")
+	case it.blank():
+		return NextClose, "nothing was ever typed"
+	case len(it.edits) == 0 && !slices.ContainsFunc(it.done, func(w digest.Work) bool { return w.Kind == digest.Commit || w.Kind == digest.Push }):
+		return NextClose, "its work is delivered, and it changed no file" + unmerged(it)
 	}
-	return reasons
-}
-
-// unmerged names the pull requests that a session opened or is tied to, and was not seen to merge.
-func unmerged(it *item) []string {
-	var open, merged []string
-	for _, member := range it.family() {
-		for _, w := range member.digest.Done {
-			switch w.Kind {
-			case digest.PROpened:
-				open = append(open, w.Text)
-			case digest.PRMerged:
-				merged = append(merged, w.Text)
-			}
-		}
-	}
-	if linked := it.digest.LinkedPR; linked != "" && !slices.Contains(open, linked) {
-		open = append(open, linked)
-	}
-	return slices.DeleteFunc(open, func(pr string) bool { return slices.Contains(merged, pr) })
+	return NextClose, "its work is committed and pushed" + unmerged(it)
 }

@@ -7,14 +7,14 @@ import (
 	"sweep/digest"
 )
 
-// stateNow says in a line what a session is at: its pending call, else its own
+// stateNow says in a line what a session is at: its pending call or question, else its own
 // recap, else the gist of its last message.
 func (j judge) stateNow(it *item, row Session, wait digest.Wait) string {
 	end := it.digest.End
 	said := cmp.Or(end.Recap, end.Gist)
 	switch {
 	case row.State == StateWaiting && wait.Kind == digest.Asked:
-		return "asked " + span(j.now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", cmp.Or(said, promptText(wait)))
+		return "asked " + span(j.now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", cmp.Or(end.Recap, wait.Context))
 	case row.State == StateWaiting:
 		return "waiting " + span(j.now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
 	case row.State == StateFailed:
@@ -29,7 +29,7 @@ func (j judge) stateNow(it *item, row Session, wait digest.Wait) string {
 		return "working" + cmp.Or(suffix(": ", end.Gist), "; no reply is on disk yet")
 	case row.State == StateBusy:
 		return "working"
-	case it.unread != "":
+	case it.unread != "" || row.State == StateUnknown:
 		return "unknown; see Gaps"
 	case it.blank():
 		return "nothing has been typed"
@@ -37,8 +37,8 @@ func (j judge) stateNow(it *item, row Session, wait digest.Wait) string {
 		return "interrupted" + cmp.Or(suffix("; last said: ", said), suffix(" before it replied to: ", end.Request))
 	case end.Turn == digest.Failed:
 		return j.failure(it)
-	case it.hasShell():
-		return "a background shell still runs" + suffix("; last said: ", said)
+	case row.State == StateIdle && !j.isAtRest(it).holds():
+		return j.isAtRest(it).missing[0] + suffix("; last said: ", said)
 	}
 	return cmp.Or(said, "the turn ended with no message")
 }

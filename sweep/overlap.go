@@ -15,6 +15,9 @@ type site struct {
 	root, name string
 }
 
+// origin is what an edit has in common with its copy in a fork.
+func (e edit) origin() digest.Edit { return digest.Edit{Path: e.Path, At: e.At, Call: e.Call} }
+
 // overlaps finds the live sessions that have edited the same worktree, or the same file in different ones.
 func overlaps(items []*item) (list []Overlap) {
 	sites := map[site]map[*item][]edit{}
@@ -22,8 +25,8 @@ func overlaps(items []*item) (list []Overlap) {
 	for _, it := range items {
 		made[it] = map[digest.Edit]bool{}
 		for _, e := range it.edits {
-			made[it][e.Edit] = true
-			if it.Live == resolve.No || e.worktree == "" {
+			made[it][e.origin()] = true
+			if it.Live == resolve.No || e.worktree == "" || e.Pattern {
 				continue
 			}
 			for _, s := range []site{{OverlapWorktree, e.worktree, ""}, {OverlapFile, e.repo, e.name}} {
@@ -40,7 +43,7 @@ func overlaps(items []*item) (list []Overlap) {
 		// A fork holds its parent's edits too, so only those that the other lacks count.
 		worktrees := func(a, b *item) (own []string) {
 			for _, e := range editors[a] {
-				if !slices.Contains(own, e.worktree) && !made[b][e.Edit] {
+				if !slices.Contains(own, e.worktree) && !made[b][e.origin()] {
 					own = append(own, e.worktree)
 				}
 			}
@@ -70,7 +73,11 @@ func overlaps(items []*item) (list []Overlap) {
 }
 
 // involving keeps the overlaps in which one of these sessions has a part.
-func involving(list []Overlap, ids map[string]bool) []Overlap {
+func involving(list []Overlap, sessions []Session) []Overlap {
+	ids := map[string]bool{}
+	for _, s := range sessions {
+		ids[s.ID] = true
+	}
 	return slices.DeleteFunc(list, func(o Overlap) bool {
 		return !slices.ContainsFunc(o.Sessions, func(id string) bool { return ids[id] })
 	})

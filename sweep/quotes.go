@@ -2,50 +2,59 @@ package sweep
 
 import (
 	"cmp"
-	"path"
 	"strings"
 )
 
-// dropQuotes removes all that came from a conversation. It works on the report's
-// own fields, so that it serves merged rows too.
+// dropQuotes removes all that came from a conversation. It works on the report's own fields, so
+// that it serves merged rows too. Other gaps and the leftovers come in that form from their source.
 func dropQuotes(r *Report) {
 	if r.Self != nil {
 		r.Self.Name = ShortID(r.Self.ID)
 	}
+	names := map[string]bool{}
 	for i := range r.Sessions {
+		names[r.Sessions[i].Name] = true
 		r.Sessions[i].dropQuotes()
 	}
 	for i := range r.Gaps {
-		if g := &r.Gaps[i]; !strings.HasPrefix(g.Name, "pid ") || g.ID+g.Ref != "" {
+		if g := &r.Gaps[i]; g.ID+g.Ref != "" || names[g.Name] {
 			g.Name = cmp.Or(ShortID(g.ID), g.Ref)
-			// A team's folder is named after its task.
-			if before, _, found := strings.Cut(g.Why, "/team/"); found {
-				g.Why = before + "/team/…"
-			}
+		}
+	}
+}
+
+// unquoteSaved rewords the gaps and leftovers of another host, whose report does not say which of their words are quotes.
+func unquoteSaved(r *Report) {
+	for i := range r.Gaps {
+		if g := &r.Gaps[i]; g.ID+g.Ref == "" {
+			g.Name, g.Why = "", "something could not be read; run sweep on that host"
 		}
 	}
 	for i := range r.Leftovers {
-		l := &r.Leftovers[i]
-		l.Name = path.Base(l.Name)
-		if before, _, claims := strings.Cut(l.Why, "claims "); claims {
-			l.Why = before + "claims a task"
-		}
+		r.Leftovers[i].Name, r.Leftovers[i].Why = string(r.Leftovers[i].Kind), "nobody seems to tend it; run sweep on that host"
 	}
 }
 
 func (s *Session) dropQuotes() {
 	s.Name, s.Ask, s.LatestAsk, s.Now = cmp.Or(ShortID(s.ID), s.Ref), "", "", string(s.State)
+	s.Title, s.NameDerived = "", true
 	for i := range s.Done {
-		if d := &s.Done[i]; d.Kind == DoneCommit || d.Kind == DoneDeploy || d.Kind == DoneTask {
+		d := &s.Done[i]
+		d.Title = ""
+		if d.Kind == DoneCommit || d.Kind == DoneDeploy || d.Kind == DoneTask {
 			d.Text = ""
 		}
 	}
 	for i := range s.OpenTasks {
 		s.OpenTasks[i] = "" // their number stays
 	}
-	for i := range s.Subagents {
-		s.Subagents[i].ID = ShortID(s.Subagents[i].ID)
-		s.Subagents[i].Name = s.Subagents[i].ID
+	for i := range s.Subagents { // an id can hold the name that the parent gave its child
+		sub := &s.Subagents[i]
+		if strings.Contains(sub.ID, ".") || strings.Trim(ShortID(sub.ID), "0123456789abcdef") != "" {
+			sub.ID = ""
+		}
+		sub.ID = ShortID(sub.ID)
+		sub.Name = sub.ID
 	}
 	if w := s.Waiting; w != nil {
 		w.Withheld, w.Prompts, w.Context = w.Withheld || len(w.Prompts) > 0, nil, ""

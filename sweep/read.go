@@ -5,140 +5,105 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"sync"
 	"time"
 
 	"sweep/digest"
 	"sweep/resolve"
 )
 
-// An item is one session and all that the phases learn about it.
-type item struct {
-	*resolve.Session
-	digest   digest.Digest
-	unread   string // why there is no digest
-	children []*item
-	dropped  bool
-	place
-}
-
-func newItem(s *resolve.Session) *item {
-	it := &item{Session: s, unread: s.Missing}
-	for _, child := range s.Children {
-		it.children = append(it.children, newItem(child))
-	}
-	return it
-}
-
-func (it *item) dir() string { return cmp.Or(it.Dir, it.digest.Dir) }
-
-// family is the session and its children.
-func (it *item) family() []*item { return append([]*item{it}, it.children...) }
-
-// lastActivity is when the session or a child last wrote.
-func (it *item) lastActivity() (latest time.Time) {
-	for _, member := range it.family() {
-		if at := cmp.Or(member.digest.LastActivity, member.Hint.Since); at.After(latest) {
-			latest = at
+// read digests the sessions that may belong in the report, while git looks at the checkouts of the live ones.
+func (r *run) read(items []*item) []*item {
+	for _, it := range items {
+		if dir := it.Dir; it.Live != resolve.No && !r.StatesOnly {
+			go r.inspectEarly(dir)
 		}
 	}
-	return cmp.Or(latest, it.Started)
-}
+	inParallel(items, func(it *item) {
+		if r.isShownAnyway(it) {
+			r.load(it, window)
+		} else {
+			r.peek(it)
+		}
+		it.digest.Records = nil // only --digest prints them
+	})
+	r.markForgotten(items)
 
-// find asks each agent for its sessions. One that fails hides no other.
-func (r *run) find() (items []*item) {
-	agents := slices.DeleteFunc(resolve.Agents(), func(a resolve.Agent) bool { return len(r.Agents) > 0 && !slices.Contains(r.Agents, a) })
-	results := make([]resolve.Found, len(agents))
-	var wg sync.WaitGroup
-	for i, agent := range agents {
-		wg.Go(func() {
-			var err error
-			if results[i], err = guarded(patience, func() (resolve.Found, error) { return r.survey.Find(agent), nil }); err != nil {
-				results[i].Gaps = []resolve.Gap{{Why: "its sessions could not be listed: " + err.Error()}}
-			}
-		})
+	items = slices.DeleteFunc(items, func(it *item) bool { return !r.isShownAnyway(it) && !it.mayHaveDied() })
+	var rest []*item
+	for _, it := range items {
+		if !r.isShownAnyway(it) {
+			rest = append(rest, it)
+		}
+		rest = append(rest, it.children...)
 	}
-	wg.Wait()
-	for i, found := range results {
-		for _, s := range found.Sessions {
-			items = append(items, newItem(s))
-		}
-		for _, g := range found.Gaps {
-			r.report.Gaps = append(r.report.Gaps, Gap{Agent: agents[i], Name: g.Name, Why: g.Why})
-		}
-		for _, l := range found.Leftovers {
-			if _, ok := r.filter().match(haystack{worktree: l.Dir, name: l.Name}); ok {
-				r.report.Leftovers = append(r.report.Leftovers, Leftover{Agent: agents[i], Kind: l.Kind, Name: l.Name, Why: l.Why})
-			}
-		}
-		r.report.Looked = append(r.report.Looked, found.Looked...)
+	inParallel(rest, func(it *item) { r.load(it, 0) })
+	for _, it := range items {
+		it.checkClocks()
 	}
 	return items
 }
 
-// withoutSelf names the session that runs sweep, and leaves it out. Of nested
-// sessions only the innermost is the caller, and it started last.
-func (r *run) withoutSelf(items []*item) []*item {
-	var self *item
-	for _, it := range items {
-		if it.Self && (self == nil || it.Started.After(self.Started)) {
-			self = it
-		}
-	}
-	if self == nil {
-		return items
-	}
-	r.report.Self = &Self{Agent: self.Agent, ID: self.ID, Name: self.Name, Included: r.IncludeSelf}
-	return slices.DeleteFunc(items, func(it *item) bool { return it == self && !r.IncludeSelf })
+// inspectEarly starts git, whose answer the survey keeps for the inspect phase. That phase also reports any fault.
+func (r *run) inspectEarly(dir string) {
+	defer func() { _ = recover() }()
+	r.survey.Inspect(r.survey.Locate(dir, ""))
 }
 
-// read digests the sessions that belong in the report, while git looks at their checkouts.
-func (r *run) read(items []*item) []*item {
+// isShownAnyway reports whether a session is of interest however its transcript ends.
+func (r *run) isShownAnyway(it *item) bool {
+	return it.Live != resolve.No || it.Listed || r.All || !r.Since.IsZero()
+}
+
+// mayHaveDied reports whether a peek leaves it possible that an ended session has work unfinished.
+func (it *item) mayHaveDied() bool {
+	isTeammate := it.digest.Parent != ""
+	return !isTeammate && (it.forgotten || it.digest.End.Turn == digest.Open || it.digest.End.Turn == digest.NoTurn)
+}
+
+// markForgotten marks the interactive sessions that ended recently, by a crash or with no
+// sign that the user moved on: by leaving it, or by beginning a later one in its worktree.
+func (r *run) markForgotten(items []*item) {
+	worktreeOf := func(it *item) string { return r.survey.Locate(it.dir(), "").Worktree }
+	isInteractive := func(it *item) bool {
+		return cmp.Or(it.kind(), "interactive") == "interactive" && it.digest.Parent == ""
+	}
+	var ended []*item
 	for _, it := range items {
-		if dir := it.Dir; it.Live != resolve.No {
-			go guarded(patience, func() (resolve.Inspection, error) { return r.survey.Inspect(r.survey.Locate(dir, "")), nil }) //nolint:errcheck // inspect asks again
+		if it.Live == resolve.No && isInteractive(it) && r.machine.Now.Sub(it.lastActivity()) <= recent {
+			ended = append(ended, it)
 		}
 	}
-	inParallel(items, func(it *item) {
-		it.dropped = !r.mayBelong(it)
-		if !it.dropped {
-			it.load(window)
-			it.digest.Records = nil // only --digest prints them
+	if len(ended) == 0 {
+		return
+	}
+	lastBegun := map[string]time.Time{}
+	for _, it := range items {
+		begun := it.digest.Created
+		if it.blank() {
+			begun = cmp.Or(begun, it.Started)
 		}
-	})
-	items = slices.DeleteFunc(items, func(it *item) bool { return it.dropped })
-	var children []*item
-	for _, it := range items {
-		children = append(children, it.children...)
+		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && worktree != "" && begun.After(lastBegun[worktree]) {
+			lastBegun[worktree] = begun
+		}
 	}
-	inParallel(children, func(child *item) { child.load(0) })
-	for _, it := range items {
-		it.checkClocks()
+	for _, it := range ended {
+		movedOn := it.digest.End.Left || lastBegun[worktreeOf(it)].After(it.lastActivity())
+		it.forgotten = it.Traits.Crashed || !movedOn
 	}
-	return slices.DeleteFunc(items, func(it *item) bool { return !r.belongs(it) })
 }
 
 // checkClocks forgets a start time that cannot be right, as after the clock was set: a
 // session whose own status says that it is mid-turn has written since its process began.
 func (it *item) checkClocks() {
-	if status := it.Hint.Status; (status == resolve.Busy || status == resolve.Blocked) && it.Predates(it.digest.LastActivity) {
+	isMidTurn := it.Hint.Status == resolve.Busy || it.Hint.Status == resolve.Blocked
+	if isMidTurn && it.Predates(it.digest.LastActivity) {
 		for _, member := range it.family() {
 			member.Started = time.Time{}
 		}
 	}
 }
 
-func (r *run) wantsEnded() bool { return r.All || !r.Since.IsZero() }
-
-// mayBelong spares reading an ended session whole, if a peek shows that it ended well.
-func (r *run) mayBelong(it *item) bool {
-	if it.Live != resolve.No || r.wantsEnded() || it.Source.Path == "" || it.Listed {
-		return true
-	}
-	d, err := guarded(patience, func() (digest.Digest, error) { return digest.Peek(it.Source) })
-	return err != nil || d.End.Turn == digest.Open || d.End.Turn == digest.NoTurn
-}
-
+// belongs reports whether a session that was read and inspected gets a row.
 func (r *run) belongs(it *item) bool {
 	last := it.lastActivity()
 	switch {
@@ -146,47 +111,51 @@ func (r *run) belongs(it *item) bool {
 		return true
 	case it.digest.End.Turn == digest.NoTurn:
 		return it.unread != ""
+	case it.died() && r.machine.Now.Sub(last) <= recent:
+		return true
 	}
-	return r.wantsEnded() && !last.Before(r.from) || it.died() && r.machine.Now.Sub(last) <= recent
+	return r.isShownAnyway(it) && !last.Before(r.from)
 }
 
-func (it *item) load(tail int) {
+// peek reads how a session began and ended. If that fails, it looks as if it had no turn, and so is read whole.
+func (r *run) peek(it *item) {
+	source, read := it.Source, digest.Peek
+	if source.Store != nil { // a database has no header to say when the session began
+		read = func(src digest.Source) (digest.Digest, error) { return digest.Read(src, 0) }
+	}
+	if source.Path != "" {
+		it.digest, _ = guarded(r.survey.Limit(readDeadline), func() (digest.Digest, error) { return read(source) })
+	}
+}
+
+// load reads a session's transcript, keeping its last tail text records.
+func (r *run) load(it *item, tail int) {
 	if it.Source.Path == "" {
 		return
 	}
-	read := func() (digest.Digest, error) {
-		source := it.Source
-		return guarded(patience, func() (digest.Digest, error) { return digest.Read(source, tail) })
+	statesOnly := r.StatesOnly && it.Live != resolve.No
+	read := func(source digest.Source) (digest.Digest, error) {
+		return guarded(r.survey.Limit(readDeadline), func() (digest.Digest, error) {
+			if statesOnly {
+				return digest.LastRequest(source)
+			}
+			return digest.Read(source, tail)
+		})
 	}
-	d, err := read()
+	d, err := read(it.Source)
 	if errors.Is(err, fs.ErrNotExist) && it.Relocate() {
-		d, err = read()
+		d, err = read(it.Source)
 	}
 	it.digest = d
+	// Silence must not pass for "nothing was typed", which would make it safe to close.
+	saysNothing := d.Dir+d.Title == "" && it.Source.Store == nil
 	switch {
 	case err != nil:
 		it.unread = "its transcript could not be read: " + err.Error()
 	case d.End.Turn != digest.NoTurn:
 	case len(d.Problems) > 0:
 		it.unread, it.digest.Problems = "no conversation could be read: "+d.Problems[0], nil
-	case it.Live != resolve.No && !it.Source.Child && (it.Typed || d.Dir+d.Title == "" && it.Source.Store == nil):
-		// Silence must not pass for "nothing was typed", which would make it safe to close.
-		it.unread = "its transcript holds no conversation that sweep can read"
+	case it.Live != resolve.No && !it.Source.Child && (it.Typed || saysNothing):
+		it.unread = "its transcript holds no conversation that sweep can read" + suffix(", of agent version ", d.Version)
 	}
-}
-
-// gaps lists what could not be read of a session and its children.
-func (it *item) gaps(row Session) (gaps []Gap) {
-	for _, member := range it.family() {
-		prefix := ""
-		if member != it {
-			prefix = "subagent " + cmp.Or(ShortID(member.ID), "folder") + ": "
-		}
-		for _, why := range append([]string{member.unread, member.uninspected}, member.digest.Problems...) {
-			if why != "" {
-				gaps = append(gaps, Gap{Agent: row.Agent, Name: row.Name, ID: row.ID, Ref: row.Ref, Why: prefix + why})
-			}
-		}
-	}
-	return gaps
 }

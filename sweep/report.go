@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ type Report struct {
 	GeneratedAt time.Time  `json:"generated_at"`
 	Host        string     `json:"host"`
 	Since       time.Time  `json:"since,omitzero"`
+	Totals      Totals     `json:"totals"`
 	Self        *Self      `json:"self,omitempty"`
 	Sessions    []Session  `json:"sessions"`
 	Overlaps    []Overlap  `json:"overlaps"`
@@ -26,6 +28,28 @@ type Report struct {
 	Hidden      Hidden     `json:"hidden,omitzero"`
 	Merged      []Origin   `json:"merged,omitempty"`
 	Looked      []string   `json:"looked,omitempty"` // only when nothing was found
+}
+
+// Totals counts the sessions that are shown, each once, by its next step; and the gaps.
+type Totals struct {
+	Sessions int `json:"sessions"`
+	Answer   int `json:"answer"`
+	Resume   int `json:"resume"`
+	Check    int `json:"check"`
+	Close    int `json:"close"`
+	Review   int `json:"review"`
+	Leave    int `json:"leave"`
+	Gaps     int `json:"gaps"`
+}
+
+// Count works out the report's totals. A next step that this version does not know counts as "check".
+func (r *Report) Count() Totals {
+	t := Totals{Sessions: len(r.Sessions), Gaps: len(r.Gaps)}
+	counts := map[Next]*int{NextAnswer: &t.Answer, NextResume: &t.Resume, NextClose: &t.Close, NextReview: &t.Review, NextLeave: &t.Leave}
+	for _, s := range r.Sessions {
+		*cmp.Or(counts[s.Next], &t.Check)++
+	}
+	return t
 }
 
 // Self is the session that ran sweep.
@@ -43,6 +67,7 @@ type Hidden struct {
 	Filter   []string `json:"filter,omitempty"`
 	Exclude  []string `json:"exclude,omitempty"`
 	Unlisted int      `json:"unlisted,omitempty"` // those that the agent list leaves out
+	Next     []Next   `json:"next,omitempty"`     // the next steps that were asked for
 }
 
 // An Origin is a report that was merged in.
@@ -80,6 +105,8 @@ type Session struct {
 	NextWhy      string           `json:"next_why,omitempty"`
 	Resume       string           `json:"resume,omitempty"`
 	Transcript   string           `json:"transcript,omitempty"`
+	NameDerived  bool             `json:"name_derived,omitempty"` // Name says nothing of the work, as "api-3f" does
+	Title        string           `json:"title,omitempty"`        // the session's own, beside such a name
 }
 
 // A State is what a session is doing.
@@ -135,10 +162,11 @@ const (
 
 // Done is one piece of evidence.
 type Done struct {
-	Kind DoneKind  `json:"kind"`
-	Text string    `json:"text,omitempty"`
-	URL  string    `json:"url,omitempty"`
-	At   time.Time `json:"at,omitzero"`
+	Kind  DoneKind  `json:"kind"`
+	Text  string    `json:"text,omitempty"`
+	URL   string    `json:"url,omitempty"`
+	At    time.Time `json:"at,omitzero"`
+	Title string    `json:"title,omitempty"` // of a pull request or an issue
 }
 
 // A WaitKind is the way in which a session turns to the user.
@@ -176,6 +204,9 @@ type Stuck struct {
 	Kind stuckKind `json:"kind"`
 	Why  string    `json:"why"`
 }
+
+// Stale reports whether the session has only been left alone for long.
+func (s *Stuck) Stale() bool { return s != nil && s.Kind == stuckStale }
 
 // A Subagent is a child of a session.
 type Subagent struct {

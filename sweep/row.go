@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"sweep/digest"
@@ -13,11 +14,14 @@ func (j judge) row(it *item, since time.Time) Session {
 	d := it.digest
 	state, wait := j.state(it)
 	row := Session{
-		Agent: it.Agent, ID: it.ID, Name: cmp.Or(it.Name, d.Title), Ref: it.Ref, Kind: cmp.Or(it.Kind, d.Kind),
+		Agent: it.Agent, ID: it.ID, Name: cmp.Or(it.Name, d.Title), Ref: it.Ref, Kind: it.kind(),
 		Live: it.Live, State: state, Identity: Identity{it.By, it.Uncertain},
-		Ask: d.First.Line, LatestAsk: d.Latest.Line, Project: it.checkout.Name(), Where: it.where(),
-		OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.lastActivity(),
+		Ask: it.ask(), LatestAsk: d.Latest.Line, Project: it.checkout.Name(), Where: it.where(),
+		DoneSince: it.doneSince(), OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.lastActivity(),
 		Stuck: j.stuck(it, state), Transcript: it.Source.Path,
+	}
+	if it.Traits.DerivedName {
+		row.NameDerived, row.Title = true, d.Title
 	}
 	if wait.Kind != "" {
 		row.Waiting = &Waiting{Kind: WaitKind(wait.Kind), Since: cmp.Or(wait.Since, row.LastActivity), Uncertain: wait.Uncertain, Context: wait.Context}
@@ -25,51 +29,73 @@ func (j judge) row(it *item, since time.Time) Session {
 			row.Waiting.Prompts = append(row.Waiting.Prompts, Prompt{p.Text, slices.Clone(p.Options), p.Command})
 		}
 	}
-	row.Done, row.DoneSince = it.done()
 	row.Now = j.stateNow(it, row, wait)
-	row.Next, row.NextWhy = next(it, row)
+	row.Next, row.NextWhy = j.next(it, row)
 
+	for _, w := range it.done {
+		row.Done = append(row.Done, Done{Kind: DoneKind(w.Kind), Text: w.Text, URL: w.URL, At: w.At, Title: w.Title})
+	}
 	row.Done = doneSince(row.Done, since)
 	if row.DoneSince.Before(since) {
 		row.DoneSince = time.Time{}
 	}
+	row.Edited = it.editedSince(since)
+	return row
+}
+
+// ask is the first request. One that only points at something gets the session's title or first commit beside it.
+func (it *item) ask() string {
+	first := it.digest.First
+	about := it.digest.Title
+	if !it.Traits.DerivedName {
+		about = cmp.Or(about, it.Name)
+	}
+	if i := slices.IndexFunc(it.done, func(w digest.Work) bool { return w.Kind == digest.Commit }); i >= 0 && !strings.Contains(about, " ") {
+		about = cmp.Or(it.done[i].Text, about)
+	}
+	if !first.Pointer || !strings.Contains(about, " ") || strings.HasPrefix(first.Text, about) {
+		return first.Line
+	}
+	return first.Line + " (" + about + ")"
+}
+
+// editedSince names each edited file once. A pattern is named only if no file is.
+func (it *item) editedSince(since time.Time) []string {
+	var files, patterns []string
 	seen := map[string]bool{}
 	for _, e := range it.edits {
-		if !seen[e.name] && !cmp.Or(e.At, row.LastActivity).Before(since) {
-			seen[e.name], row.Edited = true, append(row.Edited, e.name)
+		if seen[e.name] || !e.At.IsZero() && e.At.Before(since) {
+			continue
+		}
+		seen[e.name] = true
+		if e.Pattern {
+			patterns = append(patterns, e.name)
+		} else {
+			files = append(files, e.name)
 		}
 	}
-	return row
+	if len(files) == 0 {
+		return patterns
+	}
+	return files
 }
 
 func (it *item) where() Where {
 	w := Where{Repo: it.checkout.Name(), Worktree: it.checkout.Worktree, Branch: cmp.Or(it.checkout.Branch, it.git.Branch), Pane: it.pane, PaneServer: it.server}
-	if it.git.Failure == "" {
+	if it.gitAnswered {
 		w.Uncommitted, w.Unpushed = new(it.git.Uncommitted), new(it.git.Unpushed)
 	}
 	return w
 }
 
-// done gathers the work of a session and its children, oldest first, and says since when it is complete.
-func (it *item) done() (list []Done, since time.Time) {
+// doneSince says since when the work of a session and its children is complete, or zero if all of it is.
+func (it *item) doneSince() (since time.Time) {
 	for _, member := range it.family() {
 		if member.digest.DoneSince.After(since) {
 			since = member.digest.DoneSince
 		}
-		for _, w := range member.digest.Done {
-			if w.Kind == digest.Doc {
-				if i := slices.IndexFunc(it.edits, func(e edit) bool { return e.Path == w.Text }); i >= 0 {
-					w.Text = it.edits[i].name
-				}
-			}
-			isRepeat := member != it && slices.ContainsFunc(list, func(d Done) bool { return d.Kind == DoneKind(w.Kind) && d.Text == w.Text && d.URL == w.URL })
-			if !isRepeat && (member == it || w.Kind != digest.Task) { // a child's task list is its own scaffolding
-				list = append(list, Done{DoneKind(w.Kind), w.Text, w.URL, cmp.Or(w.At, member.digest.LastActivity)})
-			}
-		}
 	}
-	slices.SortStableFunc(list, func(a, b Done) int { return a.At.Compare(b.At) })
-	return list, since
+	return since
 }
 
 func doneSince(list []Done, since time.Time) []Done {

@@ -15,9 +15,20 @@ type judge struct {
 	stall, stale time.Duration
 }
 
-// died reports whether the process went away mid-turn or with a prompt open.
+// died reports whether a session ended mid-turn, with a prompt open, or with a loose end that the user has not moved on from.
 func (it *item) died() bool {
-	return it.Live == resolve.No && it.digest.End.Turn == digest.Open && it.Hint.Status != resolve.Stopped
+	if it.Live != resolve.No || it.Hint.Status == resolve.Stopped {
+		return false
+	}
+	end := it.digest.End
+	hasLooseEnd := end.Closing.Kind == digest.Asked || end.Prompt.Kind != "" || it.audit.Loose != ""
+	return end.Turn == digest.Open || it.forgotten && hasLooseEnd
+}
+
+// turnInDoubt reports whether only a start time that the clock can move says that an open turn is over.
+func (it *item) turnInDoubt() bool {
+	isOpen := it.Live != resolve.No && it.Hint.Status == resolve.NoStatus && it.digest.End.Turn == digest.Open
+	return isOpen && it.Predates(it.digest.LastActivity) && !it.Traits.StartIsFirm
 }
 
 // midTurn reports whether the session's own turn is running. Its status, if it has one, knows better than its transcript.
@@ -31,8 +42,19 @@ func (it *item) midTurn() bool {
 	return false
 }
 
-// blank reports whether nothing was ever typed.
-func (it *item) blank() bool { return it.unread == "" && it.digest.End.Turn == digest.NoTurn }
+// blank reports whether provably nothing was ever typed.
+func (it *item) blank() bool {
+	return it.unread == "" && it.digest.End.Turn == digest.NoTurn && len(it.digest.Done)+len(it.digest.Edits) == 0
+}
+
+// delegatesInBackground reports whether the transcript shows a subagent or a workflow that was not seen to end.
+func (it *item) delegatesInBackground() bool {
+	// A registry stays busy while a subagent runs, so one that is at rest knows better.
+	isAtRest := it.Hint.Status == resolve.Idle || it.Hint.Status == resolve.Shell
+	return slices.ContainsFunc(it.digest.End.Jobs, func(job digest.Job) bool {
+		return job.Delegates() && !it.Predates(job.Since) && (!isAtRest || job.Kind == digest.WorkflowJob)
+	})
+}
 
 // running reports whether a child is at work.
 func (j judge) running(parent, child *item) bool {
@@ -95,15 +117,15 @@ func (j judge) state(it *item) (State, digest.Wait) {
 		return StateOffline, digest.Wait{}
 	case it.Live == resolve.No:
 		return StateEnded, digest.Wait{}
+	case it.turnInDoubt(), end.Obscured && status != resolve.Blocked && status != resolve.Busy:
+		return StateUnknown, digest.Wait{}
 	}
 	if wait := j.prompt(it); wait.Kind != "" {
 		return StateWaiting, wait
 	}
-	// The registry stays busy after the turn while a subagent runs in the background.
-	inBackground := !end.SubagentSince.IsZero() && !it.Predates(end.SubagentSince) && status != resolve.Idle && status != resolve.Shell
-	childRuns := len(j.runningChildren(it)) > 0
+	delegates := len(j.runningChildren(it)) > 0 || it.delegatesInBackground()
 	turnOver := end.Turn != digest.Open && end.Turn != digest.NoTurn
-	if it.midTurn() && (!turnOver || !childRuns && !inBackground) {
+	if it.midTurn() && (!turnOver || !delegates) {
 		onChild := slices.ContainsFunc(end.Pending, func(c digest.Call) bool { return c.Kind == digest.SubagentCall })
 		if onChild || status == resolve.Delegate {
 			return StateAwaitingSubagent, digest.Wait{}
@@ -115,7 +137,7 @@ func (j judge) state(it *item) (State, digest.Wait) {
 		return StateWaiting, end.Closing
 	case status == resolve.Failed || end.Turn == digest.Failed:
 		return StateFailed, digest.Wait{}
-	case childRuns || inBackground:
+	case delegates:
 		return StateAwaitingSubagent, end.Closing
 	case it.unread != "":
 		return StateUnknown, digest.Wait{}
@@ -123,19 +145,15 @@ func (j judge) state(it *item) (State, digest.Wait) {
 	return StateIdle, end.Closing
 }
 
-// hasShell reports whether a background shell still runs.
-func (it *item) hasShell() bool {
-	since := it.digest.End.ShellSince
-	return it.Hint.Status == resolve.Shell || !since.IsZero() && !it.Predates(since)
-}
-
 func (j judge) subagents(it *item) (list []Subagent) {
 	children := slices.Clone(it.children)
 	slices.SortStableFunc(children, func(a, b *item) int { return b.lastActivity().Compare(a.lastActivity()) })
+	hasChildsPrompt := it.Hint.Status == resolve.Blocked && it.digest.End.Likely.Kind == ""
 	for _, child := range children {
 		sub := Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.digest.Title, child.digest.First.Line), State: StateEnded}
+		isBlocked := j.prompt(child).Kind != "" || hasChildsPrompt && it.Hint.Fits(child.digest.End.Likely)
 		switch running := j.running(it, child); {
-		case running && (j.prompt(child).Kind != "" || it.Hint.Status == resolve.Blocked && it.digest.End.Likely.Kind == "" && it.Hint.Fits(child.digest.End.Likely)):
+		case running && isBlocked:
 			sub.State = StateWaiting
 		case running:
 			sub.State = StateBusy

@@ -48,7 +48,7 @@ func (j judge) stuck(it *item, state State) *Stuck {
 	case state == StateOffline:
 		return because(stuckOffline, "its host is not connected")
 	case it.died():
-		return because(stuckDied, "died %s ago%s", span(quiet), cmp.Or(suffix(", with a prompt open: ", promptText(end.Prompt)), suffix(", during ", pendingCall(it)), ", mid-turn"))
+		return because(stuckDied, "%s", death(it, quiet))
 	case state == StateEnded:
 		return nil
 	case state == StateFailed:
@@ -96,4 +96,29 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// death says what a session left unfinished. A hang-up looks like a clean exit, so only a proven crash is called one.
+func death(it *item, quiet time.Duration) string {
+	end := it.digest.End
+	how := "ended"
+	if it.Traits.Crashed {
+		how = "died"
+	}
+	how += " (last active " + span(quiet) + " ago) "
+	switch {
+	case end.Prompt.Kind != "":
+		return how + "with a prompt open" + suffix(": ", promptText(end.Prompt))
+	case end.Turn == digest.Open && it.Hint.Wait.Kind != "":
+		return how + "with a prompt open" + suffix(": ", promptText(end.Likely))
+	case len(end.Pending) > 0 && end.Pending[0].Started:
+		return how + "during " + pendingCall(it)
+	case len(end.Pending) > 0:
+		return how + "at a call that may not have started: " + pendingCall(it)
+	case end.Turn == digest.Open:
+		return how + "mid-turn"
+	case end.Closing.Kind == digest.Asked:
+		return how + "with a question unanswered: " + promptText(end.Closing)
+	}
+	return how + "and left " + it.audit.Loose
 }

@@ -27,12 +27,16 @@ type Options struct {
 	Agents          []resolve.Agent // all, if empty
 	List            *resolve.List
 	Filter, Exclude []string
+	Next            []Next    // only the sessions with one of these next steps; all, if empty
 	All             bool      // also the sessions that ended in the last 24 hours
 	Since           time.Time // as All from this time, and Done shows only what is newer
 	Stall, Stale    time.Duration
 	IncludeSelf     bool
 	NoQuotes        bool
 	Merge           []Saved
+	// StatesOnly spares looking at the work of live sessions, unless a filter needs it.
+	// Their rows then have no ask and no Done, and none is safe to close.
+	StatesOnly bool
 }
 
 // Saved is another host's JSON report.
@@ -47,6 +51,7 @@ type run struct {
 	machine resolve.Machine
 	survey  *resolve.Survey
 	judge   judge
+	filter  filter
 	from    time.Time // ended sessions count from here
 	report  Report    // its text is raw until the last phase
 }
@@ -56,50 +61,65 @@ func Run(m resolve.Machine, o Options) *Report {
 	r := newRun(m, o)
 	defer r.survey.Close()
 
-	items := r.find()
-	items = r.read(r.withoutSelf(items))
+	items := r.withoutSelf(r.find())
+	items = r.read(items)
 	r.inspect(items)
 	r.decide(items)
-	r.merge()
 	return r.mask()
 }
 
 func newRun(m resolve.Machine, o Options) *run {
 	r := &run{Options: o, machine: m, from: cmp.Or(o.Since, m.Now.Add(-recent))}
+	r.StatesOnly = o.StatesOnly && len(o.Filter)+len(o.Exclude)+len(o.Next) == 0
 	r.judge = judge{now: m.Now, stall: cmp.Or(o.Stall, 15*time.Minute), stale: cmp.Or(o.Stale, 24*time.Hour)}
 	r.survey = resolve.NewSurvey(m, slices.MinFunc([]time.Time{r.from, m.Now.Add(-recent)}, time.Time.Compare), o.List)
+	r.filter = newFilter(o.Filter, o.Exclude, m.Home, r.survey)
 	r.report = Report{Schema: schema, GeneratedAt: m.Now, Host: m.Host, Since: o.Since}
-	r.report.Hidden.Filter, r.report.Hidden.Exclude = slices.Clone(o.Filter), slices.Clone(o.Exclude)
+	r.report.Hidden = Hidden{Filter: slices.Clone(o.Filter), Exclude: slices.Clone(o.Exclude), Next: slices.Clone(o.Next)}
 	return r
 }
 
-// decide judges every session, and keeps those that the list and the filters allow.
+// decide judges every session, adds the merged reports, and keeps what the list and the filters allow.
 func (r *run) decide(items []*item) {
-	f := r.filter()
-	var shown []*item
-	ids := map[string]bool{}
+	var inspected []*item
 	for _, it := range items {
-		row := r.judge.row(it, r.Since)
-		row.Host = r.machine.Host
-		if row.Next == NextResume {
-			row.Resume = r.survey.Resume(it.Session, it.dir())
+		if !r.belongs(it) {
+			if it.audit.Failure != "" { // it may have left work behind
+				inspected = append(inspected, it)
+			}
+			continue
 		}
+		row := r.rowOf(it)
 		switch {
 		case it.Unlisted:
 			r.report.Hidden.Unlisted++
 			r.hide(row)
-		case r.admit(f, row, it.haystack(), it.gaps(row)):
-			shown, ids[it.ID] = append(shown, it), true
+		case r.admit(row, it.haystack(row), it.gaps(row)):
+			inspected = append(inspected, it)
 		}
 	}
-	r.report.Overlaps = involving(overlaps(items), ids)
-	r.noteGitFailures(shown)
+	r.report.Overlaps = overlaps(items)
+	r.noteGitFailures(inspected)
+	r.merge()
+	r.keepNext()
+	r.report.Overlaps = involving(r.report.Overlaps, r.report.Sessions)
+}
+
+// rowOf judges a session, and adds what only the machine knows.
+func (r *run) rowOf(it *item) Session {
+	row := r.judge.row(it, r.Since)
+	row.Host = r.machine.Host
+	if it.Live == resolve.No || it.Traits.Detached {
+		row.Resume = r.survey.Resume(it.Session, it.dir())
+	}
+	return row
 }
 
 func (r *run) mask() *Report {
 	slices.SortStableFunc(r.report.Sessions, func(a, b Session) int {
 		return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
+	r.report.Totals = r.report.Count()
 	if len(r.report.Sessions)+r.report.Hidden.Sessions > 0 {
 		r.report.Looked = nil
 	}

@@ -50,4 +50,6 @@ type Message struct {
 	Human bool
 	Text  string
 	Line  string // for First and Latest: the text without wrappers, as a person would cite it
+	// Pointer is set for a First that says nothing by itself, as "fix these" does.
+	Pointer bool
 }

@@ -83,6 +83,7 @@ const (
 	ShellJob    JobKind = "a background shell"
 	MonitorJob  JobKind = "a monitor"
 	SubagentJob JobKind = "a subagent"
+	WorkflowJob JobKind = "a workflow"
 	CronJob     JobKind = "a scheduled job"
 	WakeUpJob   JobKind = "a wake-up"
 	QueuedJob   JobKind = "a queued prompt"
@@ -97,6 +98,9 @@ type Job struct {
 
 // Due reports whether the job waits for its time, and is not running.
 func (j Job) Due() bool { return j.Kind == CronJob || j.Kind == WakeUpJob || j.Kind == QueuedJob }
+
+// Delegates reports whether the job is work that the session has handed to other agents.
+func (j Job) Delegates() bool { return j.Kind == SubagentJob || j.Kind == WorkflowJob }
 
 // A Delivery is what became of the last request. Its zero value proves nothing delivered.
 type Delivery struct {

@@ -105,6 +105,8 @@ func (f *Fold) Full() bool {
 	switch {
 	case f.branch.rooted || f.To == ToNames:
 		return true
+	case f.To == ToRequest:
+		return f.ending.done
 	case f.To == ToEnding:
 		return f.ending.callsDone && !f.LastActivity.IsZero()
 	}
@@ -132,7 +134,7 @@ func (f *Fold) WantsResult(c *event.Use) bool {
 
 // WantsEveryResult implements event.Sink.
 func (f *Fold) WantsEveryResult() bool {
-	return f.mayBePendingOrLoop() || !f.request.done && !f.Full()
+	return f.mayBePendingOrLoop() || f.To == ToStart && !f.request.done && !f.Full()
 }
 
 func (f *Fold) mayBePendingOrLoop() bool {
@@ -150,9 +152,10 @@ func (f *Fold) Problem(format string, args ...any) {
 // Finish returns the digest.
 func (f *Fold) Finish() event.Digest {
 	f.branch.flush()
-	f.End = f.ending.finish(f.To == ToStart)
+	f.End = f.ending.finish(f.To == ToStart || f.To == ToRequest)
 	f.jobs.finish(&f.End)
 	if f.To != ToStart {
+		f.noteProblems()
 		return f.Digest
 	}
 	f.End.Delivery = f.request.Delivery
@@ -165,6 +168,7 @@ func (f *Fold) Finish() event.Digest {
 		f.Latest = event.Message{}
 	}
 	f.First.Line, f.Latest.Line = prose.Request(f.First.Text), prose.Request(f.Latest.Text)
+	f.First.Pointer = prose.IsPointer(f.First.Line)
 	f.Created = cmp.Or(f.Created, f.First.At)
 	slices.Reverse(f.Records)
 	f.evidence.Finish(&f.Digest)
@@ -220,7 +224,8 @@ type Depth int
 
 // The depths.
 const (
-	ToEnding Depth = iota // the last turn
-	ToNames               // the current names
-	ToStart               // everything
+	ToEnding  Depth = iota // the last turn
+	ToRequest              // the last request, and all that followed it
+	ToNames                // the current names
+	ToStart                // everything
 )

@@ -30,7 +30,9 @@ func (f *requestFold) add(e *event.Event) {
 	case e.Kind == event.HumanText:
 		// Assent continues the request before it, unless what followed was only a long answer or a failure.
 		changed := f.Published || len(f.Edited) > 0
-		isNew := !prose.IsAssent(e.Text) || !changed && (f.tried || f.answered > longestCourtesy)
+		isCourtesy := prose.IsAssent(e.Text) || prose.WrapsUp(e.Text)
+		hasOwnResult := !changed && (f.tried || f.answered > longestCourtesy)
+		isNew := !isCourtesy || hasOwnResult
 		f.Since, f.done, f.answered, f.tried = e.At, isNew && !e.Queued, 0, false
 	}
 }

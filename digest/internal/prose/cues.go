@@ -11,8 +11,8 @@ const (
 		^want, ^do you want, ^would you like, ^ready to, ^ready for, ^ok to, ^okay to, ^worth`
 	// condition and ability together are an offer with no question mark: "If you want, I can…".
 	condition cue = `if you want, if you'd like, if you would like, if you like, if you prefer, if you'd prefer, if you'd rather,
-		if you wish, if useful, if helpful, if that helps, if desired, if wanted, when you want, when you're ready, whenever you're ready`
-	ability cue = `i can, i could, i'll, i will, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me, next step, next steps`
+		if you wish, if useful, if helpful, if that helps, if desired, if wanted, when you want, when you're ready, whenever you're ready, whenever you want, whenever you like, if needed, if you need`
+	ability cue = `i can, i could, i'll, i will, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me, ready to commit, ready to push, next step, next steps`
 	// So are letMeKnow and wish.
 	letMeKnow cue = `let me know if`
 	wish      cue = `want, like, prefer, rather, should`
@@ -24,7 +24,18 @@ const (
 		then let me know, ^give me, ^send me, ^paste, and paste, then paste, ^share the, and share, ^reply with, ^confirm, ^try again, ^try it now, ^pick one, ^choose,
 		^ping me, and report back, i need you to, i need your, i'll need you to, i'd need you to, i need from you, i need to know,
 		need your input, need your decision, need your approval, needs your, waiting for your, waiting on your, waiting on you, wait for your,
-		awaiting your, once you confirm, once you approve, once you decide, once you've, until you confirm, until you pick, your call$, up to you$`
+		awaiting your, once you confirm, once you approve, once you decide, once you've, until you confirm, until you pick, your call$, up to you$,
+		on your go, your go ahead, your green light, your sign off, ready when you are, when you've confirmed, after you confirm, once you confirm,
+		once you give, once you say, until you say, blocked on you, need a decision, need you to, say go, and confirm, then confirm, tell me which`
+	// retry asks for another attempt, on whose result the work waits.
+	retry cue = `^retry, ^re run, ^rerun, ^retest, ^re test, and retest, and retry, and rerun, and re run, and try again, give it a try, give it another, ^try it, ^try that, ^try your, ^run it again, ^run the command again`
+	// So does act, together with followUp.
+	act      cue = `^try, ^open, ^restart, ^rebuild, ^reload, ^refresh, ^test, ^check, ^verify, ^reinstall, ^relaunch, ^log in, ^approve`
+	followUp cue = `and see, and check, see if, see whether, should now, now$, once more, then i'll, and i'll, so i can, and i can`
+	// optional makes such an instruction a tip.
+	optional cue = `anytime, any time, whenever, later, if you want, if you'd like`
+	// deciding starts a question that asks for a decision, although it names nobody.
+	deciding cue = `^should, ^shall, ^do, ^does, ^is, ^are, ^can, ^keep, ^go, ^proceed, ^ok, ^okay`
 	// addressed marks a question as meant for the user, wherever in the message it stands.
 	addressed cue = `want me to, like me to, shall i, shall we, should i, should we, do you, did you, would you, could you, can you, are you,
 		have you, will you, your call, you prefer, you want, you'd like, ^want, ^which, sound good, sound right, sounds good`
@@ -52,6 +63,12 @@ const (
 	stub cue = `^done$, ^all done$, ^perfect$, ^great$, ^excellent$, ^good$, ^ok$, ^okay$, ^sure$, ^got it$, ^understood$, ^all set$, ^success$,
 		^fixed$, ^good catch$, ^good question$, ^great question$, ^good point$, ^you're right$, ^you're absolutely right$, ^summary$,
 		^here's a summary$, ^here's the summary$, ^here's what i did$, ^here's what changed$, ^here's what i found$, ^here's what was done$`
+	// leadIn only announces what follows.
+	leadIn cue = `^here's, ^here is, ^here are, ^below is, ^below are, ^let me summarize, ^let me provide, ^let me give, ^let me present, ^now i have, ^i now have,
+		^i have enough, ^i have everything, ^now i understand, ^now i can see, ^now i see, as follows$, ^summary of, ^to summarize$, ^in summary$`
+	// standing tells where the work stands.
+	standing cue = `still, not yet, yet, remaining, remains, remain, uncommitted, not committed, unpushed, not pushed, left, next, pending, blocked, ready, pass, passes, passing,
+		passed, green, fail, fails, failing, failed, committed, pushed, merged, haven't, didn't, did not, couldn't, could not, untested, recommend, verdict, bottom line`
 )
 
 // What tells an optional extra from a go-ahead that the work waits for.
@@ -59,9 +76,11 @@ const (
 	extra cue = `also, too, as well, additionally, while i'm, more, any of these, any other, further, later`
 	// goAhead is the work itself, still to do.
 	goAhead cue = `proceed, go ahead, continue, implement, apply, start, begin, fix, patch, me to do, move on, move to, go with, do that, do it, do this,
-		make that change, make this change, make these changes, make the change, make those changes, instead, which`
+		make that change, make this change, make these changes, make the change, make those changes, instead, before continuing, before i, before we, refactor it, tackle it`
+	// diagnosis says that something is wrong or planned, so that an offer to act on it is the work itself.
+	diagnosis cue = `root cause, the cause, the fix, fix is, fix would, the bug, the problem, the issue is, the plan, proposed, propose, proposal, recommendation, suggested fix, simplest fix`
 	// choice puts a second course to the user.
-	choice cue = `or should, or shall, or do you, or would you, or want, or hold, or wait`
+	choice cue = `or should, or shall, or do you, or would you, or want, or hold, or wait, ^which`
 	// handOver is what follows finished work.
 	handOver cue = `commit, commits, committed, committing, push, pushing, close it, pr, pull request, merge it, open an issue, open that issue, file an issue, clean up, clean that up`
 	// delivered says that the request was carried out.
@@ -77,6 +96,10 @@ const (
 	// backwards needs the gist.
 	backwards cue = `this, that, these, those, it, them, either, both, above, proceed, go ahead, the fix, the plan`
 )
+
+// instruction is how a person starts a request.
+const instruction cue = `please, can you, could you, can we, i want, i need, i'd like, let's, we need, we should, ^fix, ^help, ^add, ^make, ^update, ^implement, ^review,
+	^explain, ^investigate, ^look, ^find, ^check, ^why, ^what, ^how, ^write, ^create, ^remove, ^debug, ^figure, ^address, ^use`
 
 // What a person says to end a session. "Wrap" alone is mostly about code.
 const (

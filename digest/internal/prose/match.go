@@ -1,39 +1,93 @@
 package prose
 
 import (
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
-// in reports whether one of the cue's phrases occurs in a normalised sentence.
-func (c cue) in(sentence string) bool {
-	return c.inClauses(clauses(sentence))
+// A phrase is one alternative of a cue.
+type phrase struct {
+	words          string
+	atStart, atEnd bool
+	unspaced       bool // it is in a script that does not set words apart, or adds endings to them
 }
 
-func (c cue) inClauses(marked string) bool {
-	for phrase := range strings.SplitSeq(string(c), ",") {
-		phrase = strings.TrimSpace(phrase)
-		words, atStart := strings.CutPrefix(phrase, "^")
-		words, atEnd := strings.CutSuffix(words, "$")
-		for at := 0; ; {
-			i := strings.Index(marked[at:], words)
-			if i < 0 {
-				break
-			}
-			before, after := marked[:at+i], marked[at+i+len(words):]
-			if strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ") &&
-				(!atStart || startsClause(before)) && (!atEnd || strings.HasPrefix(after, " |")) {
-				return true
-			}
-			at += i + 1
+// phrases has each cue's own phrases and those of the other languages, once they are needed.
+var phrases sync.Map
+
+func (c cue) phrases() []phrase {
+	if list, ok := phrases.Load(c); ok {
+		return list.([]phrase)
+	}
+	all := string(c)
+	for _, language := range languages() {
+		all += "," + string(language[c])
+	}
+	var list []phrase
+	for text := range strings.SplitSeq(all, ",") {
+		var p phrase
+		p.words, p.atStart = strings.CutPrefix(strings.TrimSpace(text), "^")
+		p.words, p.atEnd = strings.CutSuffix(p.words, "$")
+		if p.unspaced = strings.ContainsFunc(p.words, isDense); p.words != "" {
+			list = append(list, p)
 		}
 	}
-	return false
+	phrases.Store(c, list)
+	return list
+}
+
+// isDense reports whether a letter says as much as two or three Latin ones.
+func isDense(r rune) bool {
+	return r >= 0x1100 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+}
+
+// length measures a text in Latin letters, whatever its script.
+func length(text string) (n int) {
+	for _, r := range text {
+		if n++; isDense(r) {
+			n++
+		}
+	}
+	return n
+}
+
+// wordCount counts a text's words, or their like in a script that has no spaces.
+func wordCount(text string) (n int) {
+	for word := range strings.FieldsSeq(text) {
+		n += max(1, (length(word)-utf8.RuneCountInString(word))/2)
+	}
+	return n
+}
+
+// in reports whether one of the cue's phrases occurs in a normalised sentence.
+func (c cue) in(sentence string) bool { return c.inClauses(clauses(sentence)) }
+
+func (c cue) inClauses(marked string) bool {
+	return slices.ContainsFunc(c.phrases(), func(p phrase) bool { return p.in(marked) })
+}
+
+func (p phrase) in(marked string) bool {
+	for at := 0; ; {
+		i := strings.Index(marked[at:], p.words)
+		if i < 0 {
+			return false
+		}
+		before, after := marked[:at+i], marked[at+i+len(p.words):]
+		isWhole := p.unspaced || strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+		isPlaced := (!p.atStart || startsClause(before)) && (!p.atEnd || strings.HasPrefix(after, " |"))
+		if isWhole && isPlaced {
+			return true
+		}
+		at += i + 1
+	}
 }
 
 // startsClause allows for a word that only links the clause to the one before.
 func startsClause(before string) bool {
-	for _, link := range []string{"| ", "| so ", "| just ", "| or ", "| but ", "| otherwise "} {
+	for _, link := range []string{"| ", "| so ", "| just ", "| or ", "| but ", "| otherwise ", "| now ", "| then "} {
 		if strings.HasSuffix(before, link) {
 			return true
 		}
@@ -49,7 +103,7 @@ func clauses(sentence string) string {
 		switch {
 		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == '\'' || r == blank:
 			b.WriteRune(r)
-		case strings.ContainsRune(",;:.!?()—–", r):
+		case strings.ContainsRune(",;:.!?()—–¿¡[]、。，；：！？（）", r):
 			b.WriteString(" | ")
 		default:
 			b.WriteByte(' ')

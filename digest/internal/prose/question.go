@@ -6,10 +6,11 @@ import (
 	"unicode"
 )
 
-// How much prose may follow a sentence that still closes the message. Options
+// How much prose, in Latin letters, may follow a sentence that still closes the message. Options
 // and code that follow it do not count.
 const (
 	afterAddressed = 900 // a question that is plainly put to the user
+	afterDecision  = 700 // one that asks for a decision, and ends its paragraph
 	afterQuestion  = 500 // any other question
 	afterStatement = 300
 	maxQuestions   = 6
@@ -50,15 +51,16 @@ func (m Message) Closing() Closing {
 			s := b.sentences[j]
 			distance := after
 			if j == len(b.sentences)-1 {
-				distance -= len(strings.Join(itemsAfter(blocks, i), ""))
+				distance -= length(strings.Join(itemsAfter(blocks, i), ""))
 			}
 			move := moveOf(blocks, i, j, distance)
 			if move == noMove {
-				after += len(s.text)
+				after += length(s.text)
 				continue
 			}
 			c.Questions = append(c.Questions, Question{Text: s.text, Options: optionsOf(blocks, i, j)})
-			blocked = blocked || m.blocks(s, move)
+			isOptionOfOffer := b.kind == listItem && isUnder(blocks, i, offer)
+			blocked = blocked || m.blocks(s, move) && !isOptionOfOffer
 			after = min(after, afterStatement) // questions come in groups
 		}
 	}
@@ -87,25 +89,18 @@ func moveOf(blocks []block, i, j, after int) move {
 	b := blocks[i]
 	s := clauses(b.sentences[j].bare)
 	has := func(c cue) bool { return c.inClauses(s) }
-	question := isQuestion(b.sentences[j].bare)
 	switch {
-	case b.kind == heading && (!question || !has(addressed)), has(courtesy) && !has(service):
+	case has(courtesy) && !has(service):
 		return noMove
-	case question && isAnswered(blocks, i, j) && !has(addressed):
+	case isQuestion(b.sentences[j].bare):
+		return questionMove(blocks, i, j, after, has)
+	case b.kind == heading || after > afterStatement:
 		return noMove
-	case question && has(offer) && (has(addressed) || after <= afterQuestion):
-		return offers
-	case question && (has(addressed) || b.kind == listItem && underQuestions(blocks, i)):
-		return asks
-	case after > afterQuestion || after > afterStatement && (!question || !has(personal)):
-		return noMove
-	case question && (b.kind == paragraph || j == len(b.sentences)-1 && after == 0):
-		return asks
-	case question:
-		return noMove
-	case has(condition) && has(ability) || has(invitation) || has(letMeKnow) && has(wish):
+	case has(condition) && has(ability), has(invitation), has(letMeKnow) && has(wish):
 		return offersAside
-	case has(request) && (b.kind == paragraph || has(personal)):
+	case has(request) && (b.kind == paragraph || has(personal) || after == 0):
+		return requests
+	case b.kind == paragraph && (has(retry) || has(act) && has(followUp)) && !has(optional):
 		return requests
 	case strings.HasSuffix(b.sentences[j].bare, ":") && has(addressed) && has(interrogative):
 		return asks // "Would you like me to:", and then a list
@@ -113,18 +108,47 @@ func moveOf(blocks []block, i, j, after int) move {
 	return noMove
 }
 
+// questionMove is moveOf for a sentence that is a question.
+func questionMove(blocks []block, i, j, after int, has func(cue) bool) move {
+	b := blocks[i]
+	endsBlock := j == len(b.sentences)-1
+	switch {
+	case !has(addressed) && (b.kind == heading || isAnswered(blocks, i, j)):
+		return noMove
+	case has(offer) && (has(addressed) || after <= afterQuestion):
+		return offers
+	case has(addressed), b.kind == listItem && isUnder(blocks, i, openQuestions):
+		return asks
+	case b.kind == paragraph && endsBlock && has(deciding) && after <= afterDecision:
+		return asks
+	case after > afterQuestion, after > afterStatement && !has(personal):
+		return noMove
+	case b.kind == paragraph, endsBlock && after == 0:
+		return asks
+	}
+	return noMove
+}
+
 // blocks reports whether the work waits for the answer to a sentence. A close call does.
 func (m Message) blocks(s sentence, move move) bool {
 	proposal, _, _ := strings.Cut(s.bare, ", or ") // what follows is only its alternative
+	isExtra, isWork := extra.in(proposal), goAhead.in(proposal)
 	switch {
+	case strings.HasPrefix(s.bare, "if so"), move == requests && condition.in(s.bare): // it hangs on an offer
+		return false
 	case move == asks || move == requests:
-		return !extra.in(proposal) || !m.delivered()
-	case extra.in(proposal), handOver.in(proposal) && !goAhead.in(proposal):
+		return !m.delivered() || !isExtra && !handOver.in(s.bare)
+	case isExtra, handOver.in(proposal) && !isWork:
 		return false
 	case move == offersAside:
 		return goAhead.in(s.bare) && !m.delivered() && !invitation.in(s.bare)
 	}
-	return goAhead.in(proposal) || choice.in(s.bare) || !m.delivered()
+	return isWork || choice.in(s.bare) || !m.delivered() && (m.diagnoses() || deciding.in(s.bare))
+}
+
+// diagnoses reports whether the message names a fault or makes a proposal.
+func (m Message) diagnoses() bool {
+	return slices.ContainsFunc(m.tail, func(b block) bool { return diagnosis.in(normal(b.text())) })
 }
 
 // delivered reports whether the message opens by saying that the work is done.
@@ -147,7 +171,7 @@ func isQuestion(bare string) bool {
 	end := strings.TrimRightFunc(bare, func(r rune) bool {
 		return strings.ContainsRune(" !！)）*_", r) || r >= 0x2190 && r <= 0x2BFF || r >= 0x1F000 || r == 0xFE0F // arrows and emoji
 	})
-	for _, mark := range []string{"?", "？", "؟", "\u037e", "՞", "か。", "吗。", "吗", "까요."} {
+	for _, mark := range []string{"?", "？", "؟", "\u037e", "՞", "か。", "吗。", "吗", "嗎。", "嗎", "까요.", "까요"} {
 		if strings.HasSuffix(end, mark) {
 			return true
 		}
@@ -160,7 +184,7 @@ func isAnswered(blocks []block, i, j int) bool {
 	b := blocks[i]
 	if j+1 < len(b.sentences) {
 		next := b.sentences[j+1].bare
-		short := strings.Count(b.sentences[j].bare, " ") < 3 && !offer.in(b.sentences[j].bare) // "The cause? A race."
+		short := wordCount(b.sentences[j].bare) < 4 && !offer.in(b.sentences[j].bare) // "The cause? A race."
 		return !isQuestion(next) && (answer.in(firstClause(next)) || short || why.in(b.sentences[j].bare))
 	}
 	if i+1 < len(blocks) && blocks[i+1].kind == paragraph {
@@ -174,14 +198,6 @@ func firstClause(s string) string {
 		return s[:i]
 	}
 	return s
-}
-
-// underQuestions reports whether a list item stands under a line that announces questions.
-func underQuestions(blocks []block, i int) bool {
-	for i >= 0 && blocks[i].depth > 0 {
-		i--
-	}
-	return i >= 0 && openQuestions.in(normal(blocks[i].text()))
 }
 
 // isOption reports whether a paragraph or a heading stands for an item of a list.
@@ -235,6 +251,14 @@ func optionsOf(blocks []block, i, j int) (options []string) {
 // pointsBack reports whether a question leans on what came before it.
 func pointsBack(text string) bool {
 	const selfContained = 7 // words
-	return strings.Count(text, " ") < selfContained-1 ||
+	return wordCount(text) < selfContained ||
 		backwards.in(normal(text))
+}
+
+// isUnder reports whether a list item stands under a line that has this cue.
+func isUnder(blocks []block, i int, c cue) bool {
+	for i >= 0 && blocks[i].depth > 0 {
+		i--
+	}
+	return i >= 0 && c.in(normal(blocks[i].text()))
 }

@@ -1,34 +1,60 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 )
 
-// Request cites what a person asked for: a plan by its heading, a GitHub link
-// as repo#123, and with no markers of pasted images.
+// Request cites what a person asked for: a plan by its heading, a GitHub link as
+// repo#123, a long paste by the request at its end, and with no markers of pasted images.
 func Request(text string) string {
 	if text == "" {
 		return ""
 	}
-	text = headOf(text)
 	if first, plan, _ := strings.Cut(text, "\n"); strings.HasPrefix(strings.ToLower(first), "implement the following plan") {
 		if title := Title(plan); title != "" {
 			return title
 		}
 	}
+	words := wordsOf(headOf(text))
+	if len(words) == 0 {
+		return "(a long unbroken text)"
+	}
+	if request := requestAfterPaste(text); request != "" {
+		// The request goes first, for only the door may cut the paste.
+		return strings.Join(wordsOf(request), " ") + " [after: " + strings.Join(words, " ") + "]"
+	}
+	return strings.Join(words, " ")
+}
+
+func wordsOf(text string) []string {
 	words := strings.Fields(text)
 	for len(words) > 2 && words[0] == "[Image" && strings.HasSuffix(words[1], "]") {
 		words = words[2:]
 	}
+	for len(words) > 1 && strings.Trim(words[0], "#>") == "" { // the mark of a heading or a quotation
+		words = words[1:]
+	}
 	for i, word := range words {
 		words[i] = shortLink(word)
 	}
-	if len(words) == 0 {
-		return "(a long unbroken text)"
+	return words
+}
+
+// requestAfterPaste returns the last line of a long text, if that asks for something and the first line does not.
+func requestAfterPaste(text string) string {
+	const long, longestRequest = 300, 160
+	text = strings.TrimSpace(text)
+	first, _, _ := strings.Cut(text, "\n")
+	last := strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:])
+	asks := func(line string) bool { return isQuestion(normal(line)) || instruction.in(normal(line)) }
+	isProse := last != "" && unicode.IsLetter([]rune(last)[0]) && !strings.ContainsAny(last, "=:{}")
+	if len(text) < long || len(last) > longestRequest || !isProse || !asks(last) || asks(first[:min(len(first), longestRequest)]) {
+		return ""
 	}
-	return strings.Join(words, " ")
+	return last
 }
 
 func shortLink(word string) string {
@@ -94,4 +120,13 @@ func IsAssent(text string) bool {
 		}
 	}
 	return true
+}
+
+// IsPointer reports whether a request only points at something that it does not name.
+func IsPointer(line string) bool {
+	const mostWords = 6
+	words := strings.Fields(line)
+	isLink := slices.ContainsFunc(words, func(word string) bool { return strings.ContainsAny(word, "#@") || strings.Contains(word, "://") })
+	isBareCommand := len(words) == 1 && strings.HasPrefix(line, "/")
+	return line != "" && len(words) <= mostWords && (isLink || isBareCommand || IsAssent(line) || backwards.in(normal(line)))
 }

@@ -37,7 +37,8 @@ type Lines struct {
 }
 
 const (
-	headerLines = 2 // a header can follow one line of title
+	mostHeaderLines = 12 // for a format that has no header, and starts with bookkeeping
+	headerLines     = 2  // a header can follow one line of title
 	// searchBudget bounds all searches for results, so that many unanswered calls stay cheap.
 	searchBudget = 8 * fold.Budget
 )
@@ -82,7 +83,8 @@ func (s *Lines) forward(r LineReader) error {
 			}
 		}
 		lines++
-		return f.First.Text == "" && (f.To == fold.ToStart || lines < headerLines)
+		inHeader := lines < headerLines || s.Facts.Dir == "" && lines < mostHeaderLines
+		return f.First.Text == "" && (f.To == fold.ToStart || inHeader)
 	})
 	if pass.OverBudget && f.To == fold.ToStart {
 		f.Problem("the first %d MiB of its transcript hold no human message", fold.Budget>>20)

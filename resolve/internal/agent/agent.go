@@ -4,18 +4,30 @@ package agent
 
 import (
 	"sweep/digest"
+	"sweep/resolve/internal/host"
 )
 
-// An Name is a coding agent, by the name that flags and reports use.
+// A Name is a coding agent, by the name that flags and reports use.
 type Name string
 
-// An Row says how one agent is found and resumed. It is a row of the table of agents.
+// A Row says how one agent is found and resumed. It is a row of the table of agents.
 type Row struct {
-	Name     Name
-	Commands []string // the names under which it runs; the first resumes a session
-	Scripts  []string // parts of a path that mark a script or an executable as this agent
-	Formats  []digest.Format
-	Find     func(*Finder)
+	Name    Name
+	Aliases []string // other names that --agent takes
+
+	// Commands and Paths say how its processes are known; see host.Signature.
+	Commands, Paths []string
+	// IsHelper reports whether such a process is no session: a daemon, a subcommand, a namesake. It may be nil.
+	IsHelper func(host.Program) bool
+	// WhyUnexplained says why a process may have no session. Each such process is a gap.
+	WhyUnexplained string
+
+	// Find adds the agent's sessions to the finder.
+	Find   func(*Finder)
+	Resume Resumer
+
+	// Formats are those of its transcript files.
+	Formats []digest.Format
 	// Named completes the session of a transcript that the user names. It may be nil.
-	Named func(f *Finder, s *Session, facts digest.Facts)
+	Named func(*Finder, *Session)
 }

@@ -2,29 +2,59 @@ package agent
 
 import (
 	"cmp"
-	"path/filepath"
+	"path"
+	"slices"
+	"strings"
 
 	"sweep/resolve/internal/host"
 )
 
-// PaneOf finds the pane whose process is the session's or its nearest ancestor.
-func (s *Finder) PaneOf(session *Session) (best host.Pane, found bool) {
-	if session.Live != Yes || session.PID == 0 || session.SharedOwner {
-		return best, false
-	}
-	for _, p := range s.Panes() {
-		if p.PID > 0 && cmp.Or(session.PaneID, p.ID) == p.ID && s.IsAncestor(p.PID, session.PID) && (!found || s.IsAncestor(best.PID, p.PID)) {
-			best, found = p, true
+// PaneOf finds the pane that shows a session: the one above its viewer, or else above
+// its own process. A guess has none, and neither has a session whose process holds others too.
+func (f *Finder) PaneOf(s *Session) (host.Pane, bool) {
+	switch {
+	case s.Live != Yes:
+	case s.Viewer != 0:
+		return f.PaneAbove(s.Viewer)
+	case !s.SharedOwner && s.Uncertain == "":
+		p, found := f.PaneAbove(s.PID)
+		if found && cmp.Or(s.PaneID, p.ID) == p.ID {
+			return p, true
 		}
 	}
-	return best, found
+	return host.Pane{}, false
 }
 
-// PaneName names the tmux pane that shows a session, and its server unless that is the default one.
-func (s *Finder) PaneName(session *Session) (target, server string) {
-	p, ok := s.PaneOf(session)
-	if ok && filepath.Base(p.Socket) != "default" {
-		server = filepath.Base(p.Socket)
+// PaneName names the pane that shows a session, and its server unless that is the default one.
+func (f *Finder) PaneName(s *Session) (target, server string) {
+	p, ok := f.PaneOf(s)
+	if ok && path.Base(p.Socket) != "default" {
+		server = path.Base(p.Socket)
 	}
 	return p.Target, server
+}
+
+// Title returns the title of the pane that a process runs in, or nothing. A title outlives its
+// program, so it is asked for by a living process, and only if no other of the agent shares the pane.
+func (f *Finder) Title(pid int) string {
+	pane, found := f.PaneAbove(pid)
+	isShared := slices.ContainsFunc(f.Running(), func(other host.Program) bool {
+		return other.PID != pid && f.IsAncestor(pane.PID, other.PID) && !f.IsAncestor(pid, other.PID)
+	})
+	if !found || isShared {
+		return ""
+	}
+	return pane.Title
+}
+
+// Titled returns the one session that has the name shown in a title, where a long name ends in an ellipsis.
+func Titled(shown string, sessions []*Session) *Session {
+	start := strings.TrimSuffix(strings.TrimSuffix(shown, "..."), "…")
+	named := slices.DeleteFunc(slices.Clone(sessions), func(s *Session) bool {
+		return s.Name != shown && (start == shown || !strings.HasPrefix(s.Name, start))
+	})
+	if start == "" || len(named) != 1 {
+		return nil
+	}
+	return named[0]
 }

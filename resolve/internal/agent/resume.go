@@ -1,25 +1,105 @@
 package agent
 
 import (
-	"path/filepath"
+	"cmp"
 	"strings"
+
+	"sweep/resolve/internal/host"
+	"sweep/resolve/internal/host/proc"
 )
 
-// Resume returns a POSIX shell command that resumes a session in dir, or nothing if none can be built safely.
-func (s *Finder) Resume(session *Session, dir string) string {
-	if len(session.ResumeArgs) == 0 || !IsID(session.ID) {
+// A Resumer says how an agent reopens a session: with one of its programs, its flag and a target.
+type Resumer struct {
+	Programs []string // the first, unless a session names another
+	Flag     string   // with the space or "=" that follows it
+	Variable string   // the one that moves its store, if a command may need it
+	ByPath   bool     // the target is the transcript, not the id
+}
+
+// Resume returns a command that resumes a session in dir, for the system's usual shell, or nothing.
+func (f *Finder) Resume(s *Session, dir string) string {
+	r := f.Row.Resume
+	target := s.ID
+	if r.ByPath {
+		target = s.Source.Path
+	}
+	if len(r.Programs) == 0 || !IsID(s.ID) || target == "" {
 		return ""
 	}
-	var words []string
-	if filepath.IsAbs(dir) && s.Exists(dir) {
-		words = append(words, "cd", s.ShellWord(dir), "&&")
+	dir = host.Clean(dir)
+	if !host.IsAbs(dir) || !f.Exists(dir) {
+		dir = ""
 	}
-	if name, value, ok := strings.Cut(session.ResumeEnv, "="); ok {
-		words = append(words, name+"="+s.ShellWord(value))
+	command := cmp.Or(s.Program, r.Programs[0]) + " " + r.Flag
+	if f.System() == proc.Windows {
+		return forPowerShell(dir, r.Variable, s.Store, command, target)
 	}
-	words = append(words, s.Row.Commands[0])
-	for _, arg := range session.ResumeArgs {
-		words = append(words, s.ShellWord(arg))
+	command += f.shellWord(target)
+	if s.Store != "" {
+		command = r.Variable + "=" + f.shellWord(s.Store) + " " + command
 	}
-	return strings.Join(words, " ")
+	if dir != "" {
+		command = "cd " + f.shellWord(dir) + " && " + command
+	}
+	return command
+}
+
+// MovedStore returns a store's folder if the agent's variable moves it, for another terminal may lack the variable.
+func (f *Finder) MovedStore() string {
+	if f.Setting(f.Row.Resume.Variable) == "" {
+		return ""
+	}
+	return f.Folder(f.Row.Resume.Variable)
+}
+
+// shellWord quotes a word for a POSIX shell. "~" stays outside the quotes, and stands only for the shell's own home.
+func (f *Finder) shellWord(word string) string {
+	prefix := ""
+	if rest, ok := strings.CutPrefix(word+"/", f.Home+"/"); ok && f.Home == host.Clean(f.Getenv("HOME")) {
+		prefix, word = "~/", strings.TrimSuffix(rest, "/")
+		if word == "" {
+			return "~"
+		}
+	}
+	if strings.ContainsFunc(word, func(r rune) bool { return !host.IsAlphanumeric(r) && !strings.ContainsRune("_-./:+,", r) }) {
+		word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return prefix + word
+}
+
+// forPowerShell builds a command that also runs in Windows PowerShell 5.1, which has no "&&".
+func forPowerShell(dir, variable, store, command, target string) string {
+	quote := func(name string) string { return "'" + strings.NewReplacer("'", "''", "/", `\`).Replace(name) + "'" }
+	if !IsID(target) {
+		target = quote(target)
+	}
+	command += target
+	if store != "" {
+		command = "$env:" + variable + "=" + quote(store) + "; " + command
+	}
+	if dir != "" {
+		command = "cd -LiteralPath " + quote(dir) + "; if ($?) { " + command + " }"
+	}
+	return command
+}
+
+// Pattern returns a regular expression for exactly the commands that Resume builds, in either shell.
+func (r Resumer) Pattern() string {
+	const (
+		id = `\w[\w.-]*`
+		// A word with an escaped quote holds nothing that PowerShell, which reads it otherwise, would run.
+		posix = `(?:[\w~./:+,-]*(?:'[^'‘’‚‛]*'|'(?:[^'‘’‚‛;&|$(){}` + "`" + `]|'\\'')*')?)`
+		power = `'(?:[^'‘’‚‛]|'')*'`
+	)
+	program := "(?:" + strings.Join(r.Programs, "|") + ") " + r.Flag
+	posixTarget, powerTarget := id, id
+	if r.ByPath {
+		posixTarget, powerTarget = `(?:[~/]`+posix+`|'/[^'‘’‚‛]*')`, `'(?:[A-Z]:)?\\(?:[^'‘’‚‛]|'')*'`
+	}
+	posixCommand, powerCommand := program+posixTarget, program+powerTarget
+	if r.Variable != "" {
+		posixCommand = "(?:" + r.Variable + "=" + posix + " )?" + posixCommand
+		powerCommand = `(?:\$env:` + r.Variable + "=" + power + "; )?" + powerCommand
+	}
+	return `^(?:(?:cd ` + posix + ` && )?` + posixCommand + `|` + powerCommand + `|cd -LiteralPath ` + power + `; if \(\$\?\) \{ ` + powerCommand + ` \})$`
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +13,7 @@ import (
 // Liveness says whether a process holds a session.
 type Liveness string
 
-// Only proof makes it No.
+// The values of Liveness. A session is No only when its process is proven gone.
 const (
 	Yes     Liveness = "yes"
 	No      Liveness = "no"
@@ -22,6 +23,7 @@ const (
 // A Step is the way in which a session was tied to its transcript.
 type Step string
 
+// The steps.
 const (
 	ByRegistry       Step = "registry"
 	BySessionID      Step = "session-id"
@@ -55,52 +57,80 @@ const (
 type Hint struct {
 	Status   Status
 	Since    time.Time
-	Wait     digest.Wait // with Blocked, as far as it is known
+	Wait     digest.Wait // with Blocked, as far as it is known; of a dead session, the prompt that was open
 	Error    string
-	Attempts int // API attempts with no reply
-
-	AnyKind bool // Wait.Kind may stand for any kind of prompt
+	Attempts int    // API attempts with no reply
+	Job      string // something of the session that still runs, as in "a teammate"
+	AnyKind  bool   // Wait.Kind may stand for any kind of prompt
 }
 
 // Fits reports whether a prompt found in a transcript can be the one that the hint tells of.
 func (h Hint) Fits(w digest.Wait) bool { return w.Kind != "" && (h.AnyKind || h.Wait.Kind == w.Kind) }
 
-// A Session is one conversation with an agent.
+// A Session is one conversation with an agent. The fields of the first three groups are described at resolve.Session.
 type Session struct {
 	Agent               Name
 	ID, Name, Ref, Kind string
 	Dir                 string
 
 	Live      Liveness
-	Started   time.Time // of the process that holds it
+	Started   time.Time
 	By        Step
-	Uncertain string // why the identity is a guess
+	Uncertain string
 
-	Source   digest.Source // without a Path, there is no transcript
-	Missing  string        // why there is none; empty if nothing has been typed
+	Source   digest.Source
+	Missing  string
 	Hint     Hint
 	Children []*Session
+	Traits
 
-	Typed    bool // something other than its transcript shows that a prompt was sent
-	Self     bool // it runs sweep
-	Listed   bool // the agent list names it
-	Unlisted bool // the agent list leaves it out
-	Batches  bool // it writes only when a run ends, so its silence says nothing
+	Typed, Self, Listed, Unlisted, Batches bool
 
-	PID         int
-	SharedOwner bool   // the process holds other sessions too, and shows in no pane of this one
+	PID         int    // of the process that holds it
+	SharedOwner bool   // that process holds other sessions too, and shows in no pane of this one
+	Viewer      int    // the process that is known to show it, if that is another one
+	PaneID      string // the pane that the agent recorded
 	Doubt       string // why Live is Unknown
-	otherRefs   []string
-	PaneID      string
-	ResumeArgs  []string // arguments of the agent's program
-	ResumeEnv   string   // NAME=folder, for a store outside its usual place
-	Prober      func(*Session, digest.Digest)
-	Relocator   func() string
+	OtherRefs   []string
+	Program     string // the one that resumes it, if not the agent's usual one
+	Store       string // the folder of its store, if resuming needs the agent's variable set to that
+
+	Prober    func(*Session, digest.Digest) // completes the hint once the transcript is read
+	Relocator func() string                 // looks again for a transcript that moved
+}
+
+// Traits are what else is known of a session.
+type Traits struct {
+	StartIsFirm bool // Started was recorded, not worked out from a clock that may have been set
+	Crashed     bool // its process left behind what a clean exit removes
+	Detached    bool // only a daemon is known to hold it, and no terminal may show it
+	DerivedName bool // Name says only where it runs, as "api-3f" does
+}
+
+// Probe completes the hint of a live session from what lies outside its transcript.
+func (f *Finder) Probe(s *Session, d digest.Digest) {
+	if s.Live == No {
+		return
+	}
+	turnIsOlder := s.StartIsFirm && s.Predates(d.LastActivity)
+	if s.Prober != nil && (s.Hint.Status == Blocked || !turnIsOlder) {
+		s.Prober(s, d)
+	}
+	if s.Source.Child {
+		return
+	}
+	for _, shell := range f.ShellsBelow(s.PID) {
+		dir := f.Dir(shell.PID)
+		_, isBelow := f.Rel(cmp.Or(s.Dir, d.Dir), dir+"/x")
+		if !s.SharedOwner || isBelow || dir == "" {
+			s.Hint.Job = cmp.Or(s.Hint.Job, "a shell that it started")
+		}
+	}
 }
 
 // HasRef reports whether one of the session's processes has this ref.
 func (s *Session) HasRef(ref string) bool {
-	return ref != "" && (s.Ref == ref || slices.Contains(s.otherRefs, ref))
+	return ref != "" && (s.Ref == ref || slices.Contains(s.OtherRefs, ref))
 }
 
 // Outranks says which of two processes on one session speaks for it.
@@ -123,16 +153,7 @@ func (s *Session) Relocate() bool {
 	return path != ""
 }
 
-// Probe completes the hint of a live session from what lies outside its
-// transcript: a pane, a log, a running process. It looks only if the way the
-// transcript ends leaves a doubt.
-func (s *Session) Probe(d digest.Digest) {
-	if s.Prober != nil && s.Live != No && (s.Hint.Status == Blocked || !s.Predates(d.LastActivity)) {
-		s.Prober(s, d)
-	}
-}
-
-// Predates reports whether something happened before the session's process started, and so has ended.
+// Predates reports whether something happened before the session's process started.
 func (s *Session) Predates(t time.Time) bool {
 	return !t.IsZero() && t.Before(s.Started.Add(-host.ClockSlack))
 }
@@ -146,7 +167,7 @@ func (s *Session) Block(c digest.Call, uncertain string) {
 // AddChild starts a subagent's session, which lives and dies with its parent's process.
 func (s *Session) AddChild(id, name, path string) *Session {
 	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, By: ByFile,
-		Batches: s.Batches, PID: s.PID, SharedOwner: s.SharedOwner}
+		Batches: s.Batches, PID: s.PID, SharedOwner: s.SharedOwner, Traits: Traits{StartIsFirm: s.StartIsFirm}}
 	c.Source = digest.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
 	s.Children = append(s.Children, c)
 	return c

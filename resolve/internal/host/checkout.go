@@ -1,9 +1,7 @@
 package host
 
 import (
-	"cmp"
 	"path"
-	"path/filepath"
 	"strings"
 )
 
@@ -22,58 +20,78 @@ func (c Checkout) Name() string {
 	if c.Repo == "" {
 		return ""
 	}
-	return strings.TrimSuffix(path.Base(strings.ReplaceAll(c.Repo, `\`, "/")), ".git")
+	return strings.TrimSuffix(path.Base(Clean(c.Repo)), ".git")
 }
 
 // Real reports whether the checkout was found on disk, and not only named by a transcript.
 func (c Checkout) Real() bool { return c.gitDir != "" }
 
+// IsLinked reports whether a checkout is a worktree beside the main one, which tends to be removed with its session.
+func IsLinked(c Checkout) bool { return c.gitDir != c.commonDir }
+
+// nestedWorktree splits a path that lies in a worktree which an agent made within
+// its repository, as in REPO/.TOOL/worktrees/NAME. It works after the worktree is gone.
+func nestedWorktree(name string) (repo, worktree string, ok bool) {
+	before, after, found := strings.Cut(name, "/worktrees/")
+	first, _, _ := strings.Cut(after, "/")
+	return Parent(before), before + "/worktrees/" + first, found && strings.HasPrefix(path.Base(before), ".")
+}
+
+// InRemovedWorktree reports whether a path lay in such a worktree, and that is gone.
+func (h *Host) InRemovedWorktree(name string) bool {
+	_, worktree, ok := nestedWorktree(name)
+	return ok && !h.Exists(worktree)
+}
+
 // Locate finds a folder's checkout from the .git files as they are now. Where
 // there are none, it believes the branch that a transcript recorded.
-func (s *Host) Locate(dir, recordedBranch string) Checkout {
+func (h *Host) Locate(dir, recordedBranch string) Checkout {
 	if dir == "" {
 		return Checkout{}
 	}
-	_, err := s.Stat(dir)
-	if c := s.enclosing(dir); err == nil && c.Real() {
-		return c
+	dir = Clean(dir)
+	_, err := h.Stat(dir)
+	above := h.enclosing(dir)
+	if err == nil && above.Real() {
+		return above
 	}
 	c := Checkout{Worktree: dir, Branch: recordedBranch, Gone: IsMissing(err)}
-	repo, _, nested := strings.Cut(strings.ReplaceAll(dir, `\`, "/"), "/.claude/worktrees/")
-	if recordedBranch != "" || nested {
-		c.Repo = repo
-	}
-	if above := s.enclosing(dir); c.Gone && above.Real() {
+	switch repo, _, nested := nestedWorktree(dir); {
+	case c.Gone && above.Real():
 		c.Repo = above.Repo
+	case nested && !h.Same(repo, h.Home):
+		c.Repo = repo
+	case recordedBranch != "":
+		c.Repo = dir
 	}
 	return c
 }
 
 // Holder returns the checkout that a file lies in, or would if it still existed.
-func (s *Host) Holder(file string) Checkout { return s.enclosing(filepath.Dir(file)) }
+func (h *Host) Holder(file string) Checkout { return h.enclosing(Parent(Clean(file))) }
 
-func (s *Host) enclosing(dir string) Checkout {
+// enclosing returns one value for all the spellings of a folder.
+func (h *Host) enclosing(dir string) Checkout {
 	const longestPath = 4096
-	if !filepath.IsAbs(dir) && !path.IsAbs(dir) || len(dir) > longestPath {
+	if !IsAbs(dir) || len(dir) > longestPath {
 		return Checkout{}
 	}
-	dir = filepath.Clean(dir)
-	return s.places.Get(dir, func() Checkout {
-		if c, ok := s.checkoutAt(dir); ok || filepath.Dir(dir) == dir {
+	return h.places.get(h.Key(dir), func() Checkout {
+		if c, ok := h.checkoutAt(dir); ok || h.Key(Parent(dir)) == h.Key(dir) {
 			return c
 		}
-		return s.enclosing(filepath.Dir(dir))
+		return h.enclosing(Parent(dir))
 	})
 }
 
 func (m Machine) checkoutAt(dir string) (Checkout, bool) {
 	relativeTo := func(base, name string) string {
-		if filepath.IsAbs(name) {
-			return filepath.Clean(name)
+		if IsAbs(name) {
+			return Clean(name)
 		}
-		return filepath.Join(base, name)
+		return Join(base, name)
 	}
-	c := Checkout{Repo: dir, Worktree: dir, gitDir: filepath.Join(dir, ".git")}
+	c := Checkout{Repo: dir, Worktree: dir, gitDir: Join(dir, ".git")}
 	info, err := m.Stat(c.gitDir)
 	if err != nil {
 		return Checkout{}, false
@@ -81,7 +99,7 @@ func (m Machine) checkoutAt(dir string) (Checkout, bool) {
 	if !info.IsDir() {
 		c.gitDir = relativeTo(dir, strings.TrimPrefix(m.Text(c.gitDir), "gitdir: "))
 	}
-	head := m.Text(filepath.Join(c.gitDir, "HEAD"))
+	head := m.Text(Join(c.gitDir, "HEAD"))
 	if head == "" && info.IsDir() {
 		return Checkout{}, false
 	}
@@ -89,12 +107,11 @@ func (m Machine) checkoutAt(dir string) (Checkout, bool) {
 	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok && branch != ".invalid" {
 		c.Branch = branch
 	}
-	common := m.Text(filepath.Join(c.gitDir, "commondir"))
-	c.commonDir = relativeTo(c.gitDir, cmp.Or(common, "."))
-	if common != "" {
+	c.commonDir = relativeTo(c.gitDir, m.Text(Join(c.gitDir, "commondir")))
+	if IsLinked(c) {
 		c.Repo = c.commonDir
-		if strings.HasPrefix(filepath.Base(c.Repo), ".") { // .git, or a bare repository's .bare
-			c.Repo = filepath.Dir(c.Repo)
+		if strings.HasPrefix(path.Base(c.Repo), ".") { // .git, or a bare repository's .bare
+			c.Repo = Parent(c.Repo)
 		}
 	}
 	return c, true
@@ -102,13 +119,22 @@ func (m Machine) checkoutAt(dir string) (Checkout, bool) {
 
 // HasWorktreeOn reports whether any worktree of a repository has a branch checked out.
 func (m Machine) HasWorktreeOn(c Checkout, branch string) bool {
-	linked, _ := m.ReadDir(filepath.Join(c.commonDir, "worktrees"))
+	linked, _ := m.ReadDir(Join(c.commonDir, "worktrees"))
 	for _, gitDir := range append(linked, c.commonDir) {
-		head := m.Text(filepath.Join(gitDir, "HEAD"))
-		exists := gitDir == c.commonDir || m.Exists(m.Text(filepath.Join(gitDir, "gitdir")))
-		if exists && (head == "ref: refs/heads/"+strings.TrimPrefix(branch, "refs/heads/") || strings.HasSuffix(head, "/.invalid")) {
+		head := m.Text(Join(gitDir, "HEAD"))
+		exists := gitDir == c.commonDir || m.Exists(m.Text(Join(gitDir, "gitdir")))
+		isOnIt := head == "ref: refs/heads/"+strings.TrimPrefix(branch, "refs/heads/") || strings.HasSuffix(head, "/.invalid")
+		if exists && isOnIt {
 			return true
 		}
 	}
 	return false
+}
+
+// Remotes says what a repository's configuration has: any remote, and a
+// remote-tracking ref for every branch, which shallow and bare clones lack.
+func (m Machine) Remotes(c Checkout) (exist, trackAll bool) {
+	config := m.Text(Join(c.commonDir, "config"))
+	exist = strings.Contains(config, "[remote ") || strings.Contains(config, "[include") || m.Exists(Join(c.commonDir, "refs", "remotes"))
+	return exist, strings.Contains(config, "refs/heads/*:refs/remotes/")
 }

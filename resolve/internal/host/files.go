@@ -7,19 +7,40 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
-func IsMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
+// IsMissing reports whether an error says only that there is no such file. A stray
+// file, such as Finder's .DS_Store, can stand where a folder was expected.
+func IsMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
 
+// Stat describes a file, following links.
 func (m Machine) Stat(name string) (fs.FileInfo, error) { return fs.Stat(m.Files, name) }
 
+// Modified returns when a file was last written, or zero.
+func (m Machine) Modified(name string) time.Time {
+	if info, err := m.Stat(name); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
+}
+
+// Head returns up to limit bytes from the start of a file, or nothing.
+func (m Machine) Head(name string, limit int64) string {
+	f, err := m.Files.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = f.Close() }()
+	data, _ := io.ReadAll(io.LimitReader(f, limit))
+	return string(data)
+}
+
+// Exists reports whether a file or folder can be seen.
 func (m Machine) Exists(name string) bool {
 	_, err := m.Stat(name)
 	return err == nil
@@ -68,60 +89,15 @@ func (m Machine) Tail(name string, limit int64) (string, error) {
 func (m Machine) ReadDir(dir string) (paths []string, err error) {
 	list, err := fs.ReadDir(m.Files, dir)
 	for _, entry := range list {
-		paths = append(paths, dir+string(filepath.Separator)+entry.Name())
+		paths = append(paths, dir+"/"+entry.Name())
 	}
-	if IsMissing(err) || errors.Is(err, syscall.ENOTDIR) {
+	if IsMissing(err) {
 		return nil, nil
 	}
 	return paths, err
 }
 
-// A Transcript is a file that may hold a session.
-type Transcript struct {
-	Path     string
-	size     int64
-	Modified time.Time
-}
-
-func (t Transcript) Stem() string { return strings.TrimSuffix(filepath.Base(t.Path), ".jsonl") }
-
-// FindTranscripts lists the ".jsonl" files that lie up to depth folders below dir.
-// One that cannot be examined is listed with no time, so that reading it names the cause.
-func (m Machine) FindTranscripts(dir string, depth int) (found []Transcript, problems []error) {
-	paths, err := m.ReadDir(dir)
-	if err != nil {
-		problems = append(problems, err)
-	}
-	var folders []string
-	for _, path := range paths {
-		switch {
-		case strings.HasPrefix(filepath.Base(path), "."):
-		case strings.HasSuffix(path, ".jsonl"):
-			t := Transcript{Path: path}
-			if info, err := m.Stat(path); err == nil {
-				t.size, t.Modified = info.Size(), info.ModTime()
-			}
-			found = append(found, t)
-		case depth > 0:
-			folders = append(folders, path)
-		}
-	}
-	// Nothing else can start until this is done, and a home holds thousands of old transcripts.
-	below, errs := make([][]Transcript, len(folders)), make([][]error, len(folders))
-	var group errgroup.Group
-	group.SetLimit(4)
-	for i, folder := range folders {
-		group.Go(func() error {
-			below[i], errs[i] = m.FindTranscripts(folder, depth-1)
-			return nil
-		})
-	}
-	_ = group.Wait() // no error is returned
-	return append(found, slices.Concat(below...)...), append(problems, slices.Concat(errs...)...)
-}
-
-func NewestFirst(a, b Transcript) int { return b.Modified.Compare(a.Modified) }
-
+// FromMillis reads epoch milliseconds. What is out of range gives zero.
 func FromMillis(ms int64) time.Time {
 	const year9999 = 253402300799999
 	if ms <= 0 || ms > year9999 {
@@ -130,6 +106,7 @@ func FromMillis(ms int64) time.Time {
 	return time.UnixMilli(ms).UTC()
 }
 
+// FromRFC3339 reads a time, or gives zero.
 func FromRFC3339(s string) time.Time {
 	t, _ := time.Parse(time.RFC3339, s) // zero means unknown
 	return t.UTC()

@@ -12,37 +12,52 @@ import (
 // A Host is one look at a machine. It remembers what it has seen, and is safe for concurrent use.
 type Host struct {
 	Machine
-	processes
-	Panes      func() []Pane
-	places     memo[Checkout]
-	statuses   memo[gitStatus]
-	gitAnswers memo[gitAnswer]
-	gitSlots   chan struct{}
-	stores     memo[*sqlite.DB]
-	Logs       memo[string]
-}
+	Panes    func() []Pane
+	Programs func() []Program
+	// WhyHidden says why a process that is not seen may still exist, or nothing.
+	WhyHidden func() string
 
-// A Signature says how the processes of a program are known.
-type Signature struct{ Commands, Scripts []string }
+	table    proc.Table
+	all      func() map[int]proc.Process
+	children func() map[int][]proc.Process
+	places   memo[Checkout]
+	stores   memo[*sqlite.DB]
+	logs     memo[string]
+	git      gitRunner
+}
 
 // New starts a look at a machine, on which the programs with these signatures are of interest.
 func New(m Machine, signatures []Signature) *Host {
-	const parallelGits = 4
-	s := &Host{Machine: m, gitSlots: make(chan struct{}, parallelGits)}
-	s.signatures = signatures
+	m.Home = Clean(m.Home)
+	h := &Host{Machine: m, table: proc.Native(m.Files, m.UID)}
 	if m.ProcDir != "" {
-		s.watch(m, proc.Procfs(m.Files, m.ProcDir, m.UID))
-	} else {
-		s.watch(m, proc.Native(m.Files, m.UID))
+		h.table = proc.FromFolder(m.Files, Clean(m.ProcDir), m.UID)
 	}
-	s.Panes = sync.OnceValue(s.listPanes)
-	return s
+	h.all = sync.OnceValue(h.listProcesses)
+	h.children = sync.OnceValue(h.listChildren)
+	h.WhyHidden = sync.OnceValue(h.findSandbox)
+	h.Programs = sync.OnceValue(func() []Program { return h.listPrograms(signatures) })
+	h.Panes = sync.OnceValue(h.listPanes)
+	h.git.start(m.Limit(gitDeadline), sync.OnceValue(h.findGit))
+	return h
+}
+
+// System returns the machine's operating system.
+func (h *Host) System() proc.System { return h.table.System() }
+
+// Log returns the end of a log file, which is read once. A log is optional, so one that is unreadable is empty.
+func (h *Host) Log(path string) string {
+	const searched = 2 << 20
+	return h.logs.get(path, func() string {
+		text, _ := h.Tail(path, searched)
+		return text
+	})
 }
 
 // A memo computes a value once for each key.
 type memo[V any] struct{ values sync.Map }
 
-func (m *memo[V]) Get(key string, compute func() V) V {
+func (m *memo[V]) get(key string, compute func() V) V {
 	once, ok := m.values.Load(key)
 	if !ok {
 		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))

@@ -4,16 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -52,44 +51,7 @@ func run(ctx context.Context, env []string, program string, args ...string) (str
 	return stdout.String(), err
 }
 
-// disk is the real file system, less what could block or never end.
-type disk struct{}
-
-// MaxSmallFile is the most that is read of a file that is not a transcript.
-const MaxSmallFile = 16 << 20
-
-func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
-
-func (disk) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(name) }
-
-func (disk) ReadLink(name string) (string, error) { return os.Readlink(name) }
-
-func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
-
-func (disk) Open(name string) (fs.File, error) {
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.New("not a regular file")}
-	}
-	f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // in case it has just become a pipe
-	if err != nil {
-		return nil, err
-	}
-	return f, nil
-}
-
-func (d disk) ReadFile(name string) ([]byte, error) {
-	f, err := d.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	data, err := io.ReadAll(io.LimitReader(f, MaxSmallFile+1))
-	if len(data) > MaxSmallFile {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: fmt.Errorf("larger than %d MiB", MaxSmallFile>>20)}
-	}
-	return data, err
-}
-
+// Getenv returns a variable of sweep's own environment.
 func (m Machine) Getenv(name string) string {
 	for _, pair := range slices.Backward(m.Env) {
 		if key, value, _ := strings.Cut(pair, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
@@ -97,6 +59,14 @@ func (m Machine) Getenv(name string) string {
 		}
 	}
 	return ""
+}
+
+// Limit returns a deadline, multiplied by SWEEP_PATIENCE if that is set.
+func (m Machine) Limit(usual time.Duration) time.Duration {
+	if factor, err := strconv.ParseFloat(m.Getenv("SWEEP_PATIENCE"), 64); err == nil && factor > 0 {
+		return time.Duration(float64(usual) * min(factor, 1e4))
+	}
+	return usual
 }
 
 // Setting returns a variable that moves an agent's files, unless those are to be ignored.
@@ -112,50 +82,29 @@ func (m Machine) Folder(variable string, usual ...string) string {
 	if dir := m.Setting(variable); dir != "" {
 		return m.Expand(dir)
 	}
-	return filepath.Join(m.Home, filepath.Join(usual...))
+	return Join(m.Home, path.Join(usual...))
 }
 
+// Expand returns the absolute form of a path from a variable, a setting or the command line.
 func (m Machine) Expand(dir string) string {
-	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		return filepath.Join(m.Home, dir[1:])
+	if dir == "~" || strings.HasPrefix(dir, "~/") || strings.HasPrefix(dir, `~\`) {
+		return Join(m.Home, dir[1:])
 	}
-	if absolute, err := filepath.Abs(dir); err == nil {
-		return absolute
+	if absolute, err := filepath.Abs(dir); err == nil && !IsAbs(dir) {
+		dir = absolute
 	}
-	return dir
+	return Clean(dir)
 }
 
-// XdgFolder returns an agent's folder under an XDG variable, which it uses only if that exists.
-func (m Machine) XdgFolder(variable, agent string) string {
-	if dir := filepath.Join(m.Setting(variable), agent); m.Setting(variable) != "" && m.Exists(dir) {
+// XDGFolder returns an agent's folder under an XDG variable, which it uses only if that exists.
+func (m Machine) XDGFolder(variable, agent string) string {
+	if dir := Join(m.Setting(variable), agent); m.Setting(variable) != "" && m.Exists(dir) {
 		return dir
 	}
 	return ""
 }
 
-// Moved returns NAME=folder if a variable moves an agent's store, for another terminal may lack it.
-func (m Machine) Moved(variable string) string {
-	if m.Setting(variable) == "" {
-		return ""
-	}
-	return variable + "=" + m.Folder(variable)
-}
-
-// ShellWord quotes a word. "~" stays outside the quotes, and stands only for the shell's own home.
-func (m Machine) ShellWord(word string) string {
-	prefix := ""
-	if rest, ok := strings.CutPrefix(word+"/", m.Home+"/"); ok && m.Home == m.Getenv("HOME") {
-		prefix, word = "~/", strings.TrimSuffix(rest, "/")
-		if word == "" {
-			return "~"
-		}
-	}
-	if strings.ContainsFunc(word, func(r rune) bool { return !IsAlphanumeric(r) && !strings.ContainsRune("_-./:+,", r) }) {
-		word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return prefix + word
-}
-
+// IsAlphanumeric reports whether r is an ASCII letter or digit.
 func IsAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }

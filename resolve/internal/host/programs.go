@@ -4,145 +4,151 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
-	"sweep/digest"
 	"sweep/resolve/internal/host/proc"
 )
 
-// ClockSlack allows for a process's start being known only to about a second.
-const ClockSlack = 2 * time.Second
-
-// processes is what a survey knows of the machine's processes.
-type processes struct {
-	signatures []Signature
-	Table      proc.Table
-	All        func() map[int]proc.Process
-	Programs   func() []Program
-	WhyHidden  func() string // why a process that is not seen may still exist
+// A Signature says how the processes of one program are known.
+type Signature struct {
+	Name string
+	// Commands are the names of its executable, or of the script that an interpreter runs.
+	Commands []string
+	// Paths are parts of the path of its executable or script, each enough alone.
+	Paths []string
 }
 
-// A Program is a process that may be an agent.
+// A Program is a process that has one of the signatures.
 type Program struct {
 	proc.Process
-	Name    string   // of the executable, or of the script that an interpreter runs
-	Args    []string // after the name
-	Foreign bool
+	Name    string   // of its signature
+	Command string   // the name under which it runs
+	Path    string   // of its script, or else of its executable, with forward slashes
+	Args    []string // after the name; never to be printed
+	Dir     string   // empty if the system does not tell
+	Foreign bool     // it is another user's
 }
 
-func (p *processes) watch(m Machine, table proc.Table) {
-	p.Table = table
-	p.All = sync.OnceValue(func() map[int]proc.Process {
-		list, _ := table.List() // blind tells of a failure
-		all := make(map[int]proc.Process, len(list))
-		for _, process := range list {
-			all[process.PID] = process
-		}
-		return all
-	})
-	p.Programs = sync.OnceValue(p.listPrograms)
-	p.WhyHidden = sync.OnceValue(func() string {
-		first := append(table.Args(1), p.All()[1].Comm)[0]
-		switch {
-		case len(p.All()) == 0:
-			return "no process can be seen from here"
-		case m.Getenv("CODEX_SANDBOX") != "" || m.Getenv("CODEX_SANDBOX_NETWORK_DISABLED") != "" ||
-			m.Getenv("CODEX_PERMISSION_PROFILE") != "" && len(p.All()) < 16 ||
-			strings.Contains(first, "codex-linux-san") || path.Base(first) == "bwrap":
-			return "sweep runs in a sandbox that hides other processes"
-		}
-		return ""
-	})
-}
-
-func (p *processes) listPrograms() (programs []Program) {
-	interpreters := []string{"node", "bun", "MainThread", "node-MainThread"}
-	for _, process := range p.All() {
-		comm := programName(process.Comm)
-		isAgent := slices.ContainsFunc(p.signatures, func(s Signature) bool { return strings.HasPrefix(comm, s.Commands[0]) })
-		isVersion := comm != "" && strings.Trim(comm, "0123456789.") == "" // Claude Code's own installer names the file so
-		if !isAgent && !isVersion && !slices.Contains(interpreters, comm) {
+// listPrograms lists the processes that have a signature. Of a launcher and its child, the child counts.
+func (h *Host) listPrograms(signatures []Signature) (programs []Program) {
+	for _, process := range h.all() {
+		if !mayHaveSignature(programName(process.Comm), signatures) {
 			continue
 		}
-		args := p.Table.Args(process.PID)
-		if len(args) == 1 && !strings.ContainsAny(args[0], `/\`) { // a rewritten title is one string
-			args = strings.Fields(args[0])
+		p := h.describe(process)
+		i := slices.IndexFunc(signatures, func(s Signature) bool {
+			return slices.ContainsFunc(s.Paths, func(part string) bool { return strings.Contains(p.Path, part) })
+		})
+		if i < 0 {
+			i = slices.IndexFunc(signatures, func(s Signature) bool { return slices.Contains(s.Commands, p.Command) })
 		}
-		if len(args) > 1 && slices.Contains(interpreters, programName(args[0])) {
-			args = args[1+max(0, slices.IndexFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })):]
+		if i >= 0 && !isWindow(p) {
+			p.Name, p.Dir, p.Foreign = signatures[i].Name, h.Dir(p.PID), h.table.Foreign(p.PID)
+			programs = append(programs, p)
 		}
-		if len(args) == 0 {
-			args = []string{comm}
-		}
-		name := programName(args[0])
-		for _, s := range p.signatures {
-			if slices.ContainsFunc(s.Scripts, func(part string) bool { return strings.Contains(args[0], part) }) {
-				name = s.Commands[0]
-			}
-		}
-		programs = append(programs, Program{process, name, args[1:], p.Table.Foreign(process.PID)})
 	}
 	slices.SortFunc(programs, func(a, b Program) int { return a.PID - b.PID })
-	return programs
+	return slices.DeleteFunc(slices.Clone(programs), func(launcher Program) bool {
+		return slices.ContainsFunc(programs, func(child Program) bool {
+			return child.Parent == launcher.PID && child.Name == launcher.Name && slices.Equal(child.Args, launcher.Args)
+		})
+	})
+}
+
+// mayHaveSignature goes by the process's short name, which spares reading the arguments of most.
+func mayHaveSignature(comm string, signatures []Signature) bool {
+	isVersion := comm != "" && strings.Trim(comm, "0123456789.") == "" // some installers name the file so
+	return isVersion || isInterpreter(comm) || slices.ContainsFunc(signatures, func(s Signature) bool {
+		return slices.ContainsFunc(s.Commands, func(command string) bool { return strings.HasPrefix(comm, command) })
+	})
+}
+
+func isInterpreter(name string) bool {
+	return name == "node" || name == "nodejs" || name == "bun" || strings.HasSuffix(name, "mainthread") || strings.HasPrefix(name, "python")
+}
+
+// describe works out what a process runs.
+func (h *Host) describe(process proc.Process) Program {
+	args := h.table.Args(process.PID)
+	if len(args) == 1 && !strings.ContainsAny(args[0], `/\`) { // a rewritten title is one string
+		args = strings.Fields(args[0])
+	}
+	if len(args) == 0 {
+		args = []string{process.Comm}
+	}
+	executable := h.table.Executable(process.PID)
+	if isInterpreter(programName(args[0])) {
+		args = afterInterpreter(args)
+		executable = ""
+	}
+	// The link that was run and the file behind it can each be the telling one.
+	where := strings.ReplaceAll(args[0]+" "+executable, `\`, "/")
+	return Program{Process: process, Command: programName(args[0]), Path: where, Args: args[1:]}
+}
+
+// afterInterpreter returns the arguments from the script or module on.
+func afterInterpreter(args []string) []string {
+	for i := 1; i < len(args); i++ {
+		switch arg := args[i]; {
+		case slices.Contains([]string{"-r", "--require", "--import", "--loader", "--preload"}, arg):
+			i++
+		case !strings.HasPrefix(arg, "-") && (arg != "run" || i+1 == len(args)):
+			return args[i:]
+		}
+	}
+	return args
+}
+
+// isWindow reports whether a process is part of a desktop app's window, which can share its agent's name.
+func isWindow(p Program) bool {
+	isAppOnMac := strings.Contains(p.Path, ".app/Contents/Frameworks/") || strings.Contains(p.Path, ".app/Contents/MacOS/") && p.Comm != strings.ToLower(p.Comm)
+	isAppOnWindows := (strings.Contains(p.Path, "/WindowsApps/") || strings.Contains(p.Path, "/AnthropicClaude/")) && !strings.Contains(p.Path, "/resources/")
+	return isAppOnMac || isAppOnWindows || p.HasArgument("--type=")
 }
 
 func programName(file string) string {
-	name := strings.TrimPrefix(path.Base(strings.ReplaceAll(file, `\`, "/")), ".")
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".js")
+	name := strings.ToLower(strings.TrimPrefix(path.Base(strings.ReplaceAll(file, `\`, "/")), "."))
+	for _, suffix := range []string{".exe", ".js", ".mjs", ".cjs"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	return name
 }
 
-// IsSubcommand reports whether the program was started to do one of these jobs.
+// IsSubcommand reports whether the program was started to do one of these jobs. Options may come first.
 func (p Program) IsSubcommand(names string) bool {
-	return len(p.Args) > 0 && slices.Contains(strings.Fields(names), p.Args[0])
+	const takeValues = "-p --print --prompt -m --model -n --name --agent -s --session -r --resume -C --cd --profile -w --worktree"
+	previous := ""
+	for _, arg := range p.Args {
+		mayBeValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=")
+		switch {
+		case slices.Contains(strings.Fields(takeValues), previous):
+		case slices.Contains(strings.Fields(names), arg):
+			return true
+		case !strings.HasPrefix(arg, "-") && !mayBeValue:
+			return false
+		}
+		previous = arg
+	}
+	return false
+}
+
+// HasArgument reports whether an argument starts with one of these texts.
+func (p Program) HasArgument(prefixes ...string) bool {
+	return slices.ContainsFunc(p.Args, func(arg string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
+	})
 }
 
 // Flag returns the value that follows one of these flags.
 func (p Program) Flag(names ...string) string {
 	for i, arg := range p.Args {
 		name, value, joined := strings.Cut(arg, "=")
-		if slices.Contains(names, name) && (joined || i+1 < len(p.Args)) {
-			if joined {
-				return value
-			}
+		switch {
+		case !slices.Contains(names, name):
+		case joined:
+			return value
+		case i+1 < len(p.Args):
 			return p.Args[i+1]
 		}
 	}
 	return ""
-}
-
-// IsAncestor reports whether pid is of, or one of its ancestors.
-func (p *processes) IsAncestor(pid, of int) bool {
-	for range 64 { // a table that was read over time can hold a loop
-		if of <= 0 || of == pid {
-			break
-		}
-		of = p.All()[of].Parent
-	}
-	return of == pid
-}
-
-// StartedAny reports whether owner has a descendant that began at or after a time.
-func (p *processes) StartedAny(owner int, at time.Time) bool {
-	for pid, process := range p.All() {
-		if pid != owner && !process.Start.Before(at.Add(-ClockSlack)) && p.IsAncestor(owner, pid) {
-			return true
-		}
-	}
-	return false
-}
-
-// Runs reports whether a descendant of owner is running a call's command.
-func (p *processes) Runs(owner int, c digest.Call) bool {
-	for pid, process := range p.All() {
-		if pid == owner || process.Start.Before(c.At.Add(-time.Minute)) || !p.IsAncestor(owner, pid) {
-			continue
-		}
-		// A shell is given the whole command, or replaces itself with its last part.
-		line := strings.Join(p.Table.Args(pid), " ")
-		if line != "" && c.Subject != "" && (strings.Contains(line, c.Subject) || strings.Contains(c.Subject, line)) {
-			return true
-		}
-	}
-	return false
 }

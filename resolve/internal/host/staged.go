@@ -4,7 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing/fstest"
 	"time"
@@ -17,7 +17,7 @@ import (
 //
 // The user is "dev" on "devbox", and processes lie under proc/, with "|" between
 // arguments. A name "a -> b" is a symbolic link. What git would answer lies in
-// the files ".git-<subcommand>" of a worktree.
+// the files ".git-<subcommand>" of a worktree, with \0 to \2 for those bytes.
 func Staged(archive []byte) Machine {
 	a := txtar.Parse(archive)
 	words := append([]string{""}, strings.Fields(string(a.Comment))...)
@@ -42,7 +42,11 @@ func Staged(archive []byte) Machine {
 		if args[subcommand] == "config" {
 			return "sweep.guarded\nyes\x00", nil
 		}
-		return m.Text(filepath.Join(args[dir], ".git-"+args[subcommand])) + "\n", nil
+		if slices.Contains(args, "--not") && args[subcommand] == "log" {
+			return "", nil // the staged log is of commits on a remote
+		}
+		answer := m.Text(Join(args[dir], ".git-"+args[subcommand])) + "\n"
+		return strings.NewReplacer(`\0`, "\x00", `\1`, "\x01", `\2`, "\x02").Replace(answer), nil
 	}
 	return m
 }
@@ -50,7 +54,7 @@ func Staged(archive []byte) Machine {
 // staged lets an in-memory file system take native paths.
 type staged struct{ fstest.MapFS }
 
-func key(name string) string { return strings.TrimPrefix(filepath.ToSlash(filepath.Clean(name)), "/") }
+func key(name string) string { return strings.TrimPrefix(Clean(name), "/") }
 
 func (s staged) Open(name string) (fs.File, error) { return s.MapFS.Open(key(name)) }
 

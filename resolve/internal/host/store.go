@@ -2,6 +2,7 @@ package host
 
 import (
 	"strings"
+	"time"
 
 	"sweep/resolve/internal/host/sqlite"
 )
@@ -14,13 +15,15 @@ func StoreFault(path string, err error) string {
 	return path + " could not be read: " + err.Error()
 }
 
-func (s *Host) Store(path string) *sqlite.DB {
-	return s.stores.Get(path, func() *sqlite.DB { return sqlite.At(path) })
+// Store returns a database, which is opened on first use and shared.
+func (h *Host) Store(path string) *sqlite.DB {
+	const deadline = 3 * time.Second // of one transaction
+	return h.stores.get(path, func() *sqlite.DB { return sqlite.At(path, h.Limit(deadline)) })
 }
 
-// Close releases the databases that the survey opened.
-func (s *Host) Close() {
-	s.stores.values.Range(func(_, db any) bool {
+// Close releases the databases that the host opened.
+func (h *Host) Close() {
+	h.stores.values.Range(func(_, db any) bool {
 		db.(func() *sqlite.DB)().Close()
 		return true
 	})

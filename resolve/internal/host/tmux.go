@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
-	"path/filepath"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,33 +14,35 @@ import (
 
 const tmuxDeadline = time.Second
 
-// A Pane is one pane, with the options of its session that Gajae Code sets.
+// A Pane is one tmux pane.
 type Pane struct {
-	Socket, ID, Target, Session string
-	PID                         int
-	Attached                    bool
-	Gajae                       bool
-	Project, Branch             string
-	Title                       string
+	Socket, ID string
+	Session    string // tmux's own
+	Target     string // as in "work:2.1"
+	PID        int
+	Attached   bool
+	Title      string
 }
 
 // sockets lists this user's tmux sockets. tmux itself would create their folder.
 func (m Machine) sockets() (sockets []string) {
-	paths, _ := m.ReadDir(filepath.Join(cmp.Or(m.Getenv("TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(m.UID)))
-	if own, _, _ := strings.Cut(m.Getenv("TMUX"), ","); own != "" && !slices.Contains(paths, own) {
+	paths, _ := m.ReadDir(Join(cmp.Or(m.Getenv("TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(m.UID)))
+	if own, _, _ := strings.Cut(m.Getenv("TMUX"), ","); own != "" {
 		paths = append(paths, own)
 	}
-	for _, path := range paths {
-		if info, err := m.Stat(path); err == nil && info.Mode()&fs.ModeSocket != 0 {
-			sockets = append(sockets, path)
+	var seen []fs.FileInfo
+	for _, socket := range paths {
+		info, err := m.Stat(socket)
+		if err == nil && info.Mode()&fs.ModeSocket != 0 && !slices.ContainsFunc(seen, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+			sockets, seen = append(sockets, socket), append(seen, info)
 		}
 	}
 	return sockets
 }
 
-// Tmux returns nothing if the server is gone or slow: a socket outlives its server.
-func (m Machine) Tmux(socket string, args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+// tmux returns nothing if the server is gone or slow: a socket outlives its server.
+func (m Machine) tmux(socket string, args ...string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), m.Limit(tmuxDeadline))
 	defer cancel()
 	out, err := m.Run(ctx, m.Env, "tmux", append([]string{"-u", "-S", socket}, args...)...) // without -u, tabs become "_"
 	if err != nil {
@@ -49,23 +51,49 @@ func (m Machine) Tmux(socket string, args ...string) string {
 	return out
 }
 
-func (s *Host) listPanes() []Pane {
-	const format = "#{pane_id}\t#{pane_pid}\t#{session_name}\t#{window_index}.#{pane_index}\t#{session_attached}\t" +
-		"#{@gjc-profile}\t#{@gjc-project}\t#{@gjc-branch}\t#{pane_title}"
-	sockets := s.sockets()
-	lists := make([][]Pane, len(sockets))
+// Capture returns the text on a pane's screen.
+func (m Machine) Capture(p Pane) string {
+	return m.tmux(p.Socket, "capture-pane", "-p", "-J", "-t", p.ID)
+}
+
+// EachPane lists every pane with the values of these tmux variables, such as a session's options.
+func (m Machine) EachPane(variables []string, visit func(p Pane, values []string)) {
+	names := slices.Concat([]string{"pane_id", "pane_pid", "session_name", "window_index", "pane_index", "session_attached"}, variables, []string{"pane_title"})
+	sockets := m.sockets()
+	lists := make([]string, len(sockets))
 	var wg sync.WaitGroup
 	for i, socket := range sockets {
-		wg.Go(func() {
-			for line := range strings.Lines(s.Tmux(socket, "list-panes", "-a", "-F", format)) {
-				if f := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", 9); len(f) == 9 && strings.HasPrefix(f[0], "%") {
-					pid, _ := strconv.Atoi(f[1])
-					lists[i] = append(lists[i], Pane{Socket: socket, ID: f[0], PID: pid, Session: f[2], Target: f[2] + ":" + f[3],
-						Attached: f[4] != "0", Gajae: f[5] == "1", Project: f[6], Branch: f[7], Title: f[8]})
-				}
-			}
-		})
+		wg.Go(func() { lists[i] = m.tmux(socket, "list-panes", "-a", "-F", "#{"+strings.Join(names, "}\t#{")+"}") })
 	}
 	wg.Wait()
-	return slices.Concat(lists...)
+	for i, list := range lists {
+		for line := range strings.Lines(list) {
+			f := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", len(names))
+			if len(f) < len(names) {
+				continue
+			}
+			if pid, err := strconv.Atoi(f[1]); err == nil && pid > 0 {
+				visit(Pane{Socket: sockets[i], ID: f[0], PID: pid, Session: f[2], Target: f[2] + ":" + f[3] + "." + f[4],
+					Attached: f[5] != "0", Title: strings.TrimSpace(f[len(f)-1])}, f[6:len(f)-1])
+			}
+		}
+	}
+}
+
+func (h *Host) listPanes() (panes []Pane) {
+	h.EachPane(nil, func(p Pane, _ []string) { panes = append(panes, p) })
+	return panes
+}
+
+// PaneAbove finds the pane whose process is pid or its nearest ancestor.
+func (h *Host) PaneAbove(pid int) (best Pane, found bool) {
+	if pid <= 0 {
+		return best, false
+	}
+	for _, p := range h.Panes() {
+		if h.IsAncestor(p.PID, pid) && (!found || h.IsAncestor(best.PID, p.PID)) {
+			best, found = p, true
+		}
+	}
+	return best, found
 }

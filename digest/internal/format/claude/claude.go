@@ -286,8 +286,11 @@ func (r *reader) system(rec jsonl.Record, at time.Time, n *event.Node) {
 	switch content := rec.Str("content"); rec.Str("subtype") {
 	case "turn_duration":
 		n.Add(event.Event{Kind: event.TurnEnded, At: at})
-		if !r.sawTurnEnd && rec.Get("pendingBackgroundAgentCount").Int()+rec.Get("pendingWorkflowCount").Int() > 0 {
+		if !r.sawTurnEnd && rec.Get("pendingBackgroundAgentCount").Int() > 0 {
 			n.StartJob("", event.Job{Kind: event.SubagentJob, Since: at})
+		}
+		if !r.sawTurnEnd && rec.Get("pendingWorkflowCount").Int() > 0 {
+			n.StartJob("", event.Job{Kind: event.WorkflowJob, Since: at})
 		}
 		r.sawTurnEnd = true
 	case "away_summary":

@@ -2,7 +2,7 @@ package claude
 
 import (
 	"cmp"
-	"path/filepath"
+	"path"
 	"strings"
 
 	"sweep/digest"
@@ -30,15 +30,21 @@ type job struct {
 	} `json:"block"`
 }
 
-func (c *finder) readJobs() {
-	for _, dir := range c.Entries(filepath.Join(c.root, "jobs")) {
+// readJobs adds the background sessions, and tells each session whose turn is parked on one how that stands.
+func (c *finder) readJobs(entries []registryEntry) {
+	for _, dir := range c.Entries(host.Join(c.root, "jobs")) {
 		if info, err := c.Stat(dir); err != nil || !info.IsDir() {
 			continue
 		}
 		var job job
-		if err := c.ReadJSON(filepath.Join(dir, "state.json"), &job); err != nil {
+		if err := c.ReadJSON(host.Join(dir, "state.json"), &job); err != nil {
 			c.Unreadable(err)
 			continue
+		}
+		for _, e := range entries {
+			if parked := c.ByID[e.SessionID]; e.ParkedJob == path.Base(dir) && parked != nil && parked.Hint.Status == agent.Busy {
+				job.hintParked(&parked.Hint)
+			}
 		}
 		s := c.ByID[job.SessionID]
 		if s == nil || job.SessionID == "" {
@@ -96,4 +102,12 @@ func (job job) wait() digest.Wait {
 	}
 	w.Prompts = []digest.Prompt{p}
 	return w
+}
+
+// hintParked corrects the status of a session whose turn is parked on this job, which stays "busy" whatever the job does.
+func (job job) hintParked(h *agent.Hint) {
+	h.Status = agent.Idle
+	if job.State == "working" || job.State == "blocked" {
+		h.Status = agent.Delegate
+	}
 }

@@ -3,7 +3,7 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,6 +21,9 @@ import (
 func (c *finder) applyList(list agentlist.List) {
 	for _, s := range c.Sessions {
 		s.Unlisted = true
+	}
+	for _, p := range c.Running() { // the list says which sessions count
+		c.Explain(p.PID)
 	}
 	if self := list.Self; self.Name != "" {
 		s := cmp.Or(c.byRefOrID(self), c.byName(self))
@@ -54,6 +57,7 @@ func (c *finder) claim(s *agent.Session, row agentlist.Row) bool {
 		return true
 	}
 	s.Name, s.Ref, s.Kind, s.Dir = row.Name, row.Ref, kindOf(row.Kind), cmp.Or(s.Dir, row.Dir)
+	s.Doubt, s.Crashed = "", false
 	s.Live, s.Hint = agent.Yes, hintOf(row.Status, row.WaitingFor)
 	switch {
 	case s.Hint.Status == agent.Offline:
@@ -61,7 +65,7 @@ func (c *finder) claim(s *agent.Session, row agentlist.Row) bool {
 	case row.JobState != "" && row.PID == 0:
 		s.Live, s.Hint.Status = agent.No, agent.Stopped
 	case row.PID != 0:
-		if _, err := c.Table.Get(row.PID); err != nil {
+		if _, err := c.Process(row.PID); err != nil {
 			s.Live, s.Doubt = agent.Unknown, "the list names a pid that is not seen here"
 		}
 	}
@@ -122,7 +126,7 @@ func (c *finder) byTranscript(row agentlist.Row, titles func() []titled) *agent.
 		if slices.ContainsFunc(t.names, func(name string) bool { return sameName(name, row.Name) }) {
 			named = append(named, t.Stem())
 		}
-		if isBridgeFolder(row.Name, filepath.Base(filepath.Dir(t.Path))) {
+		if isBridgeFolder(row.Name, path.Base(host.Parent(t.Path))) {
 			inFolder = append(inFolder, t.Stem())
 		}
 	}
@@ -167,7 +171,7 @@ type titled struct {
 
 // indexTitles reads every transcript's own current names. Text that merely mentions a name is not looked at.
 func (c *finder) indexTitles() (all []titled) {
-	for _, files := range c.index {
+	for _, files := range c.transcripts() {
 		for _, t := range files {
 			all = append(all, titled{Transcript: t})
 		}

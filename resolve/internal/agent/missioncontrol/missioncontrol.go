@@ -5,8 +5,7 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
-	"path/filepath"
-	"runtime"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -16,26 +15,27 @@ import (
 	"sweep/digest"
 	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/host"
+	"sweep/resolve/internal/host/proc"
 	"sweep/resolve/internal/host/sqlite"
 )
 
-// find goes by leases and lock files alone: "mc" is the name of other programs too.
+// find goes by leases and lock files alone.
 func find(f *agent.Finder) {
-	dir := filepath.Join(f.Folder("XDG_DATA_HOME", ".local", "share"), "mission-control")
+	dir := host.Join(f.Folder("XDG_DATA_HOME", ".local", "share"), "mission-control")
 	switch {
 	case f.Setting("MCTRL_DATA_DIR") != "":
 		dir = f.Folder("MCTRL_DATA_DIR")
-	case runtime.GOOS == "darwin" && !f.Exists(dir):
-		dir = filepath.Join(f.Home, "Library", "Application Support", "mission-control")
-	case runtime.GOOS == "windows" && !f.Exists(dir):
-		dir = filepath.Join(f.Folder("APPDATA", "AppData", "Roaming"), "mission-control")
+	case f.System() == proc.Darwin && !f.Exists(dir):
+		dir = host.Join(f.Home, "Library", "Application Support", "mission-control")
+	case f.System() == proc.Windows && !f.Exists(dir):
+		dir = host.Join(f.Folder("APPDATA", "AppData", "Roaming"), "mission-control")
 	}
 	if !f.Installed(dir) {
 		return
 	}
 	store := &store{Finder: f}
 	for _, name := range []string{"mission-control.db", "memory.db"} {
-		store.path = filepath.Join(dir, name)
+		store.path = host.Join(dir, name)
 		if f.Exists(store.path) {
 			if err := f.Store(store.path).View(store.read); err != nil {
 				f.AddGap("", "%s", host.StoreFault(store.path, err))
@@ -47,13 +47,13 @@ func find(f *agent.Finder) {
 	for _, s := range store.sessions {
 		f.Add(s)
 	}
-	for _, t := range f.Transcripts(filepath.Join(dir, "sessions"), 0) {
+	for _, t := range f.Transcripts(host.Join(dir, "sessions"), 0, nil) {
 		if !store.known[t.Stem()] { // the database imports these logs and leaves them in place
 			addLog(f, t)
 		}
 	}
 	for _, s := range f.Sessions {
-		s.ResumeArgs, s.ResumeEnv = []string{"--session", s.ID}, f.Moved("MCTRL_DATA_DIR")
+		s.Store = f.MovedStore()
 	}
 }
 
@@ -97,7 +97,7 @@ func (c *store) read(tx *sql.Tx) (err error) {
 	if c.tables, err = sqlite.Tables(tx); err != nil {
 		return err
 	}
-	if len(c.tables) > 0 && !c.tables["sessions"] && filepath.Base(c.path) != "memory.db" {
+	if len(c.tables) > 0 && !c.tables["sessions"] && path.Base(c.path) != "memory.db" {
 		return errors.New("no such table: sessions")
 	}
 	owners, err := c.readLeases()
@@ -128,6 +128,7 @@ func (c *store) read(tx *sql.Tx) (err error) {
 			s.Source = digest.Source{Format: digest.MissionControl, Dir: s.Dir, Path: c.path, Store: c.Store(c.path).View, ID: id}
 			s.Hint = hintOf(status, reason, parents[id] != "", running[id])
 			s.Hint.Since = host.FromRFC3339(active)
+			s.StartIsFirm = true          // a lease has its process's start in ticks, and is renewed with the clock
 			if s.Predates(s.Hint.Since) { // left by an earlier process
 				s.Hint.Status = agent.NoStatus
 			}
@@ -179,6 +180,7 @@ func (c *store) readLeases() (map[string]*agent.Session, error) {
 		nil, []any{&id, &pid, &stamp, &beat, &expires}, func() {
 			s := &agent.Session{By: agent.ByLock}
 			c.CheckOwner(s, pid, stamp, host.FromMillis(beat))
+			s.Crashed = false // a lease stays after a clean exit too
 			renewed := host.FromMillis(expires).After(c.Now)
 			switch newer := shown[pid]; {
 			case s.Live != agent.Yes:
@@ -225,7 +227,13 @@ func (c *store) readWaits() error {
 	return nil
 }
 
-// Row is Mission Control's row in the table of agents.
+// Row is Mission Control's row in the table of agents. It has no commands to know
+// its processes by, for "mc" is the name of other programs too.
 func Row() agent.Row {
-	return agent.Row{Name: "mission-control", Commands: []string{"mc"}, Formats: []digest.Format{digest.MissionControl}, Find: find}
+	return agent.Row{
+		Name: "mission-control", Aliases: []string{"mc", "mctrl"},
+		Find:    find,
+		Resume:  agent.Resumer{Programs: []string{"mc"}, Flag: "--session ", Variable: "MCTRL_DATA_DIR"},
+		Formats: []digest.Format{digest.MissionControl},
+	}
 }

@@ -1,15 +1,15 @@
-// Package opencode finds the sessions of OpenCode 1.x and 2.x.
+// Package opencode finds the sessions of OpenCode 1.x and 2.x, which share a file name and can share a file.
 package opencode
 
 import (
 	"cmp"
 	"database/sql"
 	"errors"
-	"path/filepath"
+	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"sweep/digest"
 	"sweep/resolve/internal/agent"
@@ -17,102 +17,94 @@ import (
 	"sweep/resolve/internal/host/sqlite"
 )
 
-// finder finds the sessions of OpenCode 1.x and 2.x, which share a file
-// name and can share a file.
+// Row is OpenCode's row in the table of agents.
+func Row() agent.Row {
+	isHelper := func(p host.Program) bool {
+		return isServer(p) || p.IsSubcommand("attach auth upgrade models mcp stats export import debug service session db x")
+	}
+	return agent.Row{
+		Name: "opencode", Aliases: []string{"opencode2", "oc"},
+		Commands: []string{"opencode", secondProgram}, IsHelper: isHelper, WhyUnexplained: "nothing may have been typed yet, or it shows an older session",
+		Find:   find,
+		Resume: agent.Resumer{Programs: []string{"opencode", secondProgram}, Flag: "-s "},
+	}
+}
+
+// secondProgram is the command that only 2.x has. "opencode" can be either line.
+const secondProgram = "opencode2"
+
+func isServer(p host.Program) bool { return p.IsSubcommand("serve web acp") }
+
 type finder struct {
 	*agent.Finder
 	data, state string
 	terminals   []host.Program
 	servers     []host.Program
-	tabs        map[string]host.Program // 2.x: the terminal that has a session open
-	matched     map[int]bool            // the pids of terminals that a session accounts for
-	rows        map[string]sessionRow
+	tabs        map[int][]string // 2.x: the sessions that each terminal's folder has open
+	rows        []*sessionRow    // newest first
 }
 
+// A sessionRow is a top-level session of either line.
 type sessionRow struct {
-	id, dir, title, project string
-	updated                 int64
-	archived, suspended     bool
-	source                  digest.Source
+	agent.Candidate
+	project             string
+	archived, suspended bool
 }
+
+func (r *sessionRow) isV2() bool { return r.Source.Format == digest.OpenCode2 }
 
 func find(f *agent.Finder) {
-	c := &finder{Finder: f, tabs: map[string]host.Program{}, matched: map[int]bool{}, rows: map[string]sessionRow{},
-		data:  filepath.Join(f.Folder("XDG_DATA_HOME", ".local", "share"), "opencode"),
-		state: filepath.Join(f.Folder("XDG_STATE_HOME", ".local", "state"), "opencode")}
+	c := &finder{Finder: f, tabs: map[int][]string{}, terminals: f.Running(),
+		servers: slices.DeleteFunc(f.Own(), func(p host.Program) bool { return !isServer(p) }),
+		data:    host.Join(f.Folder("XDG_DATA_HOME", ".local", "share"), "opencode"),
+		state:   host.Join(f.Folder("XDG_STATE_HOME", ".local", "state"), "opencode")}
 	if !f.Installed(c.data) && f.Setting("OPENCODE_DB") == "" {
 		return
 	}
-	for _, p := range f.Running("opencode", "opencode2") {
-		if p.IsSubcommand("serve web acp") {
-			c.servers = append(c.servers, p)
-		} else if !p.IsSubcommand("attach auth upgrade models mcp stats export import debug service session db x") {
-			c.terminals = append(c.terminals, p)
-		}
-	}
 	c.readTabs()
-	databases, allRead := c.databases(), true
-	for _, path := range databases {
-		if err := f.Store(path).View(func(tx *sql.Tx) error { return c.readRows(tx, path) }); err != nil {
-			f.AddGap("", "%s", host.StoreFault(path, err))
-			allRead = false
+	databases := c.databases()
+	for _, file := range databases {
+		before := len(c.rows)
+		err := f.Store(file).View(func(tx *sql.Tx) error {
+			c.rows = c.rows[:before]
+			return c.readRows(tx, file)
+		})
+		if err != nil {
+			f.AddGap("", "%s", host.StoreFault(file, err))
 		}
 	}
-	if len(databases) == 0 && f.Exists(filepath.Join(c.data, "storage", "session")) {
+	if len(databases) == 0 && f.Exists(host.Join(c.data, "storage", "session")) {
 		f.AddGap("", "its sessions are in the JSON store of versions before 1.2, which sweep cannot read")
 	}
-	c.addSessions()
-	for _, p := range c.terminals {
-		if !c.matched[p.PID] && allRead {
-			f.Unmapped(p, "nothing may have been typed yet, or it shows an older session")
+	c.dropCopies()
+	c.tieAll()
+	for _, row := range c.rows {
+		if row.Live == agent.Yes || !row.archived && row.Written.After(c.Since) {
+			row.Self = c.IsCaller(row.ID, "OPENCODE_SESSION_ID") || c.runsSweep(row.Session)
+			c.addChildren(c.Add(row.Session))
 		}
 	}
 }
 
-func (c *finder) databases() (paths []string) {
-	if name := c.Setting("OPENCODE_DB"); name == ":memory:" {
+func (c *finder) databases() (files []string) {
+	switch name := c.Setting("OPENCODE_DB"); {
+	case name == ":memory:":
 		c.AddGap("", "OPENCODE_DB keeps its sessions in memory, where they cannot be read")
-	} else if filepath.IsAbs(name) && c.Exists(name) {
-		paths = append(paths, name)
-	} else if path := filepath.Join(c.data, name); name != "" && c.Exists(path) {
-		paths = append(paths, path)
+	case host.IsAbs(name) && c.Exists(name):
+		files = append(files, host.Clean(name))
+	case name != "" && c.Exists(host.Join(c.data, name)):
+		files = append(files, host.Join(c.data, name))
 	}
-	for _, path := range c.Entries(c.data) {
-		if strings.HasPrefix(filepath.Base(path), "opencode") && strings.HasSuffix(path, ".db") && !slices.Contains(paths, path) {
-			paths = append(paths, path)
+	for _, file := range c.Entries(c.data) {
+		if strings.HasPrefix(path.Base(file), "opencode") && strings.HasSuffix(file, ".db") && !slices.Contains(files, file) {
+			files = append(files, file)
 		}
 	}
-	return paths
-}
-
-// readTabs reads which sessions the 2.x terminals have open. The file outlives them.
-func (c *finder) readTabs() {
-	type tabs struct {
-		Tabs []struct {
-			SessionID string `json:"sessionID"`
-		} `json:"tabs"`
-	}
-	for _, channel := range c.Entries(c.state) {
-		var file struct {
-			Dirs   map[string]tabs `json:"cwd"`
-			Global tabs            `json:"global"`
-		}
-		if path := filepath.Join(channel, "tui", "tabs.json"); len(c.terminals) > 0 && c.Exists(path) {
-			c.Unreadable(c.ReadJSON(path, &file))
-		}
-		for _, p := range c.terminals {
-			// A 1.x terminal keeps the database open itself.
-			if !slices.ContainsFunc(c.Table.OpenFiles(p.PID), func(name string) bool { return strings.HasSuffix(name, ".db") }) || len(c.servers) == 0 && p.Name == "opencode2" {
-				for _, tab := range slices.Concat(file.Dirs[c.Table.Dir(p.PID)].Tabs, file.Global.Tabs) {
-					c.tabs[tab.SessionID] = p
-				}
-			}
-		}
-	}
+	return files
 }
 
 // readRows reads the top-level sessions that are recent or that a process may hold.
-func (c *finder) readRows(tx *sql.Tx, path string) error {
+func (c *finder) readRows(tx *sql.Tx, file string) error {
 	tables, err := sqlite.Tables(tx)
 	if err != nil {
 		return err
@@ -120,36 +112,30 @@ func (c *finder) readRows(tx *sql.Tx, path string) error {
 	if len(tables) > 0 && !tables["session"] && !tables["session_v2"] {
 		return errors.New("no such table: session")
 	}
-	since := c.Since
-	conditions, args := "", []any{0}
-	for id := range c.tabs {
-		conditions, args = conditions+" OR id = ?", append(args, id)
-	}
-	for _, p := range c.terminals {
-		if p.Start.Before(since) {
-			since = p.Start
-		}
-		conditions, args = conditions+" OR id = ?", append(args, p.Flag("-s", "--session"))
-		if continues(p) {
-			conditions, args = conditions+" OR directory = ?", append(args, c.Table.Dir(p.PID))
-		}
-	}
-	args[0] = since.UnixMilli()
+	conditions, args := c.wanted()
 	for _, line := range []struct {
-		table, suspended string
-		format           digest.Format
-	}{{"session", "0", digest.OpenCode1}, {"session_v2", "time_suspended IS NOT NULL", digest.OpenCode2}} {
+		table, suspended, program string
+		format                    digest.Format
+	}{{"session", "0", "", digest.OpenCode1}, {"session_v2", "time_suspended IS NOT NULL", secondProgram, digest.OpenCode2}} {
 		if !tables[line.table] {
 			continue
 		}
-		row := sessionRow{source: digest.Source{Format: line.format, Path: path, Store: c.Store(path).View}}
+		var row sessionRow
+		var id, dir, title string
+		var updated int64
 		query := `SELECT id, directory, coalesce(title, ''), project_id, time_updated, time_archived IS NOT NULL, ` + line.suspended +
-			` FROM ` + line.table + ` WHERE parent_id IS NULL AND (time_updated >= ?` + conditions + `)`
-		err := sqlite.Each(tx, query, args, []any{&row.id, &row.dir, &row.title, &row.project, &row.updated, &row.archived, &row.suspended}, func() {
-			if row.updated >= c.rows[row.id].updated { // 2.x imports 1.x sessions under the same ids
-				row.source.ID, row.source.Dir = row.id, row.dir
-				c.rows[row.id] = row
+			` FROM ` + line.table + ` WHERE parent_id IS NULL AND (` + conditions + `)`
+		err := sqlite.Each(tx, query, args, []any{&id, &dir, &title, &row.project, &updated, &row.archived, &row.suspended}, func() {
+			s := &agent.Session{ID: id, Dir: host.Clean(dir), By: agent.ByFile, Program: line.program}
+			s.Source = digest.Source{Format: line.format, Path: file, Store: c.Store(file).View, ID: id, Dir: s.Dir}
+			if !strings.HasPrefix(title, "New session - ") {
+				s.Name = title
 			}
+			found := row
+			found.Candidate = agent.Candidate{Session: s, Written: host.FromMillis(updated)}
+			s.Prober = func(s *agent.Session, d digest.Digest) { c.probe(s, d, found.project) }
+			c.Unheld(s)
+			c.rows = append(c.rows, &found)
 		})
 		if err != nil {
 			return err
@@ -158,85 +144,55 @@ func (c *finder) readRows(tx *sql.Tx, path string) error {
 	return nil
 }
 
-func continues(p host.Program) bool {
-	return slices.Contains(p.Args, "-c") || slices.Contains(p.Args, "--continue")
-}
-
-func (c *finder) addSessions() {
-	var rows []sessionRow
-	for _, row := range c.rows {
-		rows = append(rows, row)
-	}
-	slices.SortFunc(rows, func(a, b sessionRow) int { return cmp.Or(cmp.Compare(b.updated, a.updated), cmp.Compare(a.id, b.id)) })
-	for _, row := range rows { // exact ties first, so that a guess cannot take their terminal
-		if p, ok := c.tabs[row.id]; ok {
-			c.matched[p.PID] = true
-		}
-	}
-	for _, row := range rows {
-		s := &agent.Session{ID: row.id, Dir: row.dir, By: agent.ByFile, Source: row.source, ResumeArgs: []string{"-s", row.id}}
-		if !strings.HasPrefix(row.title, "New session - ") {
-			s.Name = row.title
-		}
-		s.Prober = func(s *agent.Session, d digest.Digest) { c.probe(s, d, row.project) }
-		if c.tie(s, row); s.Live != agent.Yes && (row.archived || !host.FromMillis(row.updated).After(c.Since)) {
-			continue
-		}
-		s.Self = s.ID == c.Getenv("OPENCODE_SESSION_ID") || c.isCaller(s)
-		c.addChildren(c.Add(s))
-	}
-}
-
-// tie finds the process that holds a session. Rows come newest first.
-func (c *finder) tie(s *agent.Session, row sessionRow) {
-	c.Unheld(s)
-	if p, ok := c.tabs[row.id]; ok {
-		s.HeldBy(p.Process)
-		s.By, s.Started = agent.ByProcess, time.Time{} // the service, not the terminal, runs its turns
-		s.SharedOwner = len(c.tabs) > len(c.terminals)
-	}
-	if i := slices.IndexFunc(c.terminals, func(p host.Program) bool { return p.Flag("-s", "--session") == row.id }); i >= 0 && s.Live != agent.Yes {
-		s.HeldBy(c.terminals[i].Process)
-		s.By, c.matched[s.PID] = agent.ByProcess, true
-	}
-	if s.Source.Format == digest.OpenCode2 && len(c.servers) > 0 && (s.Live == agent.Yes || row.suspended) {
-		s.Live, s.By, s.Started = agent.Yes, agent.ByProcess, time.Time{} // it takes up an open turn again when it starts
-		return
-	}
-	if s.Live == agent.Yes || row.archived {
-		return
-	}
-	var busy *host.Program // a terminal in its folder that already shows a newer session
+// wanted returns the SQL condition for the sessions of interest.
+func (c *finder) wanted() (conditions string, args []any) {
+	since := c.Since
 	for _, p := range c.terminals {
-		since := !host.FromMillis(row.updated).Before(p.Start.Add(-host.ClockSlack))
-		switch {
-		case c.Table.Dir(p.PID) != row.dir || !since && (!continues(p) || c.matched[p.PID]):
-		case s.Source.Format == digest.OpenCode2 && c.matched[p.PID]:
-		case c.matched[p.PID]:
-			busy = &p
-		default:
-			s.HeldBy(p.Process)
-			s.By, s.Uncertain, c.matched[p.PID] = agent.ByProcess, "a guess: the newest session in the folder of a running opencode", true
-			return
+		if p.Start.Before(since) {
+			since = p.Start
+		}
+		for _, id := range append([]string{p.Flag("-s", "--session")}, c.tabs[p.PID]...) {
+			conditions, args = conditions+"id = ? OR ", append(args, id)
+		}
+		if continues(p) {
+			conditions, args = conditions+`replace(directory, '\', '/') = ? COLLATE NOCASE OR `, append(args, p.Dir)
+		}
+		if name := strings.TrimSuffix(c.shownName(p), "…"); name != "" {
+			conditions, args = conditions+"instr(title, ?) = 1 OR ", append(args, name)
 		}
 	}
-	if s.Source.Format != digest.OpenCode1 || busy == nil && len(c.servers) == 0 {
-		return
-	}
-	if d, _ := digest.Peek(s.Source); d.End.Turn == digest.Open && busy != nil {
-		s.HeldBy(busy.Process)
-		s.By, s.Uncertain, s.SharedOwner = agent.ByProcess, "a guess: mid-turn in the folder of a running opencode", true
-	} else if d.End.Turn == digest.Open && slices.ContainsFunc(c.servers, func(p host.Program) bool { return !slices.Contains(p.Args, "--service") }) {
-		s.Live, s.Doubt = agent.Unknown, "an opencode server runs, and can hold a session of any folder"
-	}
+	return conditions + "time_updated >= ?", append(args, since.UnixMilli())
 }
 
-// isCaller knows a 1.x session as the one that runs sweep by its process and its running command.
-func (c *finder) isCaller(s *agent.Session) bool {
-	if s.PID == 0 || strconv.Itoa(s.PID) != c.Getenv("OPENCODE_PID") {
+// dropCopies keeps one row of each session, and sorts them. 2.x imports the sessions of 1.x under the same
+// ids, open ones too. Its copy counts if that is as new, unless only a 1.x terminal can be showing the session.
+func (c *finder) dropCopies() {
+	rank := func(row *sessionRow) int64 {
+		inTabs := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return slices.Contains(c.tabs[p.PID], row.ID) })
+		hasV1Terminal := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return c.isV1(p) && c.Same(p.Dir, row.Dir) })
+		switch {
+		case !row.isV2():
+			return 2 * row.Written.UnixMilli()
+		case hasV1Terminal && !inTabs:
+			return 0
+		}
+		return 2*row.Written.UnixMilli() + 1
+	}
+	best := map[string]*sessionRow{}
+	for _, row := range c.rows {
+		if best[row.ID] == nil || rank(row) > rank(best[row.ID]) {
+			best[row.ID] = row
+		}
+	}
+	c.rows = slices.SortedFunc(maps.Values(best), func(a, b *sessionRow) int { return cmp.Or(b.Written.Compare(a.Written), cmp.Compare(a.ID, b.ID)) })
+}
+
+// runsSweep knows a 1.x session as the caller by its process and its running command.
+func (c *finder) runsSweep(s *agent.Session) bool {
+	if s.PID == 0 || !c.IsCaller(strconv.Itoa(s.PID), "OPENCODE_PID") {
 		return false
 	}
-	d, _ := digest.Peek(s.Source)
+	d, _ := digest.Peek(s.Source) // one that is unreadable runs nothing
 	return !s.SharedOwner || slices.ContainsFunc(d.End.Pending, func(call digest.Call) bool { return strings.Contains(call.Subject, "sweep") })
 }
 
@@ -254,15 +210,10 @@ func (c *finder) addChildren(s *agent.Session) {
 			title, _, _ = strings.Cut(title, " (@")
 			child := s.AddChild(id, title, s.Source.Path)
 			child.Source.Store, child.Source.ID, child.Prober = s.Source.Store, id, s.Prober
-			s.Self = s.Self || id == c.Getenv("OPENCODE_SESSION_ID")
+			s.Self = s.Self || c.IsCaller(id, "OPENCODE_SESSION_ID")
 		})
 	})
 	if err != nil {
 		s.AddChild("", "", "").Missing = host.StoreFault(s.Source.Path, err)
 	}
-}
-
-// Row is OpenCode's row in the table of agents.
-func Row() agent.Row {
-	return agent.Row{Name: "opencode", Commands: []string{"opencode", "opencode2"}, Find: find}
 }

@@ -1,7 +1,7 @@
 package opencode
 
 import (
-	"path/filepath"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,9 +11,6 @@ import (
 	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/host"
 )
-
-// logTail is how much of the end of OpenCode's log is searched.
-const logTail = 2 << 20
 
 // probe looks for a permission prompt and for retries, which the database does not hold.
 func (c *finder) probe(s *agent.Session, d digest.Digest, project string) {
@@ -44,12 +41,7 @@ func (c *finder) probe(s *agent.Session, d digest.Digest, project string) {
 
 // logged returns the log's lines with this message within a span of time.
 func (c *finder) logged(message string, from, to time.Time) (lines []string) {
-	path := filepath.Join(c.data, "log", "opencode.log")
-	log := c.Logs.Get(path, func() string {
-		text, _ := c.Tail(path, logTail) // without it, the database alone decides
-		return text
-	})
-	for line := range strings.Lines(log) {
+	for line := range strings.Lines(c.Log(host.Join(c.data, "log", "opencode.log"))) {
 		if strings.Contains(line, " message="+message) {
 			if at := host.FromRFC3339(agent.LogField(line, "timestamp")); !at.Before(from) && !at.After(to.Add(host.ClockSlack)) {
 				lines = append(lines, line)
@@ -76,10 +68,10 @@ func (c *finder) spawned(call digest.Call, project string) bool {
 	if slices.ContainsFunc(slices.Concat(c.servers, c.terminals), func(p host.Program) bool { return c.Runs(p.PID, call) }) {
 		return true
 	}
-	outputs, _ := c.ReadDir(filepath.Join(c.data, "shell", filepath.Base(project)))
-	return slices.ContainsFunc(outputs, func(path string) bool {
+	outputs, _ := c.ReadDir(host.Join(c.data, "shell", path.Base(project)))
+	return slices.ContainsFunc(outputs, func(file string) bool {
 		// The name starts with the low 36 bits of its time in milliseconds.
-		name := strings.TrimPrefix(filepath.Base(path), "sh_")
+		name := strings.TrimPrefix(path.Base(file), "sh_")
 		made, err := strconv.ParseInt(name[:min(9, len(name))], 16, 64)
 		delay := (made - call.At.UnixMilli()) & (1<<36 - 1)
 		return err == nil && delay < host.ClockSlack.Milliseconds()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,23 +15,24 @@ import (
 func findGajae(f *agent.Finder) {
 	dirs := []string{
 		f.Folder("GJC_CODING_AGENT_DIR", cmp.Or(f.Setting("GJC_CONFIG_DIR"), ".gjc"), "agent"),
-		f.XdgFolder("XDG_DATA_HOME", "gjc"), f.XdgFolder("XDG_STATE_HOME", "gjc"),
+		f.XDGFolder("XDG_DATA_HOME", "gjc"), f.XDGFolder("XDG_STATE_HOME", "gjc"),
 	}
-	c := newFinder(f, digest.Gajae, "--resume", dirs, "")
+	c := newFinder(f, dirs, "")
 	if c == nil {
 		return
 	}
-	programs := slices.DeleteFunc(f.Running("gjc"), func(p host.Program) bool {
-		return p.IsSubcommand("daemon notify sdk harness team mcp-serve state gc")
-	})
+	programs := f.Running()
 	projects := map[string]bool{}
 	for _, p := range programs {
-		projects[f.Table.Dir(p.PID)] = true
+		projects[p.Dir] = true
 	}
-	indexed := c.readPIDIndex(filepath.Join(dirs[0], "sdk", "sessions"))
+	indexed := c.readPIDIndex(host.Join(dirs[0], "sdk", "sessions"))
 	crumbs := below(dirs, "terminal-sessions")
 	c.tieAll(slices.DeleteFunc(programs, func(p host.Program) bool {
-		isWorker := slices.ContainsFunc(p.Args, func(arg string) bool { return strings.HasPrefix(arg, "You are worker-") })
+		isWorker := p.HasArgument("You are worker-")
+		if isWorker {
+			f.Explain(p.PID)
+		}
 		if isWorker && !indexed[p.PID] && !c.tieByBreadcrumb(p, crumbs) {
 			c.tieByOpenFile(p) // with no transcript, its team's files still account for it
 		}
@@ -72,8 +72,8 @@ func (c *finder) readPIDIndex(dir string) map[int]bool {
 		Seq    int64        `json:"indexSeq"`
 		Events []gajaeEvent `json:"events"`
 	}
-	c.Unreadable(c.ReadJSON(filepath.Join(dir, "index.snapshot.json"), &snapshot))
-	log, err := c.Tail(filepath.Join(dir, "index.jsonl"), host.MaxSmallFile)
+	c.Unreadable(c.ReadJSON(host.Join(dir, "index.snapshot.json"), &snapshot))
+	log, err := c.Tail(host.Join(dir, "index.jsonl"), host.MaxSmallFile)
 	c.Unreadable(err)
 	for line := range strings.Lines(log) {
 		var e gajaeEvent
@@ -103,8 +103,8 @@ func (c *finder) readPIDIndex(dir string) map[int]bool {
 		s.Dir = cmp.Or(s.Dir, e.Locator.Dir, e.Locator.Repo)
 		if c.CheckOwner(s, e.PID, cmp.Or(e.Host, e.Process), host.FromMillis(e.At)); s.Live == agent.Yes || s.Live == agent.Unknown && e.PID > 0 {
 			pids[e.PID] = true
-			addChildren(c.Machine, s)
-			c.Add(s)
+			c.Explain(e.PID)
+			c.add(s)
 		}
 	}
 	return pids
@@ -112,5 +112,14 @@ func (c *finder) readPIDIndex(dir string) map[int]bool {
 
 // GajaeRow is Gajae Code's row in the table of agents.
 func GajaeRow() agent.Row {
-	return agent.Row{Name: "gajae", Commands: []string{"gjc"}, Formats: []digest.Format{digest.Gajae}, Find: findGajae, Named: completeNamed}
+	isHelper := func(p host.Program) bool {
+		return p.IsSubcommand("daemon notify sdk harness team mcp-serve state gc") || p.HasArgument("--internal-")
+	}
+	return agent.Row{
+		Name: "gajae", Aliases: []string{"gjc", "gajae-code"},
+		Commands: []string{"gjc"}, Paths: []string{"@gajae-code/coding-agent/"}, IsHelper: isHelper, WhyUnexplained: noSession,
+		Find:    findGajae,
+		Resume:  agent.Resumer{Programs: []string{"gjc"}, Flag: "--resume ", ByPath: true},
+		Formats: []digest.Format{digest.Gajae}, Named: completeNamed,
+	}
 }

@@ -3,7 +3,7 @@ package pi
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,33 +42,33 @@ func (f *teams) findTeams(projects []string) {
 		roots = append(roots, f.Folder("GJC_TEAM_STATE_ROOT"))
 	}
 	for _, project := range projects {
-		if !filepath.IsAbs(project) {
+		if !host.IsAbs(project) {
 			continue
 		}
-		roots = append(roots, filepath.Join(project, ".gjc", "state", "team"))
-		for _, dir := range f.Entries(filepath.Join(project, ".gjc")) {
-			if strings.HasPrefix(filepath.Base(dir), "_session-") {
-				roots = append(roots, filepath.Join(dir, "state", "team"))
+		roots = append(roots, host.Join(project, ".gjc", "state", "team"))
+		for _, dir := range f.Entries(host.Join(project, ".gjc")) {
+			if strings.HasPrefix(path.Base(dir), "_session-") {
+				roots = append(roots, host.Join(dir, "state", "team"))
 			}
 		}
 	}
-	registry := filepath.Join(cmp.Or(f.Getenv("TMPDIR"), "/tmp"), "gjch"+strconv.Itoa(f.UID), "harness-roots")
-	for _, path := range f.Entries(cmp.Or(f.Setting("GJC_HARNESS_ROOT_REGISTRY_DIR"), registry)) {
+	registry := host.Join(cmp.Or(f.Getenv("TMPDIR"), "/tmp"), "gjch"+strconv.Itoa(f.UID), "harness-roots")
+	for _, name := range f.Entries(cmp.Or(f.Setting("GJC_HARNESS_ROOT_REGISTRY_DIR"), registry)) {
 		var file struct {
 			Roots []struct {
 				Root string `json:"root"`
 			} `json:"roots"`
 		}
-		if strings.HasSuffix(path, ".json") {
-			f.Unreadable(f.ReadJSON(path, &file))
+		if strings.HasSuffix(name, ".json") {
+			f.Unreadable(f.ReadJSON(name, &file))
 		}
 		for _, r := range file.Roots {
-			roots = append(roots, filepath.Join(filepath.Dir(r.Root), "team"))
+			roots = append(roots, host.Join(host.Parent(r.Root), "team"))
 		}
 	}
 	slices.Sort(roots)
 	for _, root := range slices.Compact(roots) {
-		for _, dir := range f.Entries(root) {
+		for _, dir := range f.entries(root) {
 			f.readTeam(dir)
 		}
 	}
@@ -76,31 +76,31 @@ func (f *teams) findTeams(projects []string) {
 
 func (f *teams) readTeam(dir string) {
 	t := team{dir: dir}
-	workers := f.Entries(filepath.Join(dir, "workers"))
-	if err := f.ReadJSON(filepath.Join(dir, "config.json"), &t); len(workers) == 0 || t.DryRun {
+	workers := f.entries(host.Join(dir, "workers"))
+	if err := f.ReadJSON(host.Join(dir, "config.json"), &t); len(workers) == 0 || t.DryRun {
 		return
 	} else if err != nil && !host.IsMissing(err) {
-		f.AddGap(filepath.Base(dir), "a team's configuration is malformed: %v", err)
+		f.addGap(path.Base(dir), "a team's configuration is malformed", err)
 	}
-	t.Name = cmp.Or(t.Name, filepath.Base(dir))
-	t.project, _, _ = strings.Cut(dir, string(filepath.Separator)+".gjc"+string(filepath.Separator))
-	for _, path := range workers {
-		f.readWorker(t, path)
+	t.Name = cmp.Or(t.Name, path.Base(dir))
+	t.project, _, _ = strings.Cut(dir, "/"+".gjc"+"/")
+	for _, name := range workers {
+		f.readWorker(t, name)
 	}
 }
 
 func (f *teams) readWorker(t team, dir string) {
-	id := filepath.Base(dir)
+	id := path.Base(dir)
 	name := t.Name + "/" + id
 	var beat, life, status worker
 	claims := f.claims(t, id)
-	for _, err := range []error{f.ReadJSON(filepath.Join(dir, "heartbeat.json"), &beat), f.ReadJSON(filepath.Join(dir, "lifecycle.json"), &life)} {
+	for _, err := range []error{f.ReadJSON(host.Join(dir, "heartbeat.json"), &beat), f.ReadJSON(host.Join(dir, "lifecycle.json"), &life)} {
 		if err != nil && !host.IsMissing(err) {
-			f.AddGap(name, "a team worker's state is malformed, so whether it runs is unknown: %v", err)
+			f.addGap(name, "a team worker's state is malformed, so whether it runs is unknown", err)
 			return
 		}
 	}
-	_ = f.ReadJSON(filepath.Join(dir, "status.json"), &status) // optional
+	_ = f.ReadJSON(host.Join(dir, "status.json"), &status) // optional
 
 	// A worker is dead only if it has a pid and every pid is provably gone.
 	owner := &agent.Session{Live: agent.No}
@@ -132,10 +132,12 @@ func (f *teams) readWorker(t team, dir string) {
 	default:
 		why = "unknown: it never recorded a pid, so it may or may not be running"
 	}
+	unquoted := agent.Wording{Name: id, Why: why}
 	if claims != "" {
+		unquoted.Why += "; it still claims a task"
 		why += "; it still claims " + claims
 	}
-	f.Leftovers = append(f.Leftovers, agent.Leftover{Kind: agent.LeftoverWorker, Name: name, Why: why, Dir: cmp.Or(t.Leader.Dir, t.project)})
+	f.Leftovers = append(f.Leftovers, agent.Leftover{Kind: agent.LeftoverWorker, Name: name, Why: why, Unquoted: unquoted, Dir: cmp.Or(t.Leader.Dir, t.project)})
 }
 
 // claims names the unfinished tasks that a worker holds. A claim's token is never decoded.
@@ -144,7 +146,7 @@ func (f *teams) claims(t team, worker string) string {
 		Owner string `json:"owner"`
 	}
 	var held []string
-	for _, path := range f.Entries(filepath.Join(t.dir, "tasks")) {
+	for _, name := range f.entries(host.Join(t.dir, "tasks")) {
 		var task struct {
 			Subject  string `json:"subject"`
 			Title    string `json:"title"`
@@ -152,15 +154,15 @@ func (f *teams) claims(t team, worker string) string {
 			Assignee string `json:"assignee"`
 			Claim    claim  `json:"claim"`
 		}
-		id, isJSON := strings.CutSuffix(filepath.Base(path), ".json")
+		id, isJSON := strings.CutSuffix(path.Base(name), ".json")
 		if !isJSON || strings.HasSuffix(id, ".evidence") {
 			continue
 		}
-		if err := f.ReadJSON(path, &task); err != nil {
-			f.AddGap(t.Name, "a team's task is malformed: %v", err)
+		if err := f.ReadJSON(name, &task); err != nil {
+			f.addGap(t.Name, "a team's task is malformed", err)
 		}
 		if task.Claim.Owner == "" {
-			_ = f.ReadJSON(filepath.Join(t.dir, "claims", id+".json"), &task.Claim) // there is none for most
+			_ = f.ReadJSON(host.Join(t.dir, "claims", id+".json"), &task.Claim) // there is none for most
 		}
 		if cmp.Or(task.Claim.Owner, task.Assignee) == worker && !strings.HasPrefix(task.Status, "complete") && task.Status != "failed" {
 			held = append(held, fmt.Sprintf("%s (%s)", id, cmp.Or(task.Subject, task.Title, "no subject")))
@@ -195,4 +197,18 @@ func (f *teams) foldWorker(t team, id string, w *agent.Session, state string) {
 			f.Sessions = slices.Delete(f.Sessions, own, own+1)
 		}
 	}
+}
+
+// addGap notes a fault in a team's files. A team and its folder are named after its task, so the name and the error are quotes.
+func (f *teams) addGap(name, why string, err error) {
+	f.AddWordedGap(agent.Gap{Name: name, Why: fmt.Sprintf("%s: %v", why, err), Unquoted: agent.Wording{Why: why}})
+}
+
+// entries lists a folder of a team.
+func (f *teams) entries(dir string) []string {
+	paths, err := f.ReadDir(dir)
+	if err != nil {
+		f.addGap("", "a team's folder could not be read", err)
+	}
+	return paths
 }

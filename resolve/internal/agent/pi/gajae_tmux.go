@@ -10,30 +10,31 @@ import (
 // findTaggedTmux lists the tmux sessions of Gajae Code whose place of work is gone, and returns the projects of all.
 func (f *teams) findTaggedTmux() (projects []string) {
 	seen := map[string]bool{}
-	for _, p := range f.Panes() {
-		if !p.Gajae || p.Project == "" || seen[p.Socket+p.Session] {
-			continue
+	f.EachPane([]string{"@gjc-profile", "@gjc-project", "@gjc-branch"}, func(p host.Pane, tags []string) {
+		isTagged, project, branch := tags[0] == "1", tags[1], tags[2]
+		if !isTagged || project == "" || seen[p.Socket+p.Session] {
+			return
 		}
-		seen[p.Socket+p.Session], projects = true, append(projects, p.Project)
+		seen[p.Socket+p.Session], projects = true, append(projects, project)
 		why := ""
-		switch c := f.Locate(p.Project, ""); {
+		switch c := f.Locate(project, ""); {
 		case c.Gone:
-			why = "its project " + p.Project + " is gone"
+			why = "its project " + project + " is gone"
 		// The tag is the branch at launch, so a session in use may simply have switched.
-		case p.Branch != "" && c.Real() && !f.HasWorktreeOn(c, p.Branch) && !f.inUse(p):
-			why = "no worktree of " + p.Project + " is on its branch " + p.Branch
+		case branch != "" && c.Real() && !f.HasWorktreeOn(c, branch) && !f.inUse(p):
+			why = "no worktree of " + project + " is on its branch " + branch
 		default:
-			continue
+			return
 		}
-		f.Leftovers = append(f.Leftovers, agent.Leftover{Kind: agent.LeftoverTmux, Name: p.Session, Why: why, Dir: p.Project})
-	}
+		f.Leftovers = append(f.Leftovers, agent.Leftover{Kind: agent.LeftoverTmux, Name: p.Session, Why: why, Dir: project, Unquoted: agent.Wording{Name: p.Session, Why: why}})
+	})
 	return projects
 }
 
 // inUse reports whether a tmux session is attached, or holds a running Gajae Code.
 func (f *teams) inUse(of host.Pane) bool {
-	return of.Attached || slices.ContainsFunc(f.Panes(), func(p host.Pane) bool {
-		return p.Socket == of.Socket && p.Session == of.Session &&
-			slices.ContainsFunc(f.Programs(), func(g host.Program) bool { return g.Name == "gjc" && f.IsAncestor(p.PID, g.PID) })
+	return of.Attached || slices.ContainsFunc(f.Own(), func(p host.Program) bool {
+		pane, found := f.PaneAbove(p.PID)
+		return found && pane.Socket == of.Socket && pane.Session == of.Session
 	})
 }

@@ -2,7 +2,6 @@ package pi
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,23 +11,20 @@ import (
 )
 
 func findOmp(f *agent.Finder) {
-	base := filepath.Join(f.Home, cmp.Or(f.Setting("PI_CONFIG_DIR"), ".omp"))
-	dirs := []string{filepath.Join(base, "agent")}
+	base := host.Join(f.Home, cmp.Or(f.Setting("PI_CONFIG_DIR"), ".omp"))
+	dirs := []string{host.Join(base, "agent")}
 	if f.Setting("PI_CODING_AGENT_DIR") != "" {
 		dirs = append(dirs, f.Folder("PI_CODING_AGENT_DIR"))
 	}
-	for _, profile := range f.Entries(filepath.Join(base, "profiles")) { // all of them, whichever is selected
-		dirs = append(dirs, filepath.Join(profile, "agent"))
+	for _, profile := range f.Entries(host.Join(base, "profiles")) { // all of them, whichever is selected
+		dirs = append(dirs, host.Join(profile, "agent"))
 	}
-	dirs = append(dirs, f.XdgFolder("XDG_DATA_HOME", "omp"), f.XdgFolder("XDG_STATE_HOME", "omp"))
-	c := newFinder(f, digest.Omp, "--resume", dirs, sessionDir(f.Machine))
+	dirs = append(dirs, f.XDGFolder("XDG_DATA_HOME", "omp"), f.XDGFolder("XDG_STATE_HOME", "omp"))
+	c := newFinder(f, dirs, sessionDir(f.Machine))
 	if c == nil {
 		return
 	}
-	c.tieAll(slices.DeleteFunc(f.Running("omp"), func(p host.Program) bool {
-		return p.IsSubcommand("daemon lsp tiny stats update config plugin setup") ||
-			slices.ContainsFunc(p.Args, func(arg string) bool { return strings.Contains(arg, "__omp_worker_") })
-	}), below(dirs, "terminal-sessions"))
+	c.tieAll(f.Running(), below(dirs, "terminal-sessions"))
 	c.addEnded()
 	for _, s := range f.Sessions {
 		s.Prober = c.readPaneTitle
@@ -47,5 +43,16 @@ func (c *finder) readPaneTitle(s *agent.Session, d digest.Digest) {
 
 // OmpRow is omp's row in the table of agents.
 func OmpRow() agent.Row {
-	return agent.Row{Name: "omp", Commands: []string{"omp"}, Formats: []digest.Format{digest.Omp}, Find: findOmp, Named: completeNamed}
+	isHelper := func(p host.Program) bool {
+		return p.IsSubcommand("daemon lsp tiny stats update config plugin setup") ||
+			slices.ContainsFunc(p.Args, func(arg string) bool { return strings.Contains(arg, "__omp_worker_") })
+	}
+	return agent.Row{
+		Name: "omp", Aliases: []string{"oh-my-pi"},
+		Commands: []string{"omp"}, Paths: []string{"@oh-my-pi/pi-coding-agent/dist/cli", "@oh-my-pi/pi-coding-agent/src/cli"},
+		IsHelper: isHelper, WhyUnexplained: noSession,
+		Find:    findOmp,
+		Resume:  agent.Resumer{Programs: []string{"omp"}, Flag: "--resume ", ByPath: true},
+		Formats: []digest.Format{digest.Omp}, Named: completeNamed,
+	}
 }

@@ -1,107 +1,60 @@
 package proc
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"time"
+	"unsafe"
 
-	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 )
 
-type darwin struct{ uid int }
-
 // Native returns the processes of this machine.
-func Native(_ fs.FS, uid int) Table { return darwin{uid} }
+func Native(_ fs.FS, uid int) Table { return darwin{darwinKernel{}, uid} }
 
-const zombie = 5 // SZOMB
+type darwinKernel struct{}
 
-func fromKinfo(k *unix.KinfoProc) Process {
-	return Process{
-		PID:    int(k.Proc.P_pid),
-		Parent: int(k.Eproc.Ppid),
-		Comm:   unix.ByteSliceToString(k.Proc.P_comm[:]),
-		Start:  time.Unix(k.Proc.P_starttime.Unix()),
-	}
-}
+// These do not compile unless the portable offsets are those of the system's own struct.
+var (
+	kinfo unix.KinfoProc
+	_     = [1]int{}[unsafe.Sizeof(kinfo)-kinfoSize]
+	_     = [1]int{}[unsafe.Offsetof(kinfo.Proc.P_stat)-kinfoState]
+	_     = [1]int{}[unsafe.Offsetof(kinfo.Proc.P_pid)-kinfoPID]
+	_     = [1]int{}[unsafe.Offsetof(kinfo.Proc.P_comm)-kinfoComm]
+	_     = [1]int{}[unsafe.Offsetof(kinfo.Eproc)+unsafe.Offsetof(kinfo.Eproc.Ucred)+unsafe.Offsetof(kinfo.Eproc.Ucred.Uid)-kinfoUID]
+	_     = [1]int{}[unsafe.Offsetof(kinfo.Eproc)+unsafe.Offsetof(kinfo.Eproc.Ppid)-kinfoParent]
+	_     = [1]int{}[unsafe.Offsetof(kinfo.Eproc)+unsafe.Offsetof(kinfo.Eproc.Tdev)-kinfoTerminal]
+)
 
-func (darwin) Get(pid int) (Process, error) {
-	found, err := unix.SysctlKinfoProcSlice("kern.proc.pid", pid)
-	if err != nil {
-		return Process{}, err
-	}
-	if len(found) == 0 || found[0].Proc.P_stat == zombie {
-		return Process{}, ErrGone
-	}
-	return fromKinfo(&found[0]), nil
-}
-
-func (darwin) List() (list []Process, err error) {
-	all, err := unix.SysctlKinfoProcSlice("kern.proc.all")
-	for i := range all {
-		if all[i].Proc.P_stat != zombie {
-			list = append(list, fromKinfo(&all[i]))
+func (darwinKernel) sysctl(name string, args ...int) (answer []byte, err error) {
+	for range 5 { // the list of processes can grow between asking its size and reading it
+		if answer, err = unix.SysctlRaw(name, args...); !errors.Is(err, unix.ENOMEM) {
+			break
 		}
 	}
-	return list, err
+	return answer, err
 }
 
-// Args reads a count, the program's path and the arguments, and stops before the environment that follows.
-func (darwin) Args(pid int) (args []string) {
-	raw, err := unix.SysctlRaw("kern.procargs2", pid)
-	if err != nil || len(raw) < 4 {
-		return nil
+func (darwinKernel) procInfo(call, pid, flavor, arg, size int) ([]byte, error) {
+	answer := make([]byte, size)
+	//nolint:staticcheck // libSystem's wrapper of this call needs cgo
+	n, _, errno := unix.Syscall6(unix.SYS_PROC_INFO, uintptr(call), uintptr(pid), uintptr(flavor), uintptr(arg), uintptr(unsafe.Pointer(&answer[0])), uintptr(size))
+	switch {
+	case errno != 0:
+		return nil, errno
+	case flavor == flavorExecutable: // it returns no length
+		return answer, nil
 	}
-	_, rest, _ := bytes.Cut(raw[4:], []byte{0})
-	rest = bytes.TrimLeft(rest, "\x00")
-	for count := binary.NativeEndian.Uint32(raw); count > 0 && len(rest) > 0; count-- {
-		var arg []byte
-		arg, rest, _ = bytes.Cut(rest, []byte{0})
-		if len(arg) > 0 {
-			args = append(args, string(arg))
-		}
-	}
-	return args
+	return answer[:min(int(n), size)], nil
 }
 
-func (darwin) Dir(pid int) string {
-	dir, _ := (&process.Process{Pid: int32(pid)}).Cwd()
-	return dir
-}
-
-func (darwin) Terminal(pid int) string {
-	k, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
-	if err != nil || k.Eproc.Tdev == -1 {
-		return ""
-	}
-	return fmt.Sprintf("/dev/ttys%03d", unix.Minor(uint64(k.Eproc.Tdev)))
-}
-
-func (darwin) OpenFiles(int) []string { return nil }
-
-func (d darwin) Foreign(pid int) bool {
-	k, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
-	return err == nil && int(k.Eproc.Ucred.Uid) != d.uid
-}
-
-// LockHolder only asks: F_GETLK takes nothing. It sees a flock here, but may not name its holder.
-func (darwin) LockHolder(path string) (int, error) {
+func (darwinKernel) probeLock(path string) (held, local bool, err error) {
 	f, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
 	if err != nil {
-		return 0, err
+		return false, false, err
 	}
 	lock := unix.Flock_t{Type: unix.F_WRLCK}
-	if err := errors.Join(unix.FcntlFlock(f.Fd(), unix.F_GETLK, &lock), f.Close()); err != nil {
-		return 0, err
-	}
-	if lock.Type == unix.F_UNLCK {
-		return 0, errors.New("a lock that looks free proves nothing on macOS")
-	}
-	return max(0, int(lock.Pid)), nil
+	var disk unix.Statfs_t
+	err = errors.Join(unix.FcntlFlock(f.Fd(), unix.F_GETLK, &lock), unix.Fstatfs(int(f.Fd()), &disk), f.Close())
+	return lock.Type != unix.F_UNLCK, disk.Flags&unix.MNT_LOCAL != 0, err
 }
-
-func (darwin) Domain() string { return "darwin" }

@@ -4,82 +4,105 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"strconv"
-	"time"
 	"unsafe"
 
-	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/windows"
 )
 
-type win32 struct{}
-
 // Native returns the processes of this machine.
-func Native(fs.FS, int) Table { return win32{} }
+func Native(fs.FS, int) Table { return win32{win32Kernel{}, os.Getpid()} }
 
 func identify(fs.FileInfo) (fileID, bool) { return fileID{}, false }
 
-func (win32) Get(pid int) (Process, error) {
-	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
-	if errors.Is(err, windows.ERROR_INVALID_PARAMETER) {
-		return Process{}, ErrGone
-	}
-	if err != nil {
-		return Process{}, err
-	}
-	defer func() { _ = windows.CloseHandle(handle) }()
-	const stillActive = 259
-	var code uint32
-	var created, exited, kernel, user windows.Filetime
-	if err := errors.Join(windows.GetExitCodeProcess(handle, &code), windows.GetProcessTimes(handle, &created, &exited, &kernel, &user)); err != nil {
-		return Process{}, err
-	}
-	if code != stillActive {
-		return Process{}, ErrGone
-	}
-	ticks := uint64(created.HighDateTime)<<32 | uint64(created.LowDateTime)
-	return Process{PID: pid, Start: time.Unix(0, created.Nanoseconds()), ticks: strconv.FormatUint(ticks, 10)}, nil
+type win32Kernel struct{}
+
+type handle windows.Handle
+
+func (h handle) Close() error { return windows.CloseHandle(windows.Handle(h)) }
+
+func (h handle) ReadAt(p []byte, address int64) (int, error) {
+	var n uintptr
+	err := windows.ReadProcessMemory(windows.Handle(h), uintptr(address), &p[0], uintptr(len(p)), &n)
+	return int(n), err
 }
 
-func (w win32) List() (list []Process, err error) {
-	snapshot, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPPROCESS, 0)
+func (win32Kernel) hostname() string {
+	name, _ := os.Hostname() // without one, no recorded domain matches
+	return name
+}
+
+func (win32Kernel) snapshot() (list []Process, err error) {
+	h, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPPROCESS, 0)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = windows.CloseHandle(snapshot) }()
 	entry := windows.ProcessEntry32{Size: uint32(unsafe.Sizeof(windows.ProcessEntry32{}))}
-	for err := windows.Process32First(snapshot, &entry); err == nil; err = windows.Process32Next(snapshot, &entry) {
-		if p, err := w.Get(int(entry.ProcessID)); err == nil {
-			p.Parent, p.Comm = int(entry.ParentProcessID), windows.UTF16ToString(entry.ExeFile[:])
-			list = append(list, p)
-		}
+	for err := windows.Process32First(h, &entry); err == nil; err = windows.Process32Next(h, &entry) {
+		list = append(list, Process{PID: int(entry.ProcessID), Parent: int(entry.ParentProcessID), Comm: windows.UTF16ToString(entry.ExeFile[:])})
 	}
-	return list, nil
+	return list, handle(h).Close()
 }
 
-func (win32) Args(pid int) []string {
-	line, err := (&process.Process{Pid: int32(pid)}).Cmdline()
+func (win32Kernel) created(pid int) (uint64, error) {
+	h, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if errors.Is(err, windows.ERROR_INVALID_PARAMETER) {
+		return 0, ErrGone
+	}
 	if err != nil {
-		return nil
+		return 0, err
 	}
-	args, _ := windows.DecomposeCommandLine(line)
-	return args
+	const stillActive = 259
+	var code uint32
+	var created, exited, kernel, user windows.Filetime
+	err = errors.Join(windows.GetExitCodeProcess(h, &code), windows.GetProcessTimes(h, &created, &exited, &kernel, &user), handle(h).Close())
+	if err == nil && code != stillActive {
+		err = ErrGone
+	}
+	return uint64(created.HighDateTime)<<32 | uint64(created.LowDateTime), err
 }
 
-func (win32) Dir(pid int) string {
-	dir, _ := (&process.Process{Pid: int32(pid)}).Cwd()
-	return dir
+func (win32Kernel) memory(pid int) (processMemory, uint64, error) {
+	h, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION|windows.PROCESS_VM_READ, false, uint32(pid))
+	if err != nil {
+		return nil, 0, err
+	}
+	var info [6]uintptr // PROCESS_BASIC_INFORMATION, whose second word is the PEB's address
+	if err := windows.NtQueryInformationProcess(h, windows.ProcessBasicInformation, unsafe.Pointer(&info), uint32(unsafe.Sizeof(info)), nil); err != nil {
+		return nil, 0, errors.Join(err, handle(h).Close())
+	}
+	return handle(h), uint64(info[1]), nil
 }
 
-func (win32) Terminal(int) string    { return "" }
-func (win32) OpenFiles(int) []string { return nil }
-func (win32) Foreign(int) bool       { return false } // they cannot be opened, so List lacks them
-
-func (win32) LockHolder(string) (int, error) {
-	return 0, errors.New("a lock cannot be seen on Windows without taking it")
+func (win32Kernel) foreign(pid int) bool {
+	h, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if err != nil {
+		return false
+	}
+	defer func() { _ = handle(h).Close() }()
+	var token windows.Token
+	if windows.OpenProcessToken(h, windows.TOKEN_QUERY, &token) != nil {
+		return false
+	}
+	defer func() { _ = token.Close() }()
+	theirs, err := token.GetTokenUser()
+	own, ownErr := windows.GetCurrentProcessToken().GetTokenUser()
+	return err == nil && ownErr == nil && !theirs.User.Sid.Equals(own.User.Sid)
 }
 
-func (win32) Domain() string {
-	host, _ := os.Hostname()
-	return "win32:" + host
+func (win32Kernel) fileUsers(path string) ([]byte, error) {
+	name, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return nil, err
+	}
+	// Opened for its attributes only and fully shared, the file is in nobody's way.
+	const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
+	h, err := windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, shareAll, nil, windows.OPEN_EXISTING, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	const fileProcessIdsUsingFileInformation = 47
+	answer := make([]byte, 8<<10) // room for a thousand processes
+	var status windows.IO_STATUS_BLOCK
+	err = windows.NtQueryInformationFile(h, &status, &answer[0], uint32(len(answer)), fileProcessIdsUsingFileInformation)
+	return answer, errors.Join(err, handle(h).Close())
 }

@@ -1,38 +1,59 @@
 // Package proc looks at processes without touching them: it sends no signal,
 // takes no lock, starts no program and never reads an environment.
+//
+// The files named native_* hold only raw system calls. What their answers mean
+// is decided in portable code, which a simulated system can feed too.
 package proc
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// ErrGone means that there is provably no such process. Any other error means "unknown".
+// ErrGone means that there is provably no such process or lock. Any other error means "unknown".
 var ErrGone = errors.New("no such process")
+
+// A System is an operating system, by its GOOS name.
+type System string
+
+// The systems.
+const (
+	Linux   System = "linux"
+	Darwin  System = "darwin"
+	Windows System = "windows"
+)
 
 // A Process is a living process. A zombie is not one.
 type Process struct {
 	PID, Parent int
 	Comm        string
-	Start       time.Time
-	ticks       string // its start as the system counts it, where agents record that
-	boot        string
+	// Start is recorded by the kernel on macOS and Windows. On Linux it is worked
+	// out from the time of boot, and so moves when the clock is set.
+	Start time.Time
+
+	system System
+	ticks  string // its start as the system counts it, where agents record that
+	boot   string
 }
 
 // A Table is the processes of one machine. Methods without an error return
 // nothing where the system does not tell.
 type Table interface {
+	System() System
 	Get(pid int) (Process, error)
 	List() ([]Process, error)
 	Args(pid int) []string
+	Executable(pid int) string
 	Dir(pid int) string
 	Terminal(pid int) string
 	OpenFiles(pid int) []string
 	Foreign(pid int) bool // it belongs to another user
-	// LockHolder returns the process that holds a file's flock, or ErrGone.
-	LockHolder(path string) (pid int, err error)
+	// LockHolders returns the processes that may hold a file's lock, or ErrGone if it is free.
+	// It returns neither if the lock is held and the system does not say by whom.
+	LockHolders(path string) ([]int, error)
 	// Domain names the space in which these pids are valid, as Claude Code does.
 	Domain() string
 }
@@ -40,20 +61,33 @@ type Table interface {
 // StartedAs compares the process's start with a stamp that an agent recorded.
 // known is false for a stamp of a form that this system cannot check.
 func (p Process) StartedAs(stamp string) (same, known bool) {
+	switch p.system {
+	case Darwin:
+		return p.startedAtTime(stamp)
+	case Windows:
+		// From here up, a stamp counts from the year 1 in an unknown time zone.
+		const firstLocalStamp = 3e17
+		filetime, err := strconv.ParseUint(strings.TrimPrefix(stamp, "windows:"), 10, 64)
+		known = err == nil && filetime < firstLocalStamp
+		return known && strconv.FormatUint(filetime, 10) == p.ticks, known
+	}
+	boot, ticks, hasBoot := strings.Cut(stamp, ":")
+	if !hasBoot {
+		boot, ticks = "linux", stamp
+	}
+	_, err := strconv.ParseUint(ticks, 10, 64)
+	otherBoot := boot != "linux" && p.boot != "" && boot != p.boot
+	return ticks == p.ticks && !otherBoot, err == nil && p.ticks != ""
+}
+
+// startedAtTime checks "darwin:SECONDS:MICROSECONDS", and the output of "ps -o lstart" in UTC or local time.
+func (p Process) startedAtTime(stamp string) (same, known bool) {
 	near := func(t time.Time) bool { return p.Start.Sub(t).Abs() < 2*time.Second }
-	if utc, err := time.Parse(time.ANSIC, stamp); err == nil { // ps -o lstart, in UTC or local time
-		local, _ := time.ParseInLocation(time.ANSIC, stamp, time.Local)
-		return near(utc) || near(local), p.ticks == ""
+	if utc, err := time.Parse(time.ANSIC, stamp); err == nil {
+		local, _ := time.ParseInLocation(time.ANSIC, stamp, time.Local) // it parsed above
+		return near(utc) || near(local), true
 	}
-	switch parts := strings.Split(stamp, ":"); {
-	case len(parts) == 3 && parts[0] == "darwin":
-		seconds, err := strconv.ParseInt(parts[1], 10, 64)
-		return near(time.Unix(seconds, 0)), err == nil && p.ticks == ""
-	case len(parts) <= 2:
-		ticks := parts[len(parts)-1]
-		_, err := strconv.ParseUint(ticks, 10, 64)
-		otherBoot := len(parts) == 2 && parts[0] != "linux" && p.boot != "" && parts[0] != p.boot
-		return ticks == p.ticks && !otherBoot, err == nil && p.ticks != ""
-	}
-	return false, false
+	var seconds, microseconds int64
+	_, err := fmt.Sscanf(stamp, "darwin:%d:%d", &seconds, &microseconds)
+	return err == nil && near(time.Unix(seconds, 0)), err == nil
 }

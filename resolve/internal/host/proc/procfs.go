@@ -79,7 +79,7 @@ func (t *procfs) Get(pid int) (Process, error) {
 	if fields[state] == "Z" || fields[state] == "X" {
 		return Process{}, ErrGone
 	}
-	p := Process{PID: pid, Comm: stat[open+1 : shut], ticks: fields[start], boot: t.bootID()}
+	p := Process{system: Linux, PID: pid, Comm: stat[open+1 : shut], ticks: fields[start], boot: t.bootID()}
 	p.Parent, _ = strconv.Atoi(fields[parent])
 	if ticks, err := strconv.ParseInt(p.ticks, 10, 64); err == nil && !t.boot().IsZero() {
 		p.Start = t.boot().Add(time.Duration(ticks) * (time.Second / ticksPerSecond))
@@ -136,14 +136,14 @@ type fileID struct {
 	inode  uint64
 }
 
-func (t *procfs) LockHolder(name string) (int, error) {
+func (t *procfs) LockHolders(name string) ([]int, error) {
 	info, err := fs.Stat(t.files, name)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	locks, err := t.locks()
 	if err != nil {
-		return 0, errors.New("the table of locks is unreadable") // not wrapped, or it could pass for a missing lock file
+		return nil, errors.New("the table of locks is unreadable") // not wrapped, or it could pass for a missing lock file
 	}
 	id, _ := identify(info)
 	for line := range strings.Lines(locks) {
@@ -156,10 +156,10 @@ func (t *procfs) LockHolder(name string) (int, error) {
 		pid, _ := strconv.Atoi(f[4])
 		// On btrfs and overlayfs, stat gives another device than the lock table does.
 		if sameInode && (device == id.device || t.holdsOpen(pid, path.Base(name))) {
-			return pid, nil
+			return []int{pid}, nil
 		}
 	}
-	return 0, ErrGone
+	return nil, ErrGone
 }
 
 func (t *procfs) holdsOpen(pid int, base string) bool {
@@ -175,4 +175,10 @@ func (t *procfs) Domain() string {
 	machine, _ := t.read("../etc/machine-id")
 	namespace, _ := fs.ReadLink(t.files, path.Join(t.root, "self/ns/pid"))
 	return "linux:" + strings.TrimSpace(machine) + ":" + namespace
+}
+
+func (t *procfs) System() System { return Linux }
+
+func (t *procfs) Executable(pid int) string {
+	return strings.TrimSuffix(t.link(pid, "exe"), " (deleted)")
 }

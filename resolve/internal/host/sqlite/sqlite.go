@@ -20,24 +20,22 @@ import (
 	"modernc.org/sqlite"
 )
 
-const (
-	attempts = 4
-	deadline = 3 * time.Second
-)
+const attempts = 4
 
 var errChanged = errors.New("it kept changing while it was read")
 
 // A DB is one database, opened on first use with a single connection.
 type DB struct {
-	path string
+	path     string
+	deadline time.Duration
 
 	mu     sync.Mutex
 	db     *sql.DB
 	frozen os.FileInfo // the file as it was, if it was opened as immutable
 }
 
-// At names a database without opening it.
-func At(path string) *DB { return &DB{path: path} }
+// At names a database without opening it. Each transaction must end within the deadline.
+func At(path string, deadline time.Duration) *DB { return &DB{path: path, deadline: deadline} }
 
 // View runs read in one short transaction. It runs it again if the database
 // was busy or changed underneath, so read must start afresh each time.
@@ -60,7 +58,7 @@ func (d *DB) view(read func(*sql.Tx) error) error {
 			return err
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	ctx, cancel := context.WithTimeout(context.Background(), d.deadline)
 	defer cancel()
 	tx, err := d.db.BeginTx(ctx, nil)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func create(t *testing.T, dir, journal string) *sql.DB {
@@ -23,7 +24,7 @@ func create(t *testing.T, dir, journal string) *sql.DB {
 }
 
 func count(path string) (n int, err error) {
-	db := At(path)
+	db := At(path, time.Hour)
 	defer db.Close()
 	return n, db.View(func(tx *sql.Tx) error { return tx.QueryRow("SELECT count(*) FROM t").Scan(&n) })
 }
@@ -63,7 +64,7 @@ func TestAWriterThatArrivesIsNoticed(t *testing.T) {
 	if err := create(t, dir, "wal").Close(); err != nil {
 		t.Fatal(err)
 	}
-	db, n := At(filepath.Join(dir, "a.db")), 0
+	db, n := At(filepath.Join(dir, "a.db"), time.Hour), 0
 	defer db.Close()
 	err := db.View(func(tx *sql.Tx) error {
 		if n == 0 {

@@ -1,0 +1,77 @@
+package sweep
+
+import (
+	"slices"
+	"sync"
+
+	"sweep/resolve"
+)
+
+// find asks each agent for its sessions. One that fails hides no other.
+func (r *run) find() (items []*item) {
+	agents := resolve.Agents()
+	if len(r.Agents) > 0 {
+		agents = slices.DeleteFunc(agents, func(a resolve.Agent) bool { return !slices.Contains(r.Agents, a) })
+	}
+	results := make([]resolve.Found, len(agents))
+	var wg sync.WaitGroup
+	for i, agent := range agents {
+		wg.Go(func() {
+			results[i] = r.guardedFind(func() resolve.Found { return r.survey.Find(agent) })
+		})
+	}
+	wg.Wait()
+	for i, found := range results {
+		for _, s := range found.Sessions {
+			items = append(items, newItem(s))
+		}
+		r.note(agents[i], found)
+	}
+	return items
+}
+
+func (r *run) guardedFind(find func() resolve.Found) resolve.Found {
+	found, err := guarded(r.survey.Limit(findDeadline), func() (resolve.Found, error) { return find(), nil })
+	if err != nil {
+		gap := resolve.Gap{Why: "its sessions could not be listed: " + err.Error()}
+		gap.Unquoted.Why = gap.Why
+		found.Gaps = []resolve.Gap{gap}
+	}
+	return found
+}
+
+// note adds what was found beside the sessions, in the form that the options ask for.
+func (r *run) note(agent resolve.Agent, found resolve.Found) {
+	for _, g := range found.Gaps {
+		if r.NoQuotes {
+			g.Name, g.Why = g.Unquoted.Name, g.Unquoted.Why
+		}
+		r.report.Gaps = append(r.report.Gaps, Gap{Agent: agent, Name: g.Name, Why: g.Why})
+	}
+	for _, l := range found.Leftovers {
+		if _, ok := r.filter.match(haystack{folders: []string{l.Dir}, worktree: l.Dir, name: l.Name}); !ok {
+			continue
+		}
+		if r.NoQuotes {
+			l.Name, l.Why = l.Unquoted.Name, l.Unquoted.Why
+		}
+		r.report.Leftovers = append(r.report.Leftovers, Leftover{Agent: agent, Kind: l.Kind, Name: l.Name, Why: l.Why})
+	}
+	r.report.Looked = append(r.report.Looked, found.Looked...)
+}
+
+// withoutSelf names the session that runs sweep, and leaves it out. Of nested
+// sessions only the innermost is the caller, and it started last.
+func (r *run) withoutSelf(items []*item) []*item {
+	var self *item
+	for _, it := range items {
+		if it.Self && (self == nil || it.Started.After(self.Started)) {
+			self = it
+		}
+	}
+	if self == nil {
+		return items
+	}
+	r.report.Self = &Self{Agent: self.Agent, ID: self.ID, Name: self.Name, Included: r.IncludeSelf}
+	return slices.DeleteFunc(items, func(it *item) bool { return it == self && !r.IncludeSelf })
+}

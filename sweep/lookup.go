@@ -1,0 +1,109 @@
+package sweep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sweep/digest"
+	"sweep/resolve"
+	"sweep/sweep/internal/mask"
+)
+
+var errNoMatch = errors.New("no session has that name, id or ref; sweep --all lists them")
+
+// lookUp finds the one session or subagent that a target names. Asks are searched only if withAsks is set, for that reads every transcript.
+func (r *run) lookUp(target string, withAsks bool) (*item, error) {
+	var all []*item
+	for _, it := range r.find() {
+		all = append(all, it.family()...)
+	}
+	matching := func(test func(*item) bool) []*item {
+		return slices.DeleteFunc(slices.Clone(all), func(it *item) bool { return !test(it) })
+	}
+	handle := strings.TrimSpace(target)
+	if open := strings.LastIndex(handle, "["); open >= 0 && strings.HasSuffix(handle, "]") { // as in "Name [handle]"
+		handle = handle[open+1 : len(handle)-1]
+	}
+	const shortestPart = 6
+	found := matching(func(it *item) bool { return it.ID == handle || it.HasRef(handle) })
+	if len(found) == 0 {
+		found = matching(func(it *item) bool {
+			isPart := len(handle) >= shortestPart && (strings.HasPrefix(it.ID, handle) || strings.HasSuffix(it.ID, handle))
+			return isPart || it.Source.Store == nil && r.filter.fold(it.Source.Path) == r.filter.fold(target)
+		})
+	}
+	isFile := strings.HasSuffix(target, ".jsonl") || strings.HasSuffix(target, ".json") || strings.IndexAny(target, `/\.`) == 0
+	var notFile error
+	if len(found) == 0 && isFile {
+		s, err := guarded(r.survey.Limit(readDeadline), func() (*resolve.Session, error) { return r.survey.File(target) })
+		if err == nil {
+			return newItem(s), nil
+		}
+		notFile = err // unless it is a slash command, which a session can be called by
+	}
+	if len(found) == 0 {
+		found = r.byName(all, target, withAsks)
+	}
+	switch len(found) {
+	case 0:
+		return nil, cmp.Or(notFile, r.notFound())
+	case 1:
+		return found[0], nil
+	}
+	message := fmt.Sprintf("%d sessions match; give one of these ids:", len(found))
+	for _, it := range found {
+		liveness := map[resolve.Liveness]string{resolve.Yes: "live", resolve.No: "ended"}[it.Live]
+		name := mask.Line(cmp.Or(it.Name, it.digest.Title, it.digest.First.Line), nameLimit)
+		message += fmt.Sprintf("\n  %s  %s (%s, %s)", it.ID, name, it.Agent, cmp.Or(liveness, "maybe live"))
+	}
+	return nil, errors.New(message)
+}
+
+// byName returns the sessions whose name, title or ask is the target or, failing that, holds it.
+func (r *run) byName(all []*item, target string, withAsks bool) []*item {
+	target = r.filter.fold(strings.Join(strings.Fields(strings.TrimSuffix(target, "…")), " "))
+	matching := func(matches func(name, target string) bool) []*item {
+		return slices.DeleteFunc(slices.Clone(all), func(it *item) bool {
+			return !slices.ContainsFunc([]string{it.Name, it.digest.Title, it.digest.First.Line}, func(name string) bool {
+				name = r.filter.fold(name)
+				return name != "" && (matches(name, target) || matches(strings.ToLower(mask.Line(name, lineLimit)), target))
+			})
+		})
+	}
+	inParallel(all, func(it *item) {
+		source := it.Source
+		switch {
+		case source.Path == "":
+		case withAsks && !source.Child:
+			r.load(it, 0)
+		case source.Store == nil:
+			it.digest.Facts, _ = guarded(r.survey.Limit(readDeadline), func() (digest.Facts, error) { return digest.Names(source) }) // unreadable, it has no name
+		}
+	})
+	isWhole := func(name, target string) bool { return name == target }
+	// A report shows an ask that only points with the title after it.
+	isShown := func(name, target string) bool {
+		return strings.HasPrefix(name, target) || strings.HasPrefix(target, name+" (")
+	}
+	for _, matches := range []func(name, target string) bool{isWhole, isShown, strings.Contains} {
+		if found := matching(matches); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// notFound says that nothing matched, and what could not be searched.
+func (r *run) notFound() error {
+	if len(r.report.Gaps) == 0 {
+		return errNoMatch
+	}
+	var gaps strings.Builder
+	for _, g := range r.report.Gaps {
+		fmt.Fprintf(&gaps, "\n  %s: %s", strings.TrimSpace(string(g.Agent)+" "+g.Name), g.Why)
+	}
+	return fmt.Errorf("%w. It may be in what could not be read:%s", errNoMatch, &gaps)
+}
