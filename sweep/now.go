@@ -14,7 +14,7 @@ func (j judge) stateNow(it *item, row Session, wait digest.Wait) string {
 	said := cmp.Or(end.Recap, end.Gist)
 	switch {
 	case row.State == StateWaiting && wait.Kind == digest.Asked:
-		return "asked " + span(j.now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", cmp.Or(end.Recap, wait.Context))
+		return "asked " + span(j.now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", contextOf(wait, said))
 	case row.State == StateWaiting:
 		return "waiting " + span(j.now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
 	case row.State == StateFailed:
@@ -93,4 +93,12 @@ func code(command string) string {
 		return "`` " + command + " ``"
 	}
 	return "`" + command + "`"
+}
+
+// contextOf returns what else the agent said, unless that only repeats its question.
+func contextOf(wait digest.Wait, said string) string {
+	if len(wait.Prompts) > 0 && strings.Contains(said, wait.Prompts[0].Text) {
+		return wait.Context
+	}
+	return said
 }

@@ -17,7 +17,7 @@ const (
 	letMeKnow cue = `let me know if`
 	wish      cue = `want, like, prefer, rather, should`
 	// invitation is an offer on its own.
-	invitation cue = `say the word, say so, ^happy to`
+	invitation cue = `say the word, say so, ^happy to, ^ready to commit, ^ready to amend, ^ready to push`
 	// request needs something from the user, with no question mark.
 	request cue = `^please, ^tell me, and tell me, then tell me, ^let me know which, ^let me know what, ^let me know how,
 		^let me know whether, ^let me know when, ^let me know once, ^let me know where, ^let me know your, ^let me know the, and let me know,
@@ -28,7 +28,7 @@ const (
 		on your go, your go ahead, your green light, your sign off, ready when you are, when you've confirmed, after you confirm, once you confirm,
 		once you give, once you say, until you say, blocked on you, need a decision, need you to, say go, and confirm, then confirm, tell me which`
 	// retry asks for another attempt, on whose result the work waits.
-	retry cue = `^retry, ^re run, ^rerun, ^retest, ^re test, and retest, and retry, and rerun, and re run, and try again, give it a try, give it another, ^try it, ^try that, ^try your, ^run it again, ^run the command again`
+	retry cue = `^retry, ^re run, ^rerun, ^retest, ^re test, and retest, and retry, and rerun, and re run, and try again, give it a try, give it another, ^try it again, ^try that, ^try your, ^run it again, ^run the command again`
 	// So does act, together with followUp.
 	act      cue = `^try, ^open, ^restart, ^rebuild, ^reload, ^refresh, ^test, ^check, ^verify, ^reinstall, ^relaunch, ^log in, ^approve`
 	followUp cue = `and see, and check, see if, see whether, should now, now$, once more, then i'll, and i'll, so i can, and i can`
@@ -66,6 +66,8 @@ const (
 	// leadIn only announces what follows.
 	leadIn cue = `^here's, ^here is, ^here are, ^below is, ^below are, ^let me summarize, ^let me provide, ^let me give, ^let me present, ^now i have, ^i now have,
 		^i have enough, ^i have everything, ^now i understand, ^now i can see, ^now i see, as follows$, ^summary of, ^to summarize$, ^in summary$`
+	// dangling ends a sentence that says nothing without what follows its colon.
+	dangling cue = `as$, see$, is$, are$, be$, like$, use$, run$, to$, with$, following$, this$, shows$, now$, by$, was$, from$`
 	// standing tells where the work stands.
 	standing cue = `still, not yet, yet, remaining, remains, remain, uncommitted, not committed, unpushed, not pushed, left, next, pending, blocked, ready, pass, passes, passing,
 		passed, green, fail, fails, failing, failed, committed, pushed, merged, haven't, didn't, did not, couldn't, could not, untested, recommend, verdict, bottom line`

@@ -19,7 +19,7 @@ func (m Message) Gist() string {
 	gist := gistOf(m.head, func(s sentence) bool { return !isStub(s) })
 	if gist == "" {
 		for _, b := range m.head { // a stub or a heading is all there is
-			gist = cmp.Or(gist, b.text())
+			gist = cmp.Or(gist, strings.TrimSuffix(b.text(), ":"))
 		}
 		return gist
 	}
@@ -77,15 +77,10 @@ func gistOf(blocks []block, wanted func(sentence) bool) string {
 				return gist
 			}
 			text := s.text
-			leadsNowhere := i == len(b.sentences)-1 && (at+1 == len(blocks) || blocks[at+1].kind == heading || blocks[at+1].kind == verbatim)
-			if endsInColon(text) && leadsNowhere {
-				const standsAlone = 6 // words
-				if wordCount(text) < standsAlone {
-					continue
-				}
-				text = strings.TrimRight(text, ":：") + "."
+			if endsInColon(text) && i == len(b.sentences)-1 {
+				text = completeLeadIn(s, blocks[at+1:])
 			}
-			if !wanted(s) {
+			if text == "" || !wanted(s) {
 				continue
 			}
 			if last, _ := utf8.DecodeLastRuneInString(gist); i == 0 && gist != "" && !strings.ContainsRune(".:!?。！？：", last) {
@@ -102,4 +97,19 @@ func isStub(s sentence) bool {
 	const longestLeadIn = 12 // words
 	words := strings.Join(strings.FieldsFunc(s.bare, func(r rune) bool { return strings.ContainsRune(",;:.!—()", r) }), " ")
 	return stub.in(words) || wordCount(words) <= longestLeadIn && leadIn.in(words)
+}
+
+// completeLeadIn words a sentence that ends in a colon, given the blocks after it. If
+// those are left out of a gist, it takes their code along, stands alone, or is dropped.
+func completeLeadIn(s sentence, after []block) string {
+	const standsAlone = 4 // words
+	switch {
+	case len(after) > 0 && (after[0].kind == paragraph || after[0].kind == listItem):
+		return s.text
+	case len(after) > 0 && after[0].code != "":
+		return s.text + " `" + after[0].code + "`."
+	case wordCount(s.text) < standsAlone || dangling.in(s.bare[strings.LastIndexAny(s.bare, ",;")+1:]):
+		return ""
+	}
+	return strings.TrimRight(s.text, ":：") + "."
 }

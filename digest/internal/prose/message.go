@@ -31,6 +31,7 @@ type block struct {
 	kind      blockKind
 	depth     int // of list nesting
 	sentences []sentence
+	code      string // of a code block that is one short line
 }
 
 type sentence struct {
@@ -143,15 +144,37 @@ func parseBlocks(markdown string) (blocks []block) {
 				if depth > 0 && n.PreviousSibling() == nil {
 					b.kind = listItem
 				}
+				if depth == 0 && isBoldLabel(n, b) {
+					b.kind = heading
+				}
 				if len(b.sentences) == 0 || strings.HasPrefix(b.sentences[0].text, "|") {
 					b = block{kind: verbatim, depth: depth}
 				}
 			default:
-				b.kind = verbatim
+				b.kind, b.code = verbatim, shortCode(n, source)
 			}
 			blocks = append(blocks, b)
 		}
 	}
 	walk(markdownParser().Parse(text.NewReader(source)), 0)
 	return blocks
+}
+
+// isBoldLabel reports whether a paragraph is only a few bold words, which stand for a heading.
+func isBoldLabel(n ast.Node, b block) bool {
+	const mostWords = 3
+	isBold := n.ChildCount() == 1 && n.FirstChild().Kind() == ast.KindEmphasis
+	return isBold && len(b.sentences) == 1 && wordCount(b.text()) <= mostWords && !strings.ContainsAny(b.text(), ".?!。？！")
+}
+
+func shortCode(n ast.Node, source []byte) string {
+	const longest = 80
+	if n.Kind() != ast.KindFencedCodeBlock || n.Lines().Len() != 1 {
+		return ""
+	}
+	code := strings.TrimSpace(string(n.Lines().Value(source)))
+	if len(code) > longest || strings.Contains(code, "`") {
+		return ""
+	}
+	return code
 }

@@ -102,7 +102,7 @@ func moveOf(blocks []block, i, j, after int) move {
 		return requests
 	case b.kind == paragraph && (has(retry) || has(act) && has(followUp)) && !has(optional):
 		return requests
-	case strings.HasSuffix(b.sentences[j].bare, ":") && has(addressed) && has(interrogative):
+	case strings.HasSuffix(b.sentences[j].bare, ":") && has(addressed) && interrogative.in(lastClauseWithYou(b.sentences[j].bare)):
 		return asks // "Would you like me to:", and then a list
 	}
 	return noMove
@@ -191,6 +191,16 @@ func isAnswered(blocks []block, i, j int) bool {
 		return answer.in(firstClause(blocks[i+1].sentences[0].bare)) || why.in(b.sentences[j].bare)
 	}
 	return false
+}
+
+// lastClauseWithYou returns the last clause that speaks of "you" or "me", or else the first clause.
+func lastClauseWithYou(s string) string {
+	for _, clause := range slices.Backward(strings.Split(s, ",")) {
+		if personal.in(clause) || strings.Contains(clause, " you") {
+			return clause
+		}
+	}
+	return firstClause(s)
 }
 
 func firstClause(s string) string {
