@@ -1,6 +1,11 @@
 version: 2
 project_name: sweep
 
+before:
+  hooks:
+    - mkdir -p completions
+    - sh -c 'for shell in bash zsh fish; do go run . --completion $shell > completions/sweep.$shell; done'
+
 builds:
   - main: .
     binary: sweep
@@ -17,7 +22,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, docs/*]
+    files: [LICENSE, README.md, docs/*, completions/*]
 
 checksum:
   name_template: checksums.txt

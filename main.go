@@ -17,7 +17,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/pflag"
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -26,41 +25,6 @@ import (
 	"sweep/resolve"
 	"sweep/sweep"
 )
-
-const usage = `Usage: sweep [flags]
-
-Reports on your coding agents' sessions: who waits on you, what is stuck, what
-is safe to close, and what could not be read. It changes nothing.
-
-Which sessions:
-  -f, --filter KW     keep those of this project (repeatable)
-  -x, --exclude KW    drop them (repeatable)
-      --agent A,B     claude, codex, opencode, pi, omp, gajae, mission-control
-      --list FILE     Claude Code's agent list; - is standard input
-      --all           also those that ended in the last 24 hours
-      --since DUR     as --all over this span: 90m, 36h, 3d or a date
-      --merge FILE    add another host's --json report (repeatable)
-      --include-self  also the session that runs sweep
-      --home DIR      read this home folder
-
-Judging:
-      --stall DUR     a busy session is stalled after this silence (15m)
-      --stale DUR     an idle one is forgotten after this long (24h)
-      --now TIME      judge as of this RFC 3339 time
-
-Output:
-      --format F      terminal, markdown, html, json or tsv; also --json
-  -b, --brief         one line for each session
-      --no-quotes     nothing that came from a conversation
-      --digest WHICH  one session's messages, by name, id, ref or file
-      --tail N        how many of its last messages (40)
-      --demo, --skill, --version, -h
-
-Examples:
-  sweep --filter billing         before a planning decision
-  sweep --since 24h --brief      for a standup
-  sweep --skill > SKILL.md       to let another agent call it
-`
 
 var (
 	//go:embed docs/SKILL.md
@@ -90,6 +54,8 @@ func exitStatus(err error, stderr io.Writer) int {
 	switch {
 	case err == nil || errors.Is(err, syscall.EPIPE):
 		return 0
+	case errors.Is(err, errWaiting):
+		return 3
 	case errors.As(err, new(usageError)):
 		_, _ = fmt.Fprintf(stderr, "sweep: %v\nsweep: see sweep -h\n", err)
 		return 2
@@ -98,85 +64,22 @@ func exitStatus(err error, stderr io.Writer) int {
 	return 1
 }
 
-// flags are the command line, as typed.
-type flags struct {
-	*pflag.FlagSet
-	filter, exclude, agents, merge          []string
-	list, since, stall, stale, home, now    string
-	format, digest                          string
-	tail                                    int
-	all, includeSelf, json, brief, noQuotes bool
-	demo, skill, version, help              bool
-}
-
-func parse(args []string) (*flags, error) {
-	f := &flags{FlagSet: pflag.NewFlagSet("sweep", pflag.ContinueOnError)}
-	f.SetOutput(io.Discard)
-	f.StringArrayVarP(&f.filter, "filter", "f", nil, "")
-	f.StringArrayVarP(&f.exclude, "exclude", "x", nil, "")
-	f.StringSliceVar(&f.agents, "agent", nil, "")
-	f.StringArrayVar(&f.merge, "merge", nil, "")
-	f.IntVar(&f.tail, "tail", 40, "")
-	f.BoolVarP(&f.brief, "brief", "b", false, "")
-	f.BoolVarP(&f.help, "help", "h", false, "")
-	for name, value := range map[string]*string{"list": &f.list, "since": &f.since, "stall": &f.stall, "stale": &f.stale,
-		"home": &f.home, "now": &f.now, "format": &f.format, "digest": &f.digest} {
-		f.StringVar(value, name, "", "")
-	}
-	for name, value := range map[string]*bool{"all": &f.all, "include-self": &f.includeSelf, "json": &f.json,
-		"no-quotes": &f.noQuotes, "demo": &f.demo, "skill": &f.skill, "version": &f.version} {
-		f.BoolVar(value, name, false, "")
-	}
-	for _, arg := range args { // pflag would read -filter as -f ilter
-		if name, _, _ := strings.Cut(strings.TrimPrefix(arg, "-"), "="); arg != name && arg[0] == '-' && f.Lookup(name) != nil {
-			return nil, wrongCall("-%s needs two dashes: --%s", name, name)
-		}
-	}
-	if err := f.Parse(args); err != nil {
-		return nil, usageError{err}
-	}
-	var empty string
-	f.Visit(func(flag *pflag.Flag) {
-		if list, ok := flag.Value.(pflag.SliceValue); flag.Value.String() == "" || ok && (len(list.GetSlice()) == 0 || slices.Contains(list.GetSlice(), "")) {
-			empty = flag.Name
-		}
-	})
-	switch {
-	case f.NArg() > 0:
-		return nil, wrongCall("unexpected argument %q; to keep one project, use --filter %s", f.Arg(0), strconv.Quote(f.Arg(0)))
-	case empty != "":
-		return nil, wrongCall("--%s needs a value that is not empty", empty)
-	case f.json && f.format != "" && f.format != string(report.JSON):
-		return nil, wrongCall("--json and --format %s disagree; give one", f.format)
-	case f.Changed("tail") && (f.digest == "" || f.tail < 0):
-		return nil, wrongCall("--tail takes a count and goes with --digest, as in --digest NAME --tail 10")
-	case f.digest != "" && (f.noQuotes || len(f.merge) > 0 || f.format == string(report.HTML) || f.format == string(report.TSV)):
-		return nil, wrongCall("--digest prints one local conversation as text or JSON; drop --no-quotes, --merge and --format html or tsv")
-	case f.demo && f.home != "":
-		return nil, wrongCall("--demo has its own home folder; drop --home")
-	case f.list == "-" && slices.Contains(f.merge, "-"):
-		return nil, wrongCall("--list and --merge cannot both read standard input")
-	}
-	return f, nil
-}
-
 func sweepAndPrint(args []string, m resolve.Machine) error {
 	f, err := parse(args)
 	if err != nil {
 		return err
 	}
-	if text := f.fixedText(); text != "" {
+	if text, err := f.fixedText(); err != nil {
+		return err
+	} else if text != "" {
 		_, err := os.Stdout.WriteString(text)
 		return err
 	}
-	style, err := f.style()
-	if err != nil {
-		return err
-	}
+	style := f.style()
 	if m, err = f.machine(m); err != nil {
 		return err
 	}
-	options, err := f.options(m.Now)
+	options, err := f.options(m.Now.Local(), style.Format)
 	if err != nil {
 		return err
 	}
@@ -188,50 +91,71 @@ func sweepAndPrint(args []string, m resolve.Machine) error {
 		return report.WriteExcerpt(os.Stdout, excerpt, style)
 	}
 	r := sweep.Run(m, options)
-	if style.Format == report.TSV && len(r.Gaps)+len(r.Leftovers)+r.Hidden.Sessions > 0 {
+	f.warn(r, style.Format)
+	err = report.Write(os.Stdout, r, style)
+	if (err == nil || errors.Is(err, syscall.EPIPE)) && f.exitCode && r.Totals.Answer > 0 {
+		return errWaiting
+	}
+	return err
+}
+
+// warn says on standard error what the report itself cannot.
+func (f *flags) warn(r *sweep.Report, format report.Format) {
+	if format == report.TSV && len(r.Gaps)+len(r.Leftovers)+r.Hidden.Sessions > 0 {
 		fmt.Fprintf(os.Stderr, "sweep: TSV has no place for gaps (%d), leftovers (%d) or hidden sessions (%d); other formats show them\n",
 			len(r.Gaps), len(r.Leftovers), r.Hidden.Sessions)
 	}
-	return report.Write(os.Stdout, r, style)
+	home, _ := filepath.Abs(f.home) // machine has checked it
+	if f.home != "" && len(r.Looked) > 0 && strings.HasPrefix(filepath.Base(home), ".") {
+		fmt.Fprintf(os.Stderr, "sweep: --home %s looks like an agent's own folder; give the home folder that holds it: --home %s\n", f.home, filepath.Dir(home))
+	}
 }
 
-func (f *flags) fixedText() string {
+// fixedText returns what a flag such as --help prints in place of a report, or nothing.
+func (f *flags) fixedText() (string, error) {
 	switch {
 	case f.help:
-		return usage
+		return f.usage(), nil
 	case f.skill:
-		return skill
+		return skill, nil
+	case f.completion != "":
+		return f.completionScript()
 	case f.version:
 		version := "(unknown)"
 		if info, ok := debug.ReadBuildInfo(); ok {
 			version = cmp.Or(info.Main.Version, "(devel)") + " " + info.GoVersion
 		}
-		return "sweep " + version + "\n"
+		return "sweep " + version + "\n", nil
 	}
-	return ""
+	return "", nil
 }
 
-func (f *flags) style() (report.Options, error) {
+func (f *flags) style() report.Options {
 	o := report.Options{Format: report.Format(f.format), Brief: f.brief}
 	isTerminal := term.IsTerminal(int(os.Stdout.Fd()))
-	switch o.Format {
-	case report.Markdown, report.Terminal, report.HTML, report.JSON, report.TSV:
-	case "":
+	switch {
+	case o.Format != "":
+	case f.json:
+		o.Format = report.JSON
+	case !isTerminal:
 		o.Format = report.Markdown
-		if f.json {
-			o.Format = report.JSON
-		} else if isTerminal {
-			o.Format = report.Terminal
-		}
+	case len(f.filter) > 0 || f.brief || f.digest != "":
+		o.Format = report.Terminal
 	default:
-		return o, wrongCall("unknown format %q; use terminal, markdown, html, json or tsv", f.format)
+		o.Format = report.Board
 	}
-	o.Width, _, _ = term.GetSize(int(os.Stdout.Fd()))
+	o.Width, o.Height, _ = term.GetSize(int(os.Stdout.Fd())) // off a terminal there is no size
 	if o.Width <= 0 {
 		o.Width, _ = strconv.Atoi(os.Getenv("COLUMNS"))
+		o.Height, _ = strconv.Atoi(os.Getenv("LINES"))
 	}
-	o.Color = isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return o, nil
+	o.Color = isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && report.EnableColor(os.Stdout)
+	return o
+}
+
+// items splits the values of a flag that takes a list with commas.
+func items(values []string) []string {
+	return strings.FieldsFunc(strings.ToLower(strings.Join(values, ",")), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 func (f *flags) machine(m resolve.Machine) (_ resolve.Machine, err error) {
@@ -258,20 +182,29 @@ func (f *flags) machine(m resolve.Machine) (_ resolve.Machine, err error) {
 	return m, nil
 }
 
-func (f *flags) options(now time.Time) (o sweep.Options, err error) {
-	o = sweep.Options{Filter: f.filter, Exclude: f.exclude, All: f.all, IncludeSelf: f.includeSelf, NoQuotes: f.noQuotes}
-	for _, name := range f.agents {
-		agent := resolve.Agent(strings.ToLower(strings.TrimSpace(name)))
-		if !slices.Contains(resolve.Agents(), agent) {
-			return o, wrongCall("unknown agent %q; use any of %s", name, strings.Trim(fmt.Sprint(resolve.Agents()), "[]"))
+func (f *flags) options(now time.Time, format report.Format) (o sweep.Options, err error) {
+	o = sweep.Options{Filter: f.filter, Exclude: f.exclude, All: f.all, IncludeSelf: f.includeSelf, NoQuotes: f.noQuotes, StatesOnly: format == report.Line}
+	for _, name := range items(f.agents) {
+		agent, ok := resolve.ParseAgent(name)
+		if !ok {
+			return o, wrongCall("unknown agent %q; use any of %s", name, strings.Join(names(resolve.Agents()), " "))
 		}
 		o.Agents = append(o.Agents, agent)
+	}
+	for _, name := range items(f.next) {
+		if !slices.Contains(nextSteps, sweep.Next(name)) {
+			return o, wrongCall("unknown next step %q; use any of %s", name, strings.Join(names(nextSteps), " "))
+		}
+		o.Next = append(o.Next, sweep.Next(name))
 	}
 	if o.Stall, err = duration("stall", f.stall); err != nil {
 		return o, err
 	}
 	if o.Stale, err = duration("stale", f.stale); err != nil {
 		return o, err
+	}
+	if format == report.Standup {
+		f.since = cmp.Or(f.since, "24h")
 	}
 	if o.Since, err = since(f.since, now); err != nil {
 		return o, err
@@ -285,34 +218,6 @@ func (f *flags) options(now time.Time) (o sweep.Options, err error) {
 		}
 	}
 	return o, nil
-}
-
-// duration reads what time.ParseDuration does, and days.
-func duration(flag, text string) (time.Duration, error) {
-	d, err := time.ParseDuration(text)
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		d, err = time.ParseDuration(days + "h")
-		d *= 24
-	}
-	if text != "" && (err != nil || d <= 0) {
-		return 0, wrongCall("--%s %q is not a length of time such as 90m, 36h or 3d", flag, text)
-	}
-	return d, nil
-}
-
-func since(text string, now time.Time) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	if d, err := duration("since", text); err == nil {
-		return now.Add(-d), nil
-	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if t, err := time.ParseInLocation(layout, text, time.Local); err == nil && !t.After(now) {
-			return t, nil
-		}
-	}
-	return time.Time{}, wrongCall("--since %q is neither a span such as 90m, 36h or 3d nor a past date such as 2026-12-24", text)
 }
 
 // open reads a file or standard input. PowerShell redirects output as UTF-16, with a byte order mark.
@@ -345,3 +250,6 @@ func readList(name string) (*resolve.List, error) {
 	}
 	return resolve.ParseList(data)
 }
+
+// errWaiting is no fault: it gives --exit-code its status.
+var errWaiting = errors.New("a session waits on the user")

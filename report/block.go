@@ -9,7 +9,7 @@ import (
 )
 
 func (c *composer) block(s sweep.Session) {
-	traits := join(", ", toned(toneOf(s), string(s.State)), plain(s.Kind), plain(string(s.Agent)), c.elsewhere(s.Host))
+	traits := join(", ", toned(toneOf(s), string(s.State)), plain(s.Kind), plain(string(s.Agent)), c.elsewhere(s.Host), doubts(s))
 	c.doc.add(heading, toneOf(s), plain(label(s)), handle(s), around("  (", traits, ")"))
 	field := func(name string, value ...text) {
 		if t := slices.Concat(value...); !t.empty() {
@@ -28,7 +28,7 @@ func (c *composer) block(s sweep.Session) {
 	if !s.LastActivity.IsZero() {
 		field("Last activity", plainf("%s (%s ago)", stamp(s.LastActivity), c.Age(s.LastActivity)))
 	}
-	field("Project", plain(cmp.Or(s.Project, "none")), toned(faint, "   Identity: "), identity(s), around("   Matched: ", matched(s.Matched), ""))
+	field("Project", plain(cmp.Or(s.Project, "none")), toned(faint, "   Identity: "), identity(s), around("   Name: ", otherName(s), ""), around("   Matched: ", matched(s.Matched), ""))
 	field("Resume", command(s.Resume))
 	why := prose(s.NextWhy)
 	if s.Next != sweep.NextReview && s.Next != sweep.NextClose && s.Next != sweep.NextCheck && s.State != sweep.StateIdle {
@@ -38,11 +38,7 @@ func (c *composer) block(s sweep.Session) {
 }
 
 func identity(s sweep.Session) text {
-	t := slices.Concat(plain(string(s.Identity.By)), around(" (uncertain: ", plain(s.Identity.Uncertain), ")"))
-	if s.Live == "unknown" {
-		t = append(t, plain("; liveness unknown")...)
-	}
-	return t
+	return slices.Concat(plain(string(s.Identity.By)), around(" (uncertain: ", plain(s.Identity.Uncertain), ")"))
 }
 
 func matched(m sweep.Match) text {

@@ -4,33 +4,41 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"sweep/sweep"
 )
 
 // projects is the brief form: a line for each session, under its project.
 func (c *composer) projects() {
-	byProject := map[string][]sweep.Session{}
-	for _, s := range c.Sessions {
-		byProject[s.Project] = append(byProject[s.Project], s)
-	}
-	names := slices.Sorted(maps.Keys(byProject))
-	if len(names) > 0 && names[0] == "" {
-		names = append(names[1:], "")
-	}
-	for _, project := range names {
-		c.doc.add(heading, calm, plain(cmp.Or(project, "No project")))
-		for _, s := range byProject[project] {
+	for _, sessions := range byProject(c.Sessions) {
+		c.doc.add(heading, calm, plain(cmp.Or(sessions[0].Project, "No project")))
+		for _, s := range sessions {
 			what := c.done(s)
-			if what.empty() && s.Name != "" && s.Ask != "" {
-				what = slices.Concat(plain("on "), quoted(clip(s.Ask, 70)))
+			if isCalledByAsk := strings.HasPrefix(s.Ask, strings.TrimSuffix(label(s), "…")); !isCalledByAsk && s.Ask != "" {
+				what = join("; ", slices.Concat(plain("on "), quoted(clip(s.Ask, 56))), what)
 			}
 			var related text
 			if s.Matched == sweep.MatchName {
 				related = plain("possibly related")
 			}
-			notes := join(", ", toned(toneOf(s), string(s.State)), c.age(s.LastActivity), c.elsewhere(s.Host), related)
+			notes := join(", ", toned(toneOf(s), string(s.State)), c.age(s.LastActivity), otherName(s), c.elsewhere(s.Host), related, doubts(s))
 			c.doc.add(bullet, calm, strong(label(s)), handle(s), around(" (", notes, ")"), around(": ", what, ""))
 		}
 	}
+}
+
+// byProject groups sessions in the order of their projects' names. Those with none come last.
+func byProject(sessions []sweep.Session) (groups [][]sweep.Session) {
+	members := map[string][]sweep.Session{}
+	for _, s := range sessions {
+		members[s.Project] = append(members[s.Project], s)
+	}
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		groups = append(groups, members[name])
+	}
+	if members[""] != nil {
+		return append(groups[1:], groups[0])
+	}
+	return groups
 }

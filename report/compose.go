@@ -29,10 +29,7 @@ type composer struct {
 }
 
 func compose(r *sweep.Report, brief bool) document {
-	c := &composer{Report: r, brief: brief, labels: map[string]int{}}
-	for _, s := range r.Sessions {
-		c.labels[label(s)]++
-	}
+	c := newComposer(r, brief)
 	c.header()
 	if len(r.Sessions) > 0 {
 		c.doc.add(section, calm, plain(sessionsTitle))
@@ -47,7 +44,7 @@ func compose(r *sweep.Report, brief bool) document {
 	c.waitingList()
 	c.stuckList()
 	c.closeList()
-	c.overlapList()
+	c.list(overlapsTitle, calm, bullet, c.overlapLines(), false)
 	c.list(gapsTitle, calm, bullet, gapLines(r.Gaps), true)
 	return c.doc
 }
@@ -96,17 +93,13 @@ func isStuck(s sweep.Session) bool    { return s.Stuck != nil }
 func isClosable(s sweep.Session) bool { return s.Next == sweep.NextClose }
 
 func toneOf(s sweep.Session) tone {
-	switch {
-	case isWaiting(s):
-		return waiting
-	case isStuck(s):
-		return stuck
-	case isClosable(s):
-		return closing
+	if t := stepOf(s).tone; t != faint {
+		return t
 	}
 	return calm
 }
 
+// tally counts each session once, by its next step.
 func (c *composer) tally() text {
 	hosts := []string{cmp.Or(c.Host, "this host")}
 	for _, origin := range c.Merged {
@@ -115,20 +108,9 @@ func (c *composer) tally() text {
 		}
 	}
 	var parts []text
-	for _, group := range []struct {
-		tone  tone
-		words string
-		n     int
-	}{
-		{waiting, "waiting on you", len(c.those(isWaiting))},
-		{stuck, "stuck", len(c.those(isStuck))},
-		{calm, "busy", len(c.those(func(s sweep.Session) bool { return s.State.Working() && !isStuck(s) }))},
-		{calm, "to review", len(c.those(func(s sweep.Session) bool { return s.Next == sweep.NextReview }))},
-		{closing, "safe to close", len(c.those(isClosable))},
-		{calm, "ended", len(c.those(func(s sweep.Session) bool { return s.State == sweep.StateEnded && !isStuck(s) }))},
-	} {
-		if group.n > 0 {
-			parts = append(parts, toned(group.tone, fmt.Sprintf("%d %s", group.n, group.words)))
+	for _, st := range steps {
+		if n := len(c.inStep(st)); n > 0 {
+			parts = append(parts, toned(st.tone, fmt.Sprintf("%d %s", n, st.words)))
 		}
 	}
 	t := slices.Concat(plainf("%s on %s", count(len(c.Sessions), "session"), strings.Join(hosts, " and ")), around(": ", join(", ", parts...), ""), plain("."))
@@ -149,6 +131,9 @@ func hiddenLine(h sweep.Hidden) text {
 	if len(h.Exclude) > 0 {
 		causes = append(causes, ` matching "`+strings.Join(h.Exclude, `" or "`)+`"`)
 	}
+	if len(h.Next) > 0 {
+		causes = append(causes, " with another next step")
+	}
 	if h.Unlisted > 0 {
 		causes = append(causes, " not on the list")
 	}
@@ -168,43 +153,50 @@ func hiddenLine(h sweep.Hidden) text {
 	return append(t, plain(".")...)
 }
 
-// label is what a session is called: its name, or else the start of its ask.
-func label(s sweep.Session) string {
-	const askAsName = 48
-	if s.Name != "" {
-		return s.Name
-	}
-	return cmp.Or(clip(s.Ask, askAsName), sweep.ShortID(s.ID), "unnamed")
-}
-
-// handle is what --digest knows a session by, unless its label already is that.
-func handle(s sweep.Session) text {
-	if h := cmp.Or(s.Ref, sweep.ShortID(s.ID)); h != "" && h != label(s) {
-		return toned(faint, " ["+h+"]")
-	}
-	return nil
-}
-
-// elsewhere names a session's host, if that is another one.
-func (c *composer) elsewhere(host string) text {
-	if host == "" || host == c.Host {
-		return nil
-	}
-	return plain("on " + host)
-}
-
-// named starts a list entry. Names need not be unique, so a shared one gets its handle.
-func (c *composer) named(s sweep.Session, notes ...text) text {
-	name := strong(label(s))
-	if c.labels[label(s)] > 1 {
-		name = append(name, handle(s)...)
-	}
-	return slices.Concat(name, around(" (", join(", ", append(notes, c.elsewhere(s.Host))...), ")"), plain(": "))
-}
-
 func (c *composer) age(t time.Time) text {
 	if t.IsZero() {
 		return nil
 	}
 	return plain(c.Age(t))
+}
+
+func newComposer(r *sweep.Report, brief bool) *composer {
+	c := &composer{Report: r, brief: brief, labels: map[string]int{}}
+	for _, s := range r.Sessions {
+		c.labels[label(s)]++
+	}
+	return c
+}
+
+// A step is a group of sessions with the same thing to do about them.
+type step struct {
+	title, words string // on the board, and after its number in the header
+	next         sweep.Next
+	tone         tone
+}
+
+// steps come most urgent first. Ended sessions have nothing to do either, but are not at work.
+var steps = [...]step{
+	{"ANSWER", "waiting on you", sweep.NextAnswer, waiting},
+	{"RESUME", "to resume", sweep.NextResume, stuck},
+	{"CHECK", "to check", sweep.NextCheck, stuck},
+	{"CLOSE", "safe to close", sweep.NextClose, closing},
+	{"REVIEW", "to review", sweep.NextReview, calm},
+	{"AT WORK", "at work", sweep.NextLeave, calm},
+	{"ENDED", "ended", sweep.NextLeave, faint},
+}
+
+// stepOf returns a session's one step. A next step from a later version needs a check.
+func stepOf(s sweep.Session) step {
+	if s.Next == sweep.NextLeave && s.State == sweep.StateEnded {
+		return steps[len(steps)-1]
+	}
+	if i := slices.IndexFunc(steps[:], func(st step) bool { return st.next == s.Next }); i >= 0 {
+		return steps[i]
+	}
+	return stepOf(sweep.Session{Next: sweep.NextCheck})
+}
+
+func (c *composer) inStep(st step) []sweep.Session {
+	return c.those(func(s sweep.Session) bool { return stepOf(s) == st })
 }

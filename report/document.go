@@ -48,6 +48,7 @@ type span struct {
 	code, strong bool
 	whole        bool // a command to paste
 	url          string
+	bare         bool // the address is shown as it is, with no link syntax
 	tone         tone
 }
 

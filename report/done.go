@@ -40,19 +40,19 @@ func (c *composer) done(s sweep.Session) text {
 		pushed = plain("pushed")
 	}
 	t := join("; ",
-		around("merged ", links(byKind[sweep.DonePRMerged]), ""),
-		around("opened ", links(opened), ""),
+		around("merged ", c.links(byKind[sweep.DonePRMerged]), ""),
+		around("opened ", c.links(opened), ""),
 		counted(len(byKind[sweep.DoneDeploy]), "deploy", some(deploys, func(s string) text { return code(clip(s, 72)) })),
 		counted(len(byKind[sweep.DoneCommit]), "commit", some(subjects, short)),
 		pushed,
-		around("filed ", counted(len(byKind[sweep.DoneIssue]), "issue", links(byKind[sweep.DoneIssue])), ""),
+		around("filed ", counted(len(byKind[sweep.DoneIssue]), "issue", c.links(byKind[sweep.DoneIssue])), ""),
 		around("posted ", counted(len(byKind[sweep.DoneComment]), "comment", some(slices.Compact(texts(sweep.DoneComment)), plain)), ""),
 		around("wrote ", some(texts(sweep.DoneDoc), func(s string) text { return plain(shortPath(s)) }), ""),
 		around("completed ", counted(len(byKind[sweep.DoneTask]), "task", some(tasks, short)), ""),
 		around("edited ", counted(len(s.Edited), "file", some(files, func(s string) text { return plain(baseName(s)) })), ""),
 	)
 	if t.empty() && !c.brief {
-		t = plain("no changes recorded")
+		t = plain("no changes seen")
 	}
 	if !s.DoneSince.IsZero() && !t.empty() {
 		t = append(t, plain(" (complete only since "+stamp(s.DoneSince)+")")...)
@@ -68,14 +68,18 @@ func shortPath(file string) string {
 	return path.Join(baseName(path.Dir(file)), baseName(file))
 }
 
-func links(list []sweep.Done) text {
+func (c *composer) links(list []sweep.Done) text {
 	var parts []text
 	for _, d := range slices.Backward(list) {
 		// A link shows a number or its own address, and never words that could disguise it.
-		if d.URL != "" && strings.Trim(d.Text, "PR #0123456789") != "" {
+		if d.URL != "" && strings.Trim(d.Text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ #-0123456789") != "" {
 			d.Text = ""
 		}
-		parts = append(parts, text{{words: cmp.Or(d.Text, d.URL), url: d.URL}})
+		part := text{{words: cmp.Or(d.Text, d.URL), url: d.URL}}
+		if d.Title != "" && !c.brief {
+			part = join(" ", part, quoted(clip(d.Title, 72)))
+		}
+		parts = append(parts, part)
 	}
 	return join(", ", parts...)
 }

@@ -4,12 +4,9 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
-	"html"
 	"io"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -36,17 +33,28 @@ const pageHead = `<!DOCTYPE html>
 <body>
 `
 
-// writeHTML renders the Markdown, and adds links to its sections and a timeline.
+// writeHTML renders the Markdown with the decisions first, then a lane for each session, then the blocks.
 func writeHTML(w io.Writer, r *sweep.Report, doc document) error {
+	var decisions, blocks document
+	inBlocks := false
+	for _, l := range doc {
+		if l.kind == section {
+			inBlocks = l.spans[0].words == sessionsTitle
+		}
+		if inBlocks {
+			blocks = append(blocks, l)
+		} else {
+			decisions = append(decisions, l)
+		}
+	}
 	var page bytes.Buffer
 	fmt.Fprintf(&page, pageHead, stamp(r.GeneratedAt), pageStyle)
-	page.WriteString(navigation(r, doc) + "<main>\n")
-	first := slices.IndexFunc(doc, func(l line) bool { return l.kind == section })
-	if err := renderHTML(&page, doc[:first]); err != nil {
+	page.WriteString(navigation(r, slices.Concat(decisions, blocks)) + "<main>\n")
+	if err := renderHTML(&page, decisions); err != nil {
 		return err
 	}
-	page.WriteString(timeline(r))
-	if err := renderHTML(&page, doc[first:]); err != nil {
+	page.WriteString(lanes(r))
+	if err := renderHTML(&page, blocks); err != nil {
 		return err
 	}
 	page.WriteString("</main>\n</body>\n</html>\n")
@@ -84,7 +92,7 @@ func navigation(r *sweep.Report, doc document) string {
 	labels := map[string]string{
 		sessionsTitle: count(len(r.Sessions), "session"),
 		waitingTitle:  fmt.Sprintf("%d waiting", len(c.those(isWaiting))),
-		stuckTitle:    fmt.Sprintf("%d stuck", len(c.those(isStuck))+len(r.Leftovers)),
+		stuckTitle:    fmt.Sprintf("%d stuck", len(c.those(func(s sweep.Session) bool { return isStuck(s) && !s.Stuck.Stale() }))+len(r.Leftovers)),
 		closeTitle:    fmt.Sprintf("%d to close", len(c.those(isClosable))),
 		overlapsTitle: count(len(r.Overlaps), "overlap"),
 		gapsTitle:     count(len(r.Gaps), "gap"),
@@ -96,41 +104,4 @@ func navigation(r *sweep.Report, doc document) string {
 		}
 	}
 	return nav + "</nav>\n"
-}
-
-// timeline marks each session's last activity, on a scale that gives the last hour as much room as the week before.
-func timeline(r *sweep.Report) string {
-	const week = 7 * 24 * time.Hour
-	position := func(age time.Duration) float64 {
-		return 100 - 100*math.Log1p(min(max(age, 0), week).Minutes())/math.Log1p(week.Minutes())
-	}
-	var marks strings.Builder
-	var lanes []float64 // the leftmost mark of each, so that close ones stack
-	for _, s := range r.Sessions {
-		if s.LastActivity.IsZero() {
-			continue
-		}
-		const apart, mostLanes = 3, 6
-		at := position(r.GeneratedAt.Sub(s.LastActivity))
-		lane := slices.IndexFunc(lanes, func(left float64) bool { return left-at >= apart })
-		if lane < 0 {
-			lane = min(len(lanes), mostLanes-1)
-			if len(lanes) < mostLanes {
-				lanes = append(lanes, 0)
-			}
-		}
-		lanes[lane] = at
-		fmt.Fprintf(&marks, "<i class=\"%s\" style=\"left:%.1f%%;bottom:%dpx\" title=\"%s\"></i>\n", toneOf(s), at, 4+13*lane,
-			html.EscapeString(fmt.Sprintf("%s: %s, %s ago", label(s), s.State, r.Age(s.LastActivity))))
-	}
-	if len(lanes) == 0 {
-		return ""
-	}
-	for _, tick := range []struct {
-		age  time.Duration
-		name string
-	}{{week, "7 d"}, {24 * time.Hour, "1 d"}, {4 * time.Hour, "4 h"}, {time.Hour, "1 h"}, {10 * time.Minute, "10 min"}, {0, "now"}} {
-		fmt.Fprintf(&marks, "<span style=\"left:%.1f%%\">%s</span>\n", position(tick.age), tick.name)
-	}
-	return fmt.Sprintf("<figure>\n<figcaption>Last activity of each session</figcaption>\n<div style=\"height:%dpx\">\n%s</div>\n</figure>\n", 6+13*len(lanes), marks.String())
 }

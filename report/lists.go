@@ -30,7 +30,7 @@ func (c *composer) waitingList() {
 			continue
 		}
 		w := cmp.Or(s.Waiting, &sweep.Waiting{})
-		entry := slices.Concat(c.named(s, c.age(w.Since), pane(s.Where)), c.request(w))
+		entry := slices.Concat(c.named(s, plain(s.Project), plain(string(s.Agent)), c.age(w.Since), pane(s.Where)), plain(": "), c.request(w), c.context(w))
 		if isWaiting(s) {
 			entries = append(entries, entry)
 		} else {
@@ -46,6 +46,20 @@ func (c *composer) waitingList() {
 	}
 }
 
+// context is what a question that points backwards is about.
+func (c *composer) context(w *sweep.Waiting) text {
+	const briefLimit = 110
+	if w.Context == "" {
+		return nil
+	}
+	context := w.Context
+	if c.brief {
+		context = clip(context, briefLimit)
+	}
+	return slices.Concat(toned(faint, " Context: "), prose(context))
+}
+
+// request words what a session has put to the user, whole.
 func (c *composer) request(w *sweep.Waiting) text {
 	noun := cmp.Or(map[sweep.WaitKind]string{
 		sweep.WaitPermission: "a permission prompt", sweep.WaitPlan: "a plan to approve", sweep.WaitDialog: "an open dialog", sweep.WaitOffered: "an offer",
@@ -55,7 +69,7 @@ func (c *composer) request(w *sweep.Waiting) text {
 		var t text
 		switch {
 		case p.Command:
-			t = slices.Concat(plain("permission to run "), code(clip(p.Text, 400)))
+			t = slices.Concat(plain("permission to run "), code(p.Text))
 		case w.Kind == sweep.WaitPermission:
 			t = slices.Concat(plain("permission: "), prose(p.Text))
 		case w.Kind == sweep.WaitPlan || w.Kind == sweep.WaitDialog:
@@ -82,49 +96,64 @@ func (c *composer) request(w *sweep.Waiting) text {
 	case t.empty():
 		t = plain(noun + "; its wording is unavailable (on no file and no pane)")
 	}
-	context := w.Context
-	if c.brief {
-		context = clip(context, 110)
-	}
 	if w.Uncertain != "" {
 		t = slices.Concat(plain("probably "), t, toned(faint, " ("+w.Uncertain+")"))
 	}
-	if context == "" {
-		return t
-	}
-	return slices.Concat(t, toned(faint, " Context: "), prose(context))
+	return t
 }
 
+// stuckList puts the stale sessions last and, if they are many, in one entry, so that they do not bury the others.
 func (c *composer) stuckList() {
-	var entries []text
-	for _, s := range c.those(isStuck) {
+	const mostStaleApart = 3
+	stale := c.those(func(s sweep.Session) bool { return s.Stuck.Stale() })
+	apart := c.those(func(s sweep.Session) bool { return isStuck(s) && !s.Stuck.Stale() })
+	if len(stale) <= mostStaleApart {
+		apart, stale = append(apart, stale...), nil
+	}
+	var entries, names []text
+	for _, s := range apart {
 		step := around(". Resume: ", command(s.Resume), "")
 		if s.Next != sweep.NextResume && s.Next != sweep.NextCheck { // the reason alone does not say what to do
 			step = plain(". Next: " + string(s.Next))
 		}
-		entries = append(entries, slices.Concat(c.named(s, pane(s.Where)), prose(s.Stuck.Why), step))
+		entries = append(entries, slices.Concat(c.named(s, pane(s.Where)), plain(": "), prose(s.Stuck.Why), step))
 	}
 	for _, l := range c.Leftovers {
-		notes := join(", ", plainf("%s %s", l.Agent, l.Kind), c.elsewhere(l.Host))
-		entries = append(entries, slices.Concat(strong(l.Name), around(" (", notes, ")"), plain(": "+l.Why)))
+		entries = append(entries, c.leftover(l))
+	}
+	for _, s := range stale {
+		name := plain(label(s))
+		if c.brief { // its line above has the rest
+			name = plain(clip(label(s), 24))
+		} else if c.labels[label(s)] > 1 {
+			name = append(name, handle(s)...)
+		}
+		names = append(names, slices.Concat(name, around(" (", doubts(s), ")")))
+	}
+	if len(stale) > 0 {
+		entries = append(entries, slices.Concat(strong(count(len(stale), "stale session")), plain(": "), join("; ", names...)))
 	}
 	c.list(stuckTitle, stuck, numbered, entries, true)
+}
+
+func (c *composer) leftover(l sweep.Leftover) text {
+	notes := join(", ", plainf("%s %s", l.Agent, l.Kind), c.elsewhere(l.Host))
+	return slices.Concat(strong(l.Name), around(" (", notes, ")"), plain(": "+l.Why))
 }
 
 func (c *composer) closeList() {
 	var entries []text
 	for _, s := range c.those(isClosable) {
-		entries = append(entries, slices.Concat(c.named(s, pane(s.Where)), plain(s.NextWhy)))
+		entries = append(entries, slices.Concat(c.named(s, pane(s.Where)), plain(": "+s.NextWhy)))
 	}
 	c.list(closeTitle, closing, bullet, entries, false)
 }
 
-// overlapList gives one line to all the files that the same sessions share.
-func (c *composer) overlapList() {
-	var entries []text
-	labels := map[string]string{}
+// overlapLines gives one line to all the files that the same sessions share.
+func (c *composer) overlapLines() (entries []text) {
+	labels := map[string]text{}
 	for _, s := range c.Sessions {
-		labels[s.ID] = label(s)
+		labels[s.ID] = c.named(s)
 	}
 	for i := 0; i < len(c.Overlaps); {
 		o := c.Overlaps[i]
@@ -134,8 +163,8 @@ func (c *composer) overlapList() {
 		}
 		var names []text
 		for _, id := range o.Sessions {
-			if labels[id] != "" {
-				names = append(names, strong(labels[id]))
+			if labels[id] != nil {
+				names = append(names, labels[id])
 			} else {
 				names = append(names, slices.Concat(strong(sweep.ShortID(id)), plain(" (not shown)")))
 			}
@@ -146,7 +175,7 @@ func (c *composer) overlapList() {
 		}
 		entries = append(entries, slices.Concat(join(" and ", names...), what))
 	}
-	c.list(overlapsTitle, calm, bullet, entries, false)
+	return entries
 }
 
 func gapLines(gaps []sweep.Gap) (entries []text) {

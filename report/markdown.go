@@ -56,6 +56,8 @@ func inlineMarkdown(t text) string {
 		switch {
 		case s.code:
 			b.WriteString(codeSpan(s.words))
+		case s.bare:
+			b.WriteString(s.url)
 		case s.url != "":
 			b.WriteString("[" + escape(s.words) + "](" + s.url + ")")
 		case s.strong:
@@ -101,10 +103,17 @@ func merged(t text) text {
 	return joinAlike(out)
 }
 
-// autolinks reports whether a word is an address or a mention. No backslash stops those.
+// autolinks reports whether a word is an address, a mention or an issue's number. No backslash stops those.
 func autolinks(word string) bool {
 	if at := strings.IndexByte(word, '@'); at >= 0 && at+1 < len(word) {
 		return true
+	}
+	for _, mark := range []string{"#", "gh-"} {
+		for _, after := range strings.Split(strings.ToLower(word), mark)[1:] {
+			if strings.IndexAny(after, "0123456789") == 0 {
+				return true
+			}
+		}
 	}
 	return strings.Contains(word, "://") || strings.Contains(strings.ToLower(word), "www.")
 }

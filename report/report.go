@@ -1,4 +1,4 @@
-// Package report renders a finished sweep as Markdown, terminal text, HTML, JSON or TSV.
+// Package report renders a finished sweep in each format.
 //
 // It decides nothing and reads nothing. The text that it is given is already
 // masked; its one duty is that this text stays plain text in every format.
@@ -19,6 +19,9 @@ type Format string
 const (
 	Markdown Format = "markdown"
 	Terminal Format = "terminal"
+	Board    Format = "board"   // one screen, by next step
+	Standup  Format = "standup" // for colleagues, by project
+	Line     Format = "line"    // for a status bar
 	HTML     Format = "html"
 	JSON     Format = "json"
 	TSV      Format = "tsv"
@@ -30,6 +33,7 @@ type Options struct {
 	Brief  bool // a line for each session, in place of its block
 	Width  int  // of the terminal
 	Color  bool
+	Height int // of the terminal, which the board fits; zero for no limit
 }
 
 // Write prints a report.
@@ -41,6 +45,12 @@ func Write(w io.Writer, r *sweep.Report, o Options) error {
 		return writeText(w, tsv(r))
 	case HTML:
 		return writeHTML(w, r, compose(r, o.Brief))
+	case Board:
+		return writeText(w, board(r, o))
+	case Standup:
+		return writeText(w, standup(r))
+	case Line:
+		return writeText(w, statusLine(r))
 	}
 	return writeDocument(w, compose(r, o.Brief), o)
 }

@@ -1,0 +1,347 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"sweep/report"
+	"sweep/resolve"
+	"sweep/sweep"
+)
+
+// flags are the command line, as typed.
+type flags struct {
+	filter, exclude, agents, next, merge []string
+	list, since, stall, stale, home, now string
+	format, digest, completion           string
+	tail                                 int
+	all, includeSelf, json, brief        bool
+	noQuotes, exitCode                   bool
+	demo, skill, version, help           bool
+
+	set *pflag.FlagSet
+}
+
+// A definition is all there is to one flag. The parser, the usage and the completions are made from it.
+type definition struct {
+	group, name, short string
+	value              any    // points into flags
+	argument           string // as the usage names it; FILE and DIR are completed as such
+	help               string
+	choices            []string
+}
+
+func (f *flags) definitions() []definition {
+	const which, judging, output, other = "Which sessions", "Judging", "Output", "Other"
+	return []definition{
+		{which, "filter", "f", &f.filter, "KW", "keep a project: a word, a folder or a PR number", nil},
+		{which, "exclude", "x", &f.exclude, "KW", "drop it", nil},
+		{which, "agent", "", &f.agents, "A,B", "only these agents", names(resolve.Agents())},
+		{which, "next", "", &f.next, "A,B", "only these next steps", names(nextSteps)},
+		{which, "list", "", &f.list, "FILE", "the agent list of Claude Code; - is standard input", nil},
+		{which, "all", "", &f.all, "", "also those that ended in the last 24 hours", nil},
+		{which, "since", "", &f.since, "WHEN", "as --all, since 90m, 3d, yesterday, monday or a date", nil},
+		{which, "merge", "", &f.merge, "FILE", "add the --json report of another host", nil},
+		{which, "include-self", "", &f.includeSelf, "", "also the session that runs sweep", nil},
+		{which, "home", "", &f.home, "DIR", "read this home folder", nil},
+
+		{judging, "stall", "", &f.stall, "DUR", "a busy session is stalled after this silence (15m)", nil},
+		{judging, "stale", "", &f.stale, "DUR", "an idle one is forgotten after this long (24h)", nil},
+		{judging, "now", "", &f.now, "TIME", "judge as of this RFC 3339 time", nil},
+
+		{output, "format", "", &f.format, "F", "how to print", names(formats)},
+		{output, "json", "", &f.json, "", "the same as --format json", nil},
+		{output, "brief", "b", &f.brief, "", "one line for each session", nil},
+		{output, "no-quotes", "", &f.noQuotes, "", "nothing that came from a conversation", nil},
+		{output, "exit-code", "", &f.exitCode, "", "exit 3 if a session waits on you", nil},
+		{output, "digest", "", &f.digest, "NAME", "the messages of one session, by name, id or file", nil},
+		{output, "tail", "", &f.tail, "N", "how many of its last messages (40)", nil},
+
+		{other, "demo", "", &f.demo, "", "sweep a made-up machine", nil},
+		{other, "skill", "", &f.skill, "", "print the skill for other agents", nil},
+		{other, "completion", "", &f.completion, "SHELL", "print its completion script", []string{"bash", "zsh", "fish"}},
+		{other, "version", "", &f.version, "", "print the version", nil},
+		{other, "help", "h", &f.help, "", "print this", nil},
+	}
+}
+
+var (
+	formats   = []report.Format{report.Board, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
+	nextSteps = []sweep.Next{sweep.NextAnswer, sweep.NextResume, sweep.NextCheck, sweep.NextClose, sweep.NextReview, sweep.NextLeave}
+)
+
+func names[T ~string](values []T) (list []string) {
+	for _, v := range values {
+		list = append(list, string(v))
+	}
+	return list
+}
+
+func (d definition) isRepeatable() bool {
+	_, ok := d.value.(*[]string)
+	return ok
+}
+
+// parse reads the command line, and refuses flags that cannot go together.
+func parse(args []string) (*flags, error) {
+	f := &flags{set: pflag.NewFlagSet("sweep", pflag.ContinueOnError)}
+	f.set.SetOutput(io.Discard)
+	for _, d := range f.definitions() {
+		switch value := d.value.(type) {
+		case *[]string:
+			f.set.StringArrayVarP(value, d.name, d.short, nil, d.help)
+		case *string:
+			f.set.StringVarP(value, d.name, d.short, "", d.help)
+		case *bool:
+			f.set.BoolVarP(value, d.name, d.short, false, d.help)
+		case *int:
+			f.set.IntVarP(value, d.name, d.short, 40, d.help)
+		}
+	}
+	for _, arg := range args { // pflag would read -filter as -f ilter
+		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "-") && f.set.Lookup(name[1:]) != nil {
+			return nil, wrongCall("%s needs two dashes: -%s", name, name)
+		}
+	}
+	if err := f.set.Parse(args); err != nil {
+		return nil, usageError{err}
+	}
+	f.format = strings.ToLower(f.format)
+	if f.format == "md" {
+		f.format = string(report.Markdown)
+	}
+	return f, f.check()
+}
+
+func (f *flags) check() error {
+	var empty string
+	f.set.Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		if slices.ContainsFunc(values, func(v string) bool { return strings.Trim(v, ", ") == "" }) {
+			empty = flag.Name
+		}
+	})
+	format := report.Format(f.format)
+	suitsDigest := slices.Contains([]report.Format{"", report.Terminal, report.Markdown, report.JSON}, format)
+	switch {
+	case f.set.NArg() > 0:
+		return wrongCall("unexpected argument %q; to keep one project, use --filter %[1]q", f.set.Arg(0))
+	case empty != "":
+		return wrongCall("--%s needs a value that is not empty", empty)
+	case format != "" && !slices.Contains(formats, format):
+		return wrongCall("unknown format %q; use one of %s", f.format, strings.Join(names(formats), ", "))
+	case f.json && format != "" && format != report.JSON:
+		return wrongCall("--json and --format %s disagree; give one", f.format)
+	case f.set.Changed("tail") && (f.digest == "" || f.tail < 0):
+		return wrongCall("--tail takes a count and goes with --digest, as in --digest NAME --tail 10")
+	case f.digest != "" && (f.noQuotes || len(f.merge) > 0 || !suitsDigest):
+		return wrongCall("--digest prints one local conversation, as terminal, markdown or json; drop --no-quotes, --merge or the other format")
+	case f.demo && f.home != "":
+		return wrongCall("--demo has its own home folder; drop --home")
+	case f.list == "-" && slices.Contains(f.merge, "-"):
+		return wrongCall("--list and --merge cannot both read standard input")
+	}
+	return nil
+}
+
+func (f *flags) usage() string {
+	const helpColumn, width = 24, 80
+	var b strings.Builder
+	b.WriteString("Usage: sweep [flags]\n\nReports on your coding agents' sessions: what to answer, resume and close, and\nwhat could not be read. It changes nothing.\n")
+	group := ""
+	for _, d := range f.definitions() {
+		if d.group != group {
+			group = d.group
+			b.WriteString("\n" + group + ":\n")
+		}
+		line := "      --" + d.name + " " + d.argument
+		if d.short != "" {
+			line = "  -" + d.short + "," + line[5:]
+		}
+		help := d.help
+		if d.choices != nil {
+			help += ": " + strings.Join(d.choices, ", ")
+		}
+		line = fmt.Sprintf("%-*s", helpColumn, line)
+		for word := range strings.FieldsSeq(help) {
+			if len(line)+1+len(word) > width {
+				b.WriteString(line + "\n")
+				line = strings.Repeat(" ", helpColumn)
+			}
+			line += " " + word
+		}
+		b.WriteString(line + "\n")
+	}
+	return b.String() + `
+Examples:
+  sweep --filter billing         before a planning decision
+  sweep --format standup         for colleagues
+  sweep --skill > SKILL.md       to let another agent call it
+`
+}
+
+// completionScript returns the script for the shell that --completion names.
+func (f *flags) completionScript() (string, error) {
+	switch strings.ToLower(f.completion) {
+	case "bash":
+		return bashCompletion(f.definitions()), nil
+	case "zsh":
+		return zshCompletion(f.definitions()), nil
+	case "fish":
+		return fishCompletion(f.definitions()), nil
+	}
+	return "", wrongCall("no completion for %q; use bash, zsh or fish", f.completion)
+}
+
+func bashCompletion(definitions []definition) string {
+	var all []string
+	var cases strings.Builder
+	for _, d := range definitions {
+		all = append(all, "--"+d.name)
+		action := map[string]string{"FILE": `compopt -o default 2>/dev/null`, "KW": `compopt -o dirnames 2>/dev/null`, "DIR": `compopt -o dirnames 2>/dev/null`}[d.argument]
+		if d.choices != nil {
+			action = `COMPREPLY=($(compgen -P "${word%"${word##*,}"}" -W "` + strings.Join(d.choices, " ") + `" -- "${word##*,}"))`
+		}
+		if d.argument != "" {
+			fmt.Fprintf(&cases, "    %s) %s ;;\n", strings.TrimSuffix("--"+d.name+"|-"+d.short, "|-"), action)
+		}
+	}
+	return `_sweep() {
+  local word=${COMP_WORDS[COMP_CWORD]} flag=${COMP_WORDS[COMP_CWORD-1]}
+  [[ $word == = ]] && word=
+  [[ $flag == = ]] && flag=${COMP_WORDS[COMP_CWORD-2]}
+  COMPREPLY=()
+  case $flag in
+` + cases.String() + `    *) COMPREPLY=($(compgen -W "` + strings.Join(all, " ") + `" -- "$word")) ;;
+  esac
+}
+complete -F _sweep sweep
+`
+}
+
+func zshCompletion(definitions []definition) string {
+	var specs strings.Builder
+	for _, d := range definitions {
+		action := map[string]string{"FILE": "_files", "KW": "_directories", "DIR": "_directories"}[d.argument]
+		repeat := ""
+		if d.choices != nil {
+			action = "(" + strings.Join(d.choices, " ") + ")"
+		}
+		if d.isRepeatable() {
+			repeat = "*"
+		}
+		if d.isRepeatable() && d.choices != nil {
+			action = "_sequence compadd - " + strings.Join(d.choices, " ")
+		}
+		long, rest := "--"+d.name, "["+d.help+"]"
+		if d.argument != "" {
+			long, rest = long+"=", rest+":"+d.argument+":"+action
+		}
+		fmt.Fprintf(&specs, " \\\n    '%s%s%s'", repeat, long, rest)
+		if d.short != "" {
+			fmt.Fprintf(&specs, " \\\n    '%s-%s%s'", repeat, d.short, rest)
+		}
+	}
+	return "#compdef sweep\n_sweep() {\n  _arguments" + specs.String() + "\n}\n" +
+		"if [[ $funcstack[1] == _sweep ]]; then _sweep \"$@\"; else compdef _sweep sweep; fi\n"
+}
+
+func fishCompletion(definitions []definition) string {
+	script := "complete -c sweep -f\n"
+	for _, d := range definitions {
+		script += "complete -c sweep -l " + d.name
+		if d.short != "" {
+			script += " -s " + d.short
+		}
+		switch choices := strings.Join(d.choices, " "); {
+		case choices != "" && d.isRepeatable():
+			script += ` -x -a '(__fish_append , ` + choices + `)'`
+		case choices != "":
+			script += " -x -a '" + choices + "'"
+		case d.argument == "FILE":
+			script += " -r -F"
+		case d.argument == "DIR" || d.argument == "KW":
+			script += " -x -a '(__fish_complete_directories)'"
+		case d.argument != "":
+			script += " -x"
+		}
+		script += " -d '" + d.help + "'\n"
+	}
+	return script
+}
+
+var spanPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*\.?\d+) *([a-zµ]+) *`) })
+
+// duration reads a length of time as people type it: 90m, 30min, 1d12h, 2 weeks. An empty text is zero.
+func duration(flag, text string) (total time.Duration, err error) {
+	const day = 24 * time.Hour
+	units := map[time.Duration]string{
+		time.Nanosecond: "ns", time.Microsecond: "us µs", time.Millisecond: "ms", time.Second: "s sec secs second seconds",
+		time.Minute: "m min mins minute minutes", time.Hour: "h hr hrs hour hours", day: "d day days", 7 * day: "w wk week weeks",
+	}
+	rest := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "+")
+	for understood := true; understood && rest != ""; {
+		understood = false
+		for unit, spellings := range units {
+			if part := spanPart().FindStringSubmatch(rest); part != nil && slices.Contains(strings.Fields(spellings), part[2]) {
+				number, _ := strconv.ParseFloat(part[1], 64) // the pattern admits only numbers
+				total, rest, understood = total+time.Duration(number*float64(unit)), rest[len(part[0]):], true
+			}
+		}
+	}
+	if text != "" && (rest != "" || total <= 0) {
+		return 0, wrongCall("--%s %q is not a length of time such as 90m, 36h or 3d", flag, text)
+	}
+	return total, nil
+}
+
+// since reads the start of a span: a length of time, a day's name, a time of day, a date,
+// or a time as a report prints it. What names no zone is in that of now.
+func since(text string, now time.Time) (time.Time, error) {
+	word := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "last "), " ago")
+	if word == "" {
+		return time.Time{}, nil
+	}
+	if d, err := duration("since", word); err == nil {
+		return now.Add(-d), nil
+	}
+	at := func(daysBack, hour, minute int) time.Time {
+		return time.Date(now.Year(), now.Month(), now.Day()-daysBack, hour, minute, 0, 0, now.Location())
+	}
+	for back, relative := range []string{"today", "yesterday", "", "", "", "", ""} {
+		weekday := strings.ToLower(at(back, 12, 0).Weekday().String())
+		if word == relative || len(word) >= 3 && strings.HasPrefix(weekday, word) {
+			return at(back, 0, 0), nil
+		}
+	}
+	for _, layout := range []string{"15:04", "3pm", "3:04pm"} {
+		if t, err := time.Parse(layout, strings.ReplaceAll(word, " ", "")); err == nil && at(0, t.Hour(), t.Minute()).After(now) {
+			return at(1, t.Hour(), t.Minute()), nil
+		} else if err == nil {
+			return at(0, t.Hour(), t.Minute()), nil
+		}
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02 15:04 MST", "Mon 2 Jan 15:04 MST"} {
+		t, err := time.ParseInLocation(layout, strings.TrimSpace(text), now.Location())
+		if t.Year() == 0 { // the last such day
+			if t = t.AddDate(now.Year(), 0, 0); t.After(now) {
+				t = t.AddDate(-1, 0, 0)
+			}
+		}
+		if err == nil && !t.After(now) {
+			return t, nil
+		}
+	}
+	return time.Time{}, wrongCall("--since %q is not a span (90m, 36h, 3d), a day (yesterday, monday), a time of day or a past date (2026-12-24)", text)
+}

@@ -1,0 +1,24 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"sweep/sweep"
+)
+
+// statusLine is for a status bar. It is empty only if nothing needs the user and all could be read.
+func statusLine(r *sweep.Report) string {
+	t := r.Count()
+	var parts []string
+	if t.Answer > 0 {
+		parts = append(parts, fmt.Sprintf("%d waiting", t.Answer))
+	}
+	if stuck := t.Resume + t.Check + len(r.Leftovers); stuck > 0 {
+		parts = append(parts, fmt.Sprintf("%d stuck", stuck))
+	}
+	if t.Gaps > 0 {
+		parts = append(parts, count(t.Gaps, "gap"))
+	}
+	return strings.Join(parts, ", ") + "\n"
+}

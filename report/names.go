@@ -1,0 +1,71 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"sweep/resolve"
+	"sweep/sweep"
+)
+
+// label is what a session is called: its name if that says anything, else its title or the start of its ask.
+func label(s sweep.Session) string {
+	const askAsName = 48
+	return cmp.Or(topic(s, askAsName), s.Name, sweep.ShortID(s.ID), "unnamed")
+}
+
+// topic says what a session is about, or nothing if no word of it is known.
+func topic(s sweep.Session, askLimit int) string {
+	if s.NameDerived {
+		return cmp.Or(s.Title, clip(s.Ask, askLimit))
+	}
+	return cmp.Or(s.Name, clip(s.Ask, askLimit))
+}
+
+// otherName is the name that a session's agent knows it by, where the report calls it something else.
+func otherName(s sweep.Session) text {
+	if s.Name == label(s) {
+		return nil
+	}
+	return plain(s.Name)
+}
+
+// handleOf is what --digest knows a session by. Its id outlasts its process, and a ref does not.
+func handleOf(s sweep.Session) string { return cmp.Or(sweep.ShortID(s.ID), s.Ref) }
+
+// handle shows a session's handle, unless its label already is that.
+func handle(s sweep.Session) text {
+	if h := handleOf(s); h != "" && h != label(s) {
+		return toned(faint, " ["+h+"]")
+	}
+	return nil
+}
+
+// doubts marks a session that may not be what it seems. It goes wherever the session is named.
+func doubts(s sweep.Session) text {
+	var marks []text
+	if s.Identity.Uncertain != "" {
+		marks = append(marks, plain("a guess"))
+	}
+	if s.Live == resolve.Unknown && s.State != sweep.StateOffline {
+		marks = append(marks, plain("liveness unknown"))
+	}
+	return join(", ", marks...)
+}
+
+// elsewhere names a session's host, if that is another one.
+func (c *composer) elsewhere(host string) text {
+	if host == "" || host == c.Host {
+		return nil
+	}
+	return plain("on " + host)
+}
+
+// named names a session in a list. Names need not be unique, so a shared one gets its handle.
+func (c *composer) named(s sweep.Session, notes ...text) text {
+	name := strong(label(s))
+	if c.labels[label(s)] > 1 {
+		name = append(name, handle(s)...)
+	}
+	return slices.Concat(name, around(" (", join(", ", append(notes, c.elsewhere(s.Host), doubts(s))...), ")"))
+}
