@@ -62,13 +62,14 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f, err := parse(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range regexp.MustCompile(`--[a-z-]+`).FindAllString(f.FlagUsages(), -1) {
-		if name != "--help" && (!strings.Contains(usage, name) || !strings.Contains(string(page), name)) {
-			t.Errorf("%s is missing from -h or from docs/flags.md", name)
+	for _, d := range new(flags).definitions() {
+		for _, word := range append([]string{"--" + d.name}, d.choices...) {
+			if !strings.Contains(string(page), "`"+word) {
+				t.Errorf("%s is missing from docs/flags.md", word)
+			}
+		}
+		if strings.ContainsAny(d.help, "'[]") {
+			t.Errorf("the help of --%s would break a completion script", d.name)
 		}
 	}
 }

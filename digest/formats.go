@@ -3,6 +3,8 @@ package digest
 import (
 	"sweep/digest/internal/format/claude"
 	"sweep/digest/internal/format/codex"
+	"sweep/digest/internal/format/copilot"
+	"sweep/digest/internal/format/gemini"
 	"sweep/digest/internal/format/missioncontrol"
 	"sweep/digest/internal/format/opencode"
 	"sweep/digest/internal/format/pi"
@@ -18,6 +20,8 @@ const (
 	Pi             = pi.Pi
 	Omp            = pi.Omp
 	Gajae          = pi.Gajae
+	Gemini         = gemini.Format
+	Copilot        = copilot.Format
 	MissionControl = missioncontrol.Format
 )
 
@@ -25,6 +29,8 @@ const (
 func readers() []walk.Reader {
 	return []walk.Reader{
 		missioncontrol.Reader(),
+		gemini.Reader(),
+		copilot.Reader(),
 		pi.Reader(),
 		codex.Reader(),
 		claude.Reader(),

@@ -249,6 +249,12 @@ func (b *boardLayout) wrap(indent string, t text) []string {
 	if t.empty() {
 		return nil
 	}
+	t = slices.Clone(t)
+	for i, sp := range t {
+		if sp.code && !sp.whole && !b.color { // nothing else sets it off
+			t[i].words = "`" + sp.words + "`"
+		}
+	}
 	s := &screen{width: b.width, color: b.color}
 	s.line(indent, min(2*len(indent), 4), line{spans: t}, false)
 	return strings.Split(strings.TrimSuffix(s.out.String(), "\n"), "\n")

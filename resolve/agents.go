@@ -4,6 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/resolve/internal/agent/copilot"
+	"sweep/resolve/internal/agent/gemini"
+	"sweep/resolve/internal/agent/unread"
+
 	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/agent/claude"
 	"sweep/resolve/internal/agent/codex"
@@ -26,6 +30,8 @@ func agents() []agent.Row {
 		pi.OmpRow(),
 		pi.GajaeRow(),
 		missioncontrol.Row(),
+		gemini.Row(),
+		copilot.Row(),
 	}
 }
 
@@ -38,7 +44,7 @@ func Agents() (names []Agent) {
 }
 
 func signatures() (list []host.Signature) {
-	for _, row := range agents() {
+	for _, row := range append(agents(), unread.Rows()...) {
 		list = append(list, host.Signature{Name: string(row.Name), Commands: row.Commands, Paths: row.Paths})
 	}
 	return list

@@ -20,6 +20,7 @@ import (
 
 	"sweep/digest"
 	"sweep/resolve/internal/agent"
+	"sweep/resolve/internal/agent/unread"
 	"sweep/resolve/internal/agentlist"
 	"sweep/resolve/internal/host"
 )
@@ -144,4 +145,16 @@ func IsResume(command string) bool {
 		}
 	}
 	return false
+}
+
+// FindUnread makes a gap of each running agent whose sessions sweep cannot read.
+func (s *Survey) FindUnread() map[Agent]Found {
+	found := map[Agent]Found{}
+	for _, row := range unread.Rows() {
+		f := agent.NewFinder(s.host, row, s.since, nil)
+		if f.FindAll(); len(f.Gaps) > 0 {
+			found[row.Name] = Found{Gaps: f.Gaps}
+		}
+	}
+	return found
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -26,6 +27,9 @@ func (r *run) find() (items []*item) {
 			items = append(items, newItem(s))
 		}
 		r.note(agents[i], found)
+	}
+	if len(r.Agents) == 0 {
+		r.findUnread()
 	}
 	return items
 }
@@ -74,4 +78,15 @@ func (r *run) withoutSelf(items []*item) []*item {
 	}
 	r.report.Self = &Self{Agent: self.Agent, ID: self.ID, Name: self.Name, Included: r.IncludeSelf}
 	return slices.DeleteFunc(items, func(it *item) bool { return it == self && !r.IncludeSelf })
+}
+
+// findUnread names the running agents whose sessions sweep cannot read.
+func (r *run) findUnread() {
+	unread, err := guarded(r.survey.Limit(findDeadline), func() (map[resolve.Agent]resolve.Found, error) { return r.survey.FindUnread(), nil })
+	if err != nil {
+		r.report.Gaps = append(r.report.Gaps, Gap{Why: "the processes of other agents could not be listed: " + err.Error()})
+	}
+	for _, agent := range slices.Sorted(maps.Keys(unread)) {
+		r.note(agent, unread[agent])
+	}
 }

@@ -148,7 +148,7 @@ func (r *run) load(it *item, tail int) {
 	}
 	it.digest = d
 	// Silence must not pass for "nothing was typed", which would make it safe to close.
-	saysNothing := d.Dir+d.Title == "" && it.Source.Store == nil
+	saysNothing := d.Dir+d.Title+d.ID == "" && it.Source.Store == nil
 	switch {
 	case err != nil:
 		it.unread = "its transcript could not be read: " + err.Error()

@@ -23,7 +23,7 @@ type Source struct {
 	// Store runs a function in a short read transaction on the database at Path.
 	// It may run it again if the database changed underneath.
 	Store func(func(*sql.Tx) error) error
-	ID    string // the session within Store
+	ID    string // the session within Store, or the subagent within its parent's file
 }
 
 // A Part is the first Length bytes of a file.

@@ -1,11 +1,13 @@
 package walk
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"math"
 	"slices"
+	"strings"
 
 	"sweep/digest/internal/event"
 )
@@ -46,6 +48,9 @@ func (j *joined) add(files fs.FS, part event.Part) error {
 		return &fs.PathError{Op: "open", Path: part.Path, Err: errors.New("not a regular file")}
 	}
 	size := max(0, min(part.Length, j.info.Size()))
+	if strings.HasSuffix(part.Path, ".json") && isIndented(at) {
+		at = oneLine{at}
+	}
 	j.parts = append(j.parts, io.NewSectionReader(at, 0, size))
 	j.size += size
 	return nil
@@ -75,4 +80,23 @@ func (j *joined) close() {
 	for _, f := range j.files {
 		_ = f.Close() // opened for reading
 	}
+}
+
+// oneLine presents a JSON document as a single line. No string in JSON holds a line break.
+type oneLine struct{ io.ReaderAt }
+
+func (o oneLine) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := o.ReaderAt.ReadAt(p, offset)
+	for i, c := range p[:n] {
+		if c == '\n' || c == '\r' {
+			p[i] = ' '
+		}
+	}
+	return n, err
+}
+
+func isIndented(file io.ReaderAt) bool {
+	var start [8]byte
+	n, _ := file.ReadAt(start[:], 0) // a shorter file is no document
+	return bytes.Contains(start[:n], []byte("{\n")) || bytes.Contains(start[:n], []byte("{\r"))
 }

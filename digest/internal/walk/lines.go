@@ -24,6 +24,7 @@ type Lines struct {
 	event.Sink
 	Facts  *event.Facts // for the reader to fill in
 	Child  bool         // the transcript is a subagent's
+	ID     string       // of the conversation to read, in a file that holds several
 	InHead bool         // this is the forward pass, over the head of the file
 	Head   LineReader   // in the backward pass, the reader that read the head
 	Line   jsonl.Line   // the one being decoded
@@ -51,13 +52,13 @@ func scanFile(f *fold.Fold, r Reader) error {
 	}
 	defer joined.close()
 	file := jsonl.File{ReaderAt: joined, Size: joined.size}
-	head := &Lines{Sink: f, fold: f, file: file, Facts: &event.Facts{Format: f.Format}, Child: f.Src.Child, InHead: true}
+	head := &Lines{Sink: f, fold: f, file: file, Facts: &event.Facts{Format: f.Format}, Child: f.Src.Child, ID: f.Src.ID, InHead: true}
 	headReader := r.Lines(head)
 	if err := head.forward(headReader); err != nil {
 		return err
 	}
 	f.StartIn(head.Facts.Dir)
-	tail := &Lines{Sink: f, fold: f, file: file, Facts: &f.Facts, Child: f.Src.Child, Head: headReader}
+	tail := &Lines{Sink: f, fold: f, file: file, Facts: &f.Facts, Child: f.Src.Child, ID: f.Src.ID, Head: headReader}
 	if err := tail.backward(r.Lines(tail)); err != nil {
 		return err
 	}

@@ -27,9 +27,14 @@ func newRowWalk(f *fold.Fold, tx *sql.Tx) *Rows {
 	return &Rows{Sink: f, Facts: &f.Facts, fold: f, tx: tx}
 }
 
-// Each scans every row of a query into dest, and calls visit until it returns false.
-func (w *Rows) Each(query string, dest []any, visit func() bool) (err error) {
-	rows, err := w.tx.Query(query, w.fold.Src.ID)
+// Each is EachRow for a query whose one argument is the session's id.
+func (w *Rows) Each(query string, dest []any, visit func() bool) error {
+	return EachRow(w.tx, query, []any{w.fold.Src.ID}, dest, visit)
+}
+
+// EachRow scans every row of a query into dest, and calls visit until it returns false.
+func EachRow(tx *sql.Tx, query string, args, dest []any, visit func() bool) (err error) {
+	rows, err := tx.Query(query, args...)
 	if err != nil {
 		return err
 	}

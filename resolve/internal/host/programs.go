@@ -20,12 +20,13 @@ type Signature struct {
 // A Program is a process that has one of the signatures.
 type Program struct {
 	proc.Process
-	Name    string   // of its signature
-	Command string   // the name under which it runs
-	Path    string   // of its script, or else of its executable, with forward slashes
-	Args    []string // after the name; never to be printed
-	Dir     string   // empty if the system does not tell
-	Foreign bool     // it is another user's
+	Name        string   // of its signature
+	Command     string   // the name under which it runs
+	Path        string   // of what was run and of its executable, joined by a space, with forward slashes
+	Args        []string // after the name; never to be printed
+	Dir         string   // empty if the system does not tell
+	Foreign     bool     // it is another user's
+	HasTerminal bool
 }
 
 // listPrograms lists the processes that have a signature. Of a launcher and its child, the child counts.
@@ -43,6 +44,7 @@ func (h *Host) listPrograms(signatures []Signature) (programs []Program) {
 		}
 		if i >= 0 && !isWindow(p) {
 			p.Name, p.Dir, p.Foreign = signatures[i].Name, h.Dir(p.PID), h.table.Foreign(p.PID)
+			p.HasTerminal = h.Terminal(p.PID) != ""
 			programs = append(programs, p)
 		}
 	}
@@ -78,7 +80,6 @@ func (h *Host) describe(process proc.Process) Program {
 	executable := h.table.Executable(process.PID)
 	if isInterpreter(programName(args[0])) {
 		args = afterInterpreter(args)
-		executable = ""
 	}
 	// The link that was run and the file behind it can each be the telling one.
 	where := strings.ReplaceAll(args[0]+" "+executable, `\`, "/")
