@@ -25,11 +25,23 @@ func isWords(groups []string) bool {
 }
 
 // isPlaceholder reports whether a value only stands for a secret.
-func isPlaceholder(groups []string) bool {
-	v := last(groups)
+func isPlaceholder(groups []string) bool { return standsIn(last(groups)) }
+
+func standsIn(v string) bool {
 	isVariable := strings.HasPrefix(v, "$") && (len(v) < 2 || !strings.ContainsFunc(v, unicode.IsLower) || strings.ContainsAny(v[1:2], "({") || !hasDigit(v))
-	return strings.Trim(v, "*x.…") == "" || isVariable || strings.HasPrefix(Mark, v) || v == "%s" ||
-		strings.HasPrefix(v, "<") || strings.HasPrefix(v, "{") || v == "REDACTED" || strings.HasPrefix(v, Mark)
+	isBatchVariable := len(v) > 2 && v[0] == '%' && v[len(v)-1] == '%'
+	isExample := hasAnySuffix(v, "_xxxx", "xxxxxxxx") || len(v) > 5 && slices.Contains([]string{"your-", "your_"}, strings.ToLower(v[:5]))
+	return strings.Trim(v, "*x.…") == "" || isVariable || isBatchVariable || isExample || strings.HasPrefix(Mark, v) || v == "%s" ||
+		strings.HasPrefix(v, "<") || strings.HasPrefix(v, "{") || strings.Trim(v, "[]") == "REDACTED" || strings.HasPrefix(v, Mark[:len(Mark)-1])
+}
+
+func isNotValue(groups []string) bool { return !looksLikeValue(last(groups)) }
+
+// isPlainDSN tells name:password@host from an image's digest or a module's version.
+func isPlainDSN(groups []string) bool {
+	whole := groups[0]
+	isDriver := strings.HasSuffix(whole, "(") || strings.HasSuffix(whole, "@/")
+	return isPlaceholder(groups) || strings.HasSuffix(whole, "@sha256:") || !isDriver && isNotValue(groups)
 }
 
 // isPlainWord reports whether an unquoted value is an ordinary word.
@@ -43,40 +55,11 @@ func isPlainAuthorization(groups []string) bool {
 	return isPlaceholder(groups) || isPlainWord(groups) && (scheme == "" && len(last(groups)) < 16 || isCommonWord(last(groups)))
 }
 
-func isPlainFlag(groups []string) bool {
-	return isPlaceholder(groups) || strings.HasPrefix(last(groups), "-") || isCommonWord(last(groups))
-}
-
 // isCommonWord knows the words that follow a secret's name in code and in prose.
 func isCommonWord(v string) bool {
 	const words = ` a an the and or is are was to for in of on if it no not yes flag option header auth token tokens password secret key value
 		string str bytes int bool true false null nil none undefined required optional missing invalid expired empty set unset use your read write `
 	return slices.Contains(strings.Fields(words), strings.ToLower(v))
-}
-
-func isPlainAssignment(groups []string) bool {
-	name, operator, raw, v := groups[1], groups[2], groups[3], last(groups)
-	lower := strings.ToLower(name)
-	isPassword := strings.Contains(lower, "pass") || strings.HasSuffix(lower, "pwd")
-	isVariable := name == strings.ToUpper(name) // as in an environment file
-	quoted, tight := strings.ContainsAny(raw[:1], `\"'`), operator == "="
-	isSetting := tight && (isVariable || strings.HasPrefix(name, "-")) || isPassword && !strings.Contains(operator, "= ")
-	isCode := raw[0] == '=' || raw[0] == ':' || !quoted && !isSetting && (strings.ContainsAny(v, "(.[") && !hasDigit(v) || strings.IndexAny(raw, "&*[") == 0)
-	_, err := strconv.ParseFloat(v, 64)
-	switch {
-	case isPlaceholder(groups) || isCommonWord(v) || len(v) < 3 || isCode || strings.HasPrefix(v, "~/") || lower == "pwd" && (!tight || strings.HasPrefix(v, "/")):
-		return true
-	case strings.HasSuffix(lower, "_key") && !isVariable && !strings.Contains(lower, "api") && !strings.Contains(lower, "secret") &&
-		!strings.Contains(lower, "access") && !strings.Contains(lower, "private"):
-		return len(v) < 16 || !hasDigit(v) // most keys are those of maps and tables
-	case isPassword:
-		return false
-	case err == nil:
-		return len(v) < 9 // a count
-	case quoted || tight || isVariable:
-		return false
-	}
-	return !hasDigit(v) && len(v) < 24 || len(v) < 6
 }
 
 func isNotMail(groups []string) bool {

@@ -121,7 +121,7 @@ func escapeLength(start rune, s string) int {
 
 // secrets masks what any rule finds.
 func secrets(s string) string {
-	const shortest = len("pwd=abc")
+	const shortest = len("pw=abc")
 	if len(s) < shortest && !strings.Contains(s, "@") {
 		return s
 	}
@@ -131,5 +131,5 @@ func secrets(s string) string {
 			s = r.apply(s)
 		}
 	}
-	return maskRandom(s)
+	return maskRandom(maskNamed(s, lower))
 }

@@ -108,8 +108,12 @@ func shapeOf(s string) (sh shape) {
 
 func isRandom(word string) bool {
 	sh := shapeOf(word)
-	isTest := strings.HasPrefix(word, "Test") || strings.HasPrefix(word, "Benchmark")
-	return sh.count[lowerCase] > 0 && sh.count[upperCase] > 0 && sh.runs[digit] >= 3 && sh.wordy*10 < len(word)*6 && !isTest
+
+	return sh.count[lowerCase] > 0 && sh.count[upperCase] > 0 && sh.runs[digit] >= 3 && sh.wordy*10 < len(word)*6 && !isTestName(word)
+}
+
+func isTestName(word string) bool {
+	return strings.HasPrefix(word, "Test") || strings.HasPrefix(word, "Benchmark")
 }
 
 // isBase64 knows it by how evenly and how often its cases change.

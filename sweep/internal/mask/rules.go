@@ -28,7 +28,6 @@ const (
 	longWord   trait = 1 << iota // ten letters and digits in a row, or a word of 20 with dashes
 	hugeWord                     // 24 or more, with a capital
 	manyDigits                   // thirteen or more
-	assignment
 )
 
 func traitsOf(s string) (t trait) {
@@ -52,9 +51,6 @@ func traitsOf(s string) (t trait) {
 		}
 		if word >= 24 && capitals > 0 {
 			t |= hugeWord
-		}
-		if s[i] == '=' || s[i] == ':' {
-			t |= assignment
 		}
 	}
 	if digits >= 13 {
@@ -96,6 +92,9 @@ func (r rule) apply(s string) string {
 const (
 	// start is where a token can start: not within a word, unless after an escape such as \n or %20.
 	start = `(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})`
+	// arguments are those of one command, which may go on over several lines.
+	arguments = `(?:[^\n|;&]|\\\n)*?`
+	curl      = `\bcurl\b(?:[^\n|]|\\\n)*?\s`
 	// value is a quoted string or a word.
 	value = `(\\?"[^"\n]+"?|'[^'\n]+'?|[^\s"'` + "`" + `]+)`
 )
@@ -140,15 +139,16 @@ var rules = sync.OnceValue(func() []rule {
 		newRule("Authorization", "authorization", `(?i)authorization\\?["']?\s*[:=,]\s*\\?["']?((?:bearer|basic|token|digest|bot|apikey|api-key) +)?([\w+/=.~:-]{4,})`, isPlainAuthorization),
 		newRule("bearer", "bearer ", `(?i)\bbearer +([\w+/=.~-]{16,})`, isWords),
 		newRule("cookie", "cookie:", `(?i)\bcookie: *([\w.-]+=[^"'\n]{8,})`, nil),
-		newRule("password in a URL", "://", `://[^\s/:@"']*:([^\s/"']+|[^\s@"'/\d][^\s@"']*)@[\w\[]`, isPlaceholder),
+		newRule("cookie in a flag", "curl", curl+`(?:-b ?|--cookie[ =])["']?([\w.-]+=[^"'\n]{8,})`, nil),
+		newRule("password in a URL", "://", `://[^\s/:"']*:([^\s/"']+|[^\s@"'/\d][^\s@"']*)@[\w\[]`, isPlaceholder),
+		newRule("password in a DSN", "@", `(?:^|[\s"'=(:`+"`"+`])[\w.-]+[:/]([^\s/"':@][^\s/"']{5,})@(?:tcp\(|unix\(|/|[\w.-]+[:/(])`, isPlainDSN),
+		newRule("token as a URL's user", "://", `://([\w.-]{20,}):?(?:x-oauth-basic)?@`, isWords),
 		newRule("signed URL", "sig=,signature=,key=", `(?i)[?&](?:sig|[\w-]*signature|key)=([\w%+/=-]{16,})`, nil),
-		newRule("password in a flag", "--pass,token ,secret ,key ", `(?i)\s--(?:[\w-]+-)?(?:password|passwd|pass|passphrase|token|secret|api-?key|secret-key|access-key) +`+value, isPlainFlag),
-		newRule("password in a short flag", "mysql,mariadb,sshpass,login,redis-cli,mongo", `(?:\b(?:mysql\w*|mariadb)\b[^\n|;&]*? -p|\b(?:sshpass|(?:docker|podman|az|oc) login|mongo\w*)\b[^\n|;&]*? -p ?|\bredis-cli\b[^\n|;&]*? -a )`+value, isPlaceholder),
-		newRule("curl user", "curl", `\bcurl\b[^\n|;]*? (?:-u ?|--user[ =])["']?[^\s:"']+:([^\s"']+)`, isPlaceholder),
-		newRule("assigned secret", "secret,token,pass,pwd,key,credential,auth",
-			`(?i)([\w.-]*(?:secret|token|password|passwd|passphrase|[_-]pass|[_-]pwd|\bpwd|credentials?|(?:api|access|private|secret|account|signing|encryption|master|license|auth|app)[_ -]?key|_key|_auth))`+
-				`(?:_base|_value|_id)?(?:\\?["'*`+"`"+`])*(\s*(?::=|=>|[:=])\**[ \t]*`+"`?"+`)`+value, isPlainAssignment).onlyWith(assignment),
-		newRule("stated password", "password ,passphrase ", `(?i)\bpass(?:word|phrase) (?:for \S+ )?(?:is|was|to) `+"`?"+value, isPlainWord),
+		newRule("password in a short flag", "mysql,mariadb,sshpass,login,redis-cli,mongo,sqlcmd,ldap,zip", `(?:\b(?:mysql\w*|mariadb)\b`+arguments+` -p|\b(?:sshpass|(?:docker|podman|helm registry|az|oc) login|mongo\w*)\b`+arguments+` -p ?|`+
+			`\bredis-cli\b`+arguments+` -a |\b(?:sqlcmd|(?:un)?zip)\b`+arguments+` -P ?|\bldap\w+`+arguments+` -w )`+value, isPlaceholder),
+		newRule("password in a pipe", "-stdin,passwd,secret ,sudo -s", `\b(?:echo|printf)(?: -n| '%s')? `+value+` *\|[^\n|;&]*?(?:-stdin|passwd|secret (?:set|put|create)|sudo -S)`, isPlaceholder),
+		newRule("curl user", "curl", curl+`(?:-u ?|--user[ =])["']?[^\s:"']*:([^\s"']+)`, isPlaceholder),
+		newRule("password without spaces", "密码,密碼,密钥,令牌,パスワード,トークン,비밀번호,토큰", `(?:密码|密碼|密钥|令牌|パスワード|トークン|비밀번호|토큰)[\s是为は는은:：=「]*([!-~]{6,})`, isNotValue),
 
 		newRule("e-mail address", "@", `[\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}\b`, isNotMail),
 		newRule("card number", "", `(?:^|[^\w.#/-])([2-6]\d{12,18}|[2-6]\d{3}(?:[ -]\d{4}){3}|3\d{3}[ -]\d{6}[ -]\d{4,5})\b`, isNotCard).onlyWith(manyDigits),

@@ -1,0 +1,85 @@
+package mask
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestSplitName(t *testing.T) {
+	for _, name := range []string{"DB_API_KEY_2", "dbAPIKey2", "db.api-key.2", "--db-api-key2"} {
+		if got := strings.Join(splitName(name), " "); got != "db api key 2" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestEveryTellingWordHasAStem(t *testing.T) {
+	for _, words := range []map[string]bool{passwordWords, secretWords, weakWords} {
+		for word := range words {
+			if !hasStem(word) {
+				t.Errorf("%q is never looked for", word)
+			}
+		}
+	}
+}
+
+func TestAnyNameInAnyForm(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	names := []string{"DB_PASSWORD_PROD", "apiKey", "client-secret", "GITHUB_TOKEN_RO", "DB_PW", "spring.datasource.password", "PGPASSWORD", "STRIPE_KEY_2"}
+	forms := []string{
+		"N=V", "N: V", `"N": "V"`, `\"N\":\"V\"`, "'N' => 'V'", `env["N"] = "V"`, `const N: string = "V"`, `var N string = "V"`, "define('N', 'V');",
+		`getenv("N", "V")`, `process.env.N || "V"`, "${N:-V}", "- name: N\n  value: V", `{"name": "N", "value": "V"}`, `<add key="N" value="V"/>`,
+		"<N>V</N>", "<key>N</key><string>V</string>", "ENV N V", "N: |\n  V", "gh secret set N --body V", "| N | V |", "**N**: `V`", "N：V",
+		"the N is V.", "my N is: V", "the N for the staging box is V", "set N to V", "use V as the N", "x --N V", `set_N("V")`,
+	}
+	for _, name := range names {
+		for _, form := range forms {
+
+			for _, value := range []string{"Q{l05}47{U05}", "7{h31}", "x{l07}#9"} {
+				pattern := strings.NewReplacer("ENV", "ENV", "N", name, "V", value, "{", "\x01").Replace(form)
+				text, pieces := madeUp(random, pattern)
+				checkPieces(t, strings.ReplaceAll(text, "\x01", "{"), pieces)
+			}
+		}
+	}
+}
+
+func checkPieces(t *testing.T, text string, pieces []string) {
+	t.Helper()
+	for _, got := range []string{Text(text, 500), Text(strings.Join(strings.Fields(text), " "), 500)} {
+		if slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(got, piece) }) {
+			t.Errorf("leaked: %q", got)
+		}
+	}
+}
+
+func TestAPlainWordIsMaskedWhereItIsAssigned(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for _, pattern := range []string{
+		"DB_PASSWORD={l08}", "export API_KEY='{l08} {l08}'", `"client_secret": "{l08}"`, "password: {l08}", "x --token={l08}", "auth_token = 7{h20}",
+		"**Password:** {l08}", "aws_secret_access_key = {l20}/7{l19}", "PGPASSWORD={d08}", "API_TOKEN={l12}.{l12}", "Server=db;Pwd={l08}", "USER=app PASS={l08}",
+		"x --password {l08}", `x --api-key "{l08} {l08}"`, "ALTER USER a WITH PASSWORD '{l08}';", "IDENTIFIED BY '{l08}'", "<password>{l08}</password>",
+		"define('DB_PASSWORD', '{l08}')", "the API key is 7{h31}", "credentials: admin / Q{l06}7", "the password is {d08}", "пароль: {l08}", "key: 7{h31}",
+		`auth=("admin", "Q{U03}47{l03}x")`, "API key (prod): 7{h31}", `variable "db_password" = default "Q{U03}47{l03}x"`,
+	} {
+		text, pieces := madeUp(random, pattern)
+		checkPieces(t, text, pieces)
+	}
+}
+
+func TestTalkAboutSecretsSurvives(t *testing.T) {
+	for _, text := range []string{
+		"pwd: osc7", "max_tokens=4096", "token: string", "token := next()", "GITHUB_TOKEN=${{ secrets.X }}", "sort_key=name", "password = cfg.Password",
+		"if token == other", "the password is wrong", "x --password-stdin y", "the --token flag", "--- PASS: TestExport2Csv (0.01s)", "all tests pass: 412/412",
+		"TOKEN_URL=https://example.com/oauth2", "PASSWORD_MIN_LENGTH=12", "the password is hashed with argon2id", "the token is sha256", "see token.go:412",
+		"Rename API_KEY_NAME to KEY_NAME", `["password", "email"]`, "session 7403f1cd-61b9-4a2e-8c35-d4f08b7e9c02", "fix(auth): refresh early",
+		"the token is 128k", "Read DB_PASSWORD from the environment", "9fceb02 is the token refresh fix", "SECRET_FILE=/run/secrets/db",
+		"the token comes from OAuth2Client", "the password fix is in 9fceb02d",
+	} {
+		if got := Text(text, 500); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}

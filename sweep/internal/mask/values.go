@@ -1,0 +1,235 @@
+package mask
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// A name is a telling name with the text on each side of it.
+type name struct {
+	before, text, after string
+	hint                hint
+}
+
+// A bond is what joins a name to its value.
+type bond struct {
+	pattern *regexp.Regexp
+	firm    bool // it assigns, so that even a plain word is the value
+}
+
+const (
+	quotes  = "\"'`"
+	closers = `^(?:\\?["'` + "`" + `*\])])*`
+	// fillers may stand between a name and its value in a sentence or a call.
+	fillers = `(?:(?:is|was|to|as|by|be|now|set|still|just|should|will|has|been|changed|reset|value|here|it's|ist|es|est|é|or|default)\b[\s:=]+)*`
+)
+
+var bonds = sync.OnceValue(func() []bond {
+	firm := func(pattern string) bond { return bond{regexp.MustCompile(`(?i)` + closers + pattern), true} }
+	loose := func(pattern string) bond { return bond{regexp.MustCompile(`(?i)` + closers + pattern), false} }
+	return []bond{
+		firm(`(?::? ?[&*]?(?:'static )?(?:str|string|text|\[\]byte|\w*secret\w*)\??|\[\]?) *:?= *`),  // a declaration with a type
+		firm(`[ \t]*(?::=|=>|\?=|<-|:-|[:=：＝])\**[ \t]*(?:[|>]-?\s+)?`),                              // an assignment, or a block in YAML
+		firm(`[\s,]*(?:\\?["'])?(?:(?:parameter)?value(?:\\?["'])?\s*[:=]\s*|--(?:body|value)[ =])`), // a name and value pair
+		loose(`(?:</[\w:-]+>\s*<[\w:-]+)?>\s*(?:<!\[CDATA\[)?`),                                      // markup
+		loose(`\s*(?:->|\|\||\?\?|===?|!==?|-b\b|--[a-z-]+|[(,|:=：→—–-])?\**\s*` + fillers),          // a call, a table, a command or a sentence
+		loose(` (?:for|of|on|in|to|we|i|you)(?: \S+){1,5}?(?: is| was| to| =|:):?\s+` + fillers),     // "the password for staging is"
+		loose(`(?: is| are| with| as)?:?\s+[\w.@-]+(?: ?/ ?|:)`),                                     // "credentials: admin / …"
+	}
+})
+
+// valueAfter returns where in n.after the secret stands, or an empty range.
+func (n name) valueAfter() (from, to int) {
+	for _, b := range bonds() {
+		joint := b.pattern.FindString(n.after)
+		if joint == "" {
+			continue
+		}
+		v := readValue(n.after[len(joint):])
+		if b.firm && n.isAssigned(joint, v) || n.isBeside(joint, v) {
+			return len(joint) + v.start, len(joint) + v.start + len(v.text)
+		}
+	}
+	return n.valueNearby()
+}
+
+// valueNearby takes the first of the next few words that nobody would choose for anything but a secret.
+func (n name) valueNearby() (from, to int) {
+	const words = 6
+	if n.hint == weakHint && !strings.EqualFold(n.text, "login") {
+		return 0, 0
+	}
+	isGap := func(r rune) bool { return strings.ContainsRune(quotes+` ,()[]{}<>=:;/\|*`, r) }
+	line, _, _ := strings.Cut(n.after, "\n")
+	line, _, _ = strings.Cut(line, ". ")
+	count := 0
+	for word := range strings.FieldsFuncSeq(line, isGap) {
+		from += strings.Index(line[from:], word)
+		if word = strings.TrimRight(word, "."); looksMadeUp(word) {
+			return from, from + len(word)
+		}
+		if count++; count == words {
+			break
+		}
+		from += len(word)
+	}
+	return 0, 0
+}
+
+var introduction = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:^|[\s"'` + "`" + `])([^\s"'` + "`" + `]+)["'` + "`" + `]? (?:as|is|for) (?:the|my|your|our) (?:[\w-]+ ){0,2}$`)
+})
+
+// valueBefore finds the secret of "use … as the password" in n.before.
+func (n name) valueBefore() (from, to int) {
+	const longest = 200
+	offset := max(0, len(n.before)-longest)
+	endsPhrase := !strings.HasPrefix(n.after, " ") || strings.HasPrefix(n.after, " for ") || strings.HasPrefix(n.after, " and ")
+	if n.hint == weakHint || !endsPhrase || !strings.HasSuffix(n.before, " ") {
+		return 0, 0
+	}
+	m := introduction().FindStringSubmatchIndex(n.before[offset:])
+	if m == nil || !looksLikeValue(n.before[offset+m[2]:offset+m[3]]) {
+		return 0, 0
+	}
+	return offset + m[2], offset + m[3]
+}
+
+// A candidate is the text that may be a secret, without its quotes.
+type candidate struct {
+	text   string
+	start  int
+	quoted bool // as a string is; backticks only mark code
+}
+
+func readValue(s string) (v candidate) {
+	for _, opening := range []string{`\"`, `"`, `'`, "`", `b"`, `b'`, `@"`, "“", "‘"} {
+		if rest, found := strings.CutPrefix(s, opening); found {
+			closing := strings.NewReplacer("b", "", "@", "", "“", "”", "‘", "’").Replace(opening)
+			rest, _, _ = strings.Cut(rest, "\n")
+			rest, _, _ = strings.Cut(rest, closing)
+			if strings.HasPrefix(rest, " ") { // the quote closed something else
+				return candidate{}
+			}
+			return candidate{text: rest, start: len(opening), quoted: opening != "`"}
+		}
+	}
+	if end := strings.IndexFunc(s, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(quotes+"，。", r) }); end >= 0 {
+		s = s[:end]
+	}
+	s, _, _ = strings.Cut(s, "</")
+	return candidate{text: strings.TrimRight(s, `.,;:)]}>*\`)}
+}
+
+// isAssigned reports whether what a firm bond gives to the name is a secret, and no code, count or placeholder.
+func (n name) isAssigned(joint string, v candidate) bool {
+	if len(v.text) < 3 || standsIn(v.text) || isCommonWord(v.text) || isPlace(v.text) || strings.EqualFold(v.text, n.text) {
+		return false
+	}
+	isVariable := n.text == strings.ToUpper(n.text) // as in an environment file
+	isTight := strings.HasSuffix(joint, "=") && !strings.Contains(joint, " ")
+	isSetting := isTight && (isVariable || strings.HasPrefix(n.text, "-")) || n.hint == passwordHint && !strings.Contains(joint, "= ")
+	isExpression := strings.ContainsAny(v.text, "(.[") && !looksLikeValue(v.text) && !looksMadeUp(v.text) || strings.IndexAny(v.text, "&*[") == 0
+	_, err := strconv.ParseFloat(v.text, 64)
+	switch {
+	case strings.IndexAny(v.text, "=:") == 0 || !v.quoted && !isSetting && isExpression:
+		return false
+	case n.hint == weakHint:
+		return false // unless it looks like a key
+	case n.isAlsoAWord():
+		return isTight && err != nil || v.quoted && !strings.Contains(v.text, " ") && strings.Contains(joint, "=")
+	case n.hint == passwordHint:
+		return true
+	case err == nil:
+		return len(v.text) >= 9 // not a count
+	}
+	isPhrase := strings.Contains(v.text, " ") && !strings.Contains(joint, "=")
+	return v.quoted && !isPhrase || isTight || isVariable || len(v.text) >= 24 && hasDigit(v.text)
+}
+
+// isAlsoAWord knows the names that mostly mean something else, as in "PASS: TestExport".
+func (n name) isAlsoAWord() bool {
+	words := splitName(n.text)
+	last := words[len(words)-1]
+	isCompound := len(words) > 1 && (strings.Contains(n.text, "_") || strings.HasPrefix(n.text, "--"))
+	return !isCompound && slices.ContainsFunc(words, func(word string) bool { return everydayWords[word] }) ||
+		!strings.Contains(n.text, "_") && len(words) > 1 && hintOf(words[len(words)-2], last) == noHint
+}
+
+var everydayWords = wordSet("pass pw pwd passe identified auth credentials credential")
+
+// isBeside reports whether a value is a secret by its looks, whatever joins it to the name.
+func (n name) isBeside(joint string, v candidate) bool {
+	isWord := len(v.text) >= 4 && !standsIn(v.text) && !isCommonWord(v.text) && !isPlace(v.text)
+	isPassword := n.hint == passwordHint && !n.isAlsoAWord()
+	switch {
+	case n.hint == weakHint:
+		return len(v.text) >= 16 && looksLikeValue(v.text) && !isID(v.text)
+	case n.isAlsoAWord():
+		return looksLikeValue(v.text) && !isTestName(v.text) && !strings.ContainsAny(v.text, `=.|\-[`)
+	case looksLikeValue(v.text):
+		return true
+	case !isWord:
+		return false
+	case strings.HasPrefix(n.text, "--") && joint == " ": // a flag's argument
+		return (isPassword || v.quoted || len(v.text) >= 12) && !strings.HasPrefix(v.text, "-")
+	case strings.HasSuffix(n.before, "<") && joint == ">":
+		return strings.HasPrefix(n.after[1+len(v.text):], "</")
+	case strings.EqualFold(n.text, "identified"):
+		return v.quoted
+	}
+	isNumber := strings.Trim(v.text, "0123456789") == ""
+	isListed := strings.Contains(joint, ",") && (n.text != strings.ToUpper(n.text) || v.text == strings.ToUpper(v.text))
+	return isPassword && (v.quoted && !isListed && !strings.Contains(v.text, " ") || isNumber && len(v.text) >= 6)
+}
+
+func isPlace(v string) bool {
+	return strings.Contains(v, "://") || slices.ContainsFunc([]string{"/", "~/", "./", "../"}, func(root string) bool {
+		return strings.HasPrefix(v, root) && !isBase64(v)
+	})
+}
+
+var shapes = sync.OnceValue(func() (s struct{ id, technical *regexp.Regexp }) {
+	s.id = regexp.MustCompile(`^(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{40}|(?:ses|cse|session|msg|toolu|call|req)_\w+)$`)
+	s.technical = regexp.MustCompile(`(?i)^(?:` +
+		`[~<>#(+-]?v?[\d.,:/_%+x-]+[a-z]{0,7}|\d{4}-\d\d-\d\d[T-].*|` + // a quantity, a version or a time
+		`(?:sha|aes|md|rsa|hs|rs|es|ed|base|utf|x|oauth|argon|pbkdf|u?int|float|http|tls|ipv|k|s|ec|rfc|iso)-?\d+[\w-]{0,5}|` + // a standard
+		`.*\.[a-z]{1,5}(?::\d+(?:[:-]\d+)?)?|.*[a-z][(\[{].*|\w+=[^=].*|(?-i:[A-Z]+-\d+|[A-Z]+(?:_[A-Z]+\d*|_\d+)+))$`) // a file, a call, an assignment, a ticket or a variable
+	return s
+})
+
+// isID knows the hashes and ids that stand after "session" or "key" far more often than secrets do.
+func isID(v string) bool { return shapes().id.MatchString(v) }
+
+// looksLikeValue tells what nobody would write as a word, a number or an identifier.
+func looksLikeValue(v string) bool {
+	if len(v) < 6 || standsIn(v) || isPlace(v) || v[0] == '-' || strings.ContainsFunc(v, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return false
+	}
+	sh := shapeOf(v)
+	letters := sh.count[lowerCase] + sh.count[upperCase]
+	isScattered := sh.runs[digit] >= 3 && letters >= 4 && sh.count[other] == 0 && sh.count[joiner] == 0
+	if letters == 0 || !isScattered && shapes().technical.MatchString(v) {
+		return false
+	}
+	words := splitName(v)
+	isIdentifier := len(words) >= 3 && sh.runs[digit] <= 1 && sh.wordy*10 >= len(v)*8 && !unicode.IsDigit(rune(v[len(v)-1]))
+	hasSymbol := strings.ContainsAny(strings.TrimRight(v[1:], "!?"), "!@#$%^&")
+	isGibberish := len(v) >= 12 && sh.count[joiner]+sh.count[other] == 0 && sh.runs[upperCase] >= 3 && sh.wordy*2 < len(v)
+	return sh.count[digit] > 0 && !isIdentifier || hasSymbol || isGibberish
+}
+
+// looksMadeUp is stricter than looksLikeValue: it leaves commit hashes and names such as OAuth2Client.
+func looksMadeUp(v string) bool {
+	if len(v) < 8 || !looksLikeValue(v) || isID(v) || isTestName(v) {
+		return false
+	}
+	sh := shapeOf(v)
+	isLongHex := len(v) >= 24 && strings.Trim(v, "0123456789abcdef") == ""
+	isMixed := sh.count[lowerCase] > 0 && sh.count[upperCase] > 0 && sh.count[digit] > 0 && sh.wordy*10 < len(v)*7
+	return isLongHex || isMixed && !strings.ContainsAny(v, "._-")
+}
