@@ -169,6 +169,8 @@ func (n name) isBeside(joint string, v candidate) bool {
 	switch {
 	case n.hint == weakHint:
 		return len(v.text) >= 16 && looksLikeValue(v.text) && !isID(v.text)
+	case strings.EqualFold(n.text, "identified") && v.quoted:
+		return isWord
 	case n.isAlsoAWord():
 		return looksLikeValue(v.text) && !isTestName(v.text) && !strings.ContainsAny(v.text, `=.|\-[`)
 	case looksLikeValue(v.text):
@@ -179,8 +181,7 @@ func (n name) isBeside(joint string, v candidate) bool {
 		return (isPassword || v.quoted || len(v.text) >= 12) && !strings.HasPrefix(v.text, "-")
 	case strings.HasSuffix(n.before, "<") && joint == ">":
 		return strings.HasPrefix(n.after[1+len(v.text):], "</")
-	case strings.EqualFold(n.text, "identified"):
-		return v.quoted
+
 	}
 	isNumber := strings.Trim(v.text, "0123456789") == ""
 	isListed := strings.Contains(joint, ",") && (n.text != strings.ToUpper(n.text) || v.text == strings.ToUpper(v.text))
