@@ -54,7 +54,9 @@ func runsOf(c *event.Use, dir, home string) (runs []run) {
 		parse = shell.PowerShellCommands
 	}
 	commits := commitsIn(c.Output)
-	for _, command := range parse(c.Subject, dir, home) {
+	commands := parse(c.Subject, dir, home)
+	runs = make([]run, 0, len(commands))
+	for _, command := range commands {
 		r := run{Command: command, output: c.Output, exitOK: c.Outcome == event.Succeeded, commits: &commits}
 		r.readArguments()
 		runs = append(runs, r)
@@ -67,10 +69,11 @@ func (r run) findings() (found []finding) {
 	for _, file := range r.Writes {
 		found = append(found, finding{Work: event.Work{Kind: edits, Text: file, Dir: r.Dir}, whole: r.Stdin != "", uncertain: r.Conditional})
 	}
-	if r.has("--dry-run", "--dryrun", "--help", "-h", "--snapshot", "--web", "--check") {
+	candidates := rulesByProgram()[r.Args[0]]
+	if len(candidates) == 0 || r.has("--dry-run", "--dryrun", "--help", "-h", "--snapshot", "--web", "--check") {
 		return found
 	}
-	for _, rule := range rules() {
+	for _, rule := range candidates {
 		if !rule.matches(r) {
 			continue
 		}
@@ -87,6 +90,7 @@ func (r run) findings() (found []finding) {
 
 // readArguments sets the operands: the arguments that are not flags or their values. It follows git's -C.
 func (r *run) readArguments() {
+	r.operands = make([]string, 0, len(r.Args)-1)
 	for i := 1; i < len(r.Args); i++ {
 		switch arg, leading := r.Args[i], len(r.operands) == 0; {
 		case leading && arg == "-C" && i+1 < len(r.Args):
@@ -97,10 +101,10 @@ func (r *run) readArguments() {
 			if !strings.Contains(arg, "=") {
 				i++
 			}
-		case r.takesValue(arg):
-			i++
 		case !strings.HasPrefix(arg, "-"):
 			r.operands = append(r.operands, arg)
+		case r.takesValue(arg):
+			i++
 		}
 	}
 }

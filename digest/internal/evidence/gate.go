@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"cmp"
 	"strings"
 	"sync"
 
@@ -14,40 +13,62 @@ type ruleSet [2]uint64
 
 func (s *ruleSet) add(rule int) { s[rule/64] |= 1 << (rule % 64) }
 
-func (s *ruleSet) addAll(other ruleSet) { s[0], s[1] = s[0]|other[0], s[1]|other[1] }
+func (s ruleSet) or(other ruleSet) ruleSet { return ruleSet{s[0] | other[0], s[1] | other[1]} }
 
-func (s ruleSet) meets(other ruleSet) bool { return s[0]&other[0] != 0 || s[1]&other[1] != 0 }
+func (s ruleSet) and(other ruleSet) ruleSet { return ruleSet{s[0] & other[0], s[1] & other[1]} }
+
+// steps holds a set of rules for each word that a rule can ask for: a program, two verbs and a flag.
+type steps [4]ruleSet
 
 // A gate knows the words without which no rule can match.
 type gate struct {
-	words   map[string]gateWord
-	lengths [256]uint32 // by first byte, a bit for each length that a word has
-	always  ruleSet     // the rules for which the program is enough
+	words   map[string]*steps // the rules that ask for a word, at each step
+	lengths [256]uint32       // by first byte, a bit for each length that a word has
+	last    steps             // the rules that ask for no more after each step
 }
 
-// A gateWord is the program of some rules, and the telling verb or flag of others.
-type gateWord struct{ program, trigger ruleSet }
-
 var theGate = sync.OnceValue(func() *gate {
-	g := &gate{words: map[string]gateWord{}}
-	note := func(choices string, set func(*gateWord)) {
-		for word := range strings.SplitSeq(choices, "|") {
-			entry := g.words[word]
-			set(&entry)
-			g.words[word] = entry
-			g.lengths[word[0]|' '] |= 1 << len(word)
-		}
-	}
+	g := &gate{words: map[string]*steps{}}
 	for i, rule := range rules() {
-		note(rule.programs, func(w *gateWord) { w.program.add(i) })
-		if trigger := cmp.Or(rule.flags, rule.verbs[strings.LastIndex(rule.verbs, " ")+1:]); trigger != "" {
-			note(trigger, func(w *gateWord) { w.trigger.add(i) })
-		} else {
-			g.always.add(i)
+		asked := strings.Fields(rule.programs + " " + rule.verbs + " " + rule.flags)
+		g.last[len(asked)-1].add(i)
+		for step, choices := range asked {
+			for word := range strings.SplitSeq(choices, "|") {
+				if g.words[word] == nil {
+					g.words[word] = &steps{}
+				}
+				g.words[word][step].add(i)
+				g.lengths[word[0]|' '] |= 1 << len(word)
+			}
 		}
 	}
 	return g
 })
+
+// advance takes the next word of a command, and reports whether some rule has now had all of its words.
+func (g *gate) advance(reached *steps, word string) bool {
+	if word == "" || len(word) >= 32 || g.lengths[word[0]|' ']&(1<<len(word)) == 0 {
+		return false
+	}
+	if 'A' <= word[0] && word[0] <= 'Z' {
+		word = strings.ToLower(word)
+	}
+	asking := g.words[word]
+	if asking == nil {
+		return false
+	}
+	for step := len(reached) - 1; step >= 0; step-- {
+		passed := asking[step]
+		if step > 0 {
+			passed = passed.and(reached[step-1])
+		}
+		if passed.and(g.last[step]) != (ruleSet{}) {
+			return true
+		}
+		reached[step] = reached[step].or(passed)
+	}
+	return false
+}
 
 // MayBeWork is the quick test that lets most commands go unparsed. It passes every command
 // that a rule matches or that redirects to a file, also while it is still escaped as JSON.
@@ -56,47 +77,56 @@ func MayBeWork(command string) bool {
 		return false
 	}
 	g := theGate()
-	programs, triggers := ruleSet{}, g.always
-	look := func(word string) {
-		if word != "" && len(word) < 32 && g.lengths[word[0]|' ']&(1<<len(word)) != 0 {
-			if 'A' <= word[0] && word[0] <= 'Z' {
-				word = strings.ToLower(word)
-			}
-			entry := g.words[word]
-			programs.addAll(entry.program)
-			triggers.addAll(entry.trigger)
-		}
-	}
-	for i := 0; i < len(command) && !programs.meets(triggers); {
+	// A separator ends a command. After a quote, a bracket or an assignment it may not, so what was reached by then is kept.
+	var reached, kept steps
+	isAssigned := false
+	for i := 0; i < len(command); i++ {
 		start := i
-		for i < len(command) && inWord(command[i]) {
+		for i < len(command) && inWord[command[i]] {
 			i++
 		}
-		word := strings.TrimSuffix(command[start:i], ".exe")
-		switch {
-		case word == "" && command[i] == '>' && redirectsToFile(command[i+1:]):
-			return true
-		case word == "":
-			if command[i] == '<' {
-				look("<<")
-			}
-			i++
-		case start > 0 && command[start-1] == '\\':
-			if strings.HasPrefix(word, "u003") { // an escaped ">" or "<"
+		if word := strings.TrimSuffix(command[start:i], ".exe"); word != "" {
+			isEscaped := start > 0 && command[start-1] == '\\' // as in \n, or in \u003e for ">"
+			if g.advance(&reached, word) || isEscaped && (strings.HasPrefix(word, "u003") || g.advance(&reached, word[1:])) {
 				return true
 			}
-			look(word[1:]) // after an escape such as \n
-			look(word)
-		default:
-			look(word)
+		}
+		if i == len(command) {
+			break
+		}
+		switch command[i] {
+		case '>':
+			if redirectsToFile(command[i+1:]) {
+				return true
+			}
+		case '<':
+			if g.advance(&reached, "<<") {
+				return true
+			}
+		case '=':
+			isAssigned = true
+		case '"', '\'', '\\', '(', '`':
+			kept = reached
+		case ';', '|', '\n', '&':
+			isRedirection := command[i] == '&' && !strings.HasPrefix(command[i:], "&&")
+			if isAssigned || isRedirection {
+				kept = reached
+			}
+			reached, isAssigned = kept, false
+			if strings.HasPrefix(command[i:], "&&") {
+				i++
+			}
 		}
 	}
-	return programs.meets(triggers)
+	return false
 }
 
-func inWord(c byte) bool {
-	return 'a' <= c|' ' && c|' ' <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '.' || c == '_'
-}
+var inWord = func() (is [256]bool) {
+	for c := range is {
+		is[c] = 'a' <= c|' ' && c|' ' <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '.' || c == '_'
+	}
+	return is
+}()
 
 // redirectsToFile reports whether what follows a ">" may be a file's name.
 func redirectsToFile(after string) bool {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -80,6 +81,16 @@ var rules = sync.OnceValue(func() []rule {
 	}
 })
 
+var rulesByProgram = sync.OnceValue(func() map[string][]rule {
+	byProgram := map[string][]rule{}
+	for _, rule := range rules() {
+		for program := range strings.SplitSeq(rule.programs, "|") {
+			byProgram[program] = append(byProgram[program], rule)
+		}
+	}
+	return byProgram
+})
+
 // These kinds of finding are no work of their own, but bear on other work.
 const (
 	edits         event.WorkKind = "edits"          // Text is a file
@@ -105,22 +116,17 @@ type finding struct {
 func named(text string) finding { return finding{Work: event.Work{Text: text}} }
 
 func isOneOf(word, choices string) bool {
-	for choice := range strings.SplitSeq(choices, "|") {
-		if word == choice {
-			return true
-		}
-	}
-	return false
+	return strings.Contains(choices, word) && slices.Contains(strings.Split(choices, "|"), word)
 }
 
+// matches reports whether a command of one of the rule's programs has its verbs and a flag.
 func (rule rule) matches(r run) bool {
-	if !isOneOf(r.Args[0], rule.programs) {
-		return false
-	}
-	for i, verb := range strings.Fields(rule.verbs) {
-		if i >= len(r.operands) || !isOneOf(r.operands[i], verb) {
+	operands := r.operands
+	for verb := range strings.FieldsSeq(rule.verbs) {
+		if len(operands) == 0 || !isOneOf(operands[0], verb) {
 			return false
 		}
+		operands = operands[1:]
 	}
 	hasHereDocument := r.Stdin != "" && isOneOf("<<", rule.flags)
 	return rule.flags == "" || hasHereDocument || r.has(strings.Split(rule.flags, "|")...)

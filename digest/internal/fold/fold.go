@@ -55,7 +55,7 @@ func (f *Fold) Add(n event.Node) {
 			f.oldest = cmp.Or(e.At, f.oldest)
 		}
 		if f.To == ToStart {
-			f.evidence.Root = cmp.Or(f.evidence.Root, shell.Join("", f.Dir))
+			f.StartIn(f.Dir)
 			f.evidence.Add(e, n.Aside, !f.request.done)
 		}
 		if !n.Aside {
@@ -142,7 +142,11 @@ func (f *Fold) mayBePendingOrLoop() bool {
 }
 
 // StartIn says where the session began. Paths are resolved against that, unless the source named a folder.
-func (f *Fold) StartIn(dir string) { f.evidence.Root = cmp.Or(f.evidence.Root, shell.Join("", dir)) }
+func (f *Fold) StartIn(dir string) {
+	if f.evidence.Root == "" {
+		f.evidence.Root = shell.Join("", dir)
+	}
+}
 
 // Problem implements Sink.
 func (f *Fold) Problem(format string, args ...any) {

@@ -3,7 +3,6 @@ package shell
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -179,6 +178,7 @@ func (w *walker) assign(assigns []*syntax.Assign) {
 func (w *walker) call(call *syntax.CallExpr, redirs []*syntax.Redirect, decisive bool) {
 	w.assign(call.Assigns)
 	c := Command{Decisive: decisive, Stdin: w.heredoc(redirs), Writes: w.redirected(redirs)}
+	c.Args = make([]string, 0, len(call.Args))
 	for _, word := range call.Args {
 		c.Args = append(c.Args, w.word(word))
 	}
@@ -191,7 +191,7 @@ func (w *walker) add(c Command) {
 	if len(c.Args) == 0 {
 		return
 	}
-	c.Args[0] = strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(c.Args[0], `\`, "/"))), ".exe")
+	c.Args[0] = programOf(c.Args[0])
 	rest := c.Args[1:]
 	switch c.Args[0] {
 	case "cd", "pushd", "chdir", "set-location", "push-location", "sl":
@@ -249,19 +249,31 @@ func Script(args []string) (string, Dialect) {
 	if len(args) < 3 {
 		return "", NoShell
 	}
-	program := strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(args[0], `\`, "/"))), ".exe")
+	dialect := dialects[programOf(args[0])]
+	if dialect == NoShell {
+		return "", NoShell
+	}
 	flag := slices.IndexFunc(args[:len(args)-1], func(arg string) bool {
 		return slices.Contains([]string{"-c", "-lc", "-ec", "-command", "/c"}, strings.ToLower(arg))
 	})
 	switch {
 	case flag < 0:
-	case program == "bash" || program == "sh" || program == "zsh" || program == "dash":
+		return "", NoShell
+	case dialect == Bash:
 		return args[flag+1], Bash
-	case program == "powershell" || program == "pwsh" || program == "cmd":
-		return strings.Join(args[flag+1:], " "), PowerShell
 	}
-	return "", NoShell
+	return strings.Join(args[flag+1:], " "), PowerShell
 }
+
+var dialects = map[string]Dialect{"bash": Bash, "sh": Bash, "zsh": Bash, "dash": Bash, "powershell": PowerShell, "pwsh": PowerShell, "cmd": PowerShell}
+
+// programOf names a program without its folder or ".exe".
+func programOf(arg string) string {
+	return strings.TrimSuffix(strings.ToLower(arg[strings.LastIndexAny(arg, `/\`)+1:]), ".exe")
+}
+
+// runningVerbs are the arguments with which a program runs another.
+var runningVerbs = map[string]string{"uv": "run", "poetry": "run", "pnpm": "exec", "mise": "exec", "bundle": "exec", "python": "-m", "python3": "-m"}
 
 // unwrap removes the programs that only run another, with their own options.
 func unwrap(args []string) []string {
@@ -270,7 +282,7 @@ func unwrap(args []string) []string {
 		switch {
 		case slices.Contains(runners, args[0]):
 			args = args[1:]
-		case len(args) > 2 && slices.Contains([]string{"uv run", "poetry run", "pnpm exec", "mise exec", "bundle exec", "python -m", "python3 -m"}, args[0]+" "+args[1]):
+		case len(args) > 2 && args[1] != "" && runningVerbs[args[0]] == args[1]:
 			args = args[2:]
 		default:
 			return args
@@ -314,6 +326,11 @@ func (w *walker) heredoc(redirs []*syntax.Redirect) string {
 }
 
 func (w *walker) text(parts []syntax.WordPart) string {
+	if len(parts) == 1 {
+		if literal, ok := parts[0].(*syntax.Lit); ok { // as most words are
+			return unescape(literal.Value)
+		}
+	}
 	var b strings.Builder
 	for _, part := range parts {
 		switch p := part.(type) {
