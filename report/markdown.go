@@ -91,6 +91,10 @@ func merged(t text) text {
 			out = append(out, s)
 			continue
 		}
+		if !autolinks(s.words) { // then none of its words does
+			out = append(out, s)
+			continue
+		}
 		for word := range strings.SplitAfterSeq(s.words, " ") {
 			core := strings.TrimLeft(strings.TrimRight(word, ` .,;:!?)"'`), `("'`)
 			if before, after, _ := strings.Cut(word, core); autolinks(core) {
@@ -105,6 +109,9 @@ func merged(t text) text {
 
 // autolinks reports whether a word is an address, a mention or an issue's number. No backslash stops those.
 func autolinks(word string) bool {
+	if !strings.ContainsAny(word, "@#-:.") {
+		return false
+	}
 	if at := strings.IndexByte(word, '@'); at >= 0 && at+1 < len(word) {
 		return true
 	}

@@ -18,6 +18,7 @@ type Collector struct {
 	Home     string   // the user's
 	OwnFiles []string // parts of the paths of agents' own plans and memories
 
+	needed   *event.Use // the last shell call that passed the gate, which is asked about twice
 	findings []finding
 	edits    []event.Edit
 	edited   map[string]bool // a file that was changed, and whether it was written whole
@@ -30,7 +31,10 @@ type Collector struct {
 func (v *Collector) Needs(c *event.Use) bool {
 	switch c.Kind {
 	case event.ShellCall:
-		return MayBeWork(c.Subject)
+		if c != v.needed && MayBeWork(c.Subject) {
+			v.needed = c
+		}
+		return c == v.needed
 	case event.EditCall:
 		return len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(f event.FileChange) bool {
 			whole, known := v.edited[v.resolve(c.Dir, f.Path)]
@@ -82,7 +86,7 @@ func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) 
 	switch {
 	case c.Kind != event.ShellCall && c.Outcome == event.Succeeded:
 		return toolFindings(c)
-	case c.Kind != event.ShellCall || c.Outcome == event.Unsettled || !withChecks && !MayBeWork(c.Subject):
+	case c.Kind != event.ShellCall || c.Outcome == event.Unsettled || !withChecks && !v.Needs(c):
 		return nil
 	}
 	for _, r := range runsOf(c, v.resolve(c.Dir, ""), v.Home) {
@@ -138,7 +142,7 @@ func (v *Collector) editedPath(f finding) string {
 }
 
 func (v *Collector) addEdit(c *event.Use, name string, f finding) {
-	if isAgentFile(name, v.OwnFiles) {
+	if _, known := v.edited[name]; !known && isAgentFile(name, v.OwnFiles) {
 		return
 	}
 	name = strings.Clone(name) // or it would keep the whole edit in memory

@@ -25,6 +25,7 @@ type gate struct {
 	words   map[string]*steps // the rules that ask for a word, at each step
 	lengths [256]uint32       // by first byte, a bit for each length that a word has
 	last    steps             // the rules that ask for no more after each step
+	scripts ruleSet           // the rules for inline scripts, most of which only read
 }
 
 var theGate = sync.OnceValue(func() *gate {
@@ -32,6 +33,9 @@ var theGate = sync.OnceValue(func() *gate {
 	for i, rule := range rules() {
 		asked := strings.Fields(rule.programs + " " + rule.verbs + " " + rule.flags)
 		g.last[len(asked)-1].add(i)
+		if isOneOf("<<", rule.flags) {
+			g.scripts.add(i)
+		}
 		for step, choices := range asked {
 			for word := range strings.SplitSeq(choices, "|") {
 				if g.words[word] == nil {
@@ -46,7 +50,7 @@ var theGate = sync.OnceValue(func() *gate {
 })
 
 // advance takes the next word of a command, and reports whether some rule has now had all of its words.
-func (g *gate) advance(reached *steps, word string) bool {
+func (g *gate) advance(reached *steps, word, command string) bool {
 	if word == "" || len(word) >= 32 || g.lengths[word[0]|' ']&(1<<len(word)) == 0 {
 		return false
 	}
@@ -62,7 +66,8 @@ func (g *gate) advance(reached *steps, word string) bool {
 		if step > 0 {
 			passed = passed.and(reached[step-1])
 		}
-		if passed.and(g.last[step]) != (ruleSet{}) {
+		complete := passed.and(g.last[step])
+		if complete != (ruleSet{}) && (complete != g.scripts || mayWriteFiles(command)) {
 			return true
 		}
 		reached[step] = reached[step].or(passed)
@@ -87,7 +92,7 @@ func MayBeWork(command string) bool {
 		}
 		if word := strings.TrimSuffix(command[start:i], ".exe"); word != "" {
 			isEscaped := start > 0 && command[start-1] == '\\' // as in \n, or in \u003e for ">"
-			if g.advance(&reached, word) || isEscaped && (strings.HasPrefix(word, "u003") || g.advance(&reached, word[1:])) {
+			if g.advance(&reached, word, command) || isEscaped && (strings.HasPrefix(word, "u003") || g.advance(&reached, word[1:], command)) {
 				return true
 			}
 		}
@@ -96,11 +101,11 @@ func MayBeWork(command string) bool {
 		}
 		switch command[i] {
 		case '>':
-			if redirectsToFile(command[i+1:]) {
+			if redirectsToFile(command[:i], command[i+1:]) {
 				return true
 			}
 		case '<':
-			if g.advance(&reached, "<<") {
+			if g.advance(&reached, "<<", command) {
 				return true
 			}
 		case '=':
@@ -128,7 +133,11 @@ var inWord = func() (is [256]bool) {
 	return is
 }()
 
-// redirectsToFile reports whether what follows a ">" may be a file's name.
-func redirectsToFile(after string) bool {
-	return !field.HasAnyPrefix(strings.TrimLeft(after, "> "), "&", "=", "/dev/", "$null")
+// redirectsToFile reports whether a ">" may be followed by a file's name, and is no arrow or comparison.
+func redirectsToFile(before, after string) bool {
+	after = strings.TrimLeft(after, "> ")
+	isArrow := strings.HasSuffix(before, " -") || strings.HasSuffix(before, " =")
+	number := field.Digits(after)
+	isComparison := number != "" && field.HasAnyPrefix(after[len(number):], " ", ":", ")")
+	return !isArrow && !isComparison && !field.HasAnyPrefix(after, "&", "=", "/dev/", "$null")
 }

@@ -105,10 +105,16 @@ var (
 	})
 )
 
+// mayWriteFiles is the quick form of writesFile. It also serves while the script is escaped as JSON.
+func mayWriteFiles(script string) bool {
+	return field.ContainsAny(script, "write_", "writeFile", "File.write") ||
+		strings.Contains(script, "open(") && field.ContainsAny(script, `'w'`, `"w"`, `"w\`, `'a'`, `"a"`, `"a\`, "wb", `ab'`, `ab"`, `ab\`)
+}
+
 // scriptedFiles names the files of an inline script that writes some. It may only have read the others.
 func scriptedFiles(r run) (found []finding) {
 	script := r.Stdin + r.value("-c", "-e")
-	if !field.ContainsAny(script, "write", "open(") || !writesFile().MatchString(script) {
+	if !mayWriteFiles(script) || !writesFile().MatchString(script) {
 		return nil
 	}
 	for _, match := range fileLiteral().FindAllStringSubmatch(script, 20) {

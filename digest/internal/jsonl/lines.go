@@ -25,7 +25,7 @@ const (
 var ErrShrank = errors.New("the file shrank while it was being read")
 
 type buffer struct {
-	bytes    [fullChunk]byte
+	bytes    [2 * fullChunk]byte // a chunk, and the rest of the line that it ends in
 	newlines []int
 	long     []byte // for a line that does not fit
 }
@@ -62,34 +62,35 @@ func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
 	buf := buffers.Get().(*buffer)
 	defer buffers.Put(buf)
 	var pass Pass
+	carried := 0 // bytes of a line whose start is not yet read; they wait in the buffer's second half
 	for end, size := f.Size, int64(firstChunk); end > 0; size = min(size*4, fullChunk) {
 		start := max(0, end-size)
-		chunk := buf.bytes[:end-start]
-		if err := f.fill(chunk, start); err != nil {
+		chunk := buf.bytes[fullChunk-(end-start) : fullChunk+carried]
+		if err := f.fill(chunk[:end-start], start); err != nil {
 			return pass, err
 		}
 		// The forward byte search is vectorised and the backward one is not.
-		buf.newlines = appendNewlines(buf.newlines[:0], chunk, start == 0)
-		if len(buf.newlines) == 0 {
-			from, err := f.lineStart(buf, start, maxSkip-pass.skipped)
-			if err != nil {
-				return pass, err
-			}
-			if more, err := f.visitLong(buf, &pass, budget, from, end, visit); !more {
-				return pass, err
-			}
-			end = from - 1
-			continue
-		}
+		buf.newlines = appendNewlines(buf.newlines[:0], chunk[:end-start], start == 0)
 		stop := len(chunk)
-		for i := len(buf.newlines) - 1; i >= 0; i-- {
-			from := buf.newlines[i] + 1
+		for _, newline := range slices.Backward(buf.newlines) {
+			from := newline + 1
 			if !pass.visit(budget, Line{chunk[from:stop], start + int64(from), chunk[min(stop+1, len(chunk)):]}, visit) {
 				return pass, nil
 			}
-			stop = from - 1
+			stop = max(0, newline)
 		}
-		end = start + int64(stop)
+		if stop <= fullChunk {
+			end, carried = start, copy(buf.bytes[fullChunk:], chunk[:stop])
+			continue
+		}
+		from, err := f.lineStart(buf, start, maxSkip-pass.skipped)
+		if err != nil {
+			return pass, err
+		}
+		if more, err := f.visitLong(buf, &pass, budget, from, start+int64(stop), visit); !more {
+			return pass, err
+		}
+		end, carried = from-1, 0
 	}
 	return pass, nil
 }

@@ -18,25 +18,30 @@ type phrase struct {
 // phrases has each cue's own phrases and those of the other languages, once they are needed.
 var phrases sync.Map
 
-func (c cue) phrases() []phrase {
-	if list, ok := phrases.Load(c); ok {
-		return list.([]phrase)
+// phrases returns the cue's phrases by their first word. Those that need not start a word are under "".
+func (c cue) phrases() map[string][]phrase {
+	if index, ok := phrases.Load(c); ok {
+		return index.(map[string][]phrase)
 	}
 	all := string(c)
 	for _, language := range languages() {
 		all += "," + string(language[c])
 	}
-	var list []phrase
+	index := map[string][]phrase{}
 	for text := range strings.SplitSeq(all, ",") {
 		var p phrase
 		p.words, p.atStart = strings.CutPrefix(strings.TrimSpace(text), "^")
 		p.words, p.atEnd = strings.CutSuffix(p.words, "$")
-		if p.unspaced = strings.ContainsFunc(p.words, isDense); p.words != "" {
-			list = append(list, p)
+		first, _, _ := strings.Cut(p.words, " ")
+		if p.unspaced = strings.ContainsFunc(p.words, isDense); p.unspaced {
+			first = ""
+		}
+		if p.words != "" {
+			index[first] = append(index[first], p)
 		}
 	}
-	phrases.Store(c, list)
-	return list
+	phrases.Store(c, index)
+	return index
 }
 
 // isDense reports whether a letter says as much as two or three Latin ones.
@@ -66,7 +71,14 @@ func wordCount(text string) (n int) {
 func (c cue) in(sentence string) bool { return c.inClauses(clauses(sentence)) }
 
 func (c cue) inClauses(marked string) bool {
-	return slices.ContainsFunc(c.phrases(), func(p phrase) bool { return p.in(marked) })
+	index := c.phrases()
+	occurs := func(p phrase) bool { return p.in(marked) }
+	for word := range strings.SplitSeq(marked, " ") {
+		if slices.ContainsFunc(index[word], occurs) {
+			return true
+		}
+	}
+	return strings.ContainsFunc(marked, isDense) && slices.ContainsFunc(index[""], occurs)
 }
 
 func (p phrase) in(marked string) bool {

@@ -71,6 +71,9 @@ func (w *walker) script(text string, decisive bool) {
 // nestsDeeply spots the scripts on which the parser would take seconds.
 func nestsDeeply(text string) bool {
 	const deepest = 100
+	if strings.Count(text, "(")+strings.Count(text, "{") <= deepest {
+		return false
+	}
 	depth := 0
 	for i := 0; i < len(text) && depth <= deepest; i++ {
 		switch text[i] {

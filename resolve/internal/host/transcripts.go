@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -86,13 +87,15 @@ func (l *listing) search(dir string, depth int) {
 			l.note(nil, fmt.Errorf("a fault in sweep stopped the listing of %s: %v", dir, fault))
 		}
 	}()
-	paths, err := l.ReadDir(dir)
-	var found []Transcript
+	paths, examined, err := l.readFolder(dir)
+	found := make([]Transcript, 0, len(examined))
 	var group errgroup.Group
 	group.SetLimit(4)
 	for _, name := range slices.Backward(paths) { // folders that are named by date come newest first
 		switch {
 		case strings.HasPrefix(path.Base(name), "."):
+		case strings.HasSuffix(name, ".jsonl") && examined[name] != nil:
+			found = append(found, Transcript{name, examined[name].Size(), examined[name].ModTime()})
 		case strings.HasSuffix(name, ".jsonl"):
 			found = append(found, l.Examine(name))
 		case depth > 0 && (l.enter == nil || l.enter(name)):
@@ -104,4 +107,28 @@ func (l *listing) search(dir string, depth int) {
 	}
 	l.note(found, err)
 	_ = group.Wait() // no error is returned
+}
+
+// A folderExaminer describes all of a folder's entries at once, for less than a Stat of each.
+type folderExaminer interface {
+	examineFolder(dir string) ([]fs.FileInfo, error)
+}
+
+// readFolder lists a folder's paths in order. It describes its plain files too, where that is cheap.
+func (m Machine) readFolder(dir string) (paths []string, examined map[string]fs.FileInfo, err error) {
+	if files, ok := m.Files.(folderExaminer); ok {
+		if infos, err := files.examineFolder(dir); err == nil {
+			examined = make(map[string]fs.FileInfo, len(infos))
+			for _, info := range infos {
+				paths = append(paths, dir+"/"+info.Name())
+				if info.Mode().IsRegular() {
+					examined[paths[len(paths)-1]] = info
+				}
+			}
+			slices.Sort(paths)
+			return paths, examined, nil
+		}
+	}
+	paths, err = m.ReadDir(dir)
+	return paths, nil, err
 }
