@@ -32,9 +32,13 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
-	params := stage.Params(filepath.Join("testdata", "script"))
-	params.UpdateScripts = *update
-	testscript.Run(t, params)
+	for _, system := range stage.Systems() {
+		t.Run(string(system), func(t *testing.T) {
+			params := stage.Params(filepath.Join("testdata", "script"), system)
+			params.UpdateScripts = *update
+			testscript.Run(t, params)
+		})
+	}
 }
 
 // Each sample in the docs follows a comment with the flags that print it.

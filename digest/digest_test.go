@@ -194,8 +194,29 @@ func FuzzRead(f *testing.F) {
 	f.Add(`{"type":"message","id":"1","parentId":"1","message":{"role":"assistant","content":[{"type":"toolCall","name":"ask"}],"stopReason":"error"}}`)
 	f.Add(strings.Replace(talk("bash: git commit -qm x &? a"), "?", "\xcd\xcd", 1))
 	f.Add(`{"kind":"mission-control.x","event":{"event":{"type":"approval.requested","approvalRecord":{"state":"pending"}}}}`)
+	fuzzFormats(f, digest.Claude, digest.Codex, digest.Pi, digest.MissionControl)
+}
+
+func FuzzGemini(f *testing.F) {
+	f.Add(`{"id":"g","type":"gemini","content":"","toolCalls":[{"name":"write_file","args":{"content":"# A"}},{"name":"exit_plan_mode","args":{"plan_path":"a"}},` +
+		`{"name":"run_shell_command","args":{"command":"git push"},"status":"success","result":[{"functionResponse":{"response":{"output":"\nExit Code: 1"}}}]}]}` +
+		"\n" + `{"$rewindTo":"g"}` + "\n" + `{"$patch":{"removeIds":["g"]}}`)
+	f.Add("{\n" + `"sessionId":"s","messages":[{"id":"u","type":"user","content":[{"text":"a"}]},{"id":"e","type":"error","content":"[API Error: {}]"}]}`)
+	fuzzFormats(f, digest.Gemini)
+}
+
+func FuzzCopilot(f *testing.F) {
+	f.Add(`{"type":"tool.execution_start","data":{"toolCallId":"a","toolName":"bash","arguments":{"command":"make"}}}` + "\n" +
+		`{"type":"tool.execution_complete","data":{"toolCallId":"a","success":true,"result":{"content":"<command with shellId: 1 is still running>"},"fileEdits":[{}]}}`)
+	f.Add(`{"type":"tool.execution_start","data":{"toolName":"ask_user","arguments":{"message":"a","requestedSchema":{"properties":{"a":{"enum":["b"]}}}}}}` + "\n" +
+		`{"type":"permission.requested","data":{"permissionRequest":{"kind":"write"}}}`)
+	fuzzFormats(f, digest.Copilot)
+}
+
+// fuzzFormats fails on any error, since a reader's panic is one.
+func fuzzFormats(f *testing.F, formats ...digest.Format) {
 	f.Fuzz(func(t *testing.T, transcript string) {
-		for _, format := range []digest.Format{digest.Claude, digest.Codex, digest.Pi, digest.MissionControl} {
+		for _, format := range formats {
 			if d, err := digest.Read(source(format, transcript), 3); err != nil || len(d.Records) > 3 {
 				t.Fatalf("%s: %d records, %v", format, len(d.Records), err)
 			}

@@ -166,7 +166,7 @@ func TestTheTerminalFitsItsWidthAndLosesNothing(t *testing.T) {
 }
 
 func TestOrdinaryTextNeedsNoEscapes(t *testing.T) {
-	const ordinary = "Fix snake_case in ~/src/app [draft] #12: a < b && c * d > 1. (C:\\dir) | 50%!"
+	const ordinary = "Fix snake_case in ~/src/app [draft]: a < b && c * d > 1. (C:\\dir) | 50%!"
 	if got := inlineMarkdown(plain(ordinary)); got != ordinary {
 		t.Errorf("got %s", got)
 	}

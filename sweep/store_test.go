@@ -19,13 +19,13 @@ import (
 )
 
 // Each store has one live session. A turn adds the prompt "Prompt number N of many".
-var stores = map[string]struct{ path, schema, turn string }{
-	"opencode 1": {"opencode/opencode.db", stage.OpenCode1 + `INSERT INTO session (id, directory, time_updated) VALUES ('s', '/', 1)`,
-		`INSERT INTO message (id, session_id, time_created, data) VALUES ('m#', 's', #, '{"role":"user"}');
+var stores = map[string]struct{ program, path, schema, turn string }{
+	"opencode 1": {"opencode", "opencode/opencode.db", stage.OpenCode1 + `INSERT INTO session (id, directory, time_updated) VALUES ('s', '/', 1)`,
+		`INSERT INTO message (id, session_id, time_created, data) VALUES ('m#', 's', #, '{"role":"user","time":{"created":1798189000000}}');
 		INSERT INTO part (id, message_id, data) VALUES ('p#', 'm#', '{"type":"text","text":"Prompt number # of many"}')`},
-	"opencode 2": {"opencode/opencode.db", stage.OpenCode2 + `INSERT INTO session_v2 (id, directory, time_updated) VALUES ('s', '/', 1)`,
+	"opencode 2": {"opencode", "opencode/opencode.db", stage.OpenCode2 + `INSERT INTO session_v2 (id, directory, time_updated) VALUES ('s', '/', 1)`,
 		`INSERT INTO session_message (session_id, seq, type, data) VALUES ('s', #, 'user', '{"text":"Prompt number # of many"}')`},
-	"mission control": {"mission-control/mission-control.db", stage.MissionControl + `INSERT INTO sessions (session_id) VALUES ('s');
+	"mission control": {"bun", "mission-control/mission-control.db", stage.MissionControl + `INSERT INTO sessions (session_id) VALUES ('s');
 		INSERT INTO session_control_leases VALUES ('s', 50, '', 0, 0)`,
 		`INSERT INTO session_events VALUES ('s', #, '{"event":{"type":"prompt.promoted","message":"Prompt number # of many"}}')`},
 }
@@ -60,7 +60,7 @@ func TestADatabaseIsReadWhileItsOwnerCommits(t *testing.T) {
 	for name, store := range stores {
 		t.Run(name, func(t *testing.T) {
 			root, m := boot(t)
-			must(t, root.Process(50, stage.Options{"cwd": "/"}, "opencode", "-s", "s"))
+			must(t, root.Process(50, stage.Options{"cwd": "/"}, store.program, "-s", "s"))
 			owner := exec.Command(os.Args[0])
 			owner.Env, owner.Stderr = []string{"OWN_STORE=" + name, "ROOT=" + string(root)}, os.Stderr
 			orders, err := owner.StdinPipe()

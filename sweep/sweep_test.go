@@ -28,7 +28,7 @@ func must(tb testing.TB, errs ...error) {
 
 func boot(tb testing.TB) (stage.Root, resolve.Machine) {
 	root := stage.Root(tb.TempDir())
-	must(tb, root.Boot())
+	must(tb, root.Boot(stage.Systems()[0]))
 	return root, root.Machine([]string{"HOME=" + root.Home(), "TMUX_TMPDIR=" + string(root), "TMPDIR=" + string(root)})
 }
 
@@ -82,7 +82,7 @@ func FuzzMerge(f *testing.F) {
 		if len(r.Merged)+len(r.Gaps) == 0 {
 			t.Fatal("it was neither merged nor a gap")
 		}
-		for _, format := range []report.Format{report.Markdown, report.Terminal, report.HTML, report.JSON, report.TSV} {
+		for _, format := range []report.Format{report.Markdown, report.Terminal, report.HTML, report.JSON, report.TSV, report.Board, report.Standup, report.Line} {
 			var out bytes.Buffer
 			if err := report.Write(&out, r, report.Options{Format: format, Brief: len(saved)%3 == 0}); err != nil || bytes.ContainsAny(out.Bytes(), "\x1b\r") {
 				t.Fatalf("%s: %v\n%q", format, err, out.Bytes())

@@ -25,19 +25,14 @@ var boot = Now.Add(-1000 * time.Hour)
 type Root string
 
 // Home is the home folder.
-func (r Root) Home() string { return filepath.Join(string(r), "home") }
+func (r Root) Home() string { return r.path("home") }
 
-// Machine is the local machine with the root's home, processes and time.
+// Machine is the local machine with the root's home, processes and time. No deadline is missed on it, however loaded the real one is.
 func (r Root) Machine(env []string) resolve.Machine {
 	m := resolve.Local()
-	m.Host, m.Home, m.Now, m.Env, m.PID, m.ProcDir = "devbox", r.Home(), Now, env, Self, filepath.Join(string(r), "proc")
+	m.Host, m.Home, m.Now, m.PID, m.ProcDir = "devbox", r.Home(), Now, Self, r.path("proc")
+	m.Env = append([]string{"SWEEP_PATIENCE=100"}, env...)
 	return m
-}
-
-// Boot makes an empty home and the first process.
-func (r Root) Boot() error {
-	return errors.Join(os.MkdirAll(r.Home(), 0o755), r.Write("proc/stat", fmt.Sprintf("btime %d\n", boot.Unix())),
-		r.Write("proc/locks", ""), r.Process(1, Options{"ppid": "0"}, "init"))
 }
 
 // Write makes a file, as of Now.
@@ -46,34 +41,16 @@ func (r Root) Write(name, content string) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644), os.Chtimes(path, Now, Now))
 }
 
+// path resolves a name against the root. It has forward slashes, which every system takes and JSON need not escape.
 func (r Root) path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
+	if !filepath.IsAbs(name) && !strings.HasPrefix(name, "/") {
+		name = filepath.Join(string(r), name)
 	}
-	return filepath.Join(string(r), name)
+	return filepath.ToSlash(name)
 }
 
 // Options are the key=value words of a script's command.
 type Options map[string]string
-
-// ticks is the start of a process that is "up" for so long; 500 hours, unless it says otherwise.
-func (o Options) ticks() int64 {
-	return Now.Add(-duration(cmp.Or(o["up"], "500h"))).Sub(boot).Milliseconds() / 10
-}
-
-// Process makes a process. Its options are cwd, ppid, up, state, tty and open.
-func (r Root) Process(pid int, o Options, argv ...string) error {
-	dir := fmt.Sprintf("proc/%d/", pid)
-	stat := fmt.Sprintf("%d (%s) %s %s %s%d 0\n", pid, filepath.Base(argv[0]), cmp.Or(o["state"], "S"), cmp.Or(o["ppid"], "1"), strings.Repeat("0 ", 17), o.ticks())
-	err := errors.Join(r.Write(dir+"stat", stat), r.Write(dir+"cmdline", strings.Join(argv, "\x00")+"\x00"), os.MkdirAll(r.path(dir+"fd"), 0o755))
-	for link, key := range map[string]string{"cwd": "cwd", "fd/0": "tty", "fd/7": "open"} {
-		if o[key] != "" {
-			_ = os.Remove(r.path(dir + link)) // there is none at first
-			err = errors.Join(err, os.Symlink(r.path(o[key]), r.path(dir+link)))
-		}
-	}
-	return err
-}
 
 // ID is the session id that goes with a pid.
 func ID(pid int) string {
@@ -88,7 +65,7 @@ func (r Root) Claude(pid int, o Options, steps string) error {
 	id := cmp.Or(o["id"], ID(pid))
 	err := os.MkdirAll(o["cwd"], 0o755)
 	if steps != "" {
-		folder := strings.NewReplacer("/", "-", ".", "-", "_", "-").Replace(strings.TrimPrefix(o["cwd"], string(r)))
+		folder := strings.NewReplacer("/", "-", ".", "-", "_", "-").Replace(strings.TrimPrefix(o["cwd"], r.path(".")))
 		err = errors.Join(err, r.Write("home/.claude/projects/"+folder+"/"+id+".jsonl", Talk(steps, o["cwd"])))
 	}
 	if _, ended := o["ended"]; ended {
@@ -97,8 +74,8 @@ func (r Root) Claude(pid int, o Options, steps string) error {
 	if _, dead := o["dead"]; !dead {
 		err = errors.Join(err, r.Process(pid, o, "claude"))
 	}
-	entry := fmt.Sprintf(`{"pid":%d,"sessionId":%s,"cwd":%s,"procStart":"%d","kind":%q,"name":%s,"status":%q,"waitingFor":%q,"messagingSocketPath":"/socks/%d"%s}`,
-		pid, quote(id), quote(o["cwd"]), o.ticks(), cmp.Or(o["kind"], "interactive"), quote(o["name"]), cmp.Or(o["status"], "idle"), o["for"], pid, o["extra"])
+	entry := fmt.Sprintf(`{"pid":%d,"sessionId":%s,"cwd":%s,"procStart":%q,"kind":%q,"name":%s,"status":%q,"waitingFor":%q,"messagingSocketPath":"/socks/%d"%s}`,
+		pid, quote(id), quote(o["cwd"]), r.system().stamp(o.started()), cmp.Or(o["kind"], "interactive"), quote(o["name"]), cmp.Or(o["status"], "idle"), o["for"], pid, o["extra"])
 	return errors.Join(err, r.Write(fmt.Sprintf("home/.claude/sessions/%d.json", pid), entry))
 }
 

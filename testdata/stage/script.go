@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,38 +18,64 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Params runs the scripts of a folder. docs/code.md describes their commands.
-func Params(dir string) testscript.Params {
-	return testscript.Params{Dir: dir, Setup: setUp, RequireExplicitExec: true, Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"sweep": runSweep, "claude": addClaude, "proc": addProcess, "flock": addLock, "sql": runSQL,
-		"row": checkRow, "json": checkJSON, "save": save, "fill": fill, "await": await,
-	}}
+// Params runs the scripts of a folder on a staged system. docs/code.md describes their commands.
+func Params(dir string, system System) testscript.Params {
+	return testscript.Params{
+		Dir: dir, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error { return setUp(env, system) },
+		Condition: func(condition string) (bool, error) {
+			if name, ok := strings.CutPrefix(condition, "as:"); ok {
+				return System(name) == system, nil
+			}
+			return false, fmt.Errorf("unknown condition %q", condition)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"sweep": runSweep, "claude": addClaude, "proc": addProcess, "flock": addLock, "refuse-locks": refuseLocks, "sql": runSQL,
+			"row": checkRow, "json": checkJSON, "save": save, "fill": fill, "await": await,
+		},
+	}
 }
 
-func setUp(env *testscript.Env) error {
+func setUp(env *testscript.Env, system System) error {
 	root := Root(env.WorkDir)
 	// No socket, variable, login shell or git setting of the developer's is within reach.
 	env.Vars = append(env.Vars, "HOME="+root.Home(), "TMUX_TMPDIR="+env.WorkDir, "SHELL=/bin/sh", "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=Dev", "GIT_COMMITTER_EMAIL=dev@example.com")
+		"GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=Dev", "GIT_COMMITTER_EMAIL=dev@example.com",
+		"GIT_AUTHOR_DATE="+Now.Add(-5*time.Minute).Format(time.RFC3339), "GIT_COMMITTER_DATE="+Now.Add(-5*time.Minute).Format(time.RFC3339))
+	if system != Windows {
+		sockets, err := os.MkdirTemp("/tmp", "sweep") // a socket's path must be shorter than a Mac's work folder is
+		if err != nil {
+			return err
+		}
+		env.Defer(func() { _ = os.RemoveAll(sockets) })
+		env.Setenv("TMUX_TMPDIR", sockets)
+	}
+	if system == Darwin && runtime.GOOS != "darwin" {
+		env.Setenv("DEVELOPER_DIR", "/") // here /usr/bin/git is the real one
+	}
 	err := filepath.WalkDir(env.WorkDir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		data, err := os.ReadFile(path)
-		return errors.Join(err, root.Write(path, expandFile(string(data), root)))
+		return errors.Join(err, root.Write(path, expandFile(string(data), root, system)))
 	})
-	return errors.Join(err, root.Boot())
+	return errors.Join(err, root.Boot(system))
 }
 
-var ago = regexp.MustCompile(`\$(T|MS)\((\w+)\)`)
+var ago = regexp.MustCompile(`\$(T|MS|STAMP)\((\w+)\)`)
 
-// expandFile replaces $HOME, and $T(5m) and $MS(5m) with that long ago as RFC 3339 and as milliseconds.
-func expandFile(text string, root Root) string {
+// expandFile replaces $HOME, and $T(5m), $MS(5m) and $STAMP(5m) with that long
+// ago as RFC 3339, as milliseconds and as the system's stamp of a process's start.
+func expandFile(text string, root Root, system System) string {
 	return ago.ReplaceAllStringFunc(strings.ReplaceAll(text, "$HOME", root.Home()), func(match string) string {
 		parts := ago.FindStringSubmatch(match)
 		at := Now.Add(-duration(parts[2]))
-		if parts[1] == "MS" {
+		switch parts[1] {
+		case "MS":
 			return strconv.FormatInt(at.UnixMilli(), 10)
+		case "STAMP":
+			return system.namedStamp(at)
 		}
 		return at.Format(time.RFC3339)
 	})
@@ -114,12 +141,12 @@ func addProcess(ts *testscript.TestScript, _ bool, args []string) {
 
 // addLock is "flock PID FILE [AGE]": the process holds a lock that was made so long ago.
 func addLock(ts *testscript.TestScript, _ bool, args []string) {
+	pid, err := strconv.Atoi(args[0])
 	path, made := ts.MkAbs(args[1]), Now.Add(-duration(append(args, "400h")[2]))
-	ts.Check(errors.Join(rootOf(ts).Write(path, ""), os.Chtimes(path, made, made)))
-	id, err := lockID(path)
-	ts.Check(err)
-	ts.Check(rootOf(ts).Write("proc/locks", ts.ReadFile("proc/locks")+fmt.Sprintf("1: FLOCK  ADVISORY  WRITE %s %s 0 EOF\n", args[0], id)))
+	ts.Check(errors.Join(err, rootOf(ts).Write(path, ""), os.Chtimes(path, made, made), rootOf(ts).Lock(pid, path)))
 }
+
+func refuseLocks(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(rootOf(ts).RefuseLocks()) }
 
 // runSQL is "sql DATABASE STATEMENTS…", each a schema's name, a file or SQL.
 func runSQL(ts *testscript.TestScript, _ bool, args []string) {

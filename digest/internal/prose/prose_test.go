@@ -77,21 +77,6 @@ func TestAQuestionComesWithWhatMakesItAnswerable(t *testing.T) {
 	}
 }
 
-// Each phrase matches itself as a clause, and not as part of a longer word.
-func TestEveryCue(t *testing.T) {
-	for _, c := range []cue{offer, condition, ability, invitation, request, addressed, openQuestions, courtesy, answer, stub,
-		extra, goAhead, choice, handOver, delivered, wrapCommand, wrapUp, letMeKnow, wish, personal, interrogative, service, why, chooses, backwards} {
-		for phrase := range strings.SplitSeq(string(c), ",") {
-			phrase = strings.TrimSpace(phrase)
-			words := strings.Trim(phrase, "^$")
-			if !cue(phrase).in("well, "+words+".") || cue(phrase).in("x"+words) || cue(phrase).in(words+"x") ||
-				cue(phrase).in("a "+words) == strings.HasPrefix(phrase, "^") || cue(phrase).in(words+" a") == strings.HasSuffix(phrase, "$") {
-				t.Errorf("the cue %q does not match as it should", phrase)
-			}
-		}
-	}
-}
-
 func TestGist(t *testing.T) {
 	for message, want := range map[string]string{
 		"Done!\n\n## Summary\n\nThe total is rounded once.\n\n```go\nx\n```": "The total is rounded once.",

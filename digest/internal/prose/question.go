@@ -54,7 +54,7 @@ func (m Message) Closing() Closing {
 				distance -= length(strings.Join(itemsAfter(blocks, i), ""))
 			}
 			move := moveOf(blocks, i, j, distance)
-			if move == noMove {
+			if move == noMove || move == requests && c.hasOption(b.text()) {
 				after += length(s.text)
 				continue
 			}
@@ -271,4 +271,9 @@ func isUnder(blocks []block, i int, c cue) bool {
 		i--
 	}
 	return i >= 0 && c.in(normal(blocks[i].text()))
+}
+
+// hasOption reports whether a text is one of the choices of a question, and so no request of its own.
+func (c Closing) hasOption(text string) bool {
+	return slices.ContainsFunc(c.Questions, func(q Question) bool { return slices.Contains(q.Options, text) })
 }
