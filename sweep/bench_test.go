@@ -1,21 +1,25 @@
 package sweep_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"sweep/resolve"
 	"sweep/sweep"
 	"sweep/testdata/stage"
 )
 
-func measure(b *testing.B, m resolve.Machine, sessions int) {
+func measure(b *testing.B, m resolve.Machine, o sweep.Options, sessions int) {
 	b.ReportAllocs()
 	for b.Loop() {
-		if r := sweep.Run(m, sweep.Options{}); len(r.Sessions) != sessions {
+		if r := sweep.Run(m, o); len(r.Sessions) != sessions {
 			b.Fatalf("got %d sessions, and the gaps %v", len(r.Sessions), r.Gaps)
 		}
 	}
@@ -35,7 +39,8 @@ func BenchmarkFortySessions(b *testing.B) {
 		}
 		must(b, root.Claude(1000+i, stage.Options{}, strings.Repeat(work, megabytes)))
 	}
-	measure(b, m, 40)
+	b.Run("report", func(b *testing.B) { measure(b, m, sweep.Options{}, 40) })
+	b.Run("line", func(b *testing.B) { measure(b, m, sweep.Options{StatesOnly: true}, 40) })
 }
 
 // The cost follows the five live sessions, of 100 parts each, and not the size of the store.
@@ -54,7 +59,7 @@ func BenchmarkOpenCode(b *testing.B) {
 			for i := range 5 {
 				must(b, root.Process(50+i, stage.Options{"cwd": "/"}, "opencode", "-s", fmt.Sprint("s", i)))
 			}
-			measure(b, m, 5)
+			measure(b, m, sweep.Options{}, 5)
 		})
 	}
 }
@@ -69,10 +74,63 @@ func BenchmarkHostileHome(b *testing.B) {
 	must(b, err)
 	_, err = huge.WriteAt([]byte("\n"+stage.Talk(strings.Repeat(work, 40), "/")), 5<<30) // after a hole
 	must(b, err, huge.Close())
-	measure(b, m, 3)
+	measure(b, m, sweep.Options{}, 3)
 }
 
 func BenchmarkEmptyHome(b *testing.B) {
 	_, m := boot(b)
-	measure(b, m, 0)
+	measure(b, m, sweep.Options{}, 0)
+}
+
+// The same ten live sessions, among more and more ended ones.
+func BenchmarkHistory(b *testing.B) {
+	for _, ended := range []int{1500, 15_000} {
+		b.Run(fmt.Sprint(ended, "-ended"), func(b *testing.B) {
+			root, m := boot(b)
+			for i := range 10 {
+				must(b, root.Claude(1000+i, stage.Options{}, work))
+			}
+			old := stage.Now.Add(-240 * time.Hour)
+			for i := range ended {
+				name := filepath.Join(root.Home(), fmt.Sprintf(".claude/projects/old%d/%d.jsonl", i/20, i))
+				must(b, root.Write(name, "{}\n"), os.Chtimes(name, old, old))
+			}
+			measure(b, m, sweep.Options{}, 10)
+		})
+	}
+}
+
+func BenchmarkMerge(b *testing.B) {
+	for _, rows := range []int{500, 5000} {
+		b.Run(fmt.Sprint(rows, "-rows"), func(b *testing.B) {
+			saved := sweep.Report{Schema: 1, Host: "box", GeneratedAt: stage.Now}
+			for i := range rows {
+				saved.Sessions = append(saved.Sessions, sweep.Session{ID: fmt.Sprint("s", i), Name: fmt.Sprint("Session ", i)})
+				saved.Gaps = append(saved.Gaps, sweep.Gap{ID: fmt.Sprint("s", i), Why: "damaged"})
+			}
+			data, err := json.Marshal(saved)
+			must(b, err)
+			open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
+			_, m := boot(b)
+			measure(b, m, sweep.Options{Merge: []sweep.Saved{{Name: "saved", Open: open}}}, rows)
+		})
+	}
+}
+
+// One session, whose subagents each made twenty commits.
+func BenchmarkSubagents(b *testing.B) {
+	for _, children := range []int{50, 500} {
+		b.Run(fmt.Sprint(children, "-subagents"), func(b *testing.B) {
+			root, m := boot(b)
+			must(b, root.Claude(1000, stage.Options{"id": "parent"}, "user: Go\nagent: Done."))
+			for i := range children {
+				steps := "user: Go\n"
+				for j := range 20 {
+					steps += fmt.Sprintf("edit: %d-%d.go\nbash: git commit -qam 'Fix %[1]d-%[2]d'\n", i, j)
+				}
+				must(b, root.Write(fmt.Sprintf("home/.claude/projects/-home-src-app/parent/subagents/agent-%d.jsonl", i), stage.Talk(steps, "/src/app")))
+			}
+			measure(b, m, sweep.Options{}, 1)
+		})
+	}
 }

@@ -22,8 +22,9 @@ func closable() *item {
 	return it
 }
 
-func withJob(kind digest.JobKind, since time.Time) func(*item) {
-	return func(it *item) { it.digest.End.Jobs = []digest.Job{{Kind: kind, Since: since}} }
+func withJob(job digest.Job, since time.Time) func(*item) {
+	job.Since = since
+	return func(it *item) { it.digest.End.Jobs = []digest.Job{job} }
 }
 
 func failing(times int) func(*item) {
@@ -46,10 +47,10 @@ func TestTheJudge(t *testing.T) {
 		"an unread transcript":   {func(it *item) { it.unread = "unreadable" }, StateUnknown, NextCheck},
 		"an unknown last record": {func(it *item) { it.digest.End.Obscured = true }, StateUnknown, NextCheck},
 
-		"a background shell":            {withJob(digest.ShellJob, ago(9)), StateIdle, NextLeave},
-		"a shell of an earlier process": {withJob(digest.ShellJob, ago(900)), StateIdle, NextClose},
-		"a schedule of an earlier one":  {withJob(digest.CronJob, ago(900)), StateIdle, NextLeave},
-		"a background subagent":         {withJob(digest.SubagentJob, ago(9)), StateAwaitingSubagent, NextLeave},
+		"a background shell":            {withJob(digest.Job{Kind: "a background shell"}, ago(9)), StateIdle, NextLeave},
+		"a shell of an earlier process": {withJob(digest.Job{Kind: "a background shell"}, ago(900)), StateIdle, NextClose},
+		"a schedule of an earlier one":  {withJob(digest.Job{Kind: digest.CronJob}, ago(900)), StateIdle, NextLeave},
+		"a background subagent":         {withJob(digest.Job{Kind: "a subagent"}, ago(9)), StateAwaitingSubagent, NextLeave},
 		"a shell in its status":         {func(it *item) { it.Hint.Status = resolve.Shell }, StateIdle, NextLeave},
 		"a job among its processes":     {func(it *item) { it.Hint.Job = "a command" }, StateIdle, NextLeave},
 

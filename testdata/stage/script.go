@@ -31,7 +31,7 @@ func Params(dir string, system System) testscript.Params {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"sweep": runSweep, "claude": addClaude, "proc": addProcess, "flock": addLock, "refuse-locks": refuseLocks, "sql": runSQL,
-			"row": checkRow, "json": checkJSON, "save": save, "fill": fill, "await": await,
+			"row": checkRow, "json": checkJSON, "save": save, "fill": fill, "age": age, "await": await,
 		},
 	}
 }
@@ -224,4 +224,10 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 		time.Sleep(25 * time.Millisecond)
 	}
 	ts.Fatalf("%v gave no output", args[1:])
+}
+
+// age is "age FILE SPAN": the file was last written so long ago.
+func age(ts *testscript.TestScript, _ bool, args []string) {
+	written := Now.Add(-duration(args[1]))
+	ts.Check(os.Chtimes(ts.MkAbs(args[0]), written, written))
 }

@@ -64,7 +64,7 @@ func (t *talk) step(verb, text string) {
 	case "bash":
 		t.call("Bash", `{"command":`+quote(subject)+`,"description":"A step"}`, output, mark)
 	case "edit", "write":
-		if !filepath.IsAbs(subject) {
+		if !filepath.IsAbs(subject) && !strings.HasPrefix(subject, "/") {
 			subject = t.dir + "/" + subject
 		}
 		t.call(strings.ToUpper(kind[:1])+kind[1:], `{"file_path":`+quote(subject)+`}`, output, mark)

@@ -22,6 +22,7 @@ func First[T Object](v T, paths ...string) gjson.Result {
 	return gjson.Result{}
 }
 
+// Strings returns the texts of a list.
 func Strings(list gjson.Result) (out []string) {
 	for _, item := range list.Array() {
 		out = append(out, item.Str)
@@ -96,6 +97,7 @@ func DropElements(s string, names ...string) string {
 	return strings.TrimSpace(s)
 }
 
+// HasAnyPrefix reports whether s starts with one of the prefixes.
 func HasAnyPrefix(s string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
 		if strings.HasPrefix(s, prefix) {
@@ -105,6 +107,7 @@ func HasAnyPrefix(s string, prefixes ...string) bool {
 	return false
 }
 
+// ContainsAny reports whether s holds one of the parts.
 func ContainsAny(s string, parts ...string) bool {
 	for _, part := range parts {
 		if strings.Contains(s, part) {

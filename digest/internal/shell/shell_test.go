@@ -33,7 +33,7 @@ func TestBash(t *testing.T) {
 
 func TestPowerShell(t *testing.T) {
 	for script, want := range map[string]string{
-		`Set-Location ..\other; git commit -m 'it''s'`:     "C:/other: git,commit,-m,it's!",
+		`Set-Location ..\web; git commit -m 'it''s'`:       "C:/web: git,commit,-m,it's!",
 		"& 'C:\\Git\\git.exe' commit `\n -m \"a `\"b`\"\"": `C:/src: git,commit,-m,a "b"!`,
 		"git commit -m @'\nSubject\n'@":                    "C:/src: git,commit,-m,Subject!",
 	} {

@@ -40,9 +40,10 @@ func traitsOf(s string) (t trait) {
 			run, word, capitals = 0, 0, 0
 		default:
 			run, word = run+1, word+1
-			if c == upperCase {
+			switch c {
+			case upperCase:
 				capitals++
-			} else if c == digit {
+			case digit:
 				digits++
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -34,7 +35,10 @@ func TestNoSidecarIsCreated(t *testing.T) {
 	if err := create(t, dir, "wal").Close(); err != nil {
 		t.Fatal(err)
 	}
-	odd := filepath.Join(t.TempDir(), "a?b#c%41")
+	odd := filepath.Join(t.TempDir(), "a#c%41")
+	if runtime.GOOS != "windows" {
+		odd += "?b"
+	}
 	if err := os.Rename(dir, odd); err != nil {
 		t.Fatal(err)
 	}
