@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"io/fs"
 	"os"
@@ -17,7 +18,7 @@ import (
 	"sweep/testdata/stage"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output of scripts")
+var update = flag.Bool("update", false, "rewrite the expected output of scripts, and the samples in the docs")
 
 // The scripts run sweep as it is, but on a machine whose processes and clock they stage.
 func TestMain(m *testing.M) {
@@ -43,20 +44,25 @@ func TestScripts(t *testing.T) {
 
 // Each sample in the docs follows a comment with the flags that print it.
 func TestSamplesInDocsAreRealOutput(t *testing.T) {
-	sample := regexp.MustCompile("(?s)<!-- sweep (--demo[^>]*) -->\n```markdown\n(.*?)```")
+	sample := regexp.MustCompile("(?s)<!-- sweep (--demo[^>]*) -->\n```\\w+\n(.*?)```")
 	for _, page := range []string{"README.md", "docs/report.md"} {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
+		data, err := os.ReadFile(page)
+		text := string(data)
+		samples := sample.FindAllStringSubmatch(text, -1)
+		if len(samples) == 0 {
+			t.Fatalf("%s has no sample (error: %v)", page, err)
 		}
-		found := sample.FindStringSubmatch(string(text))
-		if found == nil {
-			t.Fatalf("%s has no sample", page)
-		}
-		cmd := exec.Command("sweep-main", strings.Fields(found[1])...)
-		cmd.Env = []string{}
-		if got, err := cmd.Output(); err != nil || string(got) != found[2] {
-			t.Errorf("%s: sweep %s prints something else (error: %v):\n%s", page, found[1], err, got)
+		for _, found := range samples {
+			cmd := exec.Command("sweep-main", strings.Fields(found[1])...)
+			cmd.Env = []string{"COLUMNS=80", "TZ=UTC", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
+			got, err := cmd.Output()
+			if *update {
+				text = strings.Replace(text, found[0], strings.TrimSuffix(found[0], found[2]+"```")+string(got)+"```", 1)
+				err = errors.Join(err, os.WriteFile(page, []byte(text), 0o644))
+			}
+			if err != nil || string(got) != found[2] && !*update {
+				t.Errorf("%s: sweep %s prints something else (error: %v):\n%s", page, found[1], err, got)
+			}
 		}
 	}
 }

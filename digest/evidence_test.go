@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"sweep/digest"
 )
 
 const (
@@ -135,5 +137,15 @@ func TestEditedPathsAreCleaned(t *testing.T) {
 		if len(d.Edits) != 1 || d.Edits[0].Path != "/src/app/tax.go" {
 			t.Errorf("%s: got %v", path, d.Edits)
 		}
+	}
+}
+
+func TestOnlyAnExactCopyOfAnEditPassesForInherited(t *testing.T) {
+	edit := func(path string) digest.Edit {
+		return read(t, talk("user: Go", fmt.Sprintf(`call: Edit {"file_path":%q} => ok`, path))).Edits[0]
+	}
+	first, copied, other := edit(`C:\src\a.go`), edit(`C:\src\a.go`), edit(`c:\src\a.go`)
+	if first != copied || first == other || first.Path != other.Path {
+		t.Errorf("got %v, %v and %v", first, copied, other)
 	}
 }

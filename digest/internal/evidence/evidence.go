@@ -74,7 +74,7 @@ func (v *Collector) Add(e *event.Event, aside, withChecks bool) {
 		// Once a file is known to be changed, the results of its older edits are not looked up.
 		_, known := v.edited[name]
 		if f.Path != "" && (c.Outcome == event.Succeeded || c.Outcome == event.Unsettled && known) {
-			v.addEdit(c, name, finding{whole: f.Whole})
+			v.addEdit(c, name, finding{Work: event.Work{Text: f.Path}, whole: f.Whole})
 		}
 	}
 	for _, f := range slices.Backward(v.findingsOf(c, withChecks)) {
@@ -148,6 +148,9 @@ func (v *Collector) addEdit(c *event.Use, name string, f finding) {
 	name = strings.Clone(name) // or it would keep the whole edit in memory
 	e := event.Edit{Path: name, At: c.At, Call: c.ID, Pattern: c.Kind == event.ShellCall && isPattern(name), Undone: v.isUndone(name)}
 	e.Doubtful = f.uncertain || e.Pattern
+	if f.Text != name { // a fork's copy is exact, so another spelling is another call, even if the ids are alike
+		e.Call += " " + f.Text
+	}
 	v.edits = append(v.edits, e)
 	c.Effect.Edited = append(c.Effect.Edited, name)
 	if e.Doubtful {

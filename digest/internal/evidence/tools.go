@@ -57,7 +57,7 @@ func toolFindings(c *event.Use) []finding {
 	case f.Text != "":
 	case kind == event.Issue: // a tracker has keys such as PAY-12
 		f.Text, f.URL = field.First(output, "identifier", "key", "issue.identifier", "issue.key").Str, field.First(output, "url", "issue.url").Str
-		f.Text = cmp.Or(f.Text, issueKey().FindString(c.Output[:min(len(c.Output), 1024)]))
+		f.Text = cmp.Or(issueKey().FindString(f.Text), issueKey().FindString(c.Output[:min(len(c.Output), 1024)]))
 	case kind == event.Comment:
 		f.Text = issueKey().FindString(field.First(input, "issueId", "issueIdOrKey", "issue_key").Str)
 	}

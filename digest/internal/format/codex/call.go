@@ -166,7 +166,7 @@ func readScript(c *event.Use, script string) {
 		c.Tool = "apply_patch"
 		c.SetPatch(strings.ReplaceAll(script, `\n`, "\n"))
 	case strings.Contains(script, "tools.mcp__"):
-		c.Tool = field.Between(script[strings.Index(script, "tools.mcp__"):], "tools.", "(")
+		c.Tool = "mcp__" + field.Between(script, "tools.mcp__", "(")
 		c.Subject = strings.TrimRight(field.Between(script, c.Tool+"(", "\n"), "); ")
 	}
 	if strings.Contains(script, "update_plan(") {

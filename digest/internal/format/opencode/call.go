@@ -17,11 +17,12 @@ func useOf(tool, id string, state gjson.Result, at time.Time, inLastReply bool) 
 	c.Output = cmp.Or(state.Get("output").Str, field.Text(state.Get("content")))
 	switch exit, fault := state.Get("metadata.exit"), state.Get("error"); state.Get("status").Str {
 	case "completed":
-		if state.Get("metadata.status").Str == "running" {
+		switch {
+		case state.Get("metadata.status").Str == "running":
 			c.Outcome = event.Unsettled // in the background
-		} else if exit.Int() != 0 {
+		case exit.Int() != 0:
 			c.Outcome = event.Errored
-		} else if exit.Raw != "null" { // null when it was aborted
+		case exit.Raw != "null": // null when it was aborted
 			c.Outcome = event.Succeeded
 		}
 	case "error":
