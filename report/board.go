@@ -284,5 +284,5 @@ func fit(s string, width int) string {
 	for clusters := uniseg.NewGraphemes(s); clusters.Next() && used+clusters.Width() < width; {
 		kept, used = kept+clusters.Str(), used+clusters.Width()
 	}
-	return strings.TrimRight(kept, " ,") + "…"
+	return strings.TrimRight(kept, " ,…") + "…"
 }

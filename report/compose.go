@@ -164,6 +164,9 @@ func newComposer(r *sweep.Report, brief bool) *composer {
 	c := &composer{Report: r, brief: brief, labels: map[string]int{}}
 	for _, s := range r.Sessions {
 		c.labels[label(s)]++
+		if short := shortLabel(s); short != label(s) {
+			c.labels[short]++
+		}
 	}
 	return c
 }

@@ -29,10 +29,11 @@ func (c *composer) done(s sweep.Session) text {
 	opened := slices.DeleteFunc(byKind[sweep.DonePROpened], func(d sweep.Done) bool { return merged[d.Text] })
 	subjects, files := texts(sweep.DoneCommit), s.Edited
 	tasks, deploys := texts(sweep.DoneTask), texts(sweep.DoneDeploy)
+	longest := 72
 	if c.brief {
-		subjects, files, tasks, deploys = subjects[:min(1, len(subjects))], nil, nil, nil
+		subjects, files, tasks, deploys, longest = subjects[:min(1, len(subjects))], nil, nil, nil, 48
 	}
-	short := func(s string) text { return quoted(clip(s, 72)) }
+	short := func(s string) text { return quoted(clip(s, longest)) }
 	var pushed text
 	if branches := texts(sweep.DonePush); len(branches) > 0 && !c.brief {
 		pushed = join(" ", plain("pushed"), some(branches, plain))

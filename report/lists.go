@@ -141,10 +141,20 @@ func (c *composer) leftover(l sweep.Leftover) text {
 	return slices.Concat(strong(l.Name), around(" (", notes, ")"), plain(": "+l.Why))
 }
 
+// closeList has an entry for each session or, in the brief form, for each reason.
 func (c *composer) closeList() {
-	var entries []text
+	var reasons []string
+	var names [][]text
 	for _, s := range c.those(isClosable) {
-		entries = append(entries, slices.Concat(c.named(s, pane(s.Where)), plain(": "+s.NextWhy)))
+		i := slices.Index(reasons, s.NextWhy)
+		if i < 0 || !c.brief {
+			i, reasons, names = len(reasons), append(reasons, s.NextWhy), append(names, nil)
+		}
+		names[i] = append(names[i], c.recalled(s, pane(s.Where)))
+	}
+	var entries []text
+	for i, reason := range reasons {
+		entries = append(entries, slices.Concat(join(", ", names[i]...), plain(": "+reason)))
 	}
 	c.list(closeTitle, closing, bullet, entries, false)
 }
@@ -153,7 +163,7 @@ func (c *composer) closeList() {
 func (c *composer) overlapLines() (entries []text) {
 	labels := map[string]text{}
 	for _, s := range c.Sessions {
-		labels[s.ID] = c.named(s)
+		labels[s.ID] = c.recalled(s)
 	}
 	for i := 0; i < len(c.Overlaps); {
 		o := c.Overlaps[i]

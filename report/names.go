@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sweep/resolve"
 	"sweep/sweep"
@@ -16,15 +17,19 @@ func label(s sweep.Session) string {
 
 // topic says what a session is about, or nothing if no word of it is known.
 func topic(s sweep.Session, askLimit int) string {
-	if s.NameDerived {
-		return cmp.Or(s.Title, clip(s.Ask, askLimit))
+	ask := s.Ask
+	if isGreeting := !strings.ContainsAny(ask, " /") && len(ask) <= len("hello!"); isGreeting {
+		ask = cmp.Or(s.LatestAsk, ask)
 	}
-	return cmp.Or(s.Name, clip(s.Ask, askLimit))
+	if s.NameDerived {
+		return cmp.Or(s.Title, clip(ask, askLimit))
+	}
+	return cmp.Or(s.Name, clip(ask, askLimit))
 }
 
-// otherName is the name that a session's agent knows it by, where the report calls it something else.
+// otherName is the name that a session's agent knows it by, unless its label or its handle says as much.
 func otherName(s sweep.Session) text {
-	if s.Name == label(s) {
+	if s.Name == label(s) || s.ID != "" && strings.HasPrefix(s.Name, handleOf(s)) {
 		return nil
 	}
 	return plain(s.Name)
@@ -61,10 +66,23 @@ func (c *composer) elsewhere(host string) text {
 	return plain("on " + host)
 }
 
-// named names a session in a list. Names need not be unique, so a shared one gets its handle.
-func (c *composer) named(s sweep.Session, notes ...text) text {
-	name := strong(label(s))
-	if c.labels[label(s)] > 1 {
+// named names a session in a list.
+func (c *composer) named(s sweep.Session, notes ...text) text { return c.namedAs(label(s), s, notes) }
+
+// recalled is named, but in the brief form with only enough of the label to find the session's line by.
+func (c *composer) recalled(s sweep.Session, notes ...text) text {
+	if c.brief {
+		return c.namedAs(shortLabel(s), s, notes)
+	}
+	return c.named(s, notes...)
+}
+
+func shortLabel(s sweep.Session) string { return clip(label(s), 28) }
+
+// namedAs adds the handle to a name that another session has too.
+func (c *composer) namedAs(called string, s sweep.Session, notes []text) text {
+	name := strong(called)
+	if c.labels[called] > 1 {
 		name = append(name, handle(s)...)
 	}
 	return slices.Concat(name, around(" (", join(", ", append(notes, c.elsewhere(s.Host), doubts(s))...), ")"))
