@@ -33,6 +33,10 @@ func (c *composer) done(s sweep.Session) text {
 	if c.brief {
 		subjects, files, tasks, deploys, longest = subjects[:min(1, len(subjects))], nil, nil, nil, 48
 	}
+	edited := len(s.Edited)
+	if c.brief && len(subjects) > 0 { // the commits say more
+		edited = 0
+	}
 	short := func(s string) text { return quoted(clip(s, longest)) }
 	var pushed text
 	if branches := texts(sweep.DonePush); len(branches) > 0 && !c.brief {
@@ -50,7 +54,7 @@ func (c *composer) done(s sweep.Session) text {
 		around("posted ", counted(len(byKind[sweep.DoneComment]), "comment", some(slices.Compact(texts(sweep.DoneComment)), plain)), ""),
 		around("wrote ", some(texts(sweep.DoneDoc), func(s string) text { return plain(shortPath(s)) }), ""),
 		around("completed ", counted(len(byKind[sweep.DoneTask]), "task", some(tasks, short)), ""),
-		around("edited ", counted(len(s.Edited), "file", some(files, func(s string) text { return plain(baseName(s)) })), ""),
+		around("edited ", counted(edited, "file", some(files, func(s string) text { return plain(baseName(s)) })), ""),
 	)
 	if t.empty() && !c.brief {
 		t = plain("no changes seen")

@@ -49,7 +49,7 @@ func (c *composer) waitingList() {
 // context is what a question that points backwards is about.
 func (c *composer) context(w *sweep.Waiting) text {
 	const briefLimit = 110
-	if w.Context == "" {
+	if w.Context == "" || c.brief && w.Kind == sweep.WaitOffered {
 		return nil
 	}
 	context := w.Context

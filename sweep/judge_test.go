@@ -63,6 +63,15 @@ func TestTheJudge(t *testing.T) {
 		"git was not asked":  {func(it *item) { it.audit.Complete = false }, StateIdle, NextReview},
 		"git misses a piece": {func(it *item) { it.audit.Missing = []string{"1 unpushed commit"} }, StateIdle, NextReview},
 
+		"a last edit in no commit": {func(it *item) {
+			it.digest.End.Delivery.Published, it.digest.End.Delivery.Edited = false, []string{"/src/a.go"}
+			it.edits = []edit{{Edit: digest.Edit{Path: "/src/a.go"}, repo: "/src"}}
+		}, StateIdle, NextReview},
+		"nothing typed, in a worktree with a rebase": {func(it *item) {
+			it.digest.End, it.audit = digest.Ending{}, resolve.Audit{}
+			it.linked, it.gitAnswered, it.git.Caveat = true, true, "a rebase is in progress"
+		}, StateIdle, NextReview},
+
 		"three failures": {failing(3), StateBusy, NextLeave},
 		"four failures":  {failing(4), StateBusy, NextCheck},
 		"an error":       {func(it *item) { it.digest.End.Turn = digest.Failed }, StateFailed, NextCheck},
