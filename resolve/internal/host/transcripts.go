@@ -43,7 +43,7 @@ type listing struct {
 	enter func(folder string) bool
 
 	mu       sync.Mutex
-	found    []Transcript
+	folders  [][]Transcript // each in order
 	problems []error
 }
 
@@ -68,14 +68,16 @@ func (m Machine) FindTranscripts(dir string, depth int, enter func(folder string
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	found = slices.SortedFunc(slices.Values(l.found), func(a, b Transcript) int { return strings.Compare(a.Path, b.Path) })
-	return found, append(problems, l.problems...)
+	slices.SortFunc(l.folders, func(a, b []Transcript) int { return byPath(a[0], b[0]) })
+	return slices.Concat(l.folders...), append(problems, l.problems...)
 }
 
 func (l *listing) note(found []Transcript, problem error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.found = append(l.found, found...)
+	if len(found) > 0 {
+		l.folders = append(l.folders, found)
+	}
 	if problem != nil {
 		l.problems = append(l.problems, problem)
 	}
@@ -87,25 +89,18 @@ func (l *listing) search(dir string, depth int) {
 			l.note(nil, fmt.Errorf("a fault in sweep stopped the listing of %s: %v", dir, fault))
 		}
 	}()
-	paths, examined, err := l.readFolder(dir)
-	found := make([]Transcript, 0, len(examined))
+	found, others, err := l.readFolder(dir)
+	l.note(found, err)
 	var group errgroup.Group
-	group.SetLimit(4)
-	for _, name := range slices.Backward(paths) { // folders that are named by date come newest first
-		switch {
-		case strings.HasPrefix(path.Base(name), "."):
-		case strings.HasSuffix(name, ".jsonl") && examined[name] != nil:
-			found = append(found, Transcript{name, examined[name].Size(), examined[name].ModTime()})
-		case strings.HasSuffix(name, ".jsonl"):
-			found = append(found, l.Examine(name))
-		case depth > 0 && (l.enter == nil || l.enter(name)):
+	group.SetLimit(8)
+	for _, name := range slices.Backward(others) { // folders that are named by date come newest first
+		if depth > 0 && (l.enter == nil || l.enter(name)) {
 			group.Go(func() error {
 				l.search(name, depth-1)
 				return nil
 			})
 		}
 	}
-	l.note(found, err)
 	_ = group.Wait() // no error is returned
 }
 
@@ -114,21 +109,35 @@ type folderExaminer interface {
 	examineFolder(dir string) ([]fs.FileInfo, error)
 }
 
-// readFolder lists a folder's paths in order. It describes its plain files too, where that is cheap.
-func (m Machine) readFolder(dir string) (paths []string, examined map[string]fs.FileInfo, err error) {
-	if files, ok := m.Files.(folderExaminer); ok {
-		if infos, err := files.examineFolder(dir); err == nil {
-			examined = make(map[string]fs.FileInfo, len(infos))
-			for _, info := range infos {
-				paths = append(paths, dir+"/"+info.Name())
-				if info.Mode().IsRegular() {
-					examined[paths[len(paths)-1]] = info
-				}
-			}
-			slices.Sort(paths)
-			return paths, examined, nil
+// readFolder returns a folder's transcripts, and the other paths in it, in order. Hidden names are left out.
+func (m Machine) readFolder(dir string) (found []Transcript, others []string, err error) {
+	add := func(name string, info fs.FileInfo) {
+		switch {
+		case strings.HasPrefix(path.Base(name), "."):
+		case !strings.HasSuffix(name, ".jsonl"):
+			others = append(others, name)
+		case info != nil && info.Mode().IsRegular():
+			found = append(found, Transcript{name, info.Size(), info.ModTime()})
+		default:
+			found = append(found, m.Examine(name))
 		}
 	}
-	paths, err = m.ReadDir(dir)
-	return paths, nil, err
+	if files, ok := m.Files.(folderExaminer); ok {
+		if infos, err := files.examineFolder(dir); err == nil {
+			found = make([]Transcript, 0, len(infos))
+			for _, info := range infos {
+				add(dir+"/"+info.Name(), info)
+			}
+			slices.SortFunc(found, byPath)
+			slices.Sort(others)
+			return found, others, nil
+		}
+	}
+	paths, err := m.ReadDir(dir)
+	for _, name := range paths {
+		add(name, nil)
+	}
+	return found, others, err
 }
+
+func byPath(a, b Transcript) int { return strings.Compare(a.Path, b.Path) }

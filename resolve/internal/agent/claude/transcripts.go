@@ -10,14 +10,16 @@ import (
 	"sweep/resolve/internal/host"
 )
 
-// transcripts lists the transcripts of every project folder that may hold a recent one, by session id.
+// transcripts lists the transcripts of every project folder, by session id. No folder can be
+// passed over: a resumed session is appended to its old file, and that leaves the folder's own time as it was.
 func (c *finder) transcripts() map[string][]host.Transcript {
 	if c.index != nil {
 		return c.index
 	}
 	gaps := len(c.Gaps)
-	c.index = map[string][]host.Transcript{}
-	for _, t := range c.Transcripts(host.Join(c.root, "projects"), 1, nil) {
+	all := c.Transcripts(host.Join(c.root, "projects"), 1, nil)
+	c.index = make(map[string][]host.Transcript, len(all))
+	for _, t := range all {
 		if id := t.Stem(); !strings.HasPrefix(id, "agent-") { // 2.0 kept subagents beside their parents
 			c.index[id] = append(c.index[id], t)
 		}
