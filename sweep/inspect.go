@@ -98,6 +98,7 @@ func (r *run) placeOf(it item) (p place) {
 	seen := map[digest.Work]bool{}
 	for i, member := range it.family() {
 		p.work.Branches = append(p.work.Branches, member.digest.Branches...)
+		p.work.RanIn = append(p.work.RanIn, member.digest.RanIn...)
 		for _, e := range r.editsOf(member) {
 			if _, ok := placed[e.Path]; !ok {
 				placed[e.Path] = r.placeEdit(e.Path, p.checkout)

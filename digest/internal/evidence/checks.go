@@ -19,6 +19,12 @@ var checkKinds = [...]struct{ kind, words string }{
 	{"deploy", "deploy|release|publish|migrate|apply|upgrade"},
 }
 
+// codeHostChecks are the like for gh and glab, by their verbs.
+var codeHostChecks = map[string]string{
+	"pr checks": "CI check", "run watch": "CI check", "ci status": "CI check", "release create": "deploy",
+	"pr create": "attempt to open a PR", "mr create": "attempt to open a PR", "pr merge": "attempt to merge", "mr merge": "attempt to merge",
+}
+
 const taskRunners = "git|jj|go|cargo|npm|pnpm|yarn|bun|deno|node|make|just|mise|task|nx|turbo|mvn|mvnw|gradle|gradlew|dotnet|swift|mix|rake|rails|bazel|" +
 	"cmake|docker|podman|kubectl|helm|terraform|tofu|fly|flyctl|vercel|wrangler|firebase|serverless|cdk|bash|sh|python|python3"
 
@@ -48,6 +54,8 @@ func (r run) checkKind() string {
 		return ""
 	case r.Args[0] == "make" && len(r.operands) == 0:
 		return "build"
+	case r.Args[0] == "gh" || r.Args[0] == "glab":
+		return codeHostChecks[strings.Join(r.operands[:min(2, len(r.operands))], " ")]
 	case isOneOf(r.Args[0], taskRunners):
 		names = append(names, r.operands[:min(2, len(r.operands))]...)
 	}
@@ -64,11 +72,20 @@ func (r run) checkKind() string {
 }
 
 var failureLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*(?:--- FAIL|FAIL\b|FAILED\b|BUILD FAIL|npm (?:ERR!|error)|error(?:\[E\d+\]|:)|Error:|make.*\*\*\* )|\b[1-9]\d* (?:failed|failing|fail)\b|error TS\d+`)
+	return regexp.MustCompile(`(?m)^\s*(?:--- FAIL|FAIL\b|FAILED\b|BUILD FAIL|npm (?:ERR!|error)|error(?:\[E\d+\]|:)|Error:|make.*\*\*\* )|\b[1-9]\d* (?:failed|failing|fail)\b|error TS\d+|\tfail\t`)
 })
 
 // showsFailure reports whether the end of an output has a test runner's or a compiler's mark of failure.
 func showsFailure(output string) bool {
 	output = output[max(0, len(output)-4096):]
 	return field.ContainsAny(output, "FAIL", "fail", "rror", "ERR") && failureLine().MatchString(output)
+}
+
+// mayWrite reports whether a command is anything but one of the usual ways to look around.
+func (r run) mayWrite() bool {
+	if r.Args[0] == "git" {
+		return len(r.operands) > 0 && !isOneOf(r.operands[0], "status|log|diff|show|grep|blame|branch|remote|fetch|ls-files|ls-tree|rev-parse|describe")
+	}
+	return !isOneOf(r.Args[0], "cat|head|tail|less|ls|tree|find|fd|grep|rg|sed|awk|jq|wc|sort|uniq|cut|tr|nl|diff|stat|file|du|pwd|echo|printf|test|[|true|sleep|which|gh|glab|"+
+		"get-content|get-childitem|select-string|select-object")
 }

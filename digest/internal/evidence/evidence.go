@@ -24,6 +24,7 @@ type Collector struct {
 	edited   map[string]bool // a file that was changed, and whether it was written whole
 	undone   map[string]bool // files and folders that were removed or restored later
 	branches []string
+	ranIn    []string
 	tasks    taskList
 }
 
@@ -93,6 +94,9 @@ func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) 
 		found = append(found, r.findings()...)
 		if !withChecks {
 			continue
+		}
+		if r.mayWrite() && !slices.Contains(v.ranIn, r.Dir) {
+			v.ranIn = append(v.ranIn, strings.Clone(r.Dir))
 		}
 		if check, ok := r.check(); ok {
 			c.Effect.Checks = append(c.Effect.Checks, check)
@@ -198,6 +202,7 @@ func (v *Collector) Finish(d *event.Digest) {
 	}
 	completed, open := v.tasks.finish()
 	d.Done, d.OpenTasks = append(d.Done, completed...), open
+	d.RanIn = slices.DeleteFunc(v.ranIn, v.isTemporary)
 	slices.Sort(v.branches)
 	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
 }

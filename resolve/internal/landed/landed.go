@@ -20,6 +20,7 @@ type Work struct {
 	Done     []digest.Work
 	Edits    []digest.Edit // newest first
 	Branches []string
+	RanIn    []string // folders in which it ran commands whose effect is unknown
 	// Trials are commits in temporary folders that are gone. One matters only if a branch still holds it.
 	Trials []digest.Work
 }
@@ -123,6 +124,9 @@ func (a *auditor) placeOf(c host.Checkout) *place {
 // gather sorts the work by checkout.
 func (a *auditor) gather() {
 	a.placeOf(a.own)
+	for _, dir := range a.work.RanIn {
+		a.placeOf(a.Locate(dir, ""))
+	}
 	var removed []string // folders that it committed in, and that are gone
 	for _, w := range a.work.Done {
 		if w.Kind != digest.Commit && w.Kind != digest.Push {
