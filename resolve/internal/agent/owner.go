@@ -50,6 +50,10 @@ func (f *Finder) reportUnexplained() {
 		name, why := fmt.Sprintf("pid %d", p.PID), fmt.Sprintf("a running process%s maps to no session: %s", where, f.Row.WhyUnexplained)
 		f.AddWordedGap(Gap{Name: name, Why: why, Unquoted: Wording{name, why}})
 	}
+	// A process that has a row, but no known session, may hold one just as well.
+	unexplained = append(unexplained, slices.DeleteFunc(f.Running(), func(p host.Program) bool {
+		return !slices.ContainsFunc(f.Sessions, func(s *Session) bool { return s.PID == p.PID && s.ID == "" && s.By == Unresolved })
+	})...)
 	for _, s := range f.Sessions {
 		if len(unexplained) > 0 && s.Live == No && s.By == ByFile && f.mayHold(unexplained, s) {
 			s.Live, s.Doubt = Unknown, "a process that maps to no session may hold it"

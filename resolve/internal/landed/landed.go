@@ -227,7 +227,7 @@ func (a *auditor) checkPlace(p *place) error {
 	}
 	p.repo = newRepository(history)
 	if !history.Stashed.IsZero() && !history.Stashed.Before(a.work.Since.Truncate(time.Second)) {
-		a.miss(p, false, "a stash made since it began remains")
+		a.miss(p, len(p.edits) > 0, "a stash made since it began")
 	}
 	a.checkUnpushed(p)
 	a.checkFiles(p, tracked)

@@ -144,6 +144,8 @@ func (c *finder) addRegistered(e registryEntry) {
 	isAtPrompt := s.Hint.Status == agent.Blocked && s.Hint.Wait.Kind != digest.Dialog
 	s.Typed = e.PromptedAt != 0 || s.Hint.Status == agent.Busy || isAtPrompt
 	switch {
+	case s.Live != agent.No && e.Status != "" && s.Hint.Status == agent.NoStatus:
+		s.Missing = "its registry entry has a status that sweep does not know (agent version " + cmp.Or(e.Version, "not recorded") + ")"
 	case found:
 	case s.Live == agent.No:
 		if s.Typed && host.FromMillis(max(e.PromptedAt, e.UpdatedAt)).After(c.Since) {
