@@ -51,7 +51,7 @@ func TestTroubleWithOneTranscriptLosesNoOther(t *testing.T) {
 		gap    string
 	}{
 		"it moves":    {func(path string) { _ = os.Rename(path, filepath.Join(path, "../../moved", filepath.Base(path))) }, ""},
-		"it vanishes": {func(path string) { _ = os.Remove(path) }, "no such file"},
+		"it vanishes": {func(path string) { _ = os.Remove(path) }, "troubled.jsonl"},
 		"a panic":     {func(string) { panic("boom") }, "boom"},
 	} {
 		root, m := boot(t)
