@@ -1,0 +1,66 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Dialect is a language of shell scripts.
+type Dialect int
+
+// The dialects. What cmd.exe is given reads well enough as PowerShell.
+const (
+	NoShell Dialect = iota
+	Bash
+	PowerShell
+)
+
+// Script returns the script that a command hands to a shell, as in "bash -c SCRIPT".
+func Script(args []string) (string, Dialect) {
+	if len(args) < 3 {
+		return "", NoShell
+	}
+	dialect := dialects[programOf(args[0])]
+	if dialect == NoShell {
+		return "", NoShell
+	}
+	flag := slices.IndexFunc(args[:len(args)-1], func(arg string) bool {
+		return slices.Contains([]string{"-c", "-lc", "-ec", "-command", "/c"}, strings.ToLower(arg))
+	})
+	switch {
+	case flag < 0:
+		return "", NoShell
+	case dialect == Bash:
+		return args[flag+1], Bash
+	}
+	return strings.Join(args[flag+1:], " "), PowerShell
+}
+
+var dialects = map[string]Dialect{"bash": Bash, "sh": Bash, "zsh": Bash, "dash": Bash, "powershell": PowerShell, "pwsh": PowerShell, "cmd": PowerShell}
+
+// programOf names a program without its folder or ".exe".
+func programOf(arg string) string {
+	return strings.TrimSuffix(strings.ToLower(arg[strings.LastIndexAny(arg, `/\`)+1:]), ".exe")
+}
+
+// runningVerbs are the arguments with which a program runs another.
+var runningVerbs = map[string]string{"uv": "run", "poetry": "run", "pnpm": "exec", "mise": "exec", "bundle": "exec", "python": "-m", "python3": "-m"}
+
+// unwrap removes the programs that only run another, with their own options.
+func unwrap(args []string) []string {
+	runners := []string{"env", "sudo", "command", "exec", "nice", "nohup", "time", "timeout", "xargs", "npx", "bunx", "uvx", "rtk"}
+	for len(args) > 1 {
+		switch {
+		case slices.Contains(runners, args[0]):
+			args = args[1:]
+		case len(args) > 2 && args[1] != "" && runningVerbs[args[0]] == args[1]:
+			args = args[2:]
+		default:
+			return args
+		}
+		for len(args) > 1 && (strings.Contains(args[0], "=") || strings.IndexAny(args[0], "-{0123456789") == 0) {
+			args = args[1:]
+		}
+	}
+	return args
+}

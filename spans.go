@@ -1,0 +1,75 @@
+package main
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+var spanPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*\.?\d+) *([a-zµ]+) *`) })
+
+// duration reads a length of time as people type it: 90m, 30min, 1d12h, 2 weeks. An empty text is zero.
+func duration(flag, text string) (total time.Duration, err error) {
+	const day = 24 * time.Hour
+	units := map[time.Duration]string{
+		time.Nanosecond: "ns", time.Microsecond: "us µs", time.Millisecond: "ms", time.Second: "s sec secs second seconds",
+		time.Minute: "m min mins minute minutes", time.Hour: "h hr hrs hour hours", day: "d day days", 7 * day: "w wk week weeks",
+	}
+	rest := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "+")
+	for understood := true; understood && rest != ""; {
+		understood = false
+		for unit, spellings := range units {
+			if part := spanPart().FindStringSubmatch(rest); part != nil && slices.Contains(strings.Fields(spellings), part[2]) {
+				number, _ := strconv.ParseFloat(part[1], 64) // the pattern admits only numbers
+				total, rest, understood = total+time.Duration(number*float64(unit)), rest[len(part[0]):], true
+			}
+		}
+	}
+	if text != "" && (rest != "" || total <= 0) {
+		return 0, wrongCall("--%s %q is not a length of time such as 90m, 36h or 3d", flag, text)
+	}
+	return total, nil
+}
+
+// since reads the start of a span: a length of time, a day's name, a time of day, a date,
+// or a time as a report prints it. What names no zone is in that of now.
+func since(text string, now time.Time) (time.Time, error) {
+	word := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "last "), " ago")
+	if word == "" {
+		return time.Time{}, nil
+	}
+	if d, err := duration("since", word); err == nil {
+		return now.Add(-d), nil
+	}
+	at := func(daysBack, hour, minute int) time.Time {
+		return time.Date(now.Year(), now.Month(), now.Day()-daysBack, hour, minute, 0, 0, now.Location())
+	}
+	for back, relative := range []string{"today", "yesterday", "", "", "", "", ""} {
+		weekday := strings.ToLower(at(back, 12, 0).Weekday().String())
+		if word == relative || len(word) >= 3 && strings.HasPrefix(weekday, word) {
+			return at(back, 0, 0), nil
+		}
+	}
+	for _, layout := range []string{"15:04", "3pm", "3:04pm"} {
+		if t, err := time.Parse(layout, strings.ReplaceAll(word, " ", "")); err == nil && at(0, t.Hour(), t.Minute()).After(now) {
+			return at(1, t.Hour(), t.Minute()), nil
+		} else if err == nil {
+			return at(0, t.Hour(), t.Minute()), nil
+		}
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02 15:04 MST", "Mon 2 Jan 15:04 MST"} {
+		t, err := time.ParseInLocation(layout, strings.TrimSpace(text), now.Location())
+		if t.Year() == 0 { // the last such day
+			if t = t.AddDate(now.Year(), 0, 0); t.After(now) {
+				t = t.AddDate(-1, 0, 0)
+			}
+		}
+		if err == nil && !t.After(now) {
+			return t, nil
+		}
+	}
+	return time.Time{}, wrongCall("--since %q is not a span (90m, 36h, 3d), a day (yesterday, monday), a time of day or a past date (2026-12-24)", text)
+}
