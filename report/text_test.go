@@ -171,3 +171,28 @@ func TestOrdinaryTextNeedsNoEscapes(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestOutsideTextMakesNoMarkupInAStandup(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		standup := printed(t, reportOf(func() string { return hostile.Draw(t, "text") }), Options{Format: Standup})
+		elements, _, outsideCode := parse(t, asASiteWould(t, standup))
+		isOwn := func(element string) bool {
+			return slices.Contains([]string{"root", "p", "ul", "li", "a href=" + link}, element)
+		}
+		if len(slices.DeleteFunc(elements, isOwn)) > 0 || strings.Contains(outsideCode, "@me") {
+			t.Fatalf("got the elements %q from\n%s", elements, standup)
+		}
+	})
+}
+
+func TestTheBoardFitsItsWidth(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		width := rapid.IntRange(narrowestWidth, 160).Draw(t, "width")
+		r := reportOf(func() string { return strings.Repeat(hostile.Draw(t, "text"), 3) })
+		for line := range strings.Lines(printed(t, r, Options{Format: Board, Width: width, Height: 24})) {
+			if uniseg.StringWidth(line) > width {
+				t.Fatalf("%q is wider than %d", line, width)
+			}
+		}
+	})
+}
