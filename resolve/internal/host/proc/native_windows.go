@@ -100,9 +100,9 @@ func (win32Kernel) fileUsers(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	const fileProcessIdsUsingFileInformation = 47
+	const fileProcessIDsUsingFileInformation = 47
 	answer := make([]byte, 8<<10) // room for a thousand processes
 	var status windows.IO_STATUS_BLOCK
-	err = windows.NtQueryInformationFile(h, &status, &answer[0], uint32(len(answer)), fileProcessIdsUsingFileInformation)
+	err = windows.NtQueryInformationFile(h, &status, &answer[0], uint32(len(answer)), fileProcessIDsUsingFileInformation)
 	return answer, errors.Join(err, handle(h).Close())
 }
