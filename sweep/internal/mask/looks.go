@@ -1,0 +1,58 @@
+package mask
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// The functions here judge a value by its looks alone.
+
+func isPlace(v string) bool {
+	return strings.Contains(v, "://") || slices.ContainsFunc([]string{"/", "~/", "./", "../"}, func(root string) bool {
+		return strings.HasPrefix(v, root) && !isBase64(v)
+	})
+}
+
+var shapes = sync.OnceValue(func() (s struct{ id, technical *regexp.Regexp }) {
+	s.id = regexp.MustCompile(`^(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{40}|(?:ses|cse|session|msg|toolu|call|req)_\w+)$`)
+	s.technical = regexp.MustCompile(`(?i)^(?:` +
+		`[~<>#(+-]?v?[\d.,:/_%+x-]+[a-z]{0,7}|\d{4}-\d\d-\d\d[T-].*|` + // a quantity, a version or a time
+		`(?:sha|aes|md|rsa|hs|rs|es|ed|base|utf|x|oauth|argon|pbkdf|u?int|float|http|tls|ipv|k|s|ec|rfc|iso)-?\d+[\w-]{0,5}|` + // a standard
+		`.*\.[a-z]{1,5}(?::\d+(?:[:-]\d+)?)?|.*[a-z][(\[{].*|\w+=[^=].*|(?-i:[A-Z]+-\d+|[A-Z]+(?:_[A-Z]+\d*|_\d+)+))$`) // a file, a call, an assignment, a ticket or a variable
+	return s
+})
+
+// isID knows the hashes and ids that stand after "session" or "key" far more often than secrets do.
+func isID(v string) bool { return shapes().id.MatchString(v) }
+
+// looksLikeValue tells what nobody would write as a word, a number or an identifier.
+func looksLikeValue(v string) bool {
+	if len(v) < 6 || standsIn(v) || isPlace(v) || v[0] == '-' || strings.ContainsFunc(v, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return false
+	}
+	sh := shapeOf(v)
+	letters := sh.count[lowerCase] + sh.count[upperCase]
+	isScattered := sh.runs[digit] >= 3 && letters >= 4 && sh.count[other] == 0 && sh.count[joiner] == 0
+	if letters == 0 || !isScattered && shapes().technical.MatchString(v) {
+		return false
+	}
+	words := splitName(v)
+	isIdentifier := len(words) >= 3 && sh.runs[digit] <= 1 && sh.wordy*10 >= len(v)*8 && !unicode.IsDigit(rune(v[len(v)-1]))
+	hasSymbol := strings.ContainsAny(strings.TrimRight(v[1:], "!?"), "!@#$%^&")
+	isGibberish := len(v) >= 12 && sh.count[joiner]+sh.count[other] == 0 && sh.runs[upperCase] >= 3 && sh.wordy*2 < len(v)
+	return sh.count[digit] > 0 && !isIdentifier || hasSymbol || isGibberish
+}
+
+// looksMadeUp is stricter than looksLikeValue: it leaves commit hashes and names such as OAuth2Client.
+func looksMadeUp(v string) bool {
+	if len(v) < 8 || !looksLikeValue(v) || isID(v) || isTestName(v) {
+		return false
+	}
+	sh := shapeOf(v)
+	isLongHex := len(v) >= 24 && strings.Trim(v, "0123456789abcdef") == ""
+	isMixed := sh.count[lowerCase] > 0 && sh.count[upperCase] > 0 && sh.count[digit] > 0 && sh.wordy*10 < len(v)*7
+	return isLongHex || isMixed && !strings.ContainsAny(v, "._-")
+}
