@@ -18,7 +18,6 @@ type Collector struct {
 	Home     string   // the user's
 	OwnFiles []string // parts of the paths of agents' own plans and memories
 
-	needed   *event.Use // the last shell call that passed the gate, which is asked about twice
 	findings []finding
 	edits    []event.Edit
 	edited   map[string]bool // a file that was changed, and whether it was written whole
@@ -32,10 +31,7 @@ type Collector struct {
 func (v *Collector) Needs(c *event.Use) bool {
 	switch c.Kind {
 	case event.ShellCall:
-		if c != v.needed && MayBeWork(c.Subject) {
-			v.needed = c
-		}
-		return c == v.needed
+		return MayBeWork(c.Subject)
 	case event.EditCall:
 		return len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(f event.FileChange) bool {
 			whole, known := v.edited[v.resolve(c.Dir, f.Path)]

@@ -2,7 +2,6 @@ package mask
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -10,10 +9,14 @@ import (
 
 // The functions here judge a value by its looks alone.
 
-func isPlace(v string) bool {
-	return strings.Contains(v, "://") || slices.ContainsFunc([]string{"/", "~/", "./", "../"}, func(root string) bool {
-		return strings.HasPrefix(v, root) && !isBase64(v)
-	})
+func isPlace(v string) bool { return strings.Contains(v, "://") || isPath(v) }
+
+// isPath takes a leading slash for a path's only if a word follows, for a made-up secret can start with one too.
+func isPath(v string) bool {
+	rest, isRooted := strings.CutPrefix(v, "/")
+	first, _, hasMore := strings.Cut(rest, "/")
+	isWord := !strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLetter(r) })
+	return isRooted && hasMore && isWord && !isBase64(v) || strings.HasPrefix(v, "~/") || strings.HasPrefix(v, "./") || strings.HasPrefix(v, "../")
 }
 
 var shapes = sync.OnceValue(func() (s struct{ id, technical *regexp.Regexp }) {

@@ -76,7 +76,7 @@ func hintOf(before, name string) (h hint) {
 		case weakWords[word]:
 			h = max(h, weakHint)
 		case aboutWords[word] || word == "id" && previous != "secret":
-			h = noHint
+			h = min(h, weakHint)
 		}
 		previous = word
 	}

@@ -62,6 +62,7 @@ func TestAPlainWordIsMaskedWhereItIsAssigned(t *testing.T) {
 		"**Password:** {l08}", "aws_secret_access_key = {l20}/7{l19}", "PGPASSWORD={d08}", "API_TOKEN={l12}.{l12}", "Server=db;Pwd={l08}", "USER=app PASS={l08}",
 		"x --password {l08}", `x --api-key "{l08} {l08}"`, "ALTER USER a WITH PASSWORD '{l08}';", "IDENTIFIED BY '{l08}'", "<password>{l08}</password>",
 		"define('DB_PASSWORD', '{l08}')", "the API key is 7{h31}", "credentials: admin / Q{l06}7", "the password is {d08}", "пароль: {l08}", "key: 7{h31}",
+		"DB_PASSWORD=/7{l08}", "ALERT_SECRET=https://example.com/{l12}", "DB_PASSWORD_USER=7{h31}",
 		`auth=("admin", "Q{U03}47{l03}x")`, "API key (prod): 7{h31}", `variable "db_password" ( default = "Q{U03}47{l03}x"`,
 	} {
 		text, pieces := madeUp(random, pattern)

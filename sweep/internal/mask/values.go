@@ -127,7 +127,7 @@ func readValue(s string) (v candidate) {
 
 // isAssigned reports whether what a firm bond gives to the name is a secret, and no code, count or placeholder.
 func (n name) isAssigned(joint string, v candidate) bool {
-	if len(v.text) < 3 || standsIn(v.text) || isCommonWord(v.text) || isPlace(v.text) || strings.EqualFold(v.text, n.text) {
+	if len(v.text) < 3 || standsIn(v.text) || isCommonWord(v.text) || isPath(v.text) || strings.EqualFold(v.text, n.text) {
 		return false
 	}
 	isVariable := n.text == strings.ToUpper(n.text) // as in an environment file
@@ -139,7 +139,7 @@ func (n name) isAssigned(joint string, v candidate) bool {
 	case strings.IndexAny(v.text, "=:") == 0 || !v.quoted && !isSetting && isExpression:
 		return false
 	case n.hint == weakHint:
-		return false // unless it looks like a key
+		return false // isBeside takes it if it looks like a key
 	case n.isAlsoAWord():
 		return isTight && err != nil || v.quoted && !strings.Contains(v.text, " ") && strings.Contains(joint, "=")
 	case n.hint == passwordHint:
@@ -151,13 +151,17 @@ func (n name) isAssigned(joint string, v candidate) bool {
 	return v.quoted && !isPhrase || isTight || isVariable || len(v.text) >= 24 && hasDigit(v.text)
 }
 
-// isAlsoAWord knows the names that mostly mean something else, as in "PASS: TestExport".
+// isAlsoAWord knows the names that mostly mean something else: an everyday word, as in
+// "PASS: TestExport", or an identifier that only starts with the telling one, as tokenParser does.
 func (n name) isAlsoAWord() bool {
+	if strings.Contains(n.text, "_") {
+		return false
+	}
 	words := splitName(n.text)
-	last := words[len(words)-1]
-	isCompound := len(words) > 1 && (strings.Contains(n.text, "_") || strings.HasPrefix(n.text, "--"))
-	return !isCompound && slices.ContainsFunc(words, func(word string) bool { return everydayWords[word] }) ||
-		!strings.Contains(n.text, "_") && len(words) > 1 && hintOf(words[len(words)-2], last) == noHint
+	count := len(words)
+	isLongFlag := count > 1 && strings.HasPrefix(n.text, "--")
+	isEveryday := slices.ContainsFunc(words, func(word string) bool { return everydayWords[word] })
+	return isEveryday && !isLongFlag || count > 1 && hintOf(words[count-2], words[count-1]) == noHint
 }
 
 var everydayWords = wordSet("pass pw pwd passe identified auth credentials credential")
