@@ -42,6 +42,9 @@ func (c Call) Prompt() Prompt {
 	return Prompt{Text: strings.TrimSpace(c.Tool + " " + c.Subject)}
 }
 
+// An Outcome is how a call ended.
+type Outcome int
+
 // The outcomes.
 const (
 	Unsettled Outcome = iota // not looked up, lost, or still running in the background
@@ -111,9 +114,19 @@ func UserCommand(command, output string, failed bool, at time.Time) *Use {
 	return c
 }
 
+// SetScript makes c a call of the shell that its tool is named for.
+func (c *Use) SetScript(script string) {
+	c.Kind, c.Subject, c.Input, c.PowerShell = ShellCall, script, script, strings.EqualFold(c.Tool, "powershell")
+}
+
+// SetFile makes c an edit of one file.
+func (c *Use) SetFile(name string, whole bool) {
+	c.Kind, c.Subject, c.Files = EditCall, name, []FileChange{{name, whole}}
+}
+
 // setCommand reads a command given as a string or as an argument list.
 func (c *Use) setCommand(v gjson.Result) {
-	c.Kind, c.Subject, c.PowerShell = ShellCall, v.Str, strings.EqualFold(c.Tool, "powershell")
+	c.SetScript(v.Str)
 	if !v.IsArray() {
 		return
 	}
@@ -148,8 +161,7 @@ func (c *Use) ReadInput(role Role, input field.Object) {
 		c.setCommand(field.First(input, "command", "cmd", "commandLine"))
 		c.Input = c.Subject
 	case EditTool, WriteTool:
-		c.Kind, c.Subject = EditCall, field.First(input, "file_path", "filePath", "path", "notebook_path").Str
-		c.Files = []FileChange{{c.Subject, role == WriteTool}}
+		c.SetFile(field.First(input, "file_path", "filePath", "path", "notebook_path").Str, role == WriteTool)
 	case PatchTool:
 		c.SetPatch(field.First(input, "patchText", "patch", "input").Str)
 	case SubagentTool:
@@ -200,9 +212,6 @@ func QuestionsOf(input field.Object) (prompts []Prompt) {
 	}
 	return prompts
 }
-
-// An Outcome is how a call ended.
-type Outcome int
 
 // PlanWait is the wait for a plan's approval, worded by the plan's heading.
 func PlanWait(markdown string, at time.Time) Wait {

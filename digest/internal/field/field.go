@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"sweep/digest/internal/jsonl"
 )
 
 // An Object is a gjson.Result or a jsonl.Record.
@@ -47,7 +49,6 @@ func Text(content gjson.Result) string {
 
 // Time reads RFC 3339 text, epoch milliseconds or epoch seconds.
 func Time(v gjson.Result) time.Time {
-	const year9999 = 253402300799
 	var t time.Time
 	switch {
 	case v.Type == gjson.String:
@@ -63,6 +64,20 @@ func Time(v gjson.Result) time.Time {
 	case v.Num > 0:
 		t = time.Unix(v.Int(), 0)
 	}
+	return plausible(t)
+}
+
+// TimeIn is Time for a field of a record, whose usual form it reads in place.
+func TimeIn(rec jsonl.Record, key string) time.Time {
+	var t time.Time
+	if t.UnmarshalText(rec.Escaped(key)) != nil {
+		return Time(rec.Get(key))
+	}
+	return plausible(t)
+}
+
+func plausible(t time.Time) time.Time {
+	const year9999 = 253402300799
 	if t.Unix() <= 0 || t.Unix() > year9999 {
 		return time.Time{}
 	}

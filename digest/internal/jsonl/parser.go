@@ -4,7 +4,7 @@ import "bytes"
 
 const (
 	maxDepth     = 1000    // of nesting in a record
-	indexedDepth = 5       // record, message, content, block, input
+	indexedDepth = 7       // record, message, content, block, input, a list in it, its item
 	maxFields    = 1 << 20 // in the index of one line
 )
 
@@ -49,7 +49,7 @@ func trimPadding(s []byte) []byte {
 // if it is not whole, where the next record may start.
 func (p *Parser) scan(s []byte) (n int, whole bool) {
 	var open [indexedDepth + 1]int // the field of each container that the scan is in
-	var keyFrom, keyTo int32
+	var key span
 	depth, afterValue := 0, false
 	for i := 0; i < len(s); i++ {
 		from := i
@@ -64,7 +64,7 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 				return len(s), false
 			}
 			if colon := skipSpace(s, i+1); colon < len(s) && s[colon] == ':' {
-				keyFrom, keyTo, i = int32(from+1), int32(i), colon
+				key, i = span{int32(from + 1), int32(i)}, colon
 				continue
 			}
 		case ',':
@@ -76,9 +76,9 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 			}
 			if depth > 0 && depth <= indexedDepth {
 				open[depth] = len(p.fields)
-				p.fields = append(p.fields, field{keyFrom: keyFrom, keyTo: keyTo, from: int32(i)})
+				p.fields = append(p.fields, field{key: key, value: span{from: int32(i)}})
 			}
-			depth, keyFrom, keyTo = depth+1, 0, 0
+			depth, key = depth+1, span{}
 			if depth > maxDepth || len(p.fields) > maxFields {
 				return len(s), false
 			}
@@ -91,7 +91,7 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 			afterValue = true
 			if depth <= indexedDepth {
 				f := &p.fields[open[depth]]
-				f.to, f.within = int32(i+1), int32(len(p.fields)-1-open[depth])
+				f.value.to, f.within = int32(i+1), int32(len(p.fields)-1-open[depth])
 			}
 			continue
 		case ' ', '\t', '\r', '\n':
@@ -108,12 +108,12 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 			}
 		}
 		if depth <= indexedDepth {
-			p.fields = append(p.fields, field{keyFrom, keyTo, int32(from), int32(i + 1), 0})
+			p.fields = append(p.fields, field{key: key, value: span{int32(from), int32(i + 1)}})
 			if len(p.fields) > maxFields {
 				return len(s), false
 			}
 		}
-		afterValue, keyFrom, keyTo = true, 0, 0
+		afterValue, key = true, span{}
 		if i+1 < len(s) && s[i+1] == ',' {
 			afterValue, i = false, i+1
 		}

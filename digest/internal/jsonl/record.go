@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"bytes"
 	"iter"
 	"strings"
 
@@ -16,16 +17,23 @@ type Record struct {
 	fields []field // its own, each followed by those within it
 }
 
-// A field is a value and its key, as offsets into the line.
+// A field is a value and its key. With no more than four members, the compiler keeps it in registers.
 type field struct {
-	keyFrom, keyTo, from, to int32
-	within                   int32 // how many of the next fields lie within it
+	key, value span
+	within     int32 // how many of the next fields lie within it
 }
 
+// A span is a part of the line.
+type span struct{ from, to int32 }
+
 func (r Record) find(key string) (raw []byte, within Record) {
-	for i := 0; i < len(r.fields); i += 1 + int(r.fields[i].within) {
-		if f := &r.fields[i]; int(f.keyTo-f.keyFrom) == len(key) && string(r.line[f.keyFrom:f.keyTo]) == key {
-			return r.line[f.from:f.to], Record{r.line, r.fields[i+1 : i+1+int(f.within)]}
+	for i := 0; i < len(r.fields); i++ {
+		f := &r.fields[i]
+		if int(f.key.to-f.key.from) == len(key) && string(r.line[f.key.from:f.key.to]) == key {
+			return r.line[f.value.from:f.value.to], Record{r.line, r.fields[i+1 : i+1+int(f.within)]}
+		}
+		if f.within > 0 { // unlike an addition every time, this lets the processor run ahead
+			i += int(f.within)
 		}
 	}
 	return nil, Record{}
@@ -34,11 +42,16 @@ func (r Record) find(key string) (raw []byte, within Record) {
 // Get returns a field.
 func (r Record) Get(key string) gjson.Result {
 	raw, _ := r.find(key)
-	text := string(raw)
-	if len(raw) >= 2 && raw[0] == '"' {
-		return gjson.Result{Type: gjson.String, Raw: text, Str: unquote(text)}
+	switch {
+	case len(raw) == 0:
+		return gjson.Result{}
+	case raw[0] != '"':
+		return gjson.Parse(string(raw))
+	case bytes.IndexByte(raw, '\\') >= 0:
+		return gjson.Result{Type: gjson.String, Raw: string(raw), Str: unquote(raw)}
 	}
-	return gjson.Parse(text)
+	text := string(raw)
+	return gjson.Result{Type: gjson.String, Raw: text, Str: text[1 : len(text)-1]}
 }
 
 // Str returns a field if it is a string.
@@ -47,37 +60,63 @@ func (r Record) Str(key string) string {
 	if len(raw) < 2 || raw[0] != '"' {
 		return ""
 	}
-	return unquote(string(raw))
+	return unquote(raw)
+}
+
+// Escaped returns a string field as it stands between its quotes. Unlike all else, it is not a copy.
+func (r Record) Escaped(key string) []byte {
+	raw, _ := r.find(key)
+	if len(raw) < 2 || raw[0] != '"' {
+		return nil
+	}
+	return raw[1 : len(raw)-1]
 }
 
 // unquote decodes a JSON string. It copies whole stretches between the
 // usual escapes, where gjson, which gets the rest, goes byte by byte.
-func unquote(quoted string) string {
+func unquote(quoted []byte) string {
 	rest := quoted[1 : len(quoted)-1]
+	i := bytes.IndexByte(rest, '\\')
+	if i < 0 {
+		return string(rest)
+	}
 	var b strings.Builder
-	for {
-		i := strings.IndexByte(rest, '\\')
-		switch {
-		case i < 0 && b.Len() == 0:
-			return rest
-		case i < 0:
-			b.WriteString(rest)
-			return b.String()
-		}
-		b.Grow(len(rest))
-		b.WriteString(rest[:i])
+	b.Grow(len(rest))
+	for ; i >= 0; i = bytes.IndexByte(rest, '\\') {
+		b.Write(rest[:i])
 		switch c := rest[i+1]; c {
 		case '"', '\\':
 			b.WriteByte(c)
 		case 'n':
 			b.WriteByte('\n')
+		case 'r':
+			b.WriteByte('\r')
 		case 't':
 			b.WriteByte('\t')
 		default:
-			return gjson.Parse(quoted).Str
+			b.WriteString(gjson.Parse(`"` + string(rest[i:]) + `"`).Str)
+			return b.String()
 		}
 		rest = rest[i+2:]
 	}
+	b.Write(rest)
+	return b.String()
+}
+
+// Words keeps one copy of each of the strings that recur from record to record, such as a folder or a tool's name.
+type Words map[string]string
+
+// Str is Record.Str.
+func (w Words) Str(r Record, key string) string {
+	const most, longest = 256, 512
+	escaped := r.Escaped(key)
+	word, ok := w[string(escaped)]
+	if !ok {
+		if word = r.Str(key); len(w) < most && len(escaped) <= longest {
+			w[string(escaped)] = word
+		}
+	}
+	return word
 }
 
 // Is reports whether a field is this string, which must need no escapes.

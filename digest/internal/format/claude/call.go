@@ -20,7 +20,7 @@ func takeResult(c *event.Use, rec jsonl.Record) bool {
 		c.Outcome = event.Succeeded
 		isError := block.True("is_error")
 		if isError || c.Kind != event.EditCall {
-			c.Output = field.Text(block.Get("content"))
+			c.Output = textIn(block, "content")
 		}
 		switch {
 		case isError && (rec.Size("toolDenialKind") > 0 || strings.HasPrefix(c.Output, "The user doesn't want")):
@@ -75,8 +75,8 @@ func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 		return
 	}
 	input := block.In("input")
-	c := &event.Use{Call: event.Call{Tool: block.Str("name"), At: at}, ID: block.Str("id"), Dir: rec.Str("cwd"), Branch: rec.Str("gitBranch")}
-	c.ReadInput(roleOf(c.Tool), input)
+	c := &event.Use{Call: event.Call{Tool: r.words.Str(block, "name"), At: at}, ID: block.Str("id"), Dir: r.words.Str(rec, "cwd"), Branch: r.words.Str(rec, "gitBranch")}
+	r.readInput(c, input)
 	n.AddCall(c)
 	switch c.Tool {
 	case "ExitPlanMode", "exit_plan_mode":
@@ -101,6 +101,30 @@ func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 		c.Outcome, c.Started = event.Pending, r.started[c.ID]
 		r.unanswered[c.ID] = c
 	}
+}
+
+// readInput reads the commonest calls straight from the record's index, and leaves the rest to ReadInput.
+func (r *reader) readInput(c *event.Use, input jsonl.Record) {
+	switch role := roleOf(c.Tool); {
+	case role == event.ShellTool && input.Escaped("command") != nil:
+		c.SetScript(input.Str("command"))
+	case (role == event.EditTool || role == event.WriteTool) && input.Escaped("file_path") != nil:
+		c.SetFile(r.words.Str(input, "file_path"), role == event.WriteTool)
+	case role == event.TodoTool && !input.In("todos").Empty():
+		for item := range input.In("todos").Items() {
+			c.Tasks = append(c.Tasks, event.Todo{Text: r.words.Str(item, "content"), Status: event.TodoStatus(r.words.Str(item, "status"))})
+		}
+	default:
+		c.ReadInput(role, input)
+	}
+}
+
+// textIn returns a field that is a string or a list of blocks.
+func textIn(rec jsonl.Record, key string) string {
+	if rec.In(key).Empty() {
+		return rec.Str(key)
+	}
+	return field.Text(rec.Get(key))
 }
 
 // userCommand reads the user's "!command", whose output is a record of its own and has no exit status.

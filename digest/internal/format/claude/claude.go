@@ -39,18 +39,19 @@ type reader struct {
 	queueSettled bool   // no older prompt can still be queued
 	dequeued     int    // later operations that took a prompt off the queue
 	userOutput   string // of the user's own command, which is the next older record
+	words        jsonl.Words
 	unanswered   map[string]*event.Use
 	started      map[string]bool
 }
 
 func newReader(s *walk.Lines) walk.LineReader {
-	return &reader{Lines: s, unanswered: map[string]*event.Use{}, started: map[string]bool{}}
+	return &reader{Lines: s, words: jsonl.Words{}, unanswered: map[string]*event.Use{}, started: map[string]bool{}}
 }
 
 // Decode implements walk.LineReader.
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
-	kind := rec.Str("type")
-	isChained := rec.Size("uuid") > 0 || kind == "user" || kind == "assistant" || kind == "system" || kind == "attachment"
+	kind := r.words.Str(rec, "type")
+	isChained := kind == "user" || kind == "assistant" || kind == "system" || kind == "attachment" || rec.Size("uuid") > 0
 	if !isChained {
 		r.bookkeeping(kind, rec, n)
 		return
@@ -62,7 +63,7 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		}
 	}
 	n.Aside = rec.True("isSidechain") && !r.Child
-	at := field.Time(rec.Get("timestamp"))
+	at := field.TimeIn(rec, "timestamp")
 	if !n.Aside && r.Facts.Dir == "" {
 		r.readFacts(rec, at)
 	}
@@ -104,7 +105,7 @@ func (r *reader) readFacts(rec jsonl.Record, at time.Time) {
 func attachment(a jsonl.Record, at time.Time, n *event.Node) {
 	switch a.Str("type") {
 	case "queued_command":
-		text := field.Text(a.Get("prompt"))
+		text := textIn(a, "prompt")
 		addNotices(text, n)
 		isTyped := isHuman(a) && cmp.Or(a.Str("commandMode"), "prompt") == "prompt" && !a.True("isMeta")
 		if e := requestOf(text, true); isTyped && e.Kind == event.HumanText {
@@ -233,8 +234,8 @@ func (r *reader) userText(rec jsonl.Record) (text string, ok bool) {
 
 func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 	message := rec.In("message")
-	if rec.True("isApiErrorMessage") || message.Str("model") == "<synthetic>" {
-		addNotice(rec, field.Text(message.Get("content")), at, n)
+	if rec.True("isApiErrorMessage") || r.words.Str(message, "model") == "<synthetic>" {
+		addNotice(rec, textIn(message, "content"), at, n)
 		return
 	}
 	if !n.Aside && (!r.sawReply || !message.Is("id", r.reply)) { // a reply has a record for each block

@@ -95,6 +95,6 @@ func (r *reader) queueOperation(rec jsonl.Record, n *event.Node) {
 	case r.dequeued > 0:
 		r.dequeued--
 	case !r.queueSettled && requestOf(content, true).Kind == event.HumanText:
-		n.StartJob("", event.Job{Kind: event.QueuedJob, Since: field.Time(rec.Get("timestamp"))})
+		n.StartJob("", event.Job{Kind: event.QueuedJob, Since: field.TimeIn(rec, "timestamp")})
 	}
 }
