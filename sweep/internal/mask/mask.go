@@ -5,6 +5,7 @@ package mask
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -18,7 +19,25 @@ const reach = 300
 // Line returns s as one line of at most limit characters.
 func Line(s string, limit int) string {
 	text, cut := masked(s, limit)
-	return shorten(strings.Join(strings.Fields(text), " "), limit, cut)
+	if !isOneLine(text) {
+		text = strings.Join(strings.Fields(text), " ")
+	}
+	return shorten(text, limit, cut)
+}
+
+// isOneLine reports whether s is plain words with one space between each two.
+func isOneLine(s string) bool {
+	return isPlain(s) && !strings.Contains(s, "\n") && !strings.Contains(s, "  ") && len(strings.TrimSpace(s)) == len(s)
+}
+
+// isPlain reports whether s holds only printable ASCII and line breaks.
+func isPlain(s string) bool {
+	for _, c := range []byte(s) {
+		if c-' ' > '~'-' ' && c != '\n' {
+			return false
+		}
+	}
+	return true
 }
 
 // Text is like Line, but keeps line breaks and indentation.
@@ -30,6 +49,9 @@ func Text(s string, limit int) string {
 func masked(s string, limit int) (text string, cut bool) {
 	const longest = 256 << 10
 	text, cut = clean(s[:min(len(s), longest)]), len(s) > longest
+	if !cut && len(text) <= limit+reach {
+		return secrets(text), false
+	}
 	end, count := 0, 0
 	for i, r := range text {
 		count++
@@ -48,10 +70,10 @@ func masked(s string, limit int) (text string, cut bool) {
 }
 
 func shorten(s string, limit int, cut bool) string {
-	if utf8.RuneCountInString(s) < limit && cut {
+	if cut && utf8.RuneCountInString(s) < limit {
 		return s + "…"
 	}
-	if utf8.RuneCountInString(s) <= limit {
+	if len(s) <= limit || utf8.RuneCountInString(s) <= limit {
 		return s
 	}
 	kept := string([]rune(s)[:limit-1])
@@ -63,7 +85,7 @@ func shorten(s string, limit int, cut bool) string {
 
 // clean removes terminal escapes and control, bidi and other invisible characters.
 func clean(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' && r != '\n' || r > '~' }) {
+	if isPlain(s) {
 		return s
 	}
 	var b strings.Builder
@@ -125,11 +147,30 @@ func secrets(s string) string {
 	if len(s) < shortest && !strings.Contains(s, "@") {
 		return s
 	}
-	lower, traits := strings.ToLower(s), traitsOf(s)
-	for _, r := range rules() {
-		if traits&r.needs == r.needs && r.gate(lower) {
+	found, traits := keywords().listsIn(strings.ToLower(s)), traitsOf(s)
+	all := rules()
+	for i := range all {
+		if r := &all[i]; found&(1<<i) != 0 && traits&r.needs == r.needs {
 			s = r.apply(s)
 		}
 	}
-	return maskRandom(maskNamed(s, lower))
+	if found&(1<<stemList) != 0 {
+		s = maskNamed(s)
+	}
+	if traits&mixedRun != 0 {
+		s = maskRandom(s)
+	}
+	return s
 }
+
+// stemList is the last list in keywords. Those before it are the rules'.
+const stemList = 63
+
+var keywords = sync.OnceValue(func() *keywordIndex {
+	var index keywordIndex
+	for i, r := range rules() {
+		index.add(i, r.keywords)
+	}
+	index.add(stemList, stems)
+	return &index
+})

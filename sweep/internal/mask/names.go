@@ -87,19 +87,14 @@ func hasAnySuffix(word string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) })
 }
 
-func hasStem(lower string) bool {
-	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lower, stem) })
-}
+func hasStem(lower string) bool { return keywords().listsIn(lower)&(1<<stemList) != 0 }
 
 func inName(r rune) bool {
 	return r < 0x530 && unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' || r == '.' // alphabets up to Cyrillic
 }
 
-// maskNamed masks the values that stand beside telling names. lower is s in lower case.
-func maskNamed(s, lower string) string {
-	if !hasStem(lower) {
-		return s
-	}
+// maskNamed masks the values that stand beside telling names.
+func maskNamed(s string) string {
 	var b strings.Builder
 	done, before := 0, ""
 	for at := 0; at < len(s); {

@@ -2,7 +2,7 @@ package mask
 
 import "strings"
 
-type class int
+type class uint8
 
 const (
 	other class = iota
@@ -12,19 +12,23 @@ const (
 	joiner // what base64 and its URL form add
 )
 
-func classOf(c byte) class {
-	switch {
-	case 'a' <= c && c <= 'z':
-		return lowerCase
-	case 'A' <= c && c <= 'Z':
-		return upperCase
-	case '0' <= c && c <= '9':
-		return digit
-	case c == '+' || c == '/' || c == '_' || c == '-':
-		return joiner
+func classOf(c byte) class { return classes[c] }
+
+var classes = func() (of [256]class) {
+	for c := range of {
+		switch {
+		case 'a' <= c && c <= 'z':
+			of[c] = lowerCase
+		case 'A' <= c && c <= 'Z':
+			of[c] = upperCase
+		case '0' <= c && c <= '9':
+			of[c] = digit
+		case c == '+' || c == '/' || c == '_' || c == '-':
+			of[c] = joiner
+		}
 	}
-	return other
-}
+	return of
+}()
 
 const (
 	shortestRandom = 24

@@ -28,30 +28,41 @@ const (
 	longWord   trait = 1 << iota // ten letters and digits in a row, or a word of 20 with dashes
 	hugeWord                     // 24 or more, with a capital
 	manyDigits                   // thirteen or more
+	mixedRun                     // 24 or more of the characters of base64, with a capital
 )
 
 func traitsOf(s string) (t trait) {
-	run, word, capitals, digits := 0, 0, 0, 0
-	for i := range len(s) {
-		switch c := classOf(s[i]); {
-		case s[i] == '-' || s[i] == '_':
-			run, word = 0, word+1
-		case c == other || c == joiner:
-			run, word, capitals = 0, 0, 0
-		default:
-			run, word = run+1, word+1
-			switch c {
-			case upperCase:
-				capitals++
-			case digit:
-				digits++
-			}
+	// Each of these is where the current stretch began: of letters and digits, with dashes too, and with all joiners.
+	run, word, joined := 0, 0, 0
+	capital, digits := -1, 0 // the last one, and their count
+	for i := 0; i <= len(s); i++ {
+		c := other
+		if i < len(s) {
+			c = classOf(s[i])
 		}
-		if run >= 10 || word >= 20 {
+		switch c {
+		case lowerCase:
+			continue
+		case upperCase:
+			capital = i
+			continue
+		case digit:
+			digits++
+			continue
+		}
+		if i-run >= 10 || i-word >= 20 {
 			t |= longWord
 		}
-		if word >= 24 && capitals > 0 {
+		if i-word >= 24 && capital >= word {
 			t |= hugeWord
+		}
+		if i-joined >= shortestRandom && capital >= joined {
+			t |= mixedRun
+		}
+		if run = i + 1; c == other {
+			word, joined = run, run
+		} else if s[i] == '+' || s[i] == '/' {
+			word = run
 		}
 	}
 	if digits >= 13 {
@@ -63,15 +74,6 @@ func traitsOf(s string) (t trait) {
 func (r rule) onlyWith(t trait) rule {
 	r.needs |= t
 	return r
-}
-
-func (r rule) gate(lower string) bool {
-	for _, keyword := range r.keywords {
-		if strings.Contains(lower, keyword) {
-			return true
-		}
-	}
-	return false
 }
 
 func (r rule) apply(s string) string {
