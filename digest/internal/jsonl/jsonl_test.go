@@ -20,8 +20,11 @@ func FuzzLines(f *testing.F) {
 	f.Add([]byte("\n*\n"), uint32(firstChunk-1))
 	f.Add([]byte("*\n*\n*"), uint32(firstChunk))
 	f.Add([]byte("a\n*\nb\n*"), uint32(fullChunk+1))
+	f.Add([]byte("a\n*\nb\n**\nc"), uint32(roomy/2))
+	f.Add([]byte("*\n*"), uint32(roomy-fullChunk))
 	f.Fuzz(func(t *testing.T, data []byte, stretch uint32) {
-		data = bytes.Replace(data, []byte("*"), bytes.Repeat([]byte("x"), int(stretch%(2*fullChunk))), 3)
+		filler := bytes.Repeat([]byte("0123456"), roomy/7+1) // so that a misplaced chunk shows
+		data = bytes.Replace(data, []byte("*"), filler[:stretch%roomy], 3)
 		want := slices.DeleteFunc(strings.Split(string(data), "\n"), func(s string) bool { return s == "" })
 		file := fileOf(data)
 		var backward, forward []string

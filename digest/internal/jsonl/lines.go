@@ -14,9 +14,9 @@ import (
 const MaxLine = 32 << 20
 
 const (
-	firstChunk   = 32 << 10
-	fullChunk    = 256 << 10 // stays in the processor's cache between the read and the search
-	worthKeeping = 2 << 20
+	firstChunk = 32 << 10
+	fullChunk  = 256 << 10 // stays in the processor's cache between the read and the search
+	roomy      = 2 << 20   // a buffer grows to this for a long line, as one with an image is
 	// maxSkip bounds the search for the far end of overlong lines, which no budget pays for.
 	maxSkip = 256 << 20
 )
@@ -25,12 +25,11 @@ const (
 var ErrShrank = errors.New("the file shrank while it was being read")
 
 type buffer struct {
-	bytes    [2 * fullChunk]byte // a chunk, and the rest of the line that it ends in
+	bytes    []byte // at least a chunk, and the rest of the line that it ends in
 	newlines []int
-	long     []byte // for a line that does not fit
 }
 
-var buffers = sync.Pool{New: func() any { return new(buffer) }}
+var buffers = sync.Pool{New: func() any { return &buffer{bytes: make([]byte, 2*fullChunk)} }}
 
 // A File is the first Size bytes of a file. What is appended later is not seen.
 type File struct {
@@ -62,10 +61,11 @@ func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
 	buf := buffers.Get().(*buffer)
 	defer buffers.Put(buf)
 	var pass Pass
-	carried := 0 // bytes of a line whose start is not yet read; they wait in the buffer's second half
+	// The end of a line whose start is not yet read is carried in the buffer, and the next chunk goes before it.
+	at, carried := len(buf.bytes), 0
 	for end, size := f.Size, int64(firstChunk); end > 0; size = min(size*4, fullChunk) {
 		start := max(0, end-size)
-		chunk := buf.bytes[fullChunk-(end-start) : fullChunk+carried]
+		chunk := buf.bytes[at-int(end-start) : at+carried]
 		if err := f.fill(chunk[:end-start], start); err != nil {
 			return pass, err
 		}
@@ -79,8 +79,11 @@ func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
 			}
 			stop = max(0, newline)
 		}
-		if stop <= fullChunk {
-			end, carried = start, copy(buf.bytes[fullChunk:], chunk[:stop])
+		if stop+fullChunk <= roomy {
+			if at -= int(end - start); len(buf.newlines) > 0 || at < fullChunk {
+				at = buf.carry(chunk[:stop])
+			}
+			end, carried = start, stop
 			continue
 		}
 		from, err := f.lineStart(buf, start, maxSkip-pass.skipped)
@@ -90,9 +93,19 @@ func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
 		if more, err := f.visitLong(buf, &pass, budget, from, start+int64(stop), visit); !more {
 			return pass, err
 		}
-		end, carried = from-1, 0
+		end, at, carried = from-1, len(buf.bytes), 0
 	}
 	return pass, nil
+}
+
+// carry moves part of a line to the buffer's end, with room for a chunk before it, and returns where it is now.
+func (b *buffer) carry(part []byte) int {
+	if len(part)+fullChunk > len(b.bytes) {
+		b.bytes = make([]byte, roomy)
+	}
+	at := len(b.bytes) - len(part)
+	copy(b.bytes[at:], part)
+	return at
 }
 
 // Forward visits the lines from first to last, as Backward does.
@@ -162,10 +175,7 @@ func (f File) visitLong(buf *buffer, pass *Pass, budget, from, to int64, visit f
 		pass.OverBudget = pass.skipped+MaxLine >= maxSkip
 		return !pass.OverBudget, nil
 	}
-	line := slices.Grow(buf.long[:0], int(to-from))[:to-from]
-	if len(line) <= worthKeeping {
-		buf.long = line
-	}
+	line := slices.Grow(buf.bytes[:0], int(to-from))[:to-from]
 	if err := f.fill(line, from); err != nil {
 		return false, err
 	}
