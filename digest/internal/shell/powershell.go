@@ -54,9 +54,9 @@ func (w *walker) powerShell(script string, decisive bool) {
 		}
 		if len(s.words) > 2 && c.Args[1] == "=" {
 			name := strings.TrimPrefix(s.words[0].text, "$")
-			w.vars[name] = "$" + name
+			w.setVariable(name, "$"+name)
 			if c.Args = c.Args[2:]; len(c.Args) == 1 {
-				w.vars[name] = c.Args[0]
+				w.setVariable(name, c.Args[0])
 				continue
 			}
 		}
@@ -79,7 +79,8 @@ func (w *walker) expand(t token) string {
 	case "env:temp", "env:tmp":
 		return "$TEMP" + rest[end:]
 	}
-	return cmp.Or(w.vars[name], "$"+name) + rest[end:]
+	value, _ := w.variable(name)
+	return cmp.Or(value, "$"+name) + rest[end:]
 }
 
 func statementsOf(script string) (list []statement) {

@@ -31,6 +31,13 @@ type Command struct {
 // Commands lists the commands of a Bash script that starts in dir. A script
 // with a syntax error gives those before it.
 func Commands(script, dir, home string) []Command {
+	if commands, ok := plainCommands(script, dir, home); ok {
+		return commands
+	}
+	return parsedCommands(script, dir, home)
+}
+
+func parsedCommands(script, dir, home string) []Command {
 	w := newWalker(dir, home)
 	w.script(script, true)
 	return w.commands
@@ -41,14 +48,35 @@ type walker struct {
 	commands          []Command
 	dir               string
 	earlierDirs       []string
-	vars              map[string]string
+	home              string
+	vars              map[string]string // nil until one is set
 	errexit, pipefail bool
 	conditions        int // how many enclose the current command
 	loops, depth      int
 }
 
 func newWalker(dir, home string) *walker {
-	return &walker{dir: dir, vars: map[string]string{"HOME": cmp.Or(home, "~")}}
+	return &walker{dir: dir, home: cmp.Or(home, "~")}
+}
+
+// variable returns a variable's value, and false if only the shell knows it.
+func (w *walker) variable(name string) (string, bool) {
+	if name == "HOME" {
+		return w.home, true
+	}
+	value, ok := w.vars[name]
+	return value, ok
+}
+
+func (w *walker) setVariable(name, value string) {
+	switch {
+	case name == "HOME":
+		w.home = value
+	case w.vars == nil:
+		w.vars = map[string]string{name: value}
+	default:
+		w.vars[name] = value
+	}
 }
 
 func (w *walker) script(text string, decisive bool) {
@@ -163,7 +191,7 @@ func (w *walker) loop(loop *syntax.ForClause) {
 	w.loops++
 	for _, item := range items.Items {
 		if len(w.commands) < mostCommands {
-			w.vars[items.Name.Value] = w.text(item.Parts)
+			w.setVariable(items.Name.Value, w.text(item.Parts))
 			w.list(loop.Do, false)
 		}
 	}
@@ -173,7 +201,7 @@ func (w *walker) loop(loop *syntax.ForClause) {
 func (w *walker) assign(assigns []*syntax.Assign) {
 	for _, assign := range assigns {
 		if assign.Name != nil && assign.Value != nil {
-			w.vars[assign.Name.Value] = w.word(assign.Value)
+			w.setVariable(assign.Name.Value, w.word(assign.Value))
 		}
 	}
 }
@@ -220,7 +248,7 @@ func (w *walker) add(c Command) {
 }
 
 func (w *walker) changeDir(args []string) {
-	target := w.vars["HOME"]
+	target := w.home
 	for _, arg := range args {
 		if arg == "-" || !strings.HasPrefix(arg, "-") {
 			target = arg
@@ -241,10 +269,14 @@ func (w *walker) changeDir(args []string) {
 func (w *walker) redirected(redirs []*syntax.Redirect) (files []string) {
 	for _, r := range redirs {
 		if r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll || r.Op == syntax.AppAll {
-			if name := w.word(r.Word); !strings.HasPrefix(name, "/dev/") && !strings.EqualFold(name, "nul") {
+			if name := w.word(r.Word); isFile(name) {
 				files = append(files, name)
 			}
 		}
 	}
 	return files
+}
+
+func isFile(name string) bool {
+	return !strings.HasPrefix(name, "/dev/") && !strings.EqualFold(name, "nul")
 }

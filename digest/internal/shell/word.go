@@ -12,7 +12,7 @@ func (w *walker) word(word *syntax.Word) string { return w.expandHome(w.text(wor
 
 func (w *walker) expandHome(text string) string {
 	if text == "~" || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, `~\`) {
-		return w.vars["HOME"] + text[1:]
+		return w.home + text[1:]
 	}
 	return text
 }
@@ -46,7 +46,7 @@ func (w *walker) text(parts []syntax.WordPart) string {
 				b.WriteString("$?")
 			} else if p.Param.Value == "PWD" {
 				b.WriteString(cmp.Or(w.dir, "."))
-			} else if value, ok := w.vars[p.Param.Value]; ok && b.Len()+len(value) < MaxScript {
+			} else if value, ok := w.variable(p.Param.Value); ok && b.Len()+len(value) < MaxScript {
 				b.WriteString(value)
 			} else {
 				b.WriteString("$" + p.Param.Value)

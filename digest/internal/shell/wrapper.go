@@ -40,7 +40,11 @@ var dialects = map[string]Dialect{"bash": Bash, "sh": Bash, "zsh": Bash, "dash":
 
 // programOf names a program without its folder or ".exe".
 func programOf(arg string) string {
-	return strings.TrimSuffix(strings.ToLower(arg[strings.LastIndexAny(arg, `/\`)+1:]), ".exe")
+	start := len(arg)
+	for start > 0 && arg[start-1] != '/' && arg[start-1] != '\\' {
+		start--
+	}
+	return strings.TrimSuffix(strings.ToLower(arg[start:]), ".exe")
 }
 
 // runningVerbs are the arguments with which a program runs another.
