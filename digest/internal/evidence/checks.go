@@ -30,7 +30,7 @@ const taskRunners = "git|jj|go|cargo|npm|pnpm|yarn|bun|deno|node|make|just|mise|
 
 // check returns the test, build, push or deploy that a command is, and false if it is
 // none or its result cannot be told. A failure that a pipe or ";" hid shows in the output.
-func (r run) check() (event.Check, bool) {
+func (r *run) check() (event.Check, bool) {
 	c := event.Check{Kind: r.checkKind()}
 	if c.Kind == "" || r.has("--help", "--dry-run") {
 		return c, false
@@ -47,7 +47,7 @@ func (r run) check() (event.Check, bool) {
 	return c, c.Failed || r.exitOK
 }
 
-func (r run) checkKind() string {
+func (r *run) checkKind() string {
 	names := []string{r.Args[0]}
 	switch {
 	case r.Args[0] == "test" || r.Args[0] == "git" && (len(r.operands) == 0 || r.operands[0] != "push"):
@@ -82,7 +82,7 @@ func showsFailure(output string) bool {
 }
 
 // mayWrite reports whether a command is anything but one of the usual ways to look around.
-func (r run) mayWrite() bool {
+func (r *run) mayWrite() bool {
 	if r.Args[0] == "git" {
 		return len(r.operands) > 0 && !isOneOf(r.operands[0], "status|log|diff|show|grep|blame|branch|remote|fetch|ls-files|ls-tree|rev-parse|describe")
 	}

@@ -99,7 +99,7 @@ func provePRState(r run) []finding {
 }
 
 // number is the pull request or issue that a command names, by number or address.
-func (r run) number() string {
+func (r *run) number() string {
 	if len(r.operands) == 0 || r.kind == event.PROpened || r.kind == event.Issue {
 		return ""
 	}
@@ -136,7 +136,10 @@ func linkedWork(kind event.WorkKind, text, number string) finding {
 
 func addressesIn(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'<>()\`, r) }) {
+		endsWord := func(r rune) bool {
+			return r <= ' ' || r == '"' || r == '\'' || r == '<' || r == '>' || r == '(' || r == ')' || r == '\\'
+		}
+		for word := range strings.FieldsFuncSeq(text, endsWord) {
 			if field.HasAnyPrefix(word, "https://", "http://") && !yield(strings.TrimRight(word, ".,")) {
 				return
 			}

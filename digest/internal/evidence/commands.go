@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -22,18 +23,21 @@ type run struct {
 }
 
 // certain reports whether the call's success proves this command's.
-func (r run) certain() bool { return r.exitOK && r.Decisive }
+func (r *run) certain() bool { return r.exitOK && r.Decisive }
 
 // has reports whether one of these flags was given.
-func (r run) has(flags ...string) bool {
+func (r *run) has(flags ...string) bool {
 	return slices.ContainsFunc(r.Args[1:], func(arg string) bool {
+		if !strings.HasPrefix(arg, "-") {
+			return false
+		}
 		name, _, _ := strings.Cut(arg, "=")
 		return slices.Contains(flags, name)
 	})
 }
 
 // value returns the value of the first of these flags that was given.
-func (r run) value(flags ...string) string {
+func (r *run) value(flags ...string) string {
 	for i, arg := range r.Args {
 		name, value, joined := strings.Cut(arg, "=")
 		switch {
@@ -47,25 +51,24 @@ func (r run) value(flags ...string) string {
 	return ""
 }
 
-// runsOf parses a shell call that started in dir.
-func runsOf(c *event.Use, dir, home string) (runs []run) {
-	parse := shell.Commands
-	if c.PowerShell || shell.OnWindows(dir) && !strings.EqualFold(c.Tool, "bash") {
-		parse = shell.PowerShellCommands
+// runsOf parses a shell call that started in dir. Each run is valid until the next.
+func runsOf(c *event.Use, dir, home string) iter.Seq[*run] {
+	return func(yield func(*run) bool) {
+		parse := shell.Commands
+		if c.PowerShell || shell.OnWindows(dir) && !strings.EqualFold(c.Tool, "bash") {
+			parse = shell.PowerShellCommands
+		}
+		r := run{output: c.Output, exitOK: c.Outcome == event.Succeeded, commits: new(commitsIn(c.Output))}
+		for _, r.Command = range parse(c.Subject, dir, home) {
+			if r.readArguments(); !yield(&r) {
+				return
+			}
+		}
 	}
-	commits := commitsIn(c.Output)
-	commands := parse(c.Subject, dir, home)
-	runs = make([]run, 0, len(commands))
-	for _, command := range commands {
-		r := run{Command: command, output: c.Output, exitOK: c.Outcome == event.Succeeded, commits: &commits}
-		r.readArguments()
-		runs = append(runs, r)
-	}
-	return runs
 }
 
 // findings lists what a command is known to have done.
-func (r run) findings() (found []finding) {
+func (r *run) findings() (found []finding) {
 	for _, file := range r.Writes {
 		found = append(found, finding{Work: event.Work{Kind: edits, Text: file, Dir: r.Dir}, whole: r.Stdin != "", uncertain: r.Conditional})
 	}
@@ -73,24 +76,29 @@ func (r run) findings() (found []finding) {
 	if len(candidates) == 0 || r.has("--dry-run", "--dryrun", "--help", "-h", "--snapshot", "--web", "--check") {
 		return found
 	}
-	for _, rule := range candidates {
+	for i := range candidates {
+		rule := &candidates[i]
 		if !rule.matches(r) {
 			continue
 		}
 		count := len(strings.Fields(rule.verbs))
-		r.kind, r.verbs, r.operands = rule.kind, r.operands[:count], r.operands[count:]
-		for _, f := range rule.prove(r) {
-			f.Kind, f.Dir = cmp.Or(f.Kind, rule.kind), r.Dir
-			found = append(found, f)
+		matched := *r
+		matched.kind, matched.verbs, matched.operands = rule.kind, r.operands[:count], r.operands[count:]
+		proven := rule.prove(matched)
+		for i := range proven {
+			proven[i].Kind, proven[i].Dir = cmp.Or(proven[i].Kind, rule.kind), r.Dir
 		}
-		break
+		if found == nil {
+			return proven
+		}
+		return append(found, proven...)
 	}
 	return found
 }
 
 // readArguments sets the operands: the arguments that are not flags or their values. It follows git's -C.
 func (r *run) readArguments() {
-	r.operands = make([]string, 0, len(r.Args)-1)
+	r.operands = slices.Grow(r.operands[:0], len(r.Args))
 	for i := 1; i < len(r.Args); i++ {
 		switch arg, leading := r.Args[i], len(r.operands) == 0; {
 		case leading && arg == "-C" && i+1 < len(r.Args):

@@ -4,7 +4,6 @@ package evidence
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,9 +17,10 @@ type Collector struct {
 	Home     string   // the user's
 	OwnFiles []string // parts of the paths of agents' own plans and memories
 
-	findings []finding
+	findings []*finding
 	edits    []event.Edit
-	edited   map[string]bool // a file that was changed, and whether it was written whole
+	files    map[string]*file // by path
+	named    map[naming]*file
 	undone   map[string]bool // files and folders that were removed or restored later
 	branches []string
 	ranIn    []string
@@ -33,9 +33,9 @@ func (v *Collector) Needs(c *event.Use) bool {
 	case event.ShellCall:
 		return MayBeWork(c.Subject)
 	case event.EditCall:
-		return len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(f event.FileChange) bool {
-			whole, known := v.edited[v.resolve(c.Dir, f.Path)]
-			return !known || f.Whole && !whole
+		return len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(change event.FileChange) bool {
+			f := v.file(c.Dir, change.Path)
+			return !f.changed || change.Whole && !f.whole
 		})
 	}
 	createsTask := len(c.Tasks) > 0 && c.Tasks[0].ID != "" && c.Tasks[0].Text != ""
@@ -66,16 +66,15 @@ func (v *Collector) Add(e *event.Event, aside, withChecks bool) {
 	if c.Tasks != nil && c.Outcome != event.Errored && !aside {
 		v.tasks.add(c.Tasks, c.At)
 	}
-	for _, f := range c.Files {
-		name := v.resolve(c.Dir, f.Path)
+	for _, change := range c.Files {
 		// Once a file is known to be changed, the results of its older edits are not looked up.
-		_, known := v.edited[name]
-		if f.Path != "" && (c.Outcome == event.Succeeded || c.Outcome == event.Unsettled && known) {
-			v.addEdit(c, name, finding{Work: event.Work{Text: f.Path}, whole: f.Whole})
+		if f := v.file(c.Dir, change.Path); change.Path != "" && (c.Outcome == event.Succeeded || c.Outcome == event.Unsettled && f.changed) {
+			v.addEdit(c, f, change, false)
 		}
 	}
-	for _, f := range slices.Backward(v.findingsOf(c, withChecks)) {
-		v.addFinding(c, f)
+	found := v.findingsOf(c, withChecks)
+	for i := len(found) - 1; i >= 0; i-- {
+		v.addFinding(c, &found[i])
 	}
 }
 
@@ -86,7 +85,7 @@ func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) 
 	case c.Kind != event.ShellCall || c.Outcome == event.Unsettled || !withChecks && !v.Needs(c):
 		return nil
 	}
-	for _, r := range runsOf(c, v.resolve(c.Dir, ""), v.Home) {
+	for r := range runsOf(c, v.resolve(c.Dir, ""), v.Home) {
 		found = append(found, r.findings()...)
 		if !withChecks {
 			continue
@@ -101,14 +100,14 @@ func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) 
 	return found
 }
 
-func (v *Collector) addFinding(c *event.Use, f finding) {
+func (v *Collector) addFinding(c *event.Use, f *finding) {
 	// The copies keep the call's whole output from staying in memory.
 	f.Text, f.URL, f.Title, f.Hash = strings.Clone(f.Text), strings.Clone(f.URL), strings.Clone(f.Title), strings.Clone(f.Hash)
 	f.At, f.Branch, f.Dir = c.At, strings.Clone(f.Branch), strings.Clone(f.Dir)
 	switch f.Kind {
 	case edits:
-		f.uncertain = f.uncertain || c.Outcome != event.Succeeded // a later command may be the one that failed
-		v.addEdit(c, v.editedPath(f), f)
+		uncertain := f.uncertain || c.Outcome != event.Succeeded // a later command may be the one that failed
+		v.addEdit(c, v.file(f.Dir, v.editedName(f.Text)), event.FileChange{Path: f.Text, Whole: f.whole}, uncertain)
 		return
 	case undoes:
 		if v.undone == nil {
@@ -130,49 +129,7 @@ func (v *Collector) addFinding(c *event.Use, f finding) {
 	}
 	isTrial := (f.Kind == event.Commit || f.Kind == event.Push) && v.isTemporary(f.Dir)
 	c.Effect.Published = c.Effect.Published || isWork(f) && !isTrial
-	v.findings = append(v.findings, f)
-}
-
-// editedPath takes a file in an unknown variable, as in a loop over files, to lie in the command's folder.
-func (v *Collector) editedPath(f finding) string {
-	if strings.HasPrefix(f.Text, "$") && !strings.Contains(f.Text, "/") && !v.isTemporary(f.Text) {
-		f.Text = "*"
-	}
-	return v.resolve(f.Dir, f.Text)
-}
-
-func (v *Collector) addEdit(c *event.Use, name string, f finding) {
-	if _, known := v.edited[name]; !known && isAgentFile(name, v.OwnFiles) {
-		return
-	}
-	name = strings.Clone(name) // or it would keep the whole edit in memory
-	e := event.Edit{Path: name, At: c.At, Call: c.ID, Pattern: c.Kind == event.ShellCall && isPattern(name), Undone: v.isUndone(name)}
-	e.Doubtful = f.uncertain || e.Pattern
-	if f.Text != name { // a fork's copy is exact, so another spelling is another call, even if the ids are alike
-		e.Call += " " + f.Text
-	}
-	v.edits = append(v.edits, e)
-	c.Effect.Edited = append(c.Effect.Edited, name)
-	if e.Doubtful {
-		return
-	}
-	if v.edited == nil {
-		v.edited = map[string]bool{}
-	}
-	if f.whole && !v.edited[name] && !e.Undone && isDoc(name) && !inToolFolder(name, v.Root) {
-		v.findings = append(v.findings, finding{Work: event.Work{Kind: event.Doc, Text: name, At: c.At, Dir: path.Dir(name)}})
-	}
-	v.edited[name] = v.edited[name] || f.whole
-}
-
-func (v *Collector) isUndone(name string) bool {
-	for len(v.undone) > 0 && strings.Contains(name, "/") {
-		if v.undone[name] {
-			return true
-		}
-		name = name[:strings.LastIndex(name, "/")]
-	}
-	return false
+	v.findings = append(v.findings, new(*f)) // a copy, or it would keep the call's other findings in memory
 }
 
 // Finish puts the evidence into d.
@@ -189,8 +146,9 @@ func (v *Collector) Finish(d *event.Digest) {
 			d.Done = append(d.Done, w)
 		}
 	}
+	d.Edits = v.edits[:0]
 	for _, e := range v.edits {
-		if v.isTemporary(e.Path) && !within(e.Path, history.checkouts) {
+		if v.files[e.Path].temporary && !within(e.Path, history.checkouts) {
 			d.Temporary.Edits = append(d.Temporary.Edits, e)
 		} else {
 			d.Edits = append(d.Edits, e)

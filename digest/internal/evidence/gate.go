@@ -9,27 +9,45 @@ import (
 )
 
 // A ruleSet has a bit for each rule.
-type ruleSet [2]uint64
+type ruleSet struct{ low, high uint64 }
 
-func (s *ruleSet) add(rule int) { s[rule/64] |= 1 << (rule % 64) }
+const mostRules = 128
 
-func (s ruleSet) or(other ruleSet) ruleSet { return ruleSet{s[0] | other[0], s[1] | other[1]} }
+func (s *ruleSet) add(rule int) {
+	if rule < 64 {
+		s.low |= 1 << rule
+	} else {
+		s.high |= 1 << (rule - 64)
+	}
+}
 
-func (s ruleSet) and(other ruleSet) ruleSet { return ruleSet{s[0] & other[0], s[1] & other[1]} }
+func (s ruleSet) or(other ruleSet) ruleSet { return ruleSet{s.low | other.low, s.high | other.high} }
+
+func (s ruleSet) and(other ruleSet) ruleSet { return ruleSet{s.low & other.low, s.high & other.high} }
 
 // steps holds a set of rules for each word that a rule can ask for: a program, two verbs and a flag.
 type steps [4]ruleSet
 
 // A gate knows the words without which no rule can match.
 type gate struct {
-	words   map[string]*steps // the rules that ask for a word, at each step
-	lengths [256]uint32       // by first byte, a bit for each length that a word has
-	last    steps             // the rules that ask for no more after each step
-	scripts ruleSet           // the rules for inline scripts, most of which only read
+	words   [2048]*gateWord // by slotOf; nearly every word of a command meets an empty slot
+	last    steps           // the rules that ask for no more after each step
+	scripts ruleSet         // the rules for inline scripts, most of which only read
+}
+
+type gateWord struct {
+	text   string
+	asking steps     // the rules that ask for it, at each step
+	next   *gateWord // in the same slot
+}
+
+// slotOf is a hash that costs the same for every word, and ignores case.
+func slotOf(word string) uint32 {
+	return (uint32(word[0]|' ') | uint32(word[len(word)/2]|' ')<<8 | uint32(word[len(word)-1]|' ')<<16 | uint32(len(word))<<24) * 0x9E3779B1 >> 21
 }
 
 var theGate = sync.OnceValue(func() *gate {
-	g := &gate{words: map[string]*steps{}}
+	g := &gate{}
 	for i, rule := range rules() {
 		asked := strings.Fields(rule.programs + " " + rule.verbs + " " + rule.flags)
 		g.last[len(asked)-1].add(i)
@@ -38,31 +56,33 @@ var theGate = sync.OnceValue(func() *gate {
 		}
 		for step, choices := range asked {
 			for word := range strings.SplitSeq(choices, "|") {
-				if g.words[word] == nil {
-					g.words[word] = &steps{}
+				if g.find(word) == nil {
+					g.words[slotOf(word)] = &gateWord{text: word, next: g.words[slotOf(word)]}
 				}
-				g.words[word][step].add(i)
-				g.lengths[word[0]|' '] |= 1 << len(word)
+				g.find(word).asking[step].add(i)
 			}
 		}
 	}
 	return g
 })
 
+// find returns nil if no rule asks for a word. One that starts with a capital counts in any case, as in PowerShell.
+func (g *gate) find(word string) *gateWord {
+	w := g.words[slotOf(word)]
+	for w != nil && w.text != word && (word[0] < 'A' || word[0] > 'Z' || !strings.EqualFold(w.text, word)) {
+		w = w.next
+	}
+	return w
+}
+
 // advance takes the next word of a command, and reports whether some rule has now had all of its words.
 func (g *gate) advance(reached *steps, word, command string) bool {
-	if word == "" || len(word) >= 32 || g.lengths[word[0]|' ']&(1<<len(word)) == 0 {
-		return false
-	}
-	if 'A' <= word[0] && word[0] <= 'Z' {
-		word = strings.ToLower(word)
-	}
-	asking := g.words[word]
-	if asking == nil {
+	w := g.find(word)
+	if w == nil {
 		return false
 	}
 	for step := len(reached) - 1; step >= 0; step-- {
-		passed := asking[step]
+		passed := w.asking[step]
 		if step > 0 {
 			passed = passed.and(reached[step-1])
 		}
@@ -91,8 +111,11 @@ func MayBeWork(command string) bool {
 			i++
 		}
 		if word := strings.TrimSuffix(command[start:i], ".exe"); word != "" {
-			isEscaped := start > 0 && command[start-1] == '\\' // as in \n, or in \u003e for ">"
-			if g.advance(&reached, word, command) || isEscaped && (strings.HasPrefix(word, "u003") || g.advance(&reached, word[1:], command)) {
+			if g.words[slotOf(word)] != nil && g.advance(&reached, word, command) {
+				return true
+			}
+			isEscaped := start > 0 && command[start-1] == '\\' && len(word) > 1 // as in \n, or in \u003e for ">"
+			if isEscaped && (strings.HasPrefix(word, "u003") || g.advance(&reached, word[1:], command)) {
 				return true
 			}
 		}

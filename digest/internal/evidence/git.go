@@ -14,12 +14,11 @@ import (
 // commitsIn finds git's own report of each commit: "[branch 5e3ca9c] subject".
 func commitsIn(output string) (commits []finding) {
 	for line := range strings.Lines(output) {
-		rest, opened := strings.CutPrefix(line, "[")
-		head, subject, shut := strings.Cut(rest, "] ")
-		if !opened || !shut {
+		if line[0] != '[' {
 			continue
 		}
-		if fields := strings.Fields(head); len(fields) >= 2 && len(fields) <= 3 && isHash(fields[len(fields)-1]) {
+		head, subject, shut := strings.Cut(line[1:], "] ")
+		if fields := strings.Fields(head); shut && len(fields) >= 2 && len(fields) <= 3 && isHash(fields[len(fields)-1]) {
 			commits = append(commits, finding{Work: event.Work{Text: strings.TrimSpace(subject), Hash: fields[len(fields)-1], Branch: fields[0]}})
 		}
 	}
@@ -48,7 +47,7 @@ func proveCommit(r run) []finding {
 }
 
 // committedUnseen judges a commit whose own report and exit status are both hidden.
-func (r run) committedUnseen(subject string) bool {
+func (r *run) committedUnseen(subject string) bool {
 	for line := range strings.Lines(r.output) { // a log, as in "5e3ca9c subject"
 		if hash, rest, _ := strings.Cut(line, " "); subject != "" && isHash(hash) && strings.Contains(rest, subject) {
 			return true
@@ -120,7 +119,7 @@ func proveClone(r run) []finding {
 	return []finding{named(r.operands[len(r.operands)-1])}
 }
 
-func (r run) quiet() bool {
+func (r *run) quiet() bool {
 	return slices.ContainsFunc(r.Args, func(arg string) bool { return arg == "--quiet" || isShortFlag(arg, 'q') })
 }
 
@@ -129,7 +128,7 @@ func isShortFlag(arg string, flag rune) bool {
 }
 
 // commitSubject returns the first line of the message that a command gives, or nothing if only the shell knew it.
-func (r run) commitSubject() string {
+func (r *run) commitSubject() string {
 	message := r.value("--message")
 	if i := slices.IndexFunc(r.Args[:len(r.Args)-1], func(arg string) bool { return isShortFlag(arg, 'm') }); i >= 0 {
 		message = r.Args[i+1]

@@ -33,7 +33,7 @@ func newHistory(root string) *history {
 }
 
 // isWork reports whether a finding is something to report as done.
-func isWork(f finding) bool {
+func isWork(f *finding) bool {
 	switch f.Kind {
 	case "", dropsCommits, makesScratch, makesCheckout, showsPR:
 		return false
@@ -41,7 +41,7 @@ func isWork(f finding) bool {
 	return f.state != stateScheduled && f.state != stateUnmerged
 }
 
-func (h *history) add(f finding) {
+func (h *history) add(f *finding) {
 	switch f.Kind {
 	case makesScratch:
 		if f.Text != h.root {
@@ -68,7 +68,7 @@ func (h *history) add(f finding) {
 		h.addPR(f)
 	case event.Issue, event.Comment:
 		if f.URL == "" && (f.Text == "" || f.Kind == event.Comment) { // nothing says that it is a repeat
-			h.entries = append(h.entries, &f)
+			h.entries = append(h.entries, f)
 			return
 		}
 		h.replace(f, f.URL)
@@ -78,12 +78,12 @@ func (h *history) add(f finding) {
 }
 
 // replace adds a finding in place of any earlier one with the same kind, text and id.
-func (h *history) replace(f finding, id string) {
+func (h *history) replace(f *finding, id string) {
 	key := workKey{f.Kind, f.Text, id}
 	if old := h.byKey[key]; old != nil {
 		old.Kind = ""
 	}
-	h.byKey[key], h.entries = &f, append(h.entries, &f)
+	h.byKey[key], h.entries = f, append(h.entries, f)
 }
 
 // dropLastCommit takes back the newest commit, if it was made in or near dir, and returns its subject.
@@ -97,7 +97,7 @@ func (h *history) dropLastCommit(dir string) string {
 	return ""
 }
 
-func (h *history) addCommit(f finding) {
+func (h *history) addCommit(f *finding) {
 	for range min(h.takenBack, len(h.commits)) {
 		h.dropLastCommit(f.Dir)
 	}
@@ -117,10 +117,10 @@ func (h *history) addCommit(f finding) {
 	if old := h.byKey[key]; old != nil && (f.rewrites && f.Text != "" || f.Hash != "" && f.Hash == old.Hash) {
 		old.Kind = ""
 	}
-	h.byKey[key], h.entries, h.commits = &f, append(h.entries, &f), append(h.commits, &f)
+	h.byKey[key], h.entries, h.commits = f, append(h.entries, f), append(h.commits, f)
 }
 
-func (h *history) addPR(f finding) {
+func (h *history) addPR(f *finding) {
 	if f.Kind == event.PROpened {
 		h.lastPR = f.Work
 	} else if f.Text == "" || f.Text == h.lastPR.Text && f.URL == "" { // with no number, gh means the branch's own
@@ -137,7 +137,7 @@ func (h *history) addPR(f finding) {
 		if merge != nil && merge.state != stateMerged && f.state != stateUnknown {
 			merge.state = f.state
 		}
-	case merge == nil || !isWork(*merge) || isWork(f):
+	case merge == nil || !isWork(merge) || isWork(f):
 		h.replace(f, "")
 	}
 }
@@ -148,7 +148,7 @@ func (h *history) work() (done []event.Work) {
 		if f.Kind == event.PROpened || f.Kind == event.PRMerged {
 			f.Title = cmp.Or(f.Title, h.titles[f.Text])
 		}
-		if isWork(*f) {
+		if isWork(f) {
 			done = append(done, f.Work)
 		}
 	}

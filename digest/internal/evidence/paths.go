@@ -35,8 +35,8 @@ func isAgentFile(name string, ownFiles []string) bool {
 
 // isTemporary reports whether a path is in a temporary folder, other than the session's own or the home folder.
 func (v *Collector) isTemporary(name string) bool {
-	inTemp := field.HasAnyPrefix(name+"/", "/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMP", "$TEMP") ||
-		strings.Contains(name, "/AppData/Local/Temp/")
+	inTemp := within(name, []string{"/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders"}) ||
+		field.HasAnyPrefix(name, "$TMP", "$TEMP") || strings.Contains(name, "/AppData/Local/Temp/")
 	return inTemp && !within(name, []string{v.Root, v.Home})
 }
 

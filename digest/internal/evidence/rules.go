@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -115,18 +114,29 @@ type finding struct {
 
 func named(text string) finding { return finding{Work: event.Work{Text: text}} }
 
+// isOneOf reports whether a word is among choices such as "a|b".
 func isOneOf(word, choices string) bool {
-	return strings.Contains(choices, word) && slices.Contains(strings.Split(choices, "|"), word)
+	for at := 0; word != ""; at++ {
+		i := strings.Index(choices[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if end := at + len(word); (at == 0 || choices[at-1] == '|') && (end == len(choices) || choices[end] == '|') {
+			return !strings.Contains(word, "|")
+		}
+	}
+	return false
 }
 
 // matches reports whether a command of one of the rule's programs has its verbs and a flag.
-func (rule rule) matches(r run) bool {
-	operands := r.operands
-	for verb := range strings.FieldsSeq(rule.verbs) {
-		if len(operands) == 0 || !isOneOf(operands[0], verb) {
+func (rule *rule) matches(r *run) bool {
+	for i, verbs := 0, rule.verbs; verbs != ""; i++ {
+		var verb string
+		verb, verbs, _ = strings.Cut(verbs, " ")
+		if i == len(r.operands) || !isOneOf(r.operands[i], verb) {
 			return false
 		}
-		operands = operands[1:]
 	}
 	hasHereDocument := r.Stdin != "" && isOneOf("<<", rule.flags)
 	return rule.flags == "" || hasHereDocument || r.has(strings.Split(rule.flags, "|")...)

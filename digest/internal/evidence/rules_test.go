@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"encoding/json"
+	"iter"
 	"strings"
 	"testing"
 
@@ -31,25 +32,27 @@ var samples = []string{
 	"go get x", "go mod tidy", "pnpm add x", "cargo add x", "uv add x",
 }
 
-func runsOfScript(script, output string) []run {
+func runsOfScript(script, output string) iter.Seq[*run] {
 	return runsOf(&event.Use{Call: event.Call{Kind: event.ShellCall, Subject: script}, Output: output, Outcome: event.Succeeded}, "/src", "/home")
 }
 
 func found(script, output string) (count int) {
-	for _, r := range runsOfScript(script, output) {
+	for r := range runsOfScript(script, output) {
 		count += len(r.findings())
 	}
 	return count
 }
 
 func TestEveryRuleBothWays(t *testing.T) {
-	if len(rules()) > 64*len(ruleSet{}) || len(samples) != len(rules()) {
+	if len(rules()) > mostRules || len(samples) != len(rules()) {
 		t.Fatalf("%d rules need as many samples, and room in a ruleSet", len(rules()))
 	}
 	for i, rule := range rules() {
 		command, output, _ := strings.Cut(samples[i], " => ")
-		if r := runsOfScript(command, output)[0]; !isOneOf(r.Args[0], rule.programs) || !rule.matches(r) {
-			t.Errorf("%q is no sample of the rule %s %s", command, rule.programs, rule.verbs)
+		for r := range runsOfScript(command, output) {
+			if !isOneOf(r.Args[0], rule.programs) || !rule.matches(r) {
+				t.Errorf("%q is no sample of the rule %s %s", command, rule.programs, rule.verbs)
+			}
 		}
 		for _, script := range []string{command, "cd sub &&\n\tA=b " + command + " 2>&1"} {
 			escaped, _ := json.Marshal(script)

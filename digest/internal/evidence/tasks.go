@@ -12,16 +12,19 @@ import (
 // A taskList works out each task's last state from changes that arrive newest first.
 type taskList struct {
 	tasks   []*event.Todo
-	byKey   map[string]*event.Todo
+	byKey   map[taskKey]*event.Todo
 	sawList bool
 }
+
+// A taskKey tells a task by its id or, in a whole list, by its text.
+type taskKey struct{ id, text string }
 
 func (l *taskList) add(changes []event.Todo, at time.Time) {
 	whole := len(changes) == 0 || changes[0].ID == ""
 	for _, change := range slices.Backward(changes) {
-		key := change.ID + "\x00"
+		key := taskKey{id: change.ID}
 		if whole {
-			key += change.Text
+			key.text = change.Text
 		}
 		t := l.byKey[key]
 		switch {
@@ -30,7 +33,7 @@ func (l *taskList) add(changes []event.Todo, at time.Time) {
 		case t == nil:
 			t = &event.Todo{ID: change.ID, Text: change.Text, Status: change.Status, At: at}
 			if l.byKey == nil {
-				l.byKey = map[string]*event.Todo{}
+				l.byKey = map[taskKey]*event.Todo{}
 			}
 			l.byKey[key], l.tasks = t, append(l.tasks, t)
 		default:

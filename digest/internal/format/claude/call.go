@@ -71,11 +71,15 @@ func roleOf(tool string) event.Role {
 // addCall reads a tool_use block, and looks up its result if that matters.
 func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 	if r.WantsText() && !r.WantsEveryResult() && !mayHoldWork(r.Line.Bytes) {
-		n.Add(event.Event{Kind: event.Called, At: at, Use: &event.Use{}}) // all that matters is that there was a call
+		n.Add(event.Event{Kind: event.Called, At: at, Use: &r.idleCall}) // all that matters is that there was a call
 		return
 	}
 	input := block.In("input")
-	c := &event.Use{Call: event.Call{Tool: r.words.Str(block, "name"), At: at}, ID: block.Str("id"), Dir: r.words.Str(rec, "cwd"), Branch: r.words.Str(rec, "gitBranch")}
+	c := &r.oldCall
+	if r.WantsText() || n.Count(event.Called) > 0 {
+		c = new(event.Use)
+	}
+	*c = event.Use{Call: event.Call{Tool: r.words.Str(block, "name"), At: at}, ID: block.Str("id"), Dir: r.words.Str(rec, "cwd"), Branch: r.words.Str(rec, "gitBranch")}
 	r.readInput(c, input)
 	n.AddCall(c)
 	switch c.Tool {

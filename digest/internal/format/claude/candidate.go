@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"unsafe"
 
 	"sweep/digest/internal/event"
 	"sweep/digest/internal/evidence"
@@ -97,7 +98,7 @@ func isIdleCall(afterType []byte) bool {
 	switch tool := string(name); roleOf(tool) {
 	case event.ShellTool:
 		rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`))
-		return ok && !evidence.MayBeWork(string(rest[:jsonl.StringLength(rest)]))
+		return ok && !evidence.MayBeWork(unsafe.String(unsafe.SliceData(rest), jsonl.StringLength(rest))) // it keeps nothing
 	case event.OtherTool, event.SubagentTool, event.QuestionTool:
 		return tool != "TaskCreate" && tool != "TaskUpdate" && !isJobTool(tool) && evidence.ToolWork(tool) == ""
 	}

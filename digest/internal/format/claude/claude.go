@@ -40,6 +40,8 @@ type reader struct {
 	dequeued     int    // later operations that took a prompt off the queue
 	userOutput   string // of the user's own command, which is the next older record
 	words        jsonl.Words
+	idleCall     event.Use // stands for every call whose content does not matter
+	oldCall      event.Use // serves again and again behind the window, where no call is kept
 	unanswered   map[string]*event.Use
 	started      map[string]bool
 }
