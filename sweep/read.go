@@ -18,7 +18,7 @@ func (r *run) read(items []*item) []*item {
 			go r.inspectEarly(dir)
 		}
 	}
-	inParallel(items, func(it *item) {
+	inParallel(r.largestFirst(items), func(it *item) {
 		if r.isShownAnyway(it) {
 			r.load(it, window)
 		} else {
@@ -41,6 +41,25 @@ func (r *run) read(items []*item) []*item {
 		it.checkClocks()
 	}
 	return items
+}
+
+// largestFirst orders sessions by the size of their transcripts, so that no processor is left to finish a long one alone.
+func (r *run) largestFirst(items []*item) []*item {
+	var paths []string
+	for _, it := range items {
+		paths = append(paths, it.Source.Path)
+	}
+	const deadline = time.Second // the order is only a help
+	sizes, _ := guarded(r.survey.Limit(deadline), func() (map[string]int64, error) {
+		sizes := map[string]int64{}
+		for _, path := range paths {
+			if info, err := fs.Stat(r.machine.Files, path); err == nil {
+				sizes[path] = info.Size()
+			}
+		}
+		return sizes, nil
+	})
+	return slices.SortedStableFunc(slices.Values(items), func(a, b *item) int { return cmp.Compare(sizes[b.Source.Path], sizes[a.Source.Path]) })
 }
 
 // inspectEarly starts git, whose answer the survey keeps for the inspect phase. That phase also reports any fault.
