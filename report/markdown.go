@@ -72,39 +72,38 @@ func inlineMarkdown(t text) string {
 // merged joins neighbours of one style, since a mark can form where they meet,
 // and makes code of the words that a site would turn into links.
 func merged(t text) text {
-	joinAlike := func(t text) (out text) {
-		for _, s := range t {
-			s.tone = calm
-			switch last := len(out) - 1; {
-			case s.words == "":
-			case last >= 0 && s.url == "" && out[last].url == "" && s.code == out[last].code && s.strong == out[last].strong:
-				out[last].words += s.words
-			default:
-				out = append(out, s)
-			}
-		}
-		return out
-	}
-	var out text
-	for _, s := range joinAlike(t) {
-		if s.code || s.strong || s.url != "" {
-			out = append(out, s)
-			continue
-		}
-		if !autolinks(s.words) { // then none of its words does
+	out := make(text, 0, len(t))
+	for _, s := range joinAlike(slices.Clone(t)) {
+		if s.code || s.strong || s.url != "" || !autolinks(s.words) { // then none of its words does
 			out = append(out, s)
 			continue
 		}
 		for word := range strings.SplitAfterSeq(s.words, " ") {
 			core := strings.TrimLeft(strings.TrimRight(word, ` .,;:!?)"'`), `("'`)
 			if before, after, _ := strings.Cut(word, core); autolinks(core) {
-				out = slices.Concat(out, plain(before), code(core), plain(after))
+				out = append(out, span{words: before}, span{words: core, code: true}, span{words: after})
 			} else {
 				out = append(out, span{words: word})
 			}
 		}
 	}
 	return joinAlike(out)
+}
+
+// joinAlike works in place.
+func joinAlike(t text) text {
+	out := t[:0]
+	for _, s := range t {
+		s.tone = calm
+		switch last := len(out) - 1; {
+		case s.words == "":
+		case last >= 0 && s.url == "" && out[last].url == "" && s.code == out[last].code && s.strong == out[last].strong:
+			out[last].words += s.words
+		default:
+			out = append(out, s)
+		}
+	}
+	return out
 }
 
 // autolinks reports whether a word is an address, a mention or an issue's number. No backslash stops those.
@@ -136,6 +135,9 @@ func codeSpan(s string) string {
 // escape puts a backslash before only those characters that would take effect.
 // What stands beyond the ends of s is unknown, so there it assumes the worst.
 func escape(s string) string {
+	if !strings.ContainsAny(s, "`\\*_~<(&") {
+		return s
+	}
 	var b strings.Builder
 	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	for i, r := range s {

@@ -26,7 +26,12 @@ type place struct {
 
 // An edit is a change to a file, placed in its checkout.
 type edit struct {
-	digest.Edit
+	*digest.Edit
+	*fileSite
+}
+
+// A fileSite is where a file lies.
+type fileSite struct {
 	repo, worktree string // empty if the file is in no known checkout
 	name           string // relative to the worktree, if there is one
 }
@@ -94,28 +99,36 @@ func (r *run) placeOf(it item) (p place) {
 	p.checkout = r.survey.Locate(it.dir(), it.digest.Branch)
 	p.linked, _ = r.survey.Shape(p.checkout)
 	p.work.Since = cmp.Or(it.digest.Created, it.digest.First.At)
-	placed := map[string]edit{}
-	seen := map[digest.Work]bool{}
+	type workKey struct {
+		kind      digest.WorkKind
+		text, url string
+	}
+	sites, seen := map[string]*fileSite{}, map[workKey]bool{}
 	for i, member := range it.family() {
 		p.work.Branches = append(p.work.Branches, member.digest.Branches...)
 		p.work.RanIn = append(p.work.RanIn, member.digest.RanIn...)
-		for _, e := range r.editsOf(member) {
-			if _, ok := placed[e.Path]; !ok {
-				placed[e.Path] = r.placeEdit(e.Path, p.checkout)
+		edits := r.editsOf(member)
+		p.edits, p.work.Edits = slices.Grow(p.edits, len(edits)), append(p.work.Edits, edits...)
+		for j := range edits {
+			site := sites[edits[j].Path]
+			if site == nil {
+				site = r.siteOf(edits[j].Path, p.checkout)
+				sites[edits[j].Path] = site
 			}
-			at := placed[e.Path]
-			at.Edit = e
-			p.edits, p.work.Edits = append(p.edits, at), append(p.work.Edits, e)
+			p.edits = append(p.edits, edit{&edits[j], site})
 		}
 		done, trials := r.workOf(member)
 		p.work.Done, p.work.Trials = append(p.work.Done, done...), append(p.work.Trials, trials...)
+		p.done = slices.Grow(p.done, len(done))
 		for _, w := range done {
-			key := digest.Work{Kind: w.Kind, Text: w.Text, URL: w.URL}
+			key := workKey{w.Kind, w.Text, w.URL}
 			// A child's task list is its own scaffolding.
 			isNew := i == 0 || !seen[key] && w.Kind != digest.Task
-			seen[key] = true
-			if w.Kind == digest.Doc {
-				w.Text = cmp.Or(placed[w.Text].name, w.Text)
+			if len(it.children) > 0 {
+				seen[key] = true
+			}
+			if site := sites[w.Text]; w.Kind == digest.Doc && site != nil {
+				w.Text = cmp.Or(site.name, w.Text)
 			}
 			w.At = cmp.Or(w.At, member.digest.LastActivity)
 			if isNew && !r.inScratch(w, p.checkout) {
@@ -167,17 +180,17 @@ func (r *run) inScratch(w digest.Work, own resolve.Checkout) bool {
 	return c.Real() && c.Repo != own.Repo && !r.isPublished(c)
 }
 
-func (r *run) placeEdit(path string, own resolve.Checkout) edit {
+func (r *run) siteOf(path string, own resolve.Checkout) *fileSite {
 	holders := []resolve.Checkout{r.survey.Holder(path), own}
 	if own.Gone { // or its files would pass for those of the repository around it
 		slices.Reverse(holders)
 	}
 	for _, c := range holders {
 		if name, ok := r.survey.Within(c, path); ok {
-			return edit{repo: c.Repo, worktree: c.Worktree, name: name}
+			return &fileSite{repo: c.Repo, worktree: c.Worktree, name: name}
 		}
 	}
-	return edit{name: path}
+	return &fileSite{name: path}
 }
 
 // noteGitFailures makes one gap of each cause.

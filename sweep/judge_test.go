@@ -65,7 +65,7 @@ func TestTheJudge(t *testing.T) {
 
 		"a last edit in no commit": {func(it *item) {
 			it.digest.End.Delivery.Published, it.digest.End.Delivery.Edited = false, []string{"/src/a.go"}
-			it.edits = []edit{{Edit: digest.Edit{Path: "/src/a.go"}, repo: "/src"}}
+			it.edits = []edit{{Edit: &digest.Edit{Path: "/src/a.go"}, fileSite: &fileSite{repo: "/src"}}}
 		}, StateIdle, NextReview},
 		"nothing typed, in a worktree with a rebase": {func(it *item) {
 			it.digest.End, it.audit = digest.Ending{}, resolve.Audit{}

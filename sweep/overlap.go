@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"sweep/digest"
 	"sweep/resolve"
@@ -18,14 +19,21 @@ type site struct {
 // origin is what an edit has in common with its copy in a fork.
 func (e edit) origin() digest.Edit { return digest.Edit{Path: e.Path, At: e.At, Call: e.Call} }
 
+func (it *item) origins() map[digest.Edit]bool {
+	origins := make(map[digest.Edit]bool, len(it.edits))
+	for _, e := range it.edits {
+		origins[e.origin()] = true
+	}
+	return origins
+}
+
 // overlaps finds the live sessions that have edited the same worktree, or the same file in different ones.
 func overlaps(items []*item) (list []Overlap) {
 	sites := map[site]map[*item][]edit{}
-	made := map[*item]map[digest.Edit]bool{}
+	made := map[*item]func() map[digest.Edit]bool{}
 	for _, it := range items {
-		made[it] = map[digest.Edit]bool{}
+		made[it] = sync.OnceValue(it.origins)
 		for _, e := range it.edits {
-			made[it][e.origin()] = true
 			if it.Live == resolve.No || e.worktree == "" || e.Pattern {
 				continue
 			}
@@ -43,7 +51,7 @@ func overlaps(items []*item) (list []Overlap) {
 		// A fork holds its parent's edits too, so only those that the other lacks count.
 		worktrees := func(a, b *item) (own []string) {
 			for _, e := range editors[a] {
-				if !slices.Contains(own, e.worktree) && !made[b][e.origin()] {
+				if !slices.Contains(own, e.worktree) && !made[b]()[e.origin()] {
 					own = append(own, e.worktree)
 				}
 			}

@@ -157,14 +157,17 @@ func LineHas(line []byte, marks ...string) bool {
 func LooksLikeConversation(kind string, rec Object) bool {
 	words := strings.ToLower(kind)
 	namesSpeech := ContainsAny(words, "user", "human", "assistant", "message", "msg", "reply", "prompt", "question", "tool_call", "toolcall", "tool_use")
-	for _, v := range []Object{rec, rec.Get("message"), rec.Get("payload"), rec.Get("data"), rec.Get("item")} {
+	speaks := func(v Object) bool {
 		role := First(v, "role", "speaker", "author").Str
-		hasText := First(v, "content", "text", "message", "parts", "questions", "arguments").Exists()
-		if role == "user" || role == "assistant" || role == "human" || namesSpeech && hasText {
+		return role == "user" || role == "assistant" || role == "human" ||
+			namesSpeech && First(v, "content", "text", "message", "parts", "questions", "arguments").Exists()
+	}
+	for _, key := range []string{"message", "payload", "data", "item"} {
+		if inner := rec.Get(key); inner.Exists() && speaks(inner) {
 			return true
 		}
 	}
-	return false
+	return speaks(rec)
 }
 
 // IsInjected reports whether the text of a user message was written by a plugin or a hook.

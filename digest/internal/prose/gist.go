@@ -41,8 +41,11 @@ func (m Message) standing() string {
 		return ""
 	}
 	tells := func(s sentence) bool {
-		turnsToUser := isQuestion(s.bare) || courtesy.in(s.bare) || condition.in(s.bare) || invitation.in(s.bare)
-		return !turnsToUser && !isStub(s) && !endsInColon(s.text) && wordCount(s.text) > 2 && length(s.text) <= longest
+		if isQuestion(s.bare) || endsInColon(s.text) || wordCount(s.text) <= 2 || length(s.text) > longest {
+			return false
+		}
+		marked := clauses(s.bare)
+		return !courtesy.inClauses(marked) && !condition.inClauses(marked) && !invitation.inClauses(marked) && !isStub(s)
 	}
 	fallback := ""
 	for i, b := range slices.Backward(m.tail[max(0, len(m.tail)-lastBlocks):]) {
@@ -50,7 +53,7 @@ func (m Message) standing() string {
 			continue
 		}
 		for _, s := range slices.Backward(b.sentences) {
-			if tells(s) && standing.in(s.bare) {
+			if standing.in(s.bare) && tells(s) {
 				return s.text
 			}
 		}

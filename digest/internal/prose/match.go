@@ -110,16 +110,22 @@ func startsClause(before string) bool {
 // clauses rewrites a sentence as words between spaces, with "|" around each clause.
 func clauses(sentence string) string {
 	var b strings.Builder
-	b.WriteString("| ")
+	b.Grow(len(sentence) + len("|  | |"))
+	b.WriteByte('|')
+	inWord := false
 	for _, r := range strings.ReplaceAll(sentence, " - ", ";") {
+		wasInWord := inWord
+		inWord = unicode.IsLetter(r) || unicode.IsDigit(r) || r == '\'' || r == blank
 		switch {
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == '\'' || r == blank:
-			b.WriteRune(r)
-		case strings.ContainsRune(",;:.!?()—–¿¡[]、。，；：！？（）", r):
-			b.WriteString(" | ")
-		default:
+		case inWord && !wasInWord:
 			b.WriteByte(' ')
+			b.WriteRune(r)
+		case inWord:
+			b.WriteRune(r)
+		case r != ' ' && strings.ContainsRune(",;:.!?()—–¿¡[]、。，；：！？（）", r):
+			b.WriteString(" |")
 		}
 	}
-	return strings.Join(strings.Fields(b.String()+" |"), " ")
+	b.WriteString(" |")
+	return b.String()
 }

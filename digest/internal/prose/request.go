@@ -58,7 +58,10 @@ func requestAfterPaste(text string) string {
 }
 
 func shortLink(word string) string {
-	before, address, _ := strings.Cut(word, "https://github.com/")
+	before, address, found := strings.Cut(word, "https://github.com/")
+	if !found {
+		return word
+	}
 	parts := strings.SplitN(address, "/", 4) // owner, repo, "pull", the number and the rest
 	if len(parts) < 4 || parts[2] != "pull" && parts[2] != "issues" {
 		return word

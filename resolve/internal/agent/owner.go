@@ -13,8 +13,13 @@ import (
 )
 
 // Own lists this user's processes of the agent, helpers included.
-func (f *Finder) Own() []host.Program {
-	return slices.DeleteFunc(slices.Clone(f.Programs()), func(p host.Program) bool { return p.Name != string(f.Row.Name) || p.Foreign })
+func (f *Finder) Own() (own []host.Program) {
+	for _, p := range f.Programs() {
+		if p.Name == string(f.Row.Name) && !p.Foreign {
+			own = append(own, p)
+		}
+	}
+	return own
 }
 
 // Running lists this user's processes of the agent that should each show a session.

@@ -50,7 +50,10 @@ func (h *Host) Locate(dir, recordedBranch string) Checkout {
 		return Checkout{}
 	}
 	dir = Clean(dir)
-	_, err := h.Stat(dir)
+	err := h.folders.get(dir, func() error {
+		_, err := h.Stat(dir)
+		return err
+	})
 	above := h.enclosing(dir)
 	if err == nil && above.Real() {
 		return above
@@ -133,8 +136,13 @@ func (m Machine) HasWorktreeOn(c Checkout, branch string) bool {
 
 // Remotes says what a repository's configuration has: any remote, and a
 // remote-tracking ref for every branch, which shallow and bare clones lack.
-func (m Machine) Remotes(c Checkout) (exist, trackAll bool) {
-	config := m.Text(Join(c.commonDir, "config"))
-	exist = strings.Contains(config, "[remote ") || strings.Contains(config, "[include") || m.Exists(Join(c.commonDir, "refs", "remotes"))
+func (h *Host) Remotes(c Checkout) (exist, trackAll bool) {
+	config := h.configOf(c)
+	exist = strings.Contains(config, "[remote ") || strings.Contains(config, "[include") || h.Exists(Join(c.commonDir, "refs", "remotes"))
 	return exist, strings.Contains(config, "refs/heads/*:refs/remotes/")
+}
+
+// configOf returns the text of a repository's own configuration.
+func (h *Host) configOf(c Checkout) string {
+	return h.configs.get(c.commonDir, func() string { return h.Text(Join(c.commonDir, "config")) })
 }

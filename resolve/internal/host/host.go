@@ -21,6 +21,8 @@ type Host struct {
 	all      func() map[int]proc.Process
 	children func() map[int][]proc.Process
 	places   memo[Checkout]
+	folders  memo[error]  // why one cannot be seen
+	configs  memo[string] // of repositories
 	stores   memo[*sqlite.DB]
 	logs     memo[string]
 	git      gitRunner

@@ -12,6 +12,9 @@ import (
 // Clean gives a path the one form that it has everywhere in sweep: forward
 // slashes, none at the end, and a capital drive letter. Every system accepts that form.
 func Clean(name string) string {
+	if isPlainPath(name) {
+		return name
+	}
 	name = strings.TrimPrefix(name, `\\?\`)
 	isShare := strings.HasPrefix(name, `\\`) || strings.HasPrefix(name, "//") && len(name) > 2 && name[2] != '/'
 	switch {
@@ -23,6 +26,11 @@ func Clean(name string) string {
 		return strings.ToUpper(name[:1]) + ":" + path.Clean("/"+strings.ReplaceAll(name[2:], `\`, "/"))
 	}
 	return path.Clean(name)
+}
+
+// isPlainPath spots, for less than cleaning costs, most of the Unix paths that are clean already.
+func isPlainPath(name string) bool {
+	return strings.HasPrefix(name, "/") && !strings.Contains(name, "./") && !strings.Contains(name, "//") && name[len(name)-1] > '/'
 }
 
 func hasDrive(name string) bool {
@@ -43,7 +51,12 @@ func Join(dir string, names ...string) string {
 }
 
 // Parent returns the folder that a clean path lies in. A root is its own parent.
-func Parent(name string) string { return Join(name, "..") }
+func Parent(name string) string {
+	if isPlainPath(name) {
+		return name[:max(1, strings.LastIndexByte(name, '/'))]
+	}
+	return Join(name, "..")
+}
 
 // Key returns a form of a path that is equal for all the spellings which the system takes for one.
 func (h *Host) Key(name string) string {
@@ -62,13 +75,20 @@ func (h *Host) Same(a, b string) bool { return a != "" && b != "" && (a == b || 
 
 // Rel returns a clean path relative to a folder, and false if it does not lie within that.
 func (h *Host) Rel(dir, name string) (string, bool) {
-	if rest, ok := strings.CutPrefix(name, dir+"/"); ok && dir != "" {
-		return rest, true
+	if rest, ok := below(dir, name); ok || dir == "" {
+		return rest, ok
 	}
-	rest, ok := strings.CutPrefix(h.Key(name), h.Key(dir)+"/")
-	if !ok || dir == "" {
+	rest, ok := below(h.Key(dir), h.Key(name))
+	if !ok {
 		return "", false
 	}
 	parts := strings.Split(Clean(name), "/") // as they were spelt
 	return strings.Join(parts[max(0, len(parts)-1-strings.Count(rest, "/")):], "/"), true
+}
+
+func below(dir, name string) (string, bool) {
+	if dir == "" || len(name) <= len(dir) || name[len(dir)] != '/' || !strings.HasPrefix(name, dir) {
+		return "", false
+	}
+	return name[len(dir)+1:], true
 }

@@ -133,7 +133,7 @@ func (a *auditor) gather() {
 			continue
 		}
 		c := a.Locate(w.Dir, "")
-		if c.Gone {
+		if c.Gone && !slices.Contains(removed, c.Worktree) {
 			removed = append(removed, c.Worktree)
 		}
 		if p := a.placeOf(c); p != nil && w.Kind == digest.Push {
