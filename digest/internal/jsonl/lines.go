@@ -15,7 +15,7 @@ const MaxLine = 32 << 20
 
 const (
 	firstChunk = 32 << 10
-	fullChunk  = 256 << 10 // stays in the processor's cache between the read and the search
+	fullChunk  = 128 << 10 // stays in the processor's cache between the read and the search
 	roomy      = 2 << 20   // a buffer grows to this for a long line, as one with an image is
 	// maxSkip bounds the search for the far end of overlong lines, which no budget pays for.
 	maxSkip = 256 << 20
@@ -29,7 +29,10 @@ type buffer struct {
 	newlines []int
 }
 
-var buffers = sync.Pool{New: func() any { return &buffer{bytes: make([]byte, 2*fullChunk)} }}
+func newBuffer() any { return &buffer{bytes: make([]byte, 2*fullChunk)} }
+
+// Only the buffers of backward passes grow, so they are kept apart.
+var backwardBuffers, forwardBuffers = sync.Pool{New: newBuffer}, sync.Pool{New: newBuffer}
 
 // A File is the first Size bytes of a file. What is appended later is not seen.
 type File struct {
@@ -58,8 +61,8 @@ type Pass struct {
 // Backward visits the lines from last to first, until visit returns false or
 // budget bytes have been visited.
 func (f File) Backward(budget int64, visit func(Line) bool) (Pass, error) {
-	buf := buffers.Get().(*buffer)
-	defer buffers.Put(buf)
+	buf := backwardBuffers.Get().(*buffer)
+	defer backwardBuffers.Put(buf)
 	var pass Pass
 	// The end of a line whose start is not yet read is carried in the buffer, and the next chunk goes before it.
 	at, carried := len(buf.bytes), 0
@@ -120,8 +123,8 @@ func (f File) After(line Line, budget int64, visit func(Line) bool) (Pass, error
 	if !more {
 		return pass, nil
 	}
-	buf := buffers.Get().(*buffer)
-	defer buffers.Put(buf)
+	buf := forwardBuffers.Get().(*buffer)
+	defer forwardBuffers.Put(buf)
 	for size := int64(firstChunk); offset < f.Size; size = min(size*4, fullChunk) {
 		end := min(f.Size, offset+size)
 		chunk := buf.bytes[:end-offset]
