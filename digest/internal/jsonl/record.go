@@ -48,20 +48,14 @@ func (r Record) Get(key string) gjson.Result {
 	case raw[0] != '"':
 		return gjson.Parse(string(raw))
 	case bytes.IndexByte(raw, '\\') >= 0:
-		return gjson.Result{Type: gjson.String, Raw: string(raw), Str: unquote(raw)}
+		return gjson.Result{Type: gjson.String, Raw: string(raw), Str: Unescape(raw[1 : len(raw)-1])}
 	}
 	text := string(raw)
 	return gjson.Result{Type: gjson.String, Raw: text, Str: text[1 : len(text)-1]}
 }
 
 // Str returns a field if it is a string.
-func (r Record) Str(key string) string {
-	raw, _ := r.find(key)
-	if len(raw) < 2 || raw[0] != '"' {
-		return ""
-	}
-	return unquote(raw)
-}
+func (r Record) Str(key string) string { return Unescape(r.Escaped(key)) }
 
 // Escaped returns a string field as it stands between its quotes. Unlike all else, it is not a copy.
 func (r Record) Escaped(key string) []byte {
@@ -72,10 +66,9 @@ func (r Record) Escaped(key string) []byte {
 	return raw[1 : len(raw)-1]
 }
 
-// unquote decodes a JSON string. It copies whole stretches between the
+// Unescape decodes the text of a JSON string. It copies whole stretches between the
 // usual escapes, where gjson, which gets the rest, goes byte by byte.
-func unquote(quoted []byte) string {
-	rest := quoted[1 : len(quoted)-1]
+func Unescape(rest []byte) string {
 	i := bytes.IndexByte(rest, '\\')
 	if i < 0 {
 		return string(rest)
@@ -112,7 +105,7 @@ func (w Words) Str(r Record, key string) string {
 	escaped := r.Escaped(key)
 	word, ok := w[string(escaped)]
 	if !ok {
-		if word = r.Str(key); len(w) < most && len(escaped) <= longest {
+		if word = Unescape(escaped); len(w) < most && len(escaped) <= longest {
 			w[string(escaped)] = word
 		}
 	}

@@ -218,7 +218,7 @@ func (r *reader) userText(rec jsonl.Record) (text string, ok bool) {
 	message := rec.In("message")
 	content := message.In("content")
 	if content.Empty() {
-		if text = message.Str("content"); text == "" && message.Size("content") == 0 {
+		if text = abridged(message, "content"); text == "" && message.Size("content") == 0 {
 			r.Unrecognised()
 		}
 		return text, true

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 	"time"
@@ -61,9 +62,22 @@ func addJobCall(c *event.Use, input, details jsonl.Record, n *event.Node) {
 
 func hasEnded(status string) bool { return status != "" && status != "running" && status != "pending" }
 
+const noticeTag = "<task-notification>"
+
+// abridged returns a field that is a string. Of a lone notice it leaves off the job's result, which is long and unused.
+func abridged(rec jsonl.Record, key string) string {
+	text := rec.Escaped(key)
+	if rest, ok := bytes.CutPrefix(text, []byte(noticeTag)); ok && !field.LineHas(rest, noticeTag) {
+		if head, result, ok := bytes.Cut(text, []byte("</status>")); ok && field.LineHas(head, "</task-id>") {
+			text = text[:len(text)-len(result)]
+		}
+	}
+	return jsonl.Unescape(text)
+}
+
 // addNotices ends the jobs whose end a text announces. A monitor's events come in the same form, with no status.
 func addNotices(text string, n *event.Node) {
-	for notice := range strings.SplitSeq(text, "<task-notification>") {
+	for notice := range strings.SplitSeq(text, noticeTag) {
 		if len(notice) < len(text) && hasEnded(field.Element(notice, "status")) {
 			n.EndJob(field.Element(notice, "task-id"))
 		}
@@ -85,7 +99,7 @@ func addCarriedJobs(attachment jsonl.Record, at time.Time, n *event.Node) {
 
 // queueOperation finds a prompt that was typed during the last turn and is not yet taken up.
 func (r *reader) queueOperation(rec jsonl.Record, n *event.Node) {
-	content := rec.Str("content")
+	content := abridged(rec, "content")
 	addNotices(content, n)
 	switch {
 	case rec.Is("operation", "popAll"):
