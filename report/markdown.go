@@ -78,14 +78,16 @@ func merged(t text) text {
 			out = append(out, s)
 			continue
 		}
+		done, at := 0, 0
 		for word := range strings.SplitAfterSeq(s.words, " ") {
-			core := strings.TrimLeft(strings.TrimRight(word, ` .,;:!?)"'`), `("'`)
-			if before, after, _ := strings.Cut(word, core); autolinks(core) {
-				out = append(out, span{words: before}, span{words: core, code: true}, span{words: after})
-			} else {
-				out = append(out, span{words: word})
+			if core := strings.TrimLeft(strings.TrimRight(word, ` .,;:!?)"'`), `("'`); autolinks(core) {
+				from := at + strings.Index(word, core)
+				out = append(out, span{words: s.words[done:from]}, span{words: core, code: true})
+				done = from + len(core)
 			}
+			at += len(word)
 		}
+		out = append(out, span{words: s.words[done:]})
 	}
 	return joinAlike(out)
 }
@@ -93,15 +95,13 @@ func merged(t text) text {
 // joinAlike works in place.
 func joinAlike(t text) text {
 	out := t[:0]
-	for _, s := range t {
-		s.tone = calm
-		switch last := len(out) - 1; {
-		case s.words == "":
-		case last >= 0 && s.url == "" && out[last].url == "" && s.code == out[last].code && s.strong == out[last].strong:
-			out[last].words += s.words
-		default:
-			out = append(out, s)
+	for t = slices.DeleteFunc(t, func(s span) bool { return s.words == "" }); len(t) > 0; {
+		first, words := t[0], []string{t[0].words}
+		for t = t[1:]; len(t) > 0 && first.url+t[0].url == "" && t[0].code == first.code && t[0].strong == first.strong; t = t[1:] {
+			words = append(words, t[0].words)
 		}
+		first.words, first.tone = strings.Join(words, ""), calm
+		out = append(out, first)
 	}
 	return out
 }
@@ -114,14 +114,15 @@ func autolinks(word string) bool {
 	if at := strings.IndexByte(word, '@'); at >= 0 && at+1 < len(word) {
 		return true
 	}
+	word = strings.ToLower(word)
 	for _, mark := range []string{"#", "gh-"} {
-		for _, after := range strings.Split(strings.ToLower(word), mark)[1:] {
-			if strings.IndexAny(after, "0123456789") == 0 {
+		for _, after, _ := strings.Cut(word, mark); after != ""; _, after, _ = strings.Cut(after, mark) {
+			if '0' <= after[0] && after[0] <= '9' {
 				return true
 			}
 		}
 	}
-	return strings.Contains(word, "://") || strings.Contains(strings.ToLower(word), "www.")
+	return strings.Contains(word, "://") || strings.Contains(word, "www.")
 }
 
 func codeSpan(s string) string {
