@@ -2,7 +2,6 @@ package host
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -23,18 +22,24 @@ type Transcript struct {
 }
 
 // Stem is the file's name without ".jsonl".
-func (t Transcript) Stem() string { return strings.TrimSuffix(path.Base(t.Path), ".jsonl") }
+func (t Transcript) Stem() string {
+	return strings.TrimSuffix(t.Path[strings.LastIndexByte(t.Path, '/')+1:], ".jsonl")
+}
 
 // NewestFirst orders transcripts.
 func NewestFirst(a, b Transcript) int { return b.Modified.Compare(a.Modified) }
 
 // Examine returns a transcript's size and time.
 func (m Machine) Examine(file string) Transcript {
-	t := Transcript{Path: file}
+	size, modified := m.measure(file)
+	return Transcript{file, size, modified}
+}
+
+func (m Machine) measure(file string) (size int64, modified time.Time) {
 	if info, err := m.Stat(file); err == nil {
-		t.Size, t.Modified = info.Size(), info.ModTime()
+		return info.Size(), info.ModTime()
 	}
-	return t
+	return 0, time.Time{}
 }
 
 // A listing is a search for transcripts under way.
@@ -104,40 +109,40 @@ func (l *listing) search(dir string, depth int) {
 	_ = group.Wait() // no error is returned
 }
 
-// A folderExaminer describes all of a folder's entries at once, for less than a Stat of each.
+// A folderExaminer does the work of readFolder for less than a Stat of each whole path. If it fails, that names the cause.
 type folderExaminer interface {
-	examineFolder(dir string) ([]fs.FileInfo, error)
+	examineFolder(dir string) (found []Transcript, others []string, ok bool)
 }
 
-// readFolder returns a folder's transcripts, and the other paths in it, in order. Hidden names are left out.
+// readFolder returns a folder's transcripts, and the other paths in it, in order.
 func (m Machine) readFolder(dir string) (found []Transcript, others []string, err error) {
-	add := func(name string, info fs.FileInfo) {
-		switch {
-		case strings.HasPrefix(path.Base(name), "."):
-		case !strings.HasSuffix(name, ".jsonl"):
-			others = append(others, name)
-		case info != nil && info.Mode().IsRegular():
-			found = append(found, Transcript{name, info.Size(), info.ModTime()})
-		default:
-			found = append(found, m.Examine(name))
-		}
-	}
 	if files, ok := m.Files.(folderExaminer); ok {
-		if infos, err := files.examineFolder(dir); err == nil {
-			found = make([]Transcript, 0, len(infos))
-			for _, info := range infos {
-				add(dir+"/"+info.Name(), info)
-			}
-			slices.SortFunc(found, byPath)
-			slices.Sort(others)
+		if found, others, ok := files.examineFolder(dir); ok {
 			return found, others, nil
 		}
 	}
-	paths, err := m.ReadDir(dir)
-	for _, name := range paths {
-		add(name, nil)
+	names, err := m.ReadDir(dir)
+	for i := range names {
+		names[i] = path.Base(names[i])
 	}
+	found, others = sortOut(dir, names, func(name string) (int64, time.Time) { return m.measure(dir + "/" + name) })
 	return found, others, err
+}
+
+// sortOut measures the transcripts among a folder's names. Hidden names are left out.
+func sortOut(dir string, names []string, measure func(name string) (int64, time.Time)) (found []Transcript, others []string) {
+	found = make([]Transcript, 0, len(names))
+	for _, name := range names {
+		switch {
+		case strings.HasPrefix(name, "."):
+		case strings.HasSuffix(name, ".jsonl"):
+			size, modified := measure(name)
+			found = append(found, Transcript{dir + "/" + name, size, modified})
+		default:
+			others = append(others, dir+"/"+name)
+		}
+	}
+	return found, others
 }
 
 func byPath(a, b Transcript) int { return strings.Compare(a.Path, b.Path) }

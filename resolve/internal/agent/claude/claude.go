@@ -3,6 +3,7 @@
 package claude
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -37,8 +38,10 @@ func isHelper(p host.Program) bool {
 type finder struct {
 	*agent.Finder
 	root       string
-	store      string                       // root, unless that is the usual folder
-	index      map[string][]host.Transcript // by session id; nil until it is needed
+	store      string // root, unless that is the usual folder
+	all        []host.Transcript
+	listed     bool                         // all is filled in
+	recent     map[string][]host.Transcript // by session id; nil until it is needed
 	incomplete bool                         // a project folder could not be read
 }
 
@@ -92,14 +95,13 @@ func completeNamed(f *agent.Finder, s *agent.Session) {
 // conversation after a /clear that the registry missed, and sessions that have ended.
 func (c *finder) addUnregistered(entries []registryEntry) {
 	var ended []*agent.Session
-	for id, files := range c.transcripts() {
-		if c.ByID[id] == nil && slices.ContainsFunc(files, c.Recent) {
+	for _, id := range slices.Sorted(maps.Keys(c.recentFiles())) {
+		if c.ByID[id] == nil {
 			s := &agent.Session{ID: id, Live: agent.No, By: agent.ByFile} // a clean exit or a hang-up removes the entry
 			c.attach(s)
 			ended = append(ended, s)
 		}
 	}
-	slices.SortFunc(ended, func(a, b *agent.Session) int { return strings.Compare(a.ID, b.ID) })
 	for _, s := range c.foldTeammates(ended) {
 		c.Add(s)
 	}

@@ -171,10 +171,8 @@ type titled struct {
 
 // indexTitles reads every transcript's own current names. Text that merely mentions a name is not looked at.
 func (c *finder) indexTitles() (all []titled) {
-	for _, files := range c.transcripts() {
-		for _, t := range files {
-			all = append(all, titled{Transcript: t})
-		}
+	for _, t := range c.transcripts() {
+		all = append(all, titled{Transcript: t})
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))

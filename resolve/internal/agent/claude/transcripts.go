@@ -10,22 +10,31 @@ import (
 	"sweep/resolve/internal/host"
 )
 
-// transcripts lists the transcripts of every project folder, by session id. No folder can be
-// passed over: a resumed session is appended to its old file, and that leaves the folder's own time as it was.
-func (c *finder) transcripts() map[string][]host.Transcript {
-	if c.index != nil {
-		return c.index
+// transcripts lists the transcripts of every project folder. No folder can be passed over: a resumed
+// session is appended to its old file, and that leaves the folder's own time as it was.
+func (c *finder) transcripts() []host.Transcript {
+	if !c.listed {
+		gaps := len(c.Gaps)
+		c.all = slices.DeleteFunc(c.Transcripts(host.Join(c.root, "projects"), 1, nil), func(t host.Transcript) bool {
+			return strings.HasPrefix(t.Stem(), "agent-") // 2.0 kept subagents beside their parents
+		})
+		c.listed, c.incomplete = true, len(c.Gaps) > gaps
 	}
-	gaps := len(c.Gaps)
-	all := c.Transcripts(host.Join(c.root, "projects"), 1, nil)
-	c.index = make(map[string][]host.Transcript, len(all))
-	for _, t := range all {
-		if id := t.Stem(); !strings.HasPrefix(id, "agent-") { // 2.0 kept subagents beside their parents
-			c.index[id] = append(c.index[id], t)
+	return c.all
+}
+
+// filesOf lists the transcripts that have a session's id.
+func (c *finder) filesOf(id string) (files []host.Transcript) {
+	if files = c.recentFiles()[id]; files != nil {
+		return files
+	}
+	name := "/" + id + ".jsonl"
+	for _, t := range c.transcripts() {
+		if strings.HasSuffix(t.Path, name) {
+			files = append(files, t)
 		}
 	}
-	c.incomplete = len(c.Gaps) > gaps
-	return c.index
+	return files
 }
 
 // projectFolder names the folder of a working directory's transcripts, unless that name is too long and so was cut.
@@ -60,7 +69,7 @@ func (c *finder) transcriptOf(s *agent.Session) string {
 	if s.Dir != "" && expected.Size > largestStub {
 		return expected.Path
 	}
-	files := c.transcripts()[s.ID]
+	files := c.filesOf(s.ID)
 	if len(files) == 0 && expected.Size > 0 {
 		return expected.Path
 	}
@@ -96,4 +105,22 @@ func (c *finder) attach(s *agent.Session) bool {
 	s.Source.Dir, s.Source.TaskDir = s.Dir, host.Join(c.root, "tasks", id)
 	s.Relocator = func() string { return append(c.everywhere(id), host.Transcript{})[0].Path }
 	return true
+}
+
+// recentFiles lists, by id, the transcripts of the sessions that were written to in the span of interest.
+func (c *finder) recentFiles() map[string][]host.Transcript {
+	if c.recent == nil {
+		c.recent = map[string][]host.Transcript{}
+		for _, t := range c.transcripts() {
+			if c.Recent(t) {
+				c.recent[t.Stem()] = nil
+			}
+		}
+		for _, t := range c.transcripts() { // one that moved can have an older file too
+			if files, ok := c.recent[t.Stem()]; ok {
+				c.recent[t.Stem()] = append(files, t)
+			}
+		}
+	}
+	return c.recent
 }
