@@ -68,6 +68,8 @@ func (it *item) wasDelivered() (p proof) {
 	}
 	p.need(end.Turn == digest.Over, "its last turn was cut off")
 	p.need(end.Delivery.Failed == "", "its last "+end.Delivery.Failed+" failed")
+	p.need(!end.Delivery.Refused, "a step of its last request was refused")
+	p.need(!end.Delivery.Detached, "a command that it left in the background was not seen to end")
 
 	published, edited := it.lastChanges()
 	reachedRemote := func(e edit) bool { return it.audit.Files[e.Path] == resolve.OnRemote }

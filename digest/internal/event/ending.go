@@ -108,4 +108,6 @@ type Delivery struct {
 	Published bool      // something was committed, pushed, merged, posted or deployed for it
 	Edited    []string  // the files that were changed for it
 	Failed    string    // what was left failed: "test", "build", "push" or "deploy"
+	Refused   bool      // a call was refused, and nothing was changed after it
+	Detached  bool      // a command was left in the background, where the agent does not track it
 }

@@ -93,6 +93,7 @@ func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) 
 		if r.mayWrite() && !slices.Contains(v.ranIn, r.Dir) {
 			v.ranIn = append(v.ranIn, strings.Clone(r.Dir))
 		}
+		c.Effect.Background = cmp.Or(r.background(), c.Effect.Background)
 		if check, ok := r.check(); ok {
 			c.Effect.Checks = append(c.Effect.Checks, check)
 		}

@@ -26,6 +26,8 @@ type Command struct {
 	Decisive bool
 	// Conditional means that the script may have passed over it.
 	Conditional bool
+	// Background means that the script did not wait for it, as after "&".
+	Background bool
 }
 
 // Commands lists the commands of a Bash script that starts in dir. A script
@@ -52,6 +54,7 @@ type walker struct {
 	vars              map[string]string // nil until one is set
 	errexit, pipefail bool
 	conditions        int // how many enclose the current command
+	backgrounds       int // likewise
 	loops, depth      int
 }
 
@@ -122,6 +125,10 @@ func (w *walker) list(stmts []*syntax.Stmt, decisive bool) {
 
 func (w *walker) stmt(s *syntax.Stmt, decisive bool) {
 	decisive = decisive && !s.Negated && !s.Background
+	if s.Background {
+		w.backgrounds++
+		defer func() { w.backgrounds-- }()
+	}
 	switch cmd := s.Cmd.(type) {
 	case *syntax.CallExpr:
 		w.call(cmd, s.Redirs, decisive)
@@ -218,6 +225,7 @@ func (w *walker) call(call *syntax.CallExpr, redirs []*syntax.Redirect, decisive
 
 // add lists a command, or carries it out if it only changes the shell's state.
 func (w *walker) add(c Command) {
+	c.Background = w.backgrounds > 0 || detaches(c.Args)
 	c.Args, c.Dir, c.Conditional = unwrap(c.Args), w.dir, w.conditions > 0
 	if len(c.Args) == 0 {
 		return

@@ -68,3 +68,17 @@ func unwrap(args []string) []string {
 	}
 	return args
 }
+
+// detaches reports whether a command starts a program and does not wait for it.
+func detaches(args []string) bool {
+	if len(args) < 2 {
+		return false
+	}
+	switch strings.ToLower(args[0]) {
+	case "setsid":
+		return args[1] == "-f" || args[1] == "--fork"
+	case "start-process", "start-job":
+		return !slices.ContainsFunc(args, func(arg string) bool { return strings.EqualFold(arg, "-Wait") })
+	}
+	return false
+}
