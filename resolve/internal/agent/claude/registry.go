@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"sweep/digest"
 	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/host"
@@ -142,7 +144,7 @@ func (c *finder) addRegistered(e registryEntry) {
 	found := c.attach(s)
 	// The file appears with the first message.
 	isAtPrompt := s.Hint.Status == agent.Blocked && s.Hint.Wait.Kind != digest.Dialog
-	s.Typed = e.PromptedAt != 0 || s.Hint.Status == agent.Busy || isAtPrompt
+	s.Typed = e.PromptedAt != 0 || s.Hint.Status == agent.Busy || isAtPrompt || !found && s.Live != agent.No && c.isInHistory(s.ID)
 	switch {
 	case s.Live != agent.No && e.Status != "" && s.Hint.Status == agent.NoStatus:
 		s.Missing = "its registry entry has a status that sweep does not know (agent version " + cmp.Or(e.Version, "not recorded") + ")"
@@ -158,6 +160,16 @@ func (c *finder) addRegistered(e registryEntry) {
 		s.By, s.Missing = agent.Unresolved, "no transcript with its session id is under "+host.Join(c.root, "projects")
 	}
 	c.Add(s)
+}
+
+// isInHistory reports whether a recent prompt was typed in a session. A slash command need not begin a transcript.
+func (c *finder) isInHistory(id string) bool {
+	for line := range strings.Lines(c.Log(host.Join(c.root, "history.jsonl"))) {
+		if strings.Contains(line, id) && gjson.Get(line, "sessionId").Str == id && !strings.HasPrefix(gjson.Get(line, "display").Str, "/") {
+			return true
+		}
+	}
+	return false
 }
 
 func kindOf(kind string) string {
