@@ -149,3 +149,23 @@ func TestOnlyAnExactCopyOfAnEditPassesForInherited(t *testing.T) {
 		t.Errorf("got %v, %v and %v", first, copied, other)
 	}
 }
+
+// Behind the window one call's memory serves for the next, but not within a record.
+func TestEveryCallOfAnOldRecordCounts(t *testing.T) {
+	edit := func(id, file string) string {
+		return `{"type":"tool_use","id":"` + id + `","name":"Edit","input":{"file_path":"` + file + `"}}`
+	}
+	calls := `{"type":"assistant","message":{"content":[` + edit("toolu_a", "a.go") + "," + edit("toolu_b", "b.go") + `]}}`
+	results := `{"type":"user","message":{"content":[{"tool_use_id":"toolu_a","content":""},{"tool_use_id":"toolu_b","content":""}]}}`
+	d := read(t, talk("user: Go", calls, results, "edit: c.go", "user: Now go on with the rest", strings.Repeat("agent: Step\n", 41)))
+	if got := edited(d); got != "c.go,b.go,a.go" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestOnlyEditsBeforeARemovalAreUndone(t *testing.T) {
+	d := read(t, talk("user: Go", "edit: sub/a.go", "bash: rm -rf sub", "edit: sub/a.go"))
+	if len(d.Edits) != 2 || d.Edits[0].Undone || !d.Edits[1].Undone {
+		t.Errorf("got %+v", d.Edits)
+	}
+}

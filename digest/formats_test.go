@@ -83,3 +83,35 @@ func TestPiCustomRecords(t *testing.T) {
 		t.Errorf("after the job's end and an exit: %+v", e)
 	}
 }
+
+// A notice ends its job wherever it is recorded, however old it is, and whatever else its text holds.
+func TestANoticeEndsItsJob(t *testing.T) {
+	const started = `{"type":"user","message":{"content":[{"tool_use_id":"a","type":"tool_result","content":"Command running in background"}]},` +
+		`"toolUseResult":{"backgroundTaskId":"b1"}}`
+	notice := func(fields string) string {
+		return `<task-notification>\n` + fields + `\n<result>\"Done\"</result></task-notification>`
+	}
+	records := []string{
+		`{"type":"user","message":{"content":"%s"}}`,
+		`{"type":"queue-operation","operation":"enqueue","content":"%s"}`,
+		`{"type":"attachment","attachment":{"type":"queued_command","commandMode":"task-notification","prompt":"%s"}}`,
+	}
+	for text, ends := range map[string]bool{
+		notice("<task-id>b1</task-id><status>completed</status>"): true,
+		notice("<status>failed</status><task-id>b1</task-id>"):    true,
+		notice("<task-id>b1</task-id><status>running</status>"):   false,
+		notice("<task-id>b2</task-id><status>completed</status>"): false,
+		notice("<task-id>b1</task-id>"):                           false,
+
+		notice("<task-id>b2</task-id><status>killed</status>") + notice("<task-id>b1</task-id><status>killed</status>"): true,
+	} {
+		for _, record := range records {
+			for _, later := range []int{1, 45} {
+				d := read(t, talk("user: Go", started, fmt.Sprintf(record, text), "user: Now the rest", strings.Repeat("agent: Step\n", later)))
+				if (len(d.End.Jobs) == 0) != ends {
+					t.Errorf("%s, %d messages back, leaves the jobs %v", fmt.Sprintf(record, text), later, d.End.Jobs)
+				}
+			}
+		}
+	}
+}

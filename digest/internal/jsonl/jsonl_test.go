@@ -65,6 +65,7 @@ var parseCases = []struct {
 }{
 	{"plain", `{"n":{"a":"no"},"l":[1,{"a":"no"}],"a":"x\"\\"}`, []string{`x"\`}, false},
 	{"escapes", `{"a":"\n\t."}{"a":"\n\r\/\u00e9"}{"a":""}`, []string{"\n\t.", "\n\r/é", ""}, false},
+	{"a rare escape after usual ones", `{"a":"\"x\r\ud83d\ude00\n"}`, []string{"\"x\r😀\n"}, false},
 	{"spaces, mark and CR", "\ufeff { \"a\" : \"x\" }\r", []string{"x"}, false},
 	{"NULs after", `{"a":"x"}` + strings.Repeat("\x00", 9000), []string{"x"}, false},
 	{"NULs alone", "\x00\x00", nil, false},

@@ -10,8 +10,8 @@ import (
 
 // A Record is a JSON object or array within a line that a Parser has indexed,
 // so that a field behind a megabyte of tool output costs no second pass. It is
-// valid as long as the line, but all that it returns is a copy. The zero Record
-// has no fields.
+// valid as long as the line, but what it returns is a copy, except from Escaped.
+// The zero Record has no fields.
 type Record struct {
 	line   []byte
 	fields []field // its own, each followed by those within it
@@ -57,7 +57,7 @@ func (r Record) Get(key string) gjson.Result {
 // Str returns a field if it is a string.
 func (r Record) Str(key string) string { return Unescape(r.Escaped(key)) }
 
-// Escaped returns a string field as it stands between its quotes. Unlike all else, it is not a copy.
+// Escaped returns a string field as it stands between its quotes. It is valid as long as the line.
 func (r Record) Escaped(key string) []byte {
 	raw, _ := r.find(key)
 	if len(raw) < 2 || raw[0] != '"' {
