@@ -55,11 +55,12 @@ func (p *plainScript) takeAll(set *byteSet) string {
 
 func (p *plainScript) skipLines() { p.takeAll(blankOrNewline) }
 
-// hideStatus notes that the script's success says nothing of the commands from first on.
-func (p *plainScript) hideStatus(first int) {
+// hideStatus notes that the script's success says nothing of the commands from first on. It returns where the next one will be.
+func (p *plainScript) hideStatus(first int) int {
 	for i := first; i < len(p.commands); i++ {
 		p.commands[i].Decisive = false
 	}
+	return len(p.commands)
 }
 
 func (p *plainScript) list() {
@@ -72,7 +73,7 @@ func (p *plainScript) list() {
 			p.conditions++
 			p.pipeline()
 			p.conditions--
-			p.hideStatus(first)
+			first = p.hideStatus(first)
 		default:
 			return
 		}
@@ -83,7 +84,7 @@ func (p *plainScript) pipeline() {
 	first, pipefail := len(p.commands), p.pipefail
 	for p.command(); !strings.HasPrefix(p.rest, "||") && p.take("|"); p.command() {
 		if !pipefail {
-			p.hideStatus(first)
+			first = p.hideStatus(first)
 		}
 	}
 }
@@ -124,8 +125,11 @@ func (p *plainScript) word() (text string) {
 	if p.atEndOfWord() {
 		p.giveUp()
 	}
-	for !p.atEndOfWord() {
+	const mostParts = 8 // joining them is quadratic
+	for parts := 0; !p.atEndOfWord(); parts++ {
 		switch {
+		case parts == mostParts:
+			p.giveUp()
 		case literal[p.rest[0]]:
 			text += p.takeAll(literal)
 		case p.take("'"):

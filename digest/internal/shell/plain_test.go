@@ -63,3 +63,15 @@ func TestTheShortcutAgreesWithTheParser(t *testing.T) {
 		t.Errorf("only %d scripts were compared", plain)
 	}
 }
+
+// The time must follow the length, however a script is made up.
+func BenchmarkLongScripts(b *testing.B) {
+	for name, piece := range map[string]string{"or": "a||", "pipe": "a|", "list": "a;", "word": "a'b'"} {
+		script := "a " + strings.Repeat(piece, MaxScript/len(piece)-2) + "a"
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				Commands(script, "/src", "/home")
+			}
+		})
+	}
+}
