@@ -169,3 +169,17 @@ func TestOnlyEditsBeforeARemovalAreUndone(t *testing.T) {
 		t.Errorf("got %+v", d.Edits)
 	}
 }
+
+// A session's folder can become known only with its newest record, when the first files have been looked at.
+func TestAFolderThatIsKnownLateStillPlacesTheEdits(t *testing.T) {
+	transcript := `{"type":"user","message":{"content":"Go"}}
+{"type":"assistant","cwd":"/tmp/app","message":{"content":[{"type":"tool_use","id":"toolu_a","name":"Edit","input":{"file_path":"a.go"}}]}}
+{"type":"user","message":{"content":[{"tool_use_id":"toolu_a","content":""}]}}
+{"type":"user","message":{"content":"Now go on with the rest"}}
+` + strings.Repeat(`{"type":"assistant","message":{"content":"Step"}}`+"\n", 41)
+	src := source(digest.Claude, transcript)
+	src.Dir = ""
+	if d, err := digest.Read(src, 40); err != nil || edited(d) != "/tmp/app/a.go" {
+		t.Errorf("got %v, and as temporary %v (error: %v)", d.Edits, d.Temporary.Edits, err)
+	}
+}

@@ -11,7 +11,7 @@ import (
 type file struct {
 	path      string
 	agentsOwn bool // a plan or a memory, which is no work
-	temporary bool
+	temporary bool // set only at the end, when all the folders are known
 	changed   bool // for certain
 	whole     bool // it was written, not only patched
 	undone    bool
@@ -32,7 +32,7 @@ func (v *Collector) file(dir, name string) *file {
 	resolved := v.resolve(dir, name)
 	f := v.files[resolved]
 	if f == nil {
-		f = &file{path: resolved, agentsOwn: isAgentFile(resolved, v.OwnFiles), temporary: v.isTemporary(resolved)}
+		f = &file{path: resolved, agentsOwn: isAgentFile(resolved, v.OwnFiles)}
 		v.files[resolved] = f
 	}
 	v.named[naming{dir, name}] = f

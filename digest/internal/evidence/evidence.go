@@ -27,6 +27,14 @@ type Collector struct {
 	tasks    taskList
 }
 
+// StartIn sets the Root, unless there is one.
+func (v *Collector) StartIn(dir string) {
+	if v.Root == "" && dir != "" {
+		v.Root = shell.Join("", dir)
+		clear(v.named) // a name may stand for another file now
+	}
+}
+
 // Needs reports whether a call could add to the evidence if it succeeded.
 func (v *Collector) Needs(c *event.Use) bool {
 	switch c.Kind {
@@ -147,9 +155,12 @@ func (v *Collector) Finish(d *event.Digest) {
 			d.Done = append(d.Done, w)
 		}
 	}
+	for _, f := range v.files {
+		f.temporary = v.isTemporary(f.path) && !within(f.path, history.checkouts)
+	}
 	d.Edits = v.edits[:0]
 	for _, e := range v.edits {
-		if v.files[e.Path].temporary && !within(e.Path, history.checkouts) {
+		if v.files[e.Path].temporary {
 			d.Temporary.Edits = append(d.Temporary.Edits, e)
 		} else {
 			d.Edits = append(d.Edits, e)

@@ -142,11 +142,7 @@ func (f *Fold) mayBePendingOrLoop() bool {
 }
 
 // StartIn says where the session began. Paths are resolved against that, unless the source named a folder.
-func (f *Fold) StartIn(dir string) {
-	if f.evidence.Root == "" {
-		f.evidence.Root = shell.Join("", dir)
-	}
-}
+func (f *Fold) StartIn(dir string) { f.evidence.StartIn(dir) }
 
 // Problem implements Sink.
 func (f *Fold) Problem(format string, args ...any) {
