@@ -92,12 +92,13 @@ func merged(t text) text {
 	return joinAlike(out)
 }
 
-// joinAlike works in place.
+// joinAlike makes one span of each row of spans in the same style, and drops empty ones. It overwrites t.
 func joinAlike(t text) text {
+	areAlike := func(a, b span) bool { return a.url == "" && b.url == "" && a.code == b.code && a.strong == b.strong }
 	out := t[:0]
 	for t = slices.DeleteFunc(t, func(s span) bool { return s.words == "" }); len(t) > 0; {
 		first, words := t[0], []string{t[0].words}
-		for t = t[1:]; len(t) > 0 && first.url+t[0].url == "" && t[0].code == first.code && t[0].strong == first.strong; t = t[1:] {
+		for t = t[1:]; len(t) > 0 && areAlike(first, t[0]); t = t[1:] {
 			words = append(words, t[0].words)
 		}
 		first.words, first.tone = strings.Join(words, ""), calm

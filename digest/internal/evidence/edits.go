@@ -9,13 +9,13 @@ import (
 
 // A file is what is known of one that a call names. Most are named again and again.
 type file struct {
-	path      string
-	agentsOwn bool // a plan or a memory, which is no work
-	temporary bool // set only at the end, when all the folders are known
-	changed   bool // for certain
-	whole     bool // it was written, not only patched
-	undone    bool
-	asOf      int // how many things had been undone when that was worked out
+	path         string
+	agentsOwn    bool // a plan or a memory, which is no work
+	temporary    bool // set only at the end, when all the folders are known
+	changed      bool // for certain
+	whole        bool // it was written, not only patched
+	undone       bool
+	removalsSeen int // the size of Collector.undone when undone was last worked out
 }
 
 // A naming is a file's name as a call gave it, and the call's folder.
@@ -69,9 +69,9 @@ func (v *Collector) addEdit(c *event.Use, f *file, change event.FileChange, unce
 
 // isUndone reports whether a file, or a folder above it, was removed or restored later.
 func (v *Collector) isUndone(f *file) bool {
-	for name := f.path; f.asOf < len(v.undone) && !f.undone && strings.Contains(name, "/"); name = name[:strings.LastIndex(name, "/")] {
+	for name := f.path; f.removalsSeen < len(v.undone) && !f.undone && strings.Contains(name, "/"); name = name[:strings.LastIndex(name, "/")] {
 		f.undone = v.undone[name]
 	}
-	f.asOf = len(v.undone)
+	f.removalsSeen = len(v.undone)
 	return f.undone
 }

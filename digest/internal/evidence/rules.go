@@ -116,14 +116,12 @@ func named(text string) finding { return finding{Work: event.Work{Text: text}} }
 
 // isOneOf reports whether a word is among choices such as "a|b".
 func isOneOf(word, choices string) bool {
-	for at := 0; word != ""; at++ {
-		i := strings.Index(choices[at:], word)
-		if i < 0 {
-			break
-		}
-		at += i
-		if end := at + len(word); (at == 0 || choices[at-1] == '|') && (end == len(choices) || choices[end] == '|') {
-			return !strings.Contains(word, "|")
+	if !strings.Contains(choices, word) { // the usual case, and quicker than the split
+		return false
+	}
+	for choice := range strings.SplitSeq(choices, "|") {
+		if choice == word {
+			return true
 		}
 	}
 	return false

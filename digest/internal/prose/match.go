@@ -110,7 +110,8 @@ func startsClause(before string) bool {
 // clauses rewrites a sentence as words between spaces, with "|" around each clause.
 func clauses(sentence string) string {
 	var b strings.Builder
-	b.Grow(len(sentence) + len("|  | |"))
+	const marks = 8 // bytes, for a sentence of two clauses
+	b.Grow(len(sentence) + marks)
 	b.WriteByte('|')
 	inWord := false
 	for _, r := range strings.ReplaceAll(sentence, " - ", ";") {

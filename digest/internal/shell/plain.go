@@ -20,7 +20,8 @@ func plainCommands(script, dir, home string) ([]Command, bool) {
 		return nil, false
 	}
 	p := plainScript{walker: newWalker(dir, home), rest: script}
-	p.commands, p.depth = make([]Command, 0, 4), 1
+	p.commands = make([]Command, 0, 4)
+	p.depth++ // as walker.script does, so that nested scripts meet the same limit
 	for p.skipLines(); p.rest != ""; {
 		first, errexit := len(p.commands), p.errexit
 		p.list()

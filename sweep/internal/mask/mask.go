@@ -33,7 +33,7 @@ func isOneLine(s string) bool {
 // isPlain reports whether s holds only printable ASCII and line breaks.
 func isPlain(s string) bool {
 	for _, c := range []byte(s) {
-		if c-' ' > '~'-' ' && c != '\n' {
+		if c < ' ' && c != '\n' || c > '~' {
 			return false
 		}
 	}

@@ -11,9 +11,13 @@ const (
 )
 
 func traitsOf(s string) (t trait) {
-	// Each of these is where the current stretch began: of letters and digits, with dashes too, and with all joiners.
-	run, word, joined := 0, 0, 0
-	capital, digits := -1, 0 // the last one, and their count
+	var (
+		run     = 0  // where the current stretch of letters and digits began
+		word    = 0  // the same, with "-" and "_" allowed in it
+		joined  = 0  // the same, with "+" and "/" allowed too
+		capital = -1 // where the last capital was
+		digits  = 0  // how many there were
+	)
 	for i := 0; i <= len(s); i++ {
 		c := other
 		if i < len(s) {

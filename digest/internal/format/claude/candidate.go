@@ -98,7 +98,7 @@ func isIdleCall(afterType []byte) bool {
 	switch tool := string(name); roleOf(tool) {
 	case event.ShellTool:
 		rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`))
-		return ok && !evidence.MayBeWork(unsafe.String(unsafe.SliceData(rest), jsonl.StringLength(rest))) // it keeps nothing
+		return ok && !evidence.MayBeWork(unsafe.String(unsafe.SliceData(rest), jsonl.StringLength(rest))) // no copy is needed, for MayBeWork does not keep the string
 	case event.OtherTool, event.SubagentTool, event.QuestionTool:
 		return tool != "TaskCreate" && tool != "TaskUpdate" && !isJobTool(tool) && evidence.ToolWork(tool) == ""
 	}
