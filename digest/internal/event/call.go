@@ -73,20 +73,11 @@ type Use struct {
 
 // An Effect is what a call turned out to do.
 type Effect struct {
-	Published  bool
-	Edited     []string
-	Checks     []Check
-	Background Background
+	Published bool
+	Edited    []string
+	Checks    []Check
+	Detached  bool // it left a command in the background
 }
-
-// A Background is the last thing that a call did about commands which the shell does not wait for.
-type Background int
-
-// What a call can do about them. Which one was ended is not told apart.
-const (
-	BackgroundStarted Background = iota + 1
-	BackgroundEnded              // by "wait" or "kill"
-)
 
 // A Check is one run of a test, build, push or deploy. A later one with the same Key overrules it.
 type Check struct {

@@ -89,13 +89,3 @@ func (r *run) mayWrite() bool {
 	return !isOneOf(r.Args[0], "cat|head|tail|less|ls|tree|find|fd|grep|rg|sed|awk|jq|wc|sort|uniq|cut|tr|nl|diff|stat|file|du|pwd|echo|printf|test|[|true|sleep|which|gh|glab|"+
 		"get-content|get-childitem|select-string|select-object")
 }
-
-func (r *run) background() event.Background {
-	switch {
-	case r.Background:
-		return event.BackgroundStarted
-	case isOneOf(r.Args[0], "wait|kill|pkill|killall|taskkill|stop-process|wait-process|stop-job|wait-job") && !r.has("-0"):
-		return event.BackgroundEnded
-	}
-	return 0
-}

@@ -93,6 +93,7 @@ func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) 
 	case c.Kind != event.ShellCall || c.Outcome == event.Unsettled || !withChecks && !v.Needs(c):
 		return nil
 	}
+	var running background
 	for r := range runsOf(c, v.resolve(c.Dir, ""), v.Home) {
 		found = append(found, r.findings()...)
 		if !withChecks {
@@ -101,7 +102,8 @@ func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) 
 		if r.mayWrite() && !slices.Contains(v.ranIn, r.Dir) {
 			v.ranIn = append(v.ranIn, strings.Clone(r.Dir))
 		}
-		c.Effect.Background = cmp.Or(r.background(), c.Effect.Background)
+		running = running.after(r)
+		c.Effect.Detached = len(running) > 0
 		if check, ok := r.check(); ok {
 			c.Effect.Checks = append(c.Effect.Checks, check)
 		}

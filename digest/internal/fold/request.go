@@ -11,11 +11,10 @@ import (
 // A requestFold finds what became of the last request, from events that arrive newest first.
 type requestFold struct {
 	event.Delivery
-	done       bool
-	checked    map[string]bool  // the keys of the checks whose last result is known
-	answered   int              // bytes of text since the last human message
-	tried      bool             // a call failed since then
-	background event.Background // the newest
+	done     bool
+	checked  map[string]bool // the keys of the checks whose last result is known
+	answered int             // bytes of text since the last human message
+	tried    bool            // a call failed since then
 }
 
 // longestCourtesy is how much an agent may say after thanks or assent without that being a result of its own.
@@ -41,8 +40,7 @@ func (f *requestFold) changed() bool { return f.Published || len(f.Edited) > 0 }
 
 func (f *requestFold) addCall(c *event.Use) {
 	f.Refused = f.Refused || c.Outcome == event.Refused && c.Wait.Kind == "" && !f.changed()
-	f.background = cmp.Or(f.background, c.Effect.Background)
-	f.Detached = f.background == event.BackgroundStarted
+	f.Detached = f.Detached || c.Effect.Detached
 	f.Published = f.Published || c.Effect.Published
 	f.Edited = append(f.Edited, c.Effect.Edited...)
 	f.tried = f.tried || c.Outcome == event.Errored || c.Outcome == event.Refused
