@@ -33,13 +33,6 @@ type Command struct {
 // Commands lists the commands of a Bash script that starts in dir. A script
 // with a syntax error gives those before it.
 func Commands(script, dir, home string) []Command {
-	if commands, ok := plainCommands(script, dir, home); ok {
-		return commands
-	}
-	return parsedCommands(script, dir, home)
-}
-
-func parsedCommands(script, dir, home string) []Command {
 	w := newWalker(dir, home)
 	w.script(script, true)
 	return w.commands
@@ -88,15 +81,17 @@ func (w *walker) script(text string, decisive bool) {
 	}
 	parser := parsers.Get().(*syntax.Parser)
 	file, err := parser.Parse(strings.NewReader(text), "")
-	if parsers.Put(parser); file != nil {
-		w.depth++
-		if err == nil {
-			w.list(file.Stmts, decisive)
-		} else {
-			w.perhaps(file.Stmts)
-		}
-		w.depth--
+	parsers.Put(parser)
+	if file == nil {
+		return
 	}
+	w.depth++
+	if err == nil {
+		w.list(file.Stmts, decisive)
+	} else {
+		w.perhaps(file.Stmts)
+	}
+	w.depth--
 }
 
 // nestsDeeply spots the scripts on which the parser would take seconds.

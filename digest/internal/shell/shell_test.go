@@ -46,11 +46,8 @@ func TestPowerShell(t *testing.T) {
 func FuzzCommands(f *testing.F) {
 	f.Add("for f in a b; do (cd $f && bash -c \"git commit -m \\\"$(cat <<'E'\na\nE\n)\\\"\") >x; done")
 	f.Add("$a = @\"\nb\n\"@; if ($?) { & git `\n push 2>&1 | Out-File 'a''b' } # c")
-	for _, script := range plainScripts {
-		f.Add(script)
-	}
+	f.Add("set -eo pipefail\nmake | tee log.txt; git push || echo \"failed: $?\" >&2 && ls")
 	f.Fuzz(func(t *testing.T, script string) {
-		checkShortcut(t, script)
 		for _, c := range append(Commands(script, "/src", "/home"), PowerShellCommands(script, "C:/src", "")...) {
 			if len(c.Args) == 0 {
 				t.Fatal("a command has no program")
