@@ -4,8 +4,8 @@
 package mask
 
 import (
+	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -147,14 +147,13 @@ func secrets(s string) string {
 	if len(s) < shortest && !strings.Contains(s, "@") {
 		return s
 	}
-	found, traits := keywords().listsIn(strings.ToLower(s)), traitsOf(s)
-	all := rules()
-	for i := range all {
-		if r := &all[i]; found&(1<<i) != 0 && traits&r.needs == r.needs {
+	lower, traits := strings.ToLower(s), traitsOf(s)
+	for _, r := range rules() {
+		if traits&r.needs == r.needs && containsAny(lower, r.keywords) {
 			s = r.apply(s)
 		}
 	}
-	if found&(1<<stemList) != 0 {
+	if hasStem(lower) {
 		s = maskNamed(s)
 	}
 	if traits&mixedRun != 0 {
@@ -163,14 +162,6 @@ func secrets(s string) string {
 	return s
 }
 
-// stemList is the last list in keywords. Those before it are the rules'.
-const stemList = 63
-
-var keywords = sync.OnceValue(func() *keywordIndex {
-	var index keywordIndex
-	for i, r := range rules() {
-		index.add(i, r.keywords)
-	}
-	index.add(stemList, stems)
-	return &index
-})
+func containsAny(s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

@@ -87,7 +87,7 @@ func hasAnySuffix(word string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) })
 }
 
-func hasStem(lower string) bool { return keywords().listsIn(lower)&(1<<stemList) != 0 }
+func hasStem(lower string) bool { return containsAny(lower, stems) }
 
 func inName(r rune) bool {
 	return r < 0x530 && unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' || r == '.' // alphabets up to Cyrillic
