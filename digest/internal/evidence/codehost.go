@@ -136,10 +136,10 @@ func linkedWork(kind event.WorkKind, text, number string) finding {
 
 func addressesIn(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		endsWord := func(r rune) bool {
+		endsAddress := func(r rune) bool {
 			return r <= ' ' || r == '"' || r == '\'' || r == '<' || r == '>' || r == '(' || r == ')' || r == '\\'
 		}
-		for word := range strings.FieldsFuncSeq(text, endsWord) {
+		for word := range strings.FieldsFuncSeq(text, endsAddress) {
 			if field.HasAnyPrefix(word, "https://", "http://") && !yield(strings.TrimRight(word, ".,")) {
 				return
 			}

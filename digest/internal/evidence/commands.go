@@ -60,7 +60,8 @@ func runsOf(c *event.Use, dir, home string) iter.Seq[*run] {
 		}
 		r := run{output: c.Output, exitOK: c.Outcome == event.Succeeded, commits: new(commitsIn(c.Output))}
 		for _, r.Command = range parse(c.Subject, dir, home) {
-			if r.readArguments(); !yield(&r) {
+			r.readArguments()
+			if !yield(&r) {
 				return
 			}
 		}
