@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-
-	"sweep/digest/internal/jsonl"
 )
 
 // An Object is a gjson.Result or a jsonl.Record.
@@ -64,19 +62,6 @@ func Time(v gjson.Result) time.Time {
 	case v.Num > 0:
 		t = time.Unix(v.Int(), 0)
 	}
-	return plausible(t)
-}
-
-// TimeIn is Time for a field of a record, whose usual form it reads in place.
-func TimeIn(rec jsonl.Record, key string) time.Time {
-	var t time.Time
-	if t.UnmarshalText(rec.Escaped(key)) != nil {
-		return Time(rec.Get(key))
-	}
-	return plausible(t)
-}
-
-func plausible(t time.Time) time.Time {
 	const year9999 = 253402300799
 	if t.Unix() <= 0 || t.Unix() > year9999 {
 		return time.Time{}

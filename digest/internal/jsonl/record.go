@@ -10,7 +10,7 @@ import (
 
 // A Record is a JSON object or array within a line that a Parser has indexed,
 // so that a field behind a megabyte of tool output costs no second pass. It is
-// valid as long as the line, but what it returns is a copy, except from Escaped.
+// valid as long as the line, but what it returns is a copy.
 // The zero Record has no fields.
 type Record struct {
 	line   []byte
@@ -48,27 +48,24 @@ func (r Record) Get(key string) gjson.Result {
 	case raw[0] != '"':
 		return gjson.Parse(string(raw))
 	case bytes.IndexByte(raw, '\\') >= 0:
-		return gjson.Result{Type: gjson.String, Raw: string(raw), Str: Unescape(raw[1 : len(raw)-1])}
+		return gjson.Result{Type: gjson.String, Raw: string(raw), Str: unescape(raw[1 : len(raw)-1])}
 	}
 	text := string(raw)
 	return gjson.Result{Type: gjson.String, Raw: text, Str: text[1 : len(text)-1]}
 }
 
 // Str returns a field if it is a string.
-func (r Record) Str(key string) string { return Unescape(r.Escaped(key)) }
-
-// Escaped returns a string field as it stands between its quotes. It is valid as long as the line.
-func (r Record) Escaped(key string) []byte {
+func (r Record) Str(key string) string {
 	raw, _ := r.find(key)
 	if len(raw) < 2 || raw[0] != '"' {
-		return nil
+		return ""
 	}
-	return raw[1 : len(raw)-1]
+	return unescape(raw[1 : len(raw)-1])
 }
 
-// Unescape decodes the text of a JSON string. It copies whole stretches between the
+// unescape decodes the text of a JSON string. It copies whole stretches between the
 // usual escapes, where gjson, which gets the rest, goes byte by byte.
-func Unescape(rest []byte) string {
+func unescape(rest []byte) string {
 	i := bytes.IndexByte(rest, '\\')
 	if i < 0 {
 		return string(rest)
@@ -94,22 +91,6 @@ func Unescape(rest []byte) string {
 	}
 	b.Write(rest)
 	return b.String()
-}
-
-// Words keeps one copy of each of the strings that recur from record to record, such as a folder or a tool's name.
-type Words map[string]string
-
-// Str is Record.Str.
-func (w Words) Str(r Record, key string) string {
-	const most, longest = 256, 512
-	escaped := r.Escaped(key)
-	word, ok := w[string(escaped)]
-	if !ok {
-		if word = Unescape(escaped); len(w) < most && len(escaped) <= longest {
-			w[string(escaped)] = word
-		}
-	}
-	return word
 }
 
 // Is reports whether a field is this string, which must need no escapes.

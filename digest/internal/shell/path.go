@@ -25,10 +25,8 @@ func Join(dir, name string) string {
 	if OnWindows(name) && name[0] >= 'a' {
 		name = strings.ToUpper(name[:1]) + name[1:]
 	}
-	switch isAbsolute := strings.IndexAny(name, "/~$") == 0 || OnWindows(name); {
-	case isAbsolute && isClean(name): // as most are, and cleaning is slow
-		return name
-	case isAbsolute || dir == "":
+	isAbsolute := strings.IndexAny(name, "/~$") == 0 || OnWindows(name)
+	if isAbsolute || dir == "" {
 		return clean(name)
 	}
 	return clean(Join("", dir) + "/" + name)
@@ -37,10 +35,6 @@ func Join(dir, name string) string {
 // OnWindows reports whether a path starts with a drive letter.
 func OnWindows(name string) bool {
 	return len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
-}
-
-func isClean(name string) bool {
-	return !strings.Contains(name, "./") && !strings.Contains(name, "//") && !strings.ContainsAny(name[len(name)-1:], "./")
 }
 
 func clean(name string) string {

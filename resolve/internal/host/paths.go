@@ -12,9 +12,6 @@ import (
 // Clean gives a path the one form that it has everywhere in sweep: forward
 // slashes, none at the end, and a capital drive letter. Every system accepts that form.
 func Clean(name string) string {
-	if isPlainPath(name) {
-		return name
-	}
 	name = strings.TrimPrefix(name, `\\?\`)
 	isShare := strings.HasPrefix(name, `\\`) || strings.HasPrefix(name, "//") && len(name) > 2 && name[2] != '/'
 	switch {
@@ -26,11 +23,6 @@ func Clean(name string) string {
 		return strings.ToUpper(name[:1]) + ":" + path.Clean("/"+strings.ReplaceAll(name[2:], `\`, "/"))
 	}
 	return path.Clean(name)
-}
-
-// isPlainPath spots, for less than cleaning costs, most of the Unix paths that are clean already.
-func isPlainPath(name string) bool {
-	return strings.HasPrefix(name, "/") && !strings.Contains(name, "./") && !strings.Contains(name, "//") && name[len(name)-1] > '/'
 }
 
 func hasDrive(name string) bool {
@@ -51,12 +43,7 @@ func Join(dir string, names ...string) string {
 }
 
 // Parent returns the folder that a clean path lies in. A root is its own parent.
-func Parent(name string) string {
-	if isPlainPath(name) {
-		return name[:max(1, strings.LastIndexByte(name, '/'))]
-	}
-	return Join(name, "..")
-}
+func Parent(name string) string { return Join(name, "..") }
 
 // Key returns a form of a path that is equal for all the spellings which the system takes for one.
 func (h *Host) Key(name string) string {

@@ -70,17 +70,9 @@ func roleOf(tool string) event.Role {
 
 // addCall reads a tool_use block, and looks up its result if that matters.
 func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
-	if r.WantsText() && !r.WantsEveryResult() && !mayHoldWork(r.Line.Bytes) {
-		n.Add(event.Event{Kind: event.Called, At: at, Use: &r.idleCall}) // all that matters is that there was a call
-		return
-	}
 	input := block.In("input")
-	c := &r.oldCall
-	if r.WantsText() || n.Count(event.Called) > 0 {
-		c = new(event.Use)
-	}
-	*c = event.Use{Call: event.Call{Tool: r.words.Str(block, "name"), At: at}, ID: block.Str("id"), Dir: r.words.Str(rec, "cwd"), Branch: r.words.Str(rec, "gitBranch")}
-	r.readInput(c, input)
+	c := &event.Use{Call: event.Call{Tool: block.Str("name"), At: at}, ID: block.Str("id"), Dir: rec.Str("cwd"), Branch: rec.Str("gitBranch")}
+	c.ReadInput(roleOf(c.Tool), input)
 	n.AddCall(c)
 	switch c.Tool {
 	case "ExitPlanMode", "exit_plan_mode":
@@ -91,7 +83,8 @@ func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 	if r.InHead || !r.WantsResult(c) && !isJobTool(c.Tool) {
 		return
 	}
-	if c.Kind != event.ShellCall && (c.Kind != event.EditCall || r.WantsEveryResult()) { // an edit's is long, and only tells a loop
+	isOldEdit := c.Kind == event.EditCall && !r.WantsEveryResult() // its input is long, and only tells a loop
+	if c.Kind != event.ShellCall && !isOldEdit {
 		c.Input = block.Get("input").Raw
 	}
 	_, found := r.FindResult(c.ID, func(result jsonl.Record) bool {
@@ -104,22 +97,6 @@ func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 	if !found && r.reply == r.lastReply && !n.Aside {
 		c.Outcome, c.Started = event.Pending, r.started[c.ID]
 		r.unanswered[c.ID] = c
-	}
-}
-
-// readInput reads the commonest calls straight from the record's index, and leaves the rest to ReadInput.
-func (r *reader) readInput(c *event.Use, input jsonl.Record) {
-	switch role := roleOf(c.Tool); {
-	case role == event.ShellTool && input.Escaped("command") != nil:
-		c.SetScript(input.Str("command"))
-	case (role == event.EditTool || role == event.WriteTool) && input.Escaped("file_path") != nil:
-		c.SetFile(r.words.Str(input, "file_path"), role == event.WriteTool)
-	case role == event.TodoTool && !input.In("todos").Empty():
-		for item := range input.In("todos").Items() {
-			c.Tasks = append(c.Tasks, event.Todo{Text: r.words.Str(item, "content"), Status: event.TodoStatus(r.words.Str(item, "status"))})
-		}
-	default:
-		c.ReadInput(role, input)
 	}
 }
 

@@ -39,20 +39,17 @@ type reader struct {
 	queueSettled bool   // no older prompt can still be queued
 	dequeued     int    // later operations that took a prompt off the queue
 	userOutput   string // of the user's own command, which is the next older record
-	words        jsonl.Words
-	idleCall     event.Use // stands for every call whose content does not matter
-	oldCall      event.Use // serves again and again behind the window, where no call is kept
 	unanswered   map[string]*event.Use
 	started      map[string]bool
 }
 
 func newReader(s *walk.Lines) walk.LineReader {
-	return &reader{Lines: s, words: jsonl.Words{}, unanswered: map[string]*event.Use{}, started: map[string]bool{}}
+	return &reader{Lines: s, unanswered: map[string]*event.Use{}, started: map[string]bool{}}
 }
 
 // Decode implements walk.LineReader.
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
-	kind := r.words.Str(rec, "type")
+	kind := rec.Str("type")
 	isChained := kind == "user" || kind == "assistant" || kind == "system" || kind == "attachment" || rec.Size("uuid") > 0
 	if !isChained {
 		r.bookkeeping(kind, rec, n)
@@ -65,7 +62,7 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		}
 	}
 	n.Aside = rec.True("isSidechain") && !r.Child
-	at := field.TimeIn(rec, "timestamp")
+	at := field.Time(rec.Get("timestamp"))
 	if !n.Aside && r.Facts.Dir == "" {
 		r.readFacts(rec, at)
 	}
@@ -218,7 +215,7 @@ func (r *reader) userText(rec jsonl.Record) (text string, ok bool) {
 	message := rec.In("message")
 	content := message.In("content")
 	if content.Empty() {
-		if text = abridged(message, "content"); text == "" && message.Size("content") == 0 {
+		if text = message.Str("content"); text == "" && message.Size("content") == 0 {
 			r.Unrecognised()
 		}
 		return text, true
@@ -236,7 +233,7 @@ func (r *reader) userText(rec jsonl.Record) (text string, ok bool) {
 
 func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 	message := rec.In("message")
-	if rec.True("isApiErrorMessage") || r.words.Str(message, "model") == "<synthetic>" {
+	if rec.True("isApiErrorMessage") || message.Str("model") == "<synthetic>" {
 		addNotice(rec, textIn(message, "content"), at, n)
 		return
 	}

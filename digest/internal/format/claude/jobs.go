@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 	"time"
@@ -64,17 +63,6 @@ func hasEnded(status string) bool { return status != "" && status != "running" &
 
 const noticeTag = "<task-notification>"
 
-// abridged returns a field that is a string. Of a lone notice it leaves off the job's result, which is long and unused.
-func abridged(rec jsonl.Record, key string) string {
-	text := rec.Escaped(key)
-	if rest, ok := bytes.CutPrefix(text, []byte(noticeTag)); ok && !field.LineHas(rest, noticeTag) {
-		if head, result, ok := bytes.Cut(text, []byte("</status>")); ok && field.LineHas(head, "</task-id>") {
-			text = text[:len(text)-len(result)]
-		}
-	}
-	return jsonl.Unescape(text)
-}
-
 // addNotices ends the jobs whose end a text announces. A monitor's events come in the same form, with no status.
 func addNotices(text string, n *event.Node) {
 	for notice := range strings.SplitSeq(text, noticeTag) {
@@ -99,7 +87,7 @@ func addCarriedJobs(attachment jsonl.Record, at time.Time, n *event.Node) {
 
 // queueOperation finds a prompt that was typed during the last turn and is not yet taken up.
 func (r *reader) queueOperation(rec jsonl.Record, n *event.Node) {
-	content := abridged(rec, "content")
+	content := rec.Str("content")
 	addNotices(content, n)
 	switch {
 	case rec.Is("operation", "popAll"):
@@ -109,6 +97,6 @@ func (r *reader) queueOperation(rec jsonl.Record, n *event.Node) {
 	case r.dequeued > 0:
 		r.dequeued--
 	case !r.queueSettled && requestOf(content, true).Kind == event.HumanText:
-		n.StartJob("", event.Job{Kind: event.QueuedJob, Since: field.TimeIn(rec, "timestamp")})
+		n.StartJob("", event.Job{Kind: event.QueuedJob, Since: field.Time(rec.Get("timestamp"))})
 	}
 }

@@ -66,7 +66,7 @@ func (r *reader) unknown(kind string, rec field.Object) {
 }
 
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
-	kind, payload, at := rec.Str("type"), rec.Get("payload"), field.TimeIn(rec, "timestamp")
+	kind, payload, at := rec.Str("type"), rec.Get("payload"), field.Time(rec.Get("timestamp"))
 	if ordinal := rec.Get("ordinal"); ordinal.Exists() && ordinal.Int() < r.firstOwn {
 		return // a child starts with a copy of its parent's history
 	}

@@ -48,7 +48,7 @@ func (r *reader) Candidate(line []byte) bool {
 
 // Decode implements walk.LineReader.
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
-	kind, data, at := rec.Str("type"), rec.In("data"), field.TimeIn(rec, "timestamp")
+	kind, data, at := rec.Str("type"), rec.In("data"), field.Time(rec.Get("timestamp"))
 	if kind == "session.start" || kind == "session.resume" || kind == "session.context_changed" {
 		r.context(kind, data, at)
 	}

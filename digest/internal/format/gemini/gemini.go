@@ -101,7 +101,8 @@ func (r *reader) message(m field.Object, n *event.Node) {
 	if r.rewindTo != "" && !r.rewinding && (isCancellation || m.Get("toolCalls").Get(`#(status=="cancelled")`).Exists()) {
 		r.rewindTo = "" // it only tidied up after a refusal
 	}
-	if n.Aside = r.rewindTo != ""; id == r.rewindTo {
+	n.Aside = r.rewindTo != ""
+	if id == r.rewindTo {
 		r.rewindTo = ""
 	}
 	r.rewinding = r.rewindTo != ""

@@ -46,7 +46,7 @@ func (r *reader) Candidate(line []byte) bool {
 }
 
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
-	kind, at := rec.Str("type"), field.TimeIn(rec, "timestamp")
+	kind, at := rec.Str("type"), field.Time(rec.Get("timestamp"))
 	if kind != "session" {
 		n.ID, n.Parent = rec.Str("id"), rec.Str("parentId")
 	}
