@@ -1,12 +1,9 @@
 package host
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -37,18 +34,6 @@ func Local() Machine {
 	m.Host, _ = os.Hostname()
 	m.Home, _ = os.UserHomeDir()
 	return m
-}
-
-func run(ctx context.Context, env []string, program string, args ...string) (string, error) {
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append([]string{}, env...), &stdout, &stderr
-	cmd.WaitDelay = 100 * time.Millisecond // a child of the program may keep its pipes open
-	err := cmd.Run()
-	if line, _, _ := strings.Cut(stderr.String(), "\n"); err != nil && line != "" {
-		err = errors.New(line)
-	}
-	return stdout.String(), err
 }
 
 // Getenv returns a variable of sweep's own environment.

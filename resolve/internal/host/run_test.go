@@ -1,0 +1,34 @@
+//go:build unix
+
+package host
+
+import (
+	"context"
+	"testing"
+	"time"
+)
+
+var shellEnv = []string{"PATH=/usr/bin:/bin"}
+
+func TestOutputThatEndsAfterItsProgramCounts(t *testing.T) {
+	out, err := run(t.Context(), shellEnv, "/bin/sh", "-c", "echo one; (sleep 0.3; echo two) &")
+	if out != "one\ntwo\n" || err != nil {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
+func TestOutputThatOutlastsTheDeadlineIsAnError(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	// The loop ends when its pipe is closed.
+	if _, err := run(ctx, shellEnv, "/bin/sh", "-c", "while echo more; do sleep 0.1; done &"); err == nil {
+		t.Error("part of an answer passed for the whole")
+	}
+}
+
+func TestAFailureIsWordedByItsFirstComplaint(t *testing.T) {
+	_, err := run(t.Context(), shellEnv, "/bin/sh", "-c", "echo one >&2; echo two >&2; exit 1")
+	if err == nil || err.Error() != "one" {
+		t.Errorf("got %v", err)
+	}
+}
