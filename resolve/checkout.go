@@ -54,8 +54,9 @@ func (s *Survey) Inspect(c Checkout) Inspection { return s.host.Inspect(c) }
 
 // Scrutinize takes a second look at a checkout that seems clean, for work that a
 // status hides: on other branches, in nested repositories, in files that git was
-// told to overlook. It returns what it found, or nothing. It is kept for programs
-// that use it; sweep itself asks Audit, which proves more.
+// told to overlook. It returns what it found, or nothing.
+//
+// Deprecated: Audit proves more.
 func (s *Survey) Scrutinize(c Checkout, branches []string) (caveat string) {
 	return s.host.Scrutinize(c, branches)
 }

@@ -73,7 +73,7 @@ func (s *Survey) Find(name Agent) Found {
 		return Found{}
 	}
 	f.FindAll()
-	return Found{Sessions: publishAll(f.Sessions, f), Leftovers: f.Leftovers, Gaps: f.Gaps, Looked: f.Looked}
+	return Found{Sessions: f.Sessions, Leftovers: f.Leftovers, Gaps: f.Gaps, Looked: f.Looked}
 }
 
 // Limit returns a deadline, multiplied by the machine's SWEEP_PATIENCE if that is set.
@@ -109,8 +109,7 @@ func (s *Survey) File(path string) (*Session, error) {
 	}
 	for _, row := range agents() {
 		if slices.Contains(row.Formats, d.Format) {
-			f := s.finder(row.Name)
-			return publish(f.Named(src, d.Facts), f), nil
+			return s.finder(row.Name).Named(src, d.Facts), nil
 		}
 	}
 	return nil, fmt.Errorf("no agent writes the format %s to a file", d.Format)
@@ -119,7 +118,7 @@ func (s *Survey) File(path string) (*Session, error) {
 // Pane names the tmux pane that shows a session, and its server unless that is the default one.
 func (s *Survey) Pane(session *Session) (target, server string) {
 	if f := s.finder(session.Agent); f != nil {
-		return f.PaneName(session.current())
+		return f.PaneName(session)
 	}
 	return "", ""
 }
@@ -130,7 +129,7 @@ func (s *Survey) Resume(session *Session, dir string) string {
 	if f == nil {
 		return ""
 	}
-	if command := f.Resume(session.current(), dir); IsResume(command) {
+	if command := f.Resume(session, dir); IsResume(command) {
 		return command
 	}
 	return ""

@@ -66,7 +66,10 @@ type Ending struct {
 	Repeated Call
 	Repeats  int // failures of Repeated in a row, with no success since
 
-	ShellSince, SubagentSince time.Time // the start of the newest such job that was not seen to end
+	// The start of the newest such job that was not seen to end.
+	//
+	// Deprecated: Jobs lists them all.
+	ShellSince, SubagentSince time.Time
 
 	// These are plumbing for package sweep.
 	Jobs     []Job    // all that was started or scheduled and not seen to end, newest first

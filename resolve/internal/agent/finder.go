@@ -68,6 +68,9 @@ func (f *Finder) FindAll() {
 		f.reportUnexplained()
 		f.reportDoubts()
 		f.markOwners()
+		for _, s := range f.Sessions {
+			s.foundBy(f)
+		}
 	}()
 	f.Row.Find(f)
 }
@@ -79,6 +82,7 @@ func (f *Finder) Named(src digest.Source, facts digest.Facts) *Session {
 	if f.Row.Named != nil {
 		f.Row.Named(f, s)
 	}
+	s.foundBy(f)
 	return s
 }
 
@@ -143,7 +147,9 @@ func (f *Finder) Add(s *Session) *Session {
 		*old, *s = *s, *old
 	}
 	old.OtherRefs = append(old.OtherRefs, s.Ref)
-	old.Self = old.Self || s.Self && s.Live != No
+	if s.Self && s.Live != No {
+		old.Self = true
+	}
 	return old
 }
 
@@ -178,7 +184,9 @@ func (f *Finder) markOwners() {
 	for _, s := range f.Sessions {
 		s.SharedOwner = s.SharedOwner || held[s.PID] > 1
 		isSoleOwner := s.Live == Yes && s.PID != 0 && !s.SharedOwner
-		s.Self = s.Self || isSoleOwner && f.IsAncestor(s.PID, f.PID)
+		if isSoleOwner && f.IsAncestor(s.PID, f.PID) {
+			s.Self = true
+		}
 		for _, member := range append([]*Session{s}, s.Children...) {
 			member.StartIsFirm = member.StartIsFirm || f.System() != proc.Linux
 		}

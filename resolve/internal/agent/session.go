@@ -67,25 +67,34 @@ type Hint struct {
 // Fits reports whether a prompt found in a transcript can be the one that the hint tells of.
 func (h Hint) Fits(w digest.Wait) bool { return w.Kind != "" && (h.AnyKind || h.Wait.Kind == w.Kind) }
 
-// A Session is one conversation with an agent. The fields of the first three groups are described at resolve.Session.
+// A Session is one conversation with an agent.
 type Session struct {
 	Agent               Name
 	ID, Name, Ref, Kind string
 	Dir                 string
 
 	Live      Liveness
-	Started   time.Time
+	Started   time.Time // of the process that holds it
 	By        Step
-	Uncertain string
+	Uncertain string // why the identity is a guess
 
-	Source   digest.Source
-	Missing  string
+	Source   digest.Source // without a Path, there is no transcript
+	Missing  string        // why there is none; empty if nothing has been typed
 	Hint     Hint
 	Children []*Session
+
+	Typed    bool // something other than its transcript shows that a prompt was sent
+	Self     bool // it runs sweep
+	Listed   bool // the agent list names it
+	Unlisted bool // the agent list leaves it out
+	Batches  bool // it writes only when a run ends, so its silence says nothing
+
 	Traits
+	Plumbing
+}
 
-	Typed, Self, Listed, Unlisted, Batches bool
-
+// Plumbing is what only a session's finder needs. Its fields are no promise.
+type Plumbing struct {
 	PID         int    // of the process that holds it
 	SharedOwner bool   // that process holds other sessions too, and shows in no pane of this one
 	Viewer      int    // the process that is known to show it, if that is another one
@@ -97,6 +106,7 @@ type Session struct {
 
 	Prober    func(*Session, digest.Digest) // completes the hint once the transcript is read
 	Relocator func() string                 // looks again for a transcript that moved
+	finder    *Finder
 }
 
 // Traits are what else is known of a session.
@@ -107,9 +117,10 @@ type Traits struct {
 	DerivedName bool // Name says only where it runs, as "api-3f" does
 }
 
-// Probe completes the hint of a live session from what lies outside its transcript.
-func (f *Finder) Probe(s *Session, d digest.Digest) {
-	if s.Live == No {
+// Probe completes the hint of a live session from what lies outside its transcript: a pane, a log, a running process.
+func (s *Session) Probe(d digest.Digest) {
+	f := s.finder
+	if s.Live == No || f == nil {
 		return
 	}
 	turnIsOlder := s.StartIsFirm && s.Predates(d.LastActivity)
@@ -133,12 +144,14 @@ func (s *Session) HasRef(ref string) bool {
 	return ref != "" && (s.Ref == ref || slices.Contains(s.OtherRefs, ref))
 }
 
-// Outranks says which of two processes on one session speaks for it.
+// Outranks says which of two processes on one session speaks for it: the more surely alive, then the more active, then the newer.
 func (s *Session) Outranks(other *Session) bool {
-	rank := func(s *Session) int {
-		return 4*slices.Index([]Liveness{No, Unknown, Yes}, s.Live) + slices.Index([]Status{Busy, Blocked}, s.Hint.Status)
-	}
-	return rank(s) > rank(other) || rank(s) == rank(other) && s.Hint.Since.After(other.Hint.Since)
+	byLiveness, byStatus := []Liveness{No, Unknown, Yes}, []Status{Busy, Blocked}
+	return cmp.Or(
+		cmp.Compare(slices.Index(byLiveness, s.Live), slices.Index(byLiveness, other.Live)),
+		cmp.Compare(slices.Index(byStatus, s.Hint.Status), slices.Index(byStatus, other.Hint.Status)),
+		s.Hint.Since.Compare(other.Hint.Since),
+	) > 0
 }
 
 // Relocate looks again for a transcript that moved, and reports whether it found it.
@@ -167,7 +180,8 @@ func (s *Session) Block(c digest.Call, uncertain string) {
 // AddChild starts a subagent's session, which lives and dies with its parent's process.
 func (s *Session) AddChild(id, name, path string) *Session {
 	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, By: ByFile,
-		Batches: s.Batches, PID: s.PID, SharedOwner: s.SharedOwner, Traits: Traits{StartIsFirm: s.StartIsFirm}}
+		Batches: s.Batches, Traits: Traits{StartIsFirm: s.StartIsFirm}}
+	c.Plumbing = Plumbing{PID: s.PID, SharedOwner: s.SharedOwner}
 	c.Source = digest.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
 	s.Children = append(s.Children, c)
 	return c
@@ -178,4 +192,12 @@ func IsID(id string) bool {
 	return id != "" && len(id) <= 128 && id[0] != '-' && id[0] != '.' && !strings.ContainsFunc(id, func(r rune) bool {
 		return !host.IsAlphanumeric(r) && r != '-' && r != '_' && r != '.'
 	})
+}
+
+// foundBy ties a session and its children to their finder.
+func (s *Session) foundBy(f *Finder) {
+	s.finder = f
+	for _, child := range s.Children {
+		child.foundBy(f)
+	}
 }

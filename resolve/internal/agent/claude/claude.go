@@ -137,7 +137,7 @@ func (c *finder) followClear(e registryEntry, unregistered []*agent.Session) {
 	*next = *old
 	next.ID, next.Source, next.Relocator = id, source, relocator
 	next.Uncertain = "a guess: its registry entry still names the conversation before a /clear"
-	*old = agent.Session{Agent: old.Agent, ID: old.ID, Dir: old.Dir, Live: agent.No, By: agent.ByRegistry, Source: old.Source, Store: old.Store}
+	*old = agent.Session{Agent: old.Agent, ID: old.ID, Dir: old.Dir, Live: agent.No, By: agent.ByRegistry, Source: old.Source, Plumbing: agent.Plumbing{Store: old.Store}}
 }
 
 // readPane quotes a prompt from the screen when the transcript lacks it, as it often does until the user answers.

@@ -52,7 +52,7 @@ func find(f *agent.Finder) {
 	var open map[string]json.RawMessage
 	listErr := f.ReadJSON(host.Join(c.root, "open-sessions-state.json"), &open)
 	for _, dir := range f.Entries(host.Join(c.root, "session-state")) {
-		s := &agent.Session{ID: path.Base(dir), By: agent.ByFile, Store: f.MovedStore()}
+		s := &agent.Session{ID: path.Base(dir), By: agent.ByFile, Plumbing: agent.Plumbing{Store: f.MovedStore()}}
 		if !agent.IsID(s.ID) {
 			continue
 		}

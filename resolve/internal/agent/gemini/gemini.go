@@ -110,7 +110,7 @@ func (p *project) readChats(programs []host.Program) {
 		if !p.Recent(t) && !slices.ContainsFunc(programs, mayHold) {
 			continue
 		}
-		s := &agent.Session{Dir: p.dir, By: agent.ByFile, Store: p.MovedStore(), Prober: p.probe}
+		s := &agent.Session{Dir: p.dir, By: agent.ByFile, Plumbing: agent.Plumbing{Store: p.MovedStore(), Prober: p.probe}}
 		s.Source = digest.Source{Format: digest.Gemini, Files: p.Files, Path: file, Dir: p.dir}
 		d, _ := digest.Peek(s.Source) // reading it again will name any fault
 		s.ID = cmp.Or(d.ID, t.Stem())

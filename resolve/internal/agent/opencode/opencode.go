@@ -126,7 +126,7 @@ func (c *finder) readRows(tx *sql.Tx, file string) error {
 		query := `SELECT id, directory, coalesce(title, ''), project_id, time_updated, time_archived IS NOT NULL, ` + line.suspended +
 			` FROM ` + line.table + ` WHERE parent_id IS NULL AND (` + conditions + `)`
 		err := sqlite.Each(tx, query, args, []any{&id, &dir, &title, &row.project, &updated, &row.archived, &row.suspended}, func() {
-			s := &agent.Session{ID: id, Dir: host.Clean(dir), By: agent.ByFile, Program: line.program}
+			s := &agent.Session{ID: id, Dir: host.Clean(dir), By: agent.ByFile, Plumbing: agent.Plumbing{Program: line.program}}
 			s.Source = digest.Source{Format: line.format, Path: file, Store: c.Store(file).View, ID: id, Dir: s.Dir}
 			if !strings.HasPrefix(title, "New session - ") {
 				s.Name = title
