@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -149,40 +148,4 @@ func (f *flags) check() error {
 		return wrongCall("--list and --merge cannot both read standard input")
 	}
 	return nil
-}
-
-func (f *flags) usage() string {
-	const helpColumn, width = 24, 80
-	var b strings.Builder
-	b.WriteString("Usage: sweep [flags]\n\nReports on your coding agents' sessions: what to answer, resume and close, and\nwhat could not be read. It changes nothing.\n")
-	group := ""
-	for _, d := range f.definitions() {
-		if d.group != group {
-			group = d.group
-			b.WriteString("\n" + group + ":\n")
-		}
-		line := "      --" + d.name + " " + d.argument
-		if d.short != "" {
-			line = "  -" + d.short + "," + line[5:]
-		}
-		help := d.help
-		if d.choices != nil {
-			help += ": " + strings.Join(d.choices, ", ")
-		}
-		line = fmt.Sprintf("%-*s", helpColumn, line)
-		for word := range strings.FieldsSeq(help) {
-			if len(line)+1+len(word) > width {
-				b.WriteString(line + "\n")
-				line = strings.Repeat(" ", helpColumn)
-			}
-			line += " " + word
-		}
-		b.WriteString(line + "\n")
-	}
-	return b.String() + `
-Examples:
-  sweep --filter billing         before a planning decision
-  sweep --format standup         for colleagues
-  sweep --skill > SKILL.md       to let another agent call it
-`
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,24 +10,45 @@ import (
 
 var spanPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*\.?\d+) *([a-zµ]+) *`) })
 
+// unitOf returns the length of a unit of time, or zero if the word is none.
+func unitOf(word string) time.Duration {
+	switch word {
+	case "ns":
+		return time.Nanosecond
+	case "us", "µs":
+		return time.Microsecond
+	case "ms":
+		return time.Millisecond
+	case "s", "sec", "secs", "second", "seconds":
+		return time.Second
+	case "m", "min", "mins", "minute", "minutes":
+		return time.Minute
+	case "h", "hr", "hrs", "hour", "hours":
+		return time.Hour
+	case "d", "day", "days":
+		return 24 * time.Hour
+	case "w", "wk", "week", "weeks":
+		return 7 * 24 * time.Hour
+	}
+	return 0
+}
+
 // duration reads a length of time as people type it: 90m, 30min, 1d12h, 2 weeks. An empty text is zero.
 func duration(flag, text string) (total time.Duration, err error) {
-	const day = 24 * time.Hour
-	units := map[time.Duration]string{
-		time.Nanosecond: "ns", time.Microsecond: "us µs", time.Millisecond: "ms", time.Second: "s sec secs second seconds",
-		time.Minute: "m min mins minute minutes", time.Hour: "h hr hrs hour hours", day: "d day days", 7 * day: "w wk week weeks",
+	if text == "" {
+		return 0, nil
 	}
 	rest := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "+")
-	for understood := true; understood && rest != ""; {
-		understood = false
-		for unit, spellings := range units {
-			if part := spanPart().FindStringSubmatch(rest); part != nil && slices.Contains(strings.Fields(spellings), part[2]) {
-				number, _ := strconv.ParseFloat(part[1], 64) // the pattern admits only numbers
-				total, rest, understood = total+time.Duration(number*float64(unit)), rest[len(part[0]):], true
-			}
+	for {
+		part := spanPart().FindStringSubmatch(rest)
+		if part == nil || unitOf(part[2]) == 0 {
+			break
 		}
+		number, _ := strconv.ParseFloat(part[1], 64) // the pattern admits only numbers
+		total += time.Duration(number * float64(unitOf(part[2])))
+		rest = rest[len(part[0]):]
 	}
-	if text != "" && (rest != "" || total <= 0) {
+	if rest != "" || total <= 0 {
 		return 0, wrongCall("--%s %q is not a length of time such as 90m, 36h or 3d", flag, text)
 	}
 	return total, nil
