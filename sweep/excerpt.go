@@ -7,6 +7,7 @@ import (
 
 	"sweep/digest"
 	"sweep/resolve"
+	"sweep/sweep/internal/judge"
 	"sweep/sweep/internal/mask"
 )
 
@@ -49,27 +50,27 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 	defer r.survey.Close()
 	if err == nil {
 		r.load(it, tail)
-		if it.unread != "" {
-			err = errors.New(it.unread)
+		if it.Unread != "" {
+			err = errors.New(it.Unread)
 		}
 	}
 	if err != nil {
 		return nil, errors.New(mask.Text(shortenHome(fmt.Sprintf("--digest %s: %v", target, err), m.Home), recordLimit))
 	}
-	inParallel(it.children, func(child *item) { r.load(child, 0) })
+	inParallel(it.Children, func(child *judge.Case) { r.load(child, 0) })
 	r.Since, r.All = time.Time{}, true
-	it.checkClocks()
-	r.inspect([]*item{it})
+	it.CheckClocks()
+	r.inspect([]*judge.Case{it})
 
 	row := r.rowOf(it)
-	report := Report{Sessions: []Session{row}, Gaps: it.gaps(row)}
+	report := Report{Sessions: []Session{row}, Gaps: gapsOf(it, row)}
 	d.report(&report)
 	e := &Excerpt{Schema: schema, Session: report.Sessions[0], Records: []Record{}, Gaps: report.Gaps}
-	if first := it.digest.First; first.Text != "" {
+	if first := it.Digest.First; first.Text != "" {
 		e.First = new(d.record(first))
 		e.First.Role = ""
 	}
-	for _, message := range it.digest.Records {
+	for _, message := range it.Digest.Records {
 		e.Records = append(e.Records, d.record(message))
 	}
 	return e, nil

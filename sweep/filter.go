@@ -8,10 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"sweep/resolve"
+	"sweep/sweep/internal/judge"
 )
-
-// A Match says which part of a session a filter matched.
-type Match string
 
 // MatchName is the weakest match: the session is only possibly related.
 const MatchName Match = "name"
@@ -28,21 +26,21 @@ type haystack struct {
 	ask, latest, question, name string
 }
 
-func (it *item) haystack(row Session) haystack {
-	h := row.haystack()
-	h.ask, h.latest, h.name = it.digest.First.Text, it.digest.Latest.Text, it.Name+"\n"+it.digest.Title
-	h.folders, h.edited = []string{it.checkout.Repo, it.checkout.Worktree}, nil
-	h.numbers = append(h.numbers, strings.TrimPrefix(it.digest.LinkedPR, "PR "))
-	for _, e := range it.edits {
+func haystackOf(it *judge.Case, row Session) haystack {
+	h := rowHaystack(row)
+	h.ask, h.latest, h.name = it.Digest.First.Text, it.Digest.Latest.Text, it.Name+"\n"+it.Digest.Title
+	h.folders, h.edited = []string{it.Checkout.Repo, it.Checkout.Worktree}, nil
+	h.numbers = append(h.numbers, strings.TrimPrefix(it.Digest.LinkedPR, "PR "))
+	for _, e := range it.Edits {
 		h.edited = append(h.edited, e.Path)
-		if !slices.Contains(h.folders, e.repo) {
-			h.folders = append(h.folders, e.repo)
+		if !slices.Contains(h.folders, e.Repo) {
+			h.folders = append(h.folders, e.Repo)
 		}
 	}
 	return h
 }
 
-func (s Session) haystack() haystack {
+func rowHaystack(s Session) haystack {
 	h := haystack{repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited, ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title}
 	for _, d := range s.Done {
 		if d.Kind == DonePROpened || d.Kind == DonePRMerged || d.Kind == DoneIssue || d.Kind == DoneComment {

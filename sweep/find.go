@@ -6,10 +6,11 @@ import (
 	"sync"
 
 	"sweep/resolve"
+	"sweep/sweep/internal/judge"
 )
 
 // find asks each agent for its sessions. One that fails hides no other.
-func (r *run) find() (items []*item) {
+func (r *run) find() (cases []*judge.Case) {
 	agents := resolve.Agents()
 	if len(r.Agents) > 0 {
 		agents = slices.DeleteFunc(agents, func(a resolve.Agent) bool { return !slices.Contains(r.Agents, a) })
@@ -24,14 +25,14 @@ func (r *run) find() (items []*item) {
 	wg.Wait()
 	for i, found := range results {
 		for _, s := range found.Sessions {
-			items = append(items, newItem(s))
+			cases = append(cases, judge.NewCase(s))
 		}
 		r.note(agents[i], found)
 	}
 	if len(r.Agents) == 0 {
 		r.findUnread()
 	}
-	return items
+	return cases
 }
 
 func (r *run) guardedFind(find func() resolve.Found) resolve.Found {
@@ -66,18 +67,18 @@ func (r *run) note(agent resolve.Agent, found resolve.Found) {
 
 // withoutSelf names the session that runs sweep, and leaves it out. Of nested
 // sessions only the innermost is the caller, and it started last.
-func (r *run) withoutSelf(items []*item) []*item {
-	var self *item
-	for _, it := range items {
+func (r *run) withoutSelf(cases []*judge.Case) []*judge.Case {
+	var self *judge.Case
+	for _, it := range cases {
 		if it.Self && (self == nil || it.Started.After(self.Started)) {
 			self = it
 		}
 	}
 	if self == nil {
-		return items
+		return cases
 	}
 	r.report.Self = &Self{Agent: self.Agent, ID: self.ID, Name: self.Name, Included: r.IncludeSelf}
-	return slices.DeleteFunc(items, func(it *item) bool { return it == self && !r.IncludeSelf })
+	return slices.DeleteFunc(cases, func(it *judge.Case) bool { return it == self && !r.IncludeSelf })
 }
 
 // findUnread names the running agents whose sessions sweep cannot read.

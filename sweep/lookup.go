@@ -9,28 +9,29 @@ import (
 
 	"sweep/digest"
 	"sweep/resolve"
+	"sweep/sweep/internal/judge"
 	"sweep/sweep/internal/mask"
 )
 
 var errNoMatch = errors.New("no session has that name, id or ref; sweep --all lists them")
 
 // lookUp finds the one session or subagent that a target names. Asks are searched only if withAsks is set, for that reads every transcript.
-func (r *run) lookUp(target string, withAsks bool) (*item, error) {
-	var all []*item
+func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
+	var all []*judge.Case
 	for _, it := range r.find() {
-		all = append(all, it.family()...)
+		all = append(all, it.Family()...)
 	}
-	matching := func(test func(*item) bool) []*item {
-		return slices.DeleteFunc(slices.Clone(all), func(it *item) bool { return !test(it) })
+	matching := func(test func(*judge.Case) bool) []*judge.Case {
+		return slices.DeleteFunc(slices.Clone(all), func(it *judge.Case) bool { return !test(it) })
 	}
 	handle := strings.TrimSpace(target)
 	if open := strings.LastIndex(handle, "["); open >= 0 && strings.HasSuffix(handle, "]") { // as in "Name [handle]"
 		handle = handle[open+1 : len(handle)-1]
 	}
 	const shortestPart = 6
-	found := matching(func(it *item) bool { return it.ID == handle || it.HasRef(handle) })
+	found := matching(func(it *judge.Case) bool { return it.ID == handle || it.HasRef(handle) })
 	if len(found) == 0 {
-		found = matching(func(it *item) bool {
+		found = matching(func(it *judge.Case) bool {
 			isPart := len(handle) >= shortestPart && (strings.HasPrefix(it.ID, handle) || strings.HasSuffix(it.ID, handle))
 			return isPart || it.Source.Store == nil && r.filter.fold(it.Source.Path) == r.filter.fold(target)
 		})
@@ -40,7 +41,7 @@ func (r *run) lookUp(target string, withAsks bool) (*item, error) {
 	if len(found) == 0 && isFile {
 		s, err := guarded(r.survey.Limit(readDeadline), func() (*resolve.Session, error) { return r.survey.File(target) })
 		if err == nil {
-			return newItem(s), nil
+			return judge.NewCase(s), nil
 		}
 		notFile = err // unless it is a slash command, which a session can be called by
 	}
@@ -56,31 +57,31 @@ func (r *run) lookUp(target string, withAsks bool) (*item, error) {
 	message := fmt.Sprintf("%d sessions match; give one of these ids:", len(found))
 	for _, it := range found {
 		liveness := map[resolve.Liveness]string{resolve.Yes: "live", resolve.No: "ended"}[it.Live]
-		name := mask.Line(cmp.Or(it.Name, it.digest.Title, it.digest.First.Line), nameLimit)
+		name := mask.Line(cmp.Or(it.Name, it.Digest.Title, it.Digest.First.Line), nameLimit)
 		message += fmt.Sprintf("\n  %s  %s (%s, %s)", it.ID, name, it.Agent, cmp.Or(liveness, "maybe live"))
 	}
 	return nil, errors.New(message)
 }
 
 // byName returns the sessions whose name, title or ask is the target or, failing that, holds it.
-func (r *run) byName(all []*item, target string, withAsks bool) []*item {
+func (r *run) byName(all []*judge.Case, target string, withAsks bool) []*judge.Case {
 	target = r.filter.fold(strings.Join(strings.Fields(strings.TrimSuffix(target, "…")), " "))
-	matching := func(matches func(name, target string) bool) []*item {
-		return slices.DeleteFunc(slices.Clone(all), func(it *item) bool {
-			return !slices.ContainsFunc([]string{it.Name, it.digest.Title, it.digest.First.Line}, func(name string) bool {
+	matching := func(matches func(name, target string) bool) []*judge.Case {
+		return slices.DeleteFunc(slices.Clone(all), func(it *judge.Case) bool {
+			return !slices.ContainsFunc([]string{it.Name, it.Digest.Title, it.Digest.First.Line}, func(name string) bool {
 				name = r.filter.fold(name)
 				return name != "" && (matches(name, target) || matches(strings.ToLower(mask.Line(name, lineLimit)), target))
 			})
 		})
 	}
-	inParallel(all, func(it *item) {
+	inParallel(all, func(it *judge.Case) {
 		source := it.Source
 		switch {
 		case source.Path == "":
 		case withAsks && !source.Child:
 			r.load(it, 0)
 		case source.Store == nil:
-			it.digest.Facts, _ = guarded(r.survey.Limit(readDeadline), func() (digest.Facts, error) { return digest.Names(source) }) // unreadable, it has no name
+			it.Digest.Facts, _ = guarded(r.survey.Limit(readDeadline), func() (digest.Facts, error) { return digest.Names(source) }) // unreadable, it has no name
 		}
 	})
 	isWhole := func(name, target string) bool { return name == target }

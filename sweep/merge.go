@@ -26,8 +26,8 @@ type sessionKey struct {
 	id, ref, name string
 }
 
-func (s Session) key() sessionKey { return sessionKey{s.Agent, s.ID, s.Ref, s.Name} }
-func (g Gap) key() sessionKey     { return sessionKey{g.Agent, g.ID, g.Ref, g.Name} }
+func keyOf(s Session) sessionKey { return sessionKey{s.Agent, s.ID, s.Ref, s.Name} }
+func (g Gap) key() sessionKey    { return sessionKey{g.Agent, g.ID, g.Ref, g.Name} }
 
 // ways returns the keys that each hold just one of a session's names.
 func (k sessionKey) ways() []sessionKey {
@@ -61,20 +61,17 @@ func (r *run) absorb(other *Report) {
 		g.Host = cmp.Or(g.Host, host)
 		gaps[g.key()] = append(gaps[g.key()], *g)
 	}
-	isOld := r.machine.Now.Sub(other.GeneratedAt) > r.judge.stale
+	isOld := r.judge.IsOld(other.GeneratedAt)
 	rows := slices.DeleteFunc(slices.Clone(other.Sessions), func(row Session) bool { return !r.wantsAgent(row.Agent) })
-	for i := range rows {
-		row := &rows[i]
-		row.Host, row.Done = cmp.Or(row.Host, host), doneSince(row.Done, r.Since)
-		if isOld && row.Next == NextClose {
-			row.Next, row.NextWhy = NextReview, "its host's report is too old to prove it safe to close"
-		}
+	for i, row := range rows {
+		row.Host = cmp.Or(row.Host, host)
+		rows[i] = r.judge.Adopt(row, other.GeneratedAt, r.Since)
 	}
 	for _, row := range r.makeRoom(rows, isOld) {
-		r.admit(row, row.haystack(), gaps[row.key()])
+		r.admit(row, rowHaystack(row), gaps[keyOf(row)])
 	}
 	for _, row := range other.Sessions {
-		delete(gaps, row.key())
+		delete(gaps, keyOf(row))
 	}
 	for _, g := range other.Gaps {
 		if gaps[g.key()] != nil && r.wantsAgent(g.Agent) {
@@ -98,18 +95,18 @@ func (r *run) absorb(other *Report) {
 func (r *run) makeRoom(rows []Session, isOld bool) (news []Session) {
 	known, named := map[sessionKey]Session{}, map[sessionKey]bool{}
 	for _, s := range r.report.Sessions {
-		for _, key := range s.key().knownBy() {
+		for _, key := range keyOf(s).knownBy() {
 			known[key] = s
 		}
-		for _, key := range s.key().ways() {
+		for _, key := range keyOf(s).ways() {
 			named[key] = true
 		}
 	}
 	replaced, explained := map[sessionKey]bool{}, map[sessionKey]bool{}
 	for _, row := range rows {
-		ways := row.key().ways()
+		ways := keyOf(row).ways()
 		isUnresolved := row.Identity.By == resolve.Unresolved
-		if isUnresolved && slices.ContainsFunc(row.key().knownBy(), func(key sessionKey) bool { return named[key] }) {
+		if isUnresolved && slices.ContainsFunc(keyOf(row).knownBy(), func(key sessionKey) bool { return named[key] }) {
 			continue
 		}
 		if i := slices.IndexFunc(ways, func(key sessionKey) bool { return known[key].Agent != "" }); i >= 0 {
@@ -117,14 +114,14 @@ func (r *run) makeRoom(rows []Session, isOld bool) (news []Session) {
 			if !tellsMore(row, old) {
 				continue
 			}
-			replaced[old.key()] = !isOld || old.Identity.By != resolve.Unresolved
+			replaced[keyOf(old)] = !isOld || old.Identity.By != resolve.Unresolved
 		}
 		for _, key := range ways { // a filter may have left only the gap
 			explained[key] = !isUnresolved && !isOld
 		}
 		news = append(news, row)
 	}
-	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(s Session) bool { return replaced[s.key()] })
+	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(s Session) bool { return replaced[keyOf(s)] })
 	r.report.Gaps = slices.DeleteFunc(r.report.Gaps, func(g Gap) bool {
 		return replaced[g.key()] || slices.ContainsFunc(g.key().knownBy(), func(key sessionKey) bool { return explained[key] })
 	})

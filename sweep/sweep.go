@@ -1,7 +1,7 @@
 // Package sweep tells a person who runs many coding agents what to answer, what
 // to resume, what to close, and what it could not see.
 //
-// It runs the phases and does all the judging, and it knows no agent's format.
+// It runs the phases, and it knows no agent's format.
 // Text enters a Report through one door, which masks it. The Report's JSON is a
 // promise: fields are added, and never renamed, removed or given a new meaning.
 package sweep
@@ -13,14 +13,11 @@ import (
 	"time"
 
 	"sweep/resolve"
+	"sweep/sweep/internal/judge"
 )
 
-const (
-	// recent is how long an ended session is of interest.
-	recent = 24 * time.Hour
-	// window is how many text records are digested.
-	window = 40
-)
+// window is how many text records are digested.
+const window = 40
 
 // Options are the choices of one sweep. The zero value is a plain one.
 type Options struct {
@@ -50,7 +47,7 @@ type run struct {
 	Options
 	machine resolve.Machine
 	survey  *resolve.Survey
-	judge   judge
+	judge   judge.Judge
 	filter  filter
 	from    time.Time // ended sessions count from here
 	report  Report    // its text is raw until the last phase
@@ -61,18 +58,18 @@ func Run(m resolve.Machine, o Options) *Report {
 	r := newRun(m, o)
 	defer r.survey.Close()
 
-	items := r.withoutSelf(r.find())
-	items = r.read(items)
-	r.inspect(items)
-	r.decide(items)
+	cases := r.withoutSelf(r.find())
+	cases = r.read(cases)
+	r.inspect(cases)
+	r.decide(cases)
 	return r.mask()
 }
 
 func newRun(m resolve.Machine, o Options) *run {
-	r := &run{Options: o, machine: m, from: cmp.Or(o.Since, m.Now.Add(-recent))}
+	r := &run{Options: o, machine: m, from: cmp.Or(o.Since, m.Now.Add(-judge.Recent))}
 	r.StatesOnly = o.StatesOnly && len(o.Filter)+len(o.Exclude)+len(o.Next) == 0
-	r.judge = judge{now: m.Now, stall: cmp.Or(o.Stall, 15*time.Minute), stale: cmp.Or(o.Stale, 24*time.Hour)}
-	r.survey = resolve.NewSurvey(m, slices.MinFunc([]time.Time{r.from, m.Now.Add(-recent)}, time.Time.Compare), o.List)
+	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour)}
+	r.survey = resolve.NewSurvey(m, slices.MinFunc([]time.Time{r.from, m.Now.Add(-judge.Recent)}, time.Time.Compare), o.List)
 	r.filter = newFilter(o.Filter, o.Exclude, m.Home, r.survey)
 	r.report = Report{Schema: schema, GeneratedAt: m.Now, Host: m.Host, Since: o.Since}
 	r.report.Hidden = Hidden{Filter: slices.Clone(o.Filter), Exclude: slices.Clone(o.Exclude), Next: slices.Clone(o.Next)}
@@ -80,11 +77,11 @@ func newRun(m resolve.Machine, o Options) *run {
 }
 
 // decide judges every session, adds the merged reports, and keeps what the list and the filters allow.
-func (r *run) decide(items []*item) {
-	var inspected []*item
-	for _, it := range items {
+func (r *run) decide(cases []*judge.Case) {
+	var inspected []*judge.Case
+	for _, it := range cases {
 		if !r.belongs(it) {
-			if it.audit.Failure != "" { // it may have left work behind
+			if it.Audit.Failure != "" { // it may have left work behind
 				inspected = append(inspected, it)
 			}
 			continue
@@ -94,25 +91,15 @@ func (r *run) decide(items []*item) {
 		case it.Unlisted:
 			r.report.Hidden.Unlisted++
 			r.hide(row)
-		case r.admit(row, it.haystack(row), it.gaps(row)):
+		case r.admit(row, haystackOf(it, row), gapsOf(it, row)):
 			inspected = append(inspected, it)
 		}
 	}
-	r.report.Overlaps = overlaps(items)
+	r.report.Overlaps = judge.Overlaps(cases)
 	r.noteGitFailures(inspected)
 	r.merge()
 	r.keepNext()
-	r.report.Overlaps = involving(r.report.Overlaps, r.report.Sessions)
-}
-
-// rowOf judges a session, and adds what only the machine knows.
-func (r *run) rowOf(it *item) Session {
-	row := r.judge.row(it, r.Since)
-	row.Host = r.machine.Host
-	if it.Live == resolve.No || it.Traits.Detached {
-		row.Resume = r.survey.Resume(it.Session, it.dir())
-	}
-	return row
+	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions)
 }
 
 func (r *run) mask() *Report {

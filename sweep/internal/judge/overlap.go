@@ -1,4 +1,4 @@
-package sweep
+package judge
 
 import (
 	"cmp"
@@ -17,29 +17,29 @@ type site struct {
 }
 
 // origin is what an edit has in common with its copy in a fork.
-func (e edit) origin() digest.Edit { return digest.Edit{Path: e.Path, At: e.At, Call: e.Call} }
+func (e Edit) origin() digest.Edit { return digest.Edit{Path: e.Path, At: e.At, Call: e.Call} }
 
-func (it *item) origins() map[digest.Edit]bool {
-	origins := make(map[digest.Edit]bool, len(it.edits))
-	for _, e := range it.edits {
+func (it *Case) origins() map[digest.Edit]bool {
+	origins := make(map[digest.Edit]bool, len(it.Edits))
+	for _, e := range it.Edits {
 		origins[e.origin()] = true
 	}
 	return origins
 }
 
-// overlaps finds the live sessions that have edited the same worktree, or the same file in different ones.
-func overlaps(items []*item) (list []Overlap) {
-	sites := map[site]map[*item][]edit{}
-	made := map[*item]func() map[digest.Edit]bool{}
-	for _, it := range items {
+// Overlaps finds the live sessions that have edited the same worktree, or the same file in different ones.
+func Overlaps(cases []*Case) (list []Overlap) {
+	sites := map[site]map[*Case][]Edit{}
+	made := map[*Case]func() map[digest.Edit]bool{}
+	for _, it := range cases {
 		made[it] = sync.OnceValue(it.origins)
-		for _, e := range it.edits {
-			if it.Live == resolve.No || e.worktree == "" || e.Pattern {
+		for _, e := range it.Edits {
+			if it.Live == resolve.No || e.Worktree == "" || e.Pattern {
 				continue
 			}
-			for _, s := range []site{{OverlapWorktree, e.worktree, ""}, {OverlapFile, e.repo, e.name}} {
+			for _, s := range []site{{OverlapWorktree, e.Worktree, ""}, {OverlapFile, e.Repo, e.Name}} {
 				if sites[s] == nil {
-					sites[s] = map[*item][]edit{}
+					sites[s] = map[*Case][]Edit{}
 				}
 				if s.root != "" {
 					sites[s][it] = append(sites[s][it], e)
@@ -49,10 +49,10 @@ func overlaps(items []*item) (list []Overlap) {
 	}
 	for s, editors := range sites {
 		// A fork holds its parent's edits too, so only those that the other lacks count.
-		worktrees := func(a, b *item) (own []string) {
+		worktrees := func(a, b *Case) (own []string) {
 			for _, e := range editors[a] {
-				if !slices.Contains(own, e.worktree) && !made[b]()[e.origin()] {
-					own = append(own, e.worktree)
+				if !slices.Contains(own, e.Worktree) && !made[b]()[e.origin()] {
+					own = append(own, e.Worktree)
 				}
 			}
 			return own
@@ -80,8 +80,8 @@ func overlaps(items []*item) (list []Overlap) {
 	return list
 }
 
-// involving keeps the overlaps in which one of these sessions has a part.
-func involving(list []Overlap, sessions []Session) []Overlap {
+// Involving keeps the overlaps in which one of these sessions has a part.
+func Involving(list []Overlap, sessions []Session) []Overlap {
 	ids := map[string]bool{}
 	for _, s := range sessions {
 		ids[s.ID] = true

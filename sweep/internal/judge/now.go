@@ -1,4 +1,4 @@
-package sweep
+package judge
 
 import (
 	"cmp"
@@ -9,27 +9,27 @@ import (
 
 // stateNow says in a line what a session is at: its pending call or question, else its own
 // recap, else the gist of its last message.
-func (j judge) stateNow(it *item, row Session, wait digest.Wait) string {
-	end := it.digest.End
+func (j Judge) stateNow(it *Case, row Session, wait digest.Wait) string {
+	end := it.Digest.End
 	said := cmp.Or(end.Recap, end.Gist)
 	switch {
 	case row.State == StateWaiting && wait.Kind == digest.Asked:
-		return "asked " + span(j.now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", contextOf(wait, said))
+		return "asked " + Age(j.Now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", contextOf(wait, said))
 	case row.State == StateWaiting:
-		return "waiting " + span(j.now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
+		return "waiting " + Age(j.Now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
 	case row.State == StateFailed:
 		return j.failure(it)
-	case row.State == StateOffline || it.died():
+	case row.State == StateOffline || it.Died():
 		return row.Stuck.Why
 	case row.State == StateAwaitingSubagent:
 		return "waiting for " + count(max(1, len(j.runningChildren(it))), "subagent") + suffix(": ", cmp.Or(end.Gist, j.runningCall(it)))
 	case row.State == StateBusy && len(end.Pending) > 0:
-		return "running for " + span(j.now.Sub(cmp.Or(end.Pending[0].At, j.now))) + ": " + pendingCall(it)
+		return "running for " + Age(j.Now.Sub(cmp.Or(end.Pending[0].At, j.Now))) + ": " + pendingCall(it)
 	case row.State == StateBusy && end.Turn == digest.Open:
 		return "working" + cmp.Or(suffix(": ", end.Gist), "; no reply is on disk yet")
 	case row.State == StateBusy:
 		return "working"
-	case it.unread != "" || row.State == StateUnknown:
+	case it.Unread != "" || row.State == StateUnknown:
 		return "unknown; see Gaps"
 	case it.blank():
 		return "nothing has been typed"
@@ -66,15 +66,15 @@ func promptText(wait digest.Wait) string {
 	return strings.Join(texts, " ")
 }
 
-func pendingCall(it *item) string {
-	if pending := it.digest.End.Pending; len(pending) > 0 {
+func pendingCall(it *Case) string {
+	if pending := it.Digest.End.Pending; len(pending) > 0 {
 		return describe(pending[0])
 	}
 	return ""
 }
 
 // runningCall names the call that a session, or the child that it waits for, is in.
-func (j judge) runningCall(it *item) string {
+func (j Judge) runningCall(it *Case) string {
 	for _, child := range j.runningChildren(it) {
 		if call := pendingCall(child); call != "" {
 			return call

@@ -1,4 +1,4 @@
-package sweep
+package judge
 
 import (
 	"cmp"
@@ -9,9 +9,9 @@ import (
 )
 
 // unmerged names the pull requests that a session opened or is tied to, and was not seen to merge.
-func unmerged(it *item) string {
+func unmerged(it *Case) string {
 	var open, merged []string
-	for _, w := range it.done {
+	for _, w := range it.Done {
 		switch w.Kind {
 		case digest.PROpened:
 			open = append(open, w.Text)
@@ -19,7 +19,7 @@ func unmerged(it *item) string {
 			merged = append(merged, w.Text)
 		}
 	}
-	if linked := it.digest.LinkedPR; linked != "" && !slices.Contains(open, linked) {
+	if linked := it.Digest.LinkedPR; linked != "" && !slices.Contains(open, linked) {
 		open = append(open, linked)
 	}
 	open = slices.DeleteFunc(open, func(pr string) bool { return slices.Contains(merged, pr) })
@@ -27,7 +27,7 @@ func unmerged(it *item) string {
 }
 
 // next says what the user should do, and why. The reason quotes no conversation.
-func (j judge) next(it *item, row Session) (Next, string) {
+func (j Judge) next(it *Case, row Session) (Next, string) {
 	kind := stuckKind("")
 	if row.Stuck != nil {
 		kind = row.Stuck.Kind
@@ -59,7 +59,7 @@ func (j judge) next(it *item, row Session) (Next, string) {
 		return NextReview, cmp.Or(strings.Join(missing, "; "), "its work was not checked against git")
 	case it.blank():
 		return NextClose, "nothing was ever typed"
-	case len(it.edits) == 0 && !slices.ContainsFunc(it.done, func(w digest.Work) bool { return w.Kind == digest.Commit || w.Kind == digest.Push }):
+	case len(it.Edits) == 0 && !slices.ContainsFunc(it.Done, func(w digest.Work) bool { return w.Kind == digest.Commit || w.Kind == digest.Push }):
 		return NextClose, "its work is delivered, and it changed no file" + unmerged(it)
 	}
 	return NextClose, "its work is committed and pushed" + unmerged(it)

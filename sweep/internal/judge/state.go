@@ -1,4 +1,4 @@
-package sweep
+package judge
 
 import (
 	"cmp"
@@ -9,75 +9,59 @@ import (
 	"sweep/resolve"
 )
 
-// A judge decides what a session is doing. It looks at nothing but the item.
-type judge struct {
-	now          time.Time
-	stall, stale time.Duration
-}
-
-// died reports whether a session ended mid-turn, with a prompt open, or with a loose end that the user has not moved on from.
-func (it *item) died() bool {
-	if it.Live != resolve.No || it.Hint.Status == resolve.Stopped {
-		return false
-	}
-	end := it.digest.End
-	hasLooseEnd := end.Closing.Kind == digest.Asked || end.Prompt.Kind != "" || it.audit.Loose != ""
-	return end.Turn == digest.Open || it.forgotten && hasLooseEnd
-}
-
 // turnInDoubt reports whether only a start time that the clock can move says that an open turn is over.
-func (it *item) turnInDoubt() bool {
-	isOpen := it.Live != resolve.No && it.Hint.Status == resolve.NoStatus && it.digest.End.Turn == digest.Open
-	return isOpen && it.Predates(it.digest.LastActivity) && !it.Traits.StartIsFirm
+func (it *Case) turnInDoubt() bool {
+	isOpen := it.Live != resolve.No && it.Hint.Status == resolve.NoStatus && it.Digest.End.Turn == digest.Open
+	return isOpen && it.Predates(it.Digest.LastActivity) && !it.Traits.StartIsFirm
 }
 
 // midTurn reports whether the session's own turn is running. Its status, if it has one, knows better than its transcript.
-func (it *item) midTurn() bool {
+func (it *Case) midTurn() bool {
 	switch it.Hint.Status {
 	case resolve.Busy, resolve.Delegate, resolve.Blocked:
 		return true
 	case resolve.NoStatus:
-		return it.digest.End.Turn == digest.Open && !it.Predates(it.digest.LastActivity)
+		return it.Digest.End.Turn == digest.Open && !it.Predates(it.Digest.LastActivity)
 	}
 	return false
 }
 
 // blank reports whether provably nothing was ever typed.
-func (it *item) blank() bool {
-	return it.unread == "" && it.digest.End.Turn == digest.NoTurn && len(it.digest.Done)+len(it.digest.Edits) == 0
+func (it *Case) blank() bool {
+	return it.Unread == "" && it.Digest.End.Turn == digest.NoTurn && len(it.Digest.Done)+len(it.Digest.Edits) == 0
 }
 
 // delegatesInBackground reports whether the transcript shows a subagent or a workflow that was not seen to end.
-func (it *item) delegatesInBackground() bool {
+func (it *Case) delegatesInBackground() bool {
 	// A registry stays busy while a subagent runs, so one that is at rest knows better.
 	isAtRest := it.Hint.Status == resolve.Idle || it.Hint.Status == resolve.Shell
-	return slices.ContainsFunc(it.digest.End.Jobs, func(job digest.Job) bool {
+	return slices.ContainsFunc(it.Digest.End.Jobs, func(job digest.Job) bool {
 		return job.Delegates() && !it.Predates(job.Since) && (!isAtRest || job.Kind == digest.WorkflowJob)
 	})
 }
 
 // running reports whether a child is at work.
-func (j judge) running(parent, child *item) bool {
-	silent := j.now.Sub(child.lastActivity()) > j.stall
+func (j Judge) running(parent, child *Case) bool {
+	silent := j.Now.Sub(child.LastActivity()) > j.Stall
 	switch {
 	case child.Live == resolve.No || parent.Live == resolve.No:
 		return false
 	case child.Hint.Status != resolve.NoStatus:
 		return child.midTurn()
-	case child.digest.End.Unmarked: // between two steps, or finished: only its parent's next word would tell
-		return !silent && child.lastActivity().After(parent.digest.LastActivity) && !child.Predates(child.lastActivity())
+	case child.Digest.End.Unmarked: // between two steps, or finished: only its parent's next word would tell
+		return !silent && child.LastActivity().After(parent.Digest.LastActivity) && !child.Predates(child.LastActivity())
 	}
 	// A child that was stopped leaves an open turn, but then its parent's status says idle.
 	return child.midTurn() && (!silent || parent.Hint.Status != resolve.Idle && parent.Hint.Status != resolve.Shell)
 }
 
-func (j judge) runningChildren(it *item) []*item {
-	return slices.DeleteFunc(slices.Clone(it.children), func(child *item) bool { return !j.running(it, child) })
+func (j Judge) runningChildren(it *Case) []*Case {
+	return slices.DeleteFunc(slices.Clone(it.Children), func(child *Case) bool { return !j.running(it, child) })
 }
 
 // prompt returns what blocks a session or one of its running children.
-func (j judge) prompt(it *item) digest.Wait {
-	end, hint := it.digest.End, it.Hint
+func (j Judge) prompt(it *Case) digest.Wait {
+	end, hint := it.Digest.End, it.Hint
 	if hint.Status == resolve.Blocked {
 		return j.wording(it)
 	}
@@ -93,11 +77,11 @@ func (j judge) prompt(it *item) digest.Wait {
 }
 
 // wording finds the words of a prompt that is known to be open. Older prose never stands in for them.
-func (j judge) wording(it *item) digest.Wait {
+func (j Judge) wording(it *Case) digest.Wait {
 	wait := it.Hint.Wait
-	candidates := []digest.Wait{it.digest.End.Prompt, it.digest.End.Likely}
+	candidates := []digest.Wait{it.Digest.End.Prompt, it.Digest.End.Likely}
 	for _, child := range j.runningChildren(it) {
-		candidates = append(candidates, child.digest.End.Prompt, child.digest.End.Likely)
+		candidates = append(candidates, child.Digest.End.Prompt, child.Digest.End.Likely)
 	}
 	for _, found := range candidates {
 		if len(wait.Prompts) == 0 && it.Hint.Fits(found) {
@@ -110,8 +94,8 @@ func (j judge) wording(it *item) digest.Wait {
 }
 
 // state returns what a session is doing, and what it has put to the user.
-func (j judge) state(it *item) (State, digest.Wait) {
-	end, status := it.digest.End, it.Hint.Status
+func (j Judge) state(it *Case) (State, digest.Wait) {
+	end, status := it.Digest.End, it.Hint.Status
 	switch {
 	case status == resolve.Offline:
 		return StateOffline, digest.Wait{}
@@ -139,30 +123,41 @@ func (j judge) state(it *item) (State, digest.Wait) {
 		return StateFailed, digest.Wait{}
 	case delegates:
 		return StateAwaitingSubagent, end.Closing
-	case it.unread != "":
+	case it.Unread != "":
 		return StateUnknown, digest.Wait{}
 	}
 	return StateIdle, end.Closing
 }
 
-func (j judge) subagents(it *item) (list []Subagent) {
-	children := slices.Clone(it.children)
-	slices.SortStableFunc(children, func(a, b *item) int { return b.lastActivity().Compare(a.lastActivity()) })
-	hasChildsPrompt := it.Hint.Status == resolve.Blocked && it.digest.End.Likely.Kind == ""
+func (j Judge) subagents(it *Case) (list []Subagent) {
+	children := slices.Clone(it.Children)
+	slices.SortStableFunc(children, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
+	hasChildsPrompt := it.Hint.Status == resolve.Blocked && it.Digest.End.Likely.Kind == ""
 	for _, child := range children {
-		sub := Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.digest.Title, child.digest.First.Line), State: StateEnded}
-		isBlocked := j.prompt(child).Kind != "" || hasChildsPrompt && it.Hint.Fits(child.digest.End.Likely)
+		sub := Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.Digest.Title, child.Digest.First.Line), State: StateEnded}
+		isBlocked := j.prompt(child).Kind != "" || hasChildsPrompt && it.Hint.Fits(child.Digest.End.Likely)
 		switch running := j.running(it, child); {
 		case running && isBlocked:
 			sub.State = StateWaiting
 		case running:
 			sub.State = StateBusy
-		case child.unread != "":
+		case child.Unread != "":
 			sub.State = StateUnknown
-		case child.digest.End.Turn == digest.Failed || child.Hint.Status == resolve.Failed:
+		case child.Digest.End.Turn == digest.Failed || child.Hint.Status == resolve.Failed:
 			sub.State = StateFailed
 		}
 		list = append(list, sub)
 	}
 	return list
+}
+
+// CheckClocks forgets a start time that cannot be right, as after the clock was set: a
+// session whose own status says that it is mid-turn has written since its process began.
+func (it *Case) CheckClocks() {
+	isMidTurn := it.Hint.Status == resolve.Busy || it.Hint.Status == resolve.Blocked
+	if isMidTurn && it.Predates(it.Digest.LastActivity) {
+		for _, member := range it.Family() {
+			member.Started = time.Time{}
+		}
+	}
 }

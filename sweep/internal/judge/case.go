@@ -1,0 +1,93 @@
+package judge
+
+import (
+	"cmp"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+// A Case is one session and all that the phases learn about it.
+type Case struct {
+	*resolve.Session
+	Digest   digest.Digest
+	Unread   string // why there is no digest
+	Children []*Case
+	// Forgotten is set for an ended session that the user is not known to have moved on from.
+	Forgotten bool
+	Place
+	Audit       resolve.Audit
+	Uninspected string // why a part of the inspection is missing
+}
+
+// A Place is what the machine says about a session's surroundings.
+type Place struct {
+	Checkout     resolve.Checkout
+	Linked       bool // the checkout is a linked worktree
+	Git          resolve.Inspection
+	GitAnswered  bool          // without it, git's zero counts mean nothing
+	Edits        []Edit        // its own and its children's, each member's newest first
+	Done         []digest.Work // likewise, oldest first
+	Work         resolve.Work  // what git is asked about
+	Pane, Server string
+}
+
+// An Edit is a change to a file, placed in its checkout.
+type Edit struct {
+	*digest.Edit
+	*FileSite
+}
+
+// A FileSite is where a file lies.
+type FileSite struct {
+	Repo, Worktree string // empty if the file is in no known checkout
+	Name           string // relative to the worktree, if there is one
+}
+
+// NewCase starts the case of a session and its children.
+func NewCase(s *resolve.Session) *Case {
+	it := &Case{Session: s, Unread: s.Missing}
+	for _, child := range s.Children {
+		it.Children = append(it.Children, NewCase(child))
+	}
+	return it
+}
+
+// Folder is the one that the session works in.
+func (it *Case) Folder() string { return cmp.Or(it.Dir, it.Digest.Dir) }
+
+func (it *Case) kind() string { return cmp.Or(it.Kind, it.Digest.Kind) }
+
+// Family is the session and its children.
+func (it *Case) Family() []*Case { return append([]*Case{it}, it.Children...) }
+
+// LastActivity is when the session or a child last wrote.
+func (it *Case) LastActivity() time.Time {
+	latest := cmp.Or(it.Digest.LastActivity, it.Hint.Since)
+	for _, child := range it.Children {
+		if at := cmp.Or(child.Digest.LastActivity, child.Hint.Since); at.After(latest) {
+			latest = at
+		}
+	}
+	return cmp.Or(latest, it.Started)
+}
+
+// Problems lists what could not be read or told of a session and its children.
+func (it *Case) Problems() (list []string) {
+	for _, member := range it.Family() {
+		prefix := ""
+		if member != it {
+			prefix = "subagent " + cmp.Or(ShortID(member.ID), "folder") + ": "
+		}
+		for _, why := range append([]string{member.Unread, member.Uninspected}, member.Digest.Problems...) {
+			if why != "" {
+				list = append(list, prefix+why)
+			}
+		}
+	}
+	if it.turnInDoubt() {
+		list = append(list, "its last turn is open and seems older than its process; unless the clock was set, that turn is over")
+	}
+	return list
+}

@@ -1,0 +1,84 @@
+package judge
+
+import (
+	"cmp"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+// Recent is how long an ended session is of interest.
+const Recent = 24 * time.Hour
+
+// Died reports whether a session ended mid-turn, with a prompt open, or with a loose end that the user has not moved on from.
+func (it *Case) Died() bool {
+	if it.Live != resolve.No || it.Hint.Status == resolve.Stopped {
+		return false
+	}
+	end := it.Digest.End
+	hasLooseEnd := end.Closing.Kind == digest.Asked || end.Prompt.Kind != "" || it.Audit.Loose != ""
+	return end.Turn == digest.Open || it.Forgotten && hasLooseEnd
+}
+
+// MayHaveDied reports whether a peek leaves it possible that an ended session has work unfinished.
+func (it *Case) MayHaveDied() bool {
+	isTeammate := it.Digest.Parent != ""
+	return !isTeammate && (it.Forgotten || it.Digest.End.Turn == digest.Open || it.Digest.End.Turn == digest.NoTurn)
+}
+
+// MarkForgotten marks the interactive sessions that ended recently, by a crash or with no
+// sign that the user moved on: by leaving it, or by beginning a later one in its worktree.
+func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
+	isInteractive := func(it *Case) bool {
+		return cmp.Or(it.kind(), "interactive") == "interactive" && it.Digest.Parent == ""
+	}
+	var ended []*Case
+	for _, it := range cases {
+		if it.Live == resolve.No && isInteractive(it) && j.Now.Sub(it.LastActivity()) <= Recent {
+			ended = append(ended, it)
+		}
+	}
+	if len(ended) == 0 {
+		return
+	}
+	lastBegun := map[string]time.Time{}
+	for _, it := range cases {
+		begun := it.Digest.Created
+		if it.blank() {
+			begun = cmp.Or(begun, it.Started)
+		}
+		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && worktree != "" && begun.After(lastBegun[worktree]) {
+			lastBegun[worktree] = begun
+		}
+	}
+	for _, it := range ended {
+		movedOn := it.Digest.End.Left || lastBegun[worktreeOf(it)].After(it.LastActivity())
+		it.Forgotten = it.Traits.Crashed || !movedOn
+	}
+}
+
+// death says what a session left unfinished. A hang-up looks like a clean exit, so only a proven crash is called one.
+func death(it *Case, quiet time.Duration) string {
+	end := it.Digest.End
+	how := "ended"
+	if it.Traits.Crashed {
+		how = "died"
+	}
+	how += " (last active " + Age(quiet) + " ago) "
+	switch {
+	case end.Prompt.Kind != "":
+		return how + "with a prompt open" + suffix(": ", promptText(end.Prompt))
+	case end.Turn == digest.Open && it.Hint.Wait.Kind != "":
+		return how + "with a prompt open" + suffix(": ", promptText(end.Likely))
+	case len(end.Pending) > 0 && end.Pending[0].Started:
+		return how + "during " + pendingCall(it)
+	case len(end.Pending) > 0:
+		return how + "at a call that may not have started: " + pendingCall(it)
+	case end.Turn == digest.Open:
+		return how + "mid-turn"
+	case end.Closing.Kind == digest.Asked:
+		return how + "with a question unanswered: " + promptText(end.Closing)
+	}
+	return how + "and left " + it.Audit.Loose
+}

@@ -1,0 +1,125 @@
+// Package judge decides what sessions are doing, what they are called and what to do about them.
+// Plain values go in and verdicts come out: it reads no file, runs no program and has no clock.
+//
+// Good news needs proof, so no zero value here means that all is well.
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"sweep/digest"
+)
+
+// A Judge holds the time and the limits by which sessions are judged.
+type Judge struct {
+	Now          time.Time
+	Stall, Stale time.Duration
+}
+
+// Row judges one session. Done and Edited show only what is newer than since, but all of it is judged.
+func (j Judge) Row(it *Case, since time.Time) Session {
+	d := it.Digest
+	state, wait := j.state(it)
+	row := Session{
+		Agent: it.Agent, ID: it.ID, Name: cmp.Or(it.Name, d.Title), Ref: it.Ref, Kind: it.kind(),
+		Live: it.Live, State: state, Identity: Identity{it.By, it.Uncertain},
+		Ask: it.ask(), LatestAsk: d.Latest.Line, Project: it.Checkout.Name(), Where: it.where(),
+		DoneSince: it.incompleteBefore(), OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.LastActivity(),
+		Stuck: j.stuck(it, state), Transcript: it.Source.Path,
+	}
+	if it.Traits.DerivedName {
+		row.NameDerived, row.Title = true, d.Title
+	}
+	if wait.Kind != "" {
+		row.Waiting = &Waiting{Kind: WaitKind(wait.Kind), Since: cmp.Or(wait.Since, row.LastActivity), Uncertain: wait.Uncertain, Context: wait.Context}
+		for _, p := range wait.Prompts {
+			row.Waiting.Prompts = append(row.Waiting.Prompts, Prompt{p.Text, slices.Clone(p.Options), p.Command})
+		}
+	}
+	row.Now = j.stateNow(it, row, wait)
+	row.Next, row.NextWhy = j.next(it, row)
+
+	for _, w := range it.Done {
+		row.Done = append(row.Done, Done{Kind: DoneKind(w.Kind), Text: w.Text, URL: w.URL, At: w.At, Title: w.Title})
+	}
+	row.Done = doneSince(row.Done, since)
+	if row.DoneSince.Before(since) {
+		row.DoneSince = time.Time{}
+	}
+	row.Edited = it.editedSince(since)
+	return row
+}
+
+// ask is the first request. One that only points at something gets the session's title or first commit beside it.
+func (it *Case) ask() string {
+	first := it.Digest.First
+	about := it.Digest.Title
+	if !it.Traits.DerivedName {
+		about = cmp.Or(about, it.Name)
+	}
+	if i := slices.IndexFunc(it.Done, func(w digest.Work) bool { return w.Kind == digest.Commit }); i >= 0 && !strings.Contains(about, " ") {
+		about = cmp.Or(it.Done[i].Text, about)
+	}
+	if !first.Pointer || !strings.Contains(about, " ") || strings.HasPrefix(first.Text, about) {
+		return first.Line
+	}
+	return first.Line + " (" + about + ")"
+}
+
+// editedSince names each edited file once. A pattern is named only if no file is.
+func (it *Case) editedSince(since time.Time) []string {
+	var files, patterns []string
+	seen := map[string]bool{}
+	for _, e := range it.Edits {
+		if seen[e.Name] || !e.At.IsZero() && e.At.Before(since) {
+			continue
+		}
+		seen[e.Name] = true
+		if e.Pattern {
+			patterns = append(patterns, e.Name)
+		} else {
+			files = append(files, e.Name)
+		}
+	}
+	if len(files) == 0 {
+		return patterns
+	}
+	return files
+}
+
+func (it *Case) where() Where {
+	w := Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: cmp.Or(it.Checkout.Branch, it.Git.Branch), Pane: it.Pane, PaneServer: it.Server}
+	if it.GitAnswered {
+		w.Uncommitted, w.Unpushed = new(it.Git.Uncommitted), new(it.Git.Unpushed)
+	}
+	return w
+}
+
+// incompleteBefore says since when the work of a session and its children is complete, or zero if all of it is.
+func (it *Case) incompleteBefore() (since time.Time) {
+	for _, member := range it.Family() {
+		if member.Digest.DoneSince.After(since) {
+			since = member.Digest.DoneSince
+		}
+	}
+	return since
+}
+
+func doneSince(list []Done, since time.Time) []Done {
+	return slices.DeleteFunc(list, func(d Done) bool { return !d.At.IsZero() && d.At.Before(since) })
+}
+
+// Adopt judges again a row of another host's report, which was made at this time. Done keeps what is newer than since.
+func (j Judge) Adopt(row Session, made, since time.Time) Session {
+	row.Done = doneSince(row.Done, since)
+	if j.IsOld(made) && row.Next == NextClose {
+		row.Next, row.NextWhy = NextReview, "its host's report is too old to prove it safe to close"
+	}
+	return row
+}
+
+// IsOld reports whether another host's report is too old to prove anything.
+func (j Judge) IsOld(made time.Time) bool { return j.Now.Sub(made) > j.Stale }

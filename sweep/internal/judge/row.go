@@ -1,0 +1,179 @@
+package judge
+
+import (
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+// A Session is one row of the report.
+type Session struct {
+	Agent        resolve.Agent    `json:"agent"`
+	ID           string           `json:"id,omitempty"`
+	Name         string           `json:"name,omitempty"`
+	Ref          string           `json:"ref,omitempty"`
+	Kind         string           `json:"kind,omitempty"`
+	Host         string           `json:"host,omitempty"`
+	Live         resolve.Liveness `json:"live"`
+	State        State            `json:"state"`
+	Identity     Identity         `json:"identity"`
+	Ask          string           `json:"ask,omitempty"`
+	LatestAsk    string           `json:"latest_ask,omitempty"`
+	Project      string           `json:"project,omitempty"`
+	Matched      Match            `json:"matched,omitempty"`
+	Where        Where            `json:"where,omitzero"`
+	Done         []Done           `json:"done,omitempty"`
+	DoneSince    time.Time        `json:"done_since,omitzero"`
+	Edited       []string         `json:"edited,omitempty"`
+	OpenTasks    []string         `json:"open_tasks,omitempty"`
+	Now          string           `json:"now,omitempty"`
+	Waiting      *Waiting         `json:"waiting,omitempty"`
+	Stuck        *Stuck           `json:"stuck,omitempty"`
+	Subagents    []Subagent       `json:"subagents,omitempty"`
+	LastActivity time.Time        `json:"last_activity,omitzero"`
+	Next         Next             `json:"next"`
+	NextWhy      string           `json:"next_why,omitempty"`
+	Resume       string           `json:"resume,omitempty"`
+	Transcript   string           `json:"transcript,omitempty"`
+	NameDerived  bool             `json:"name_derived,omitempty"` // Name says nothing of the work, as "api-3f" does
+	Title        string           `json:"title,omitempty"`        // the session's own, beside such a name
+}
+
+// A State is what a session is doing.
+type State string
+
+// The states.
+const (
+	StateWaiting          State = "waiting"
+	StateBusy             State = "busy"
+	StateAwaitingSubagent State = "awaiting-subagent"
+	StateIdle             State = "idle"
+	StateFailed           State = "failed"
+	StateEnded            State = "ended"
+	StateOffline          State = "offline"
+	StateUnknown          State = "unknown"
+)
+
+// Working reports whether the session or a subagent of it is mid-turn.
+func (s State) Working() bool { return s == StateBusy || s == StateAwaitingSubagent }
+
+// Identity says how a session was tied to its transcript.
+type Identity struct {
+	By        resolve.Step `json:"by"`
+	Uncertain string       `json:"uncertain,omitempty"`
+}
+
+// Where is a session's place. A count that is nil is unknown.
+type Where struct {
+	Repo        string `json:"repo,omitempty"`
+	Worktree    string `json:"worktree,omitempty"`
+	Branch      string `json:"branch,omitempty"`
+	Uncommitted *int   `json:"uncommitted,omitempty"`
+	Unpushed    *int   `json:"unpushed,omitempty"`
+	Pane        string `json:"pane,omitempty"`
+	PaneServer  string `json:"pane_server,omitempty"`
+}
+
+// A DoneKind is a kind of finished work.
+type DoneKind string
+
+// The kinds of finished work.
+const (
+	DoneCommit   = DoneKind(digest.Commit)
+	DonePush     = DoneKind(digest.Push)
+	DonePROpened = DoneKind(digest.PROpened)
+	DonePRMerged = DoneKind(digest.PRMerged)
+	DoneIssue    = DoneKind(digest.Issue)
+	DoneComment  = DoneKind(digest.Comment)
+	DoneDeploy   = DoneKind(digest.Deploy)
+	DoneDoc      = DoneKind(digest.Doc)
+	DoneTask     = DoneKind(digest.Task)
+)
+
+// Done is one piece of evidence.
+type Done struct {
+	Kind  DoneKind  `json:"kind"`
+	Text  string    `json:"text,omitempty"`
+	URL   string    `json:"url,omitempty"`
+	At    time.Time `json:"at,omitzero"`
+	Title string    `json:"title,omitempty"` // of a pull request or an issue
+}
+
+// A WaitKind is the way in which a session turns to the user.
+type WaitKind string
+
+// The kinds of wait. WaitOffered alone leaves a session idle.
+const (
+	WaitQuestion   = WaitKind(digest.Question)
+	WaitPermission = WaitKind(digest.Permission)
+	WaitPlan       = WaitKind(digest.Plan)
+	WaitDialog     = WaitKind(digest.Dialog)
+	WaitAsked      = WaitKind(digest.Asked)
+	WaitOffered    = WaitKind(digest.Offered)
+)
+
+// Waiting is what a session has put to the user.
+type Waiting struct {
+	Kind      WaitKind  `json:"kind"`
+	Since     time.Time `json:"since,omitzero"`
+	Uncertain string    `json:"uncertain,omitempty"`
+	Prompts   []Prompt  `json:"prompts"` // empty when the wording is unavailable or withheld
+	Context   string    `json:"context,omitempty"`
+	Withheld  bool      `json:"withheld,omitempty"`
+}
+
+// A Prompt is one question, verbatim.
+type Prompt struct {
+	Text    string   `json:"text"`
+	Options []string `json:"options,omitempty"`
+	Command bool     `json:"command,omitempty"`
+}
+
+// Stuck says why a session will not get on by itself.
+type Stuck struct {
+	Kind stuckKind `json:"kind"`
+	Why  string    `json:"why"`
+}
+
+// Stale reports whether the session has only been left alone for long.
+func (s *Stuck) Stale() bool { return s != nil && s.Kind == stuckStale }
+
+// A Subagent is a child of a session.
+type Subagent struct {
+	ID    string `json:"id,omitempty"`
+	Name  string `json:"name,omitempty"`
+	State State  `json:"state"`
+}
+
+// Next is what the user should do about a session.
+type Next string
+
+// The next steps.
+const (
+	NextAnswer Next = "answer"
+	NextResume Next = "resume"
+	NextCheck  Next = "check"
+	NextLeave  Next = "leave"
+	NextClose  Next = "close"
+	NextReview Next = "review"
+)
+
+// An OverlapKind is what sessions have in common.
+type OverlapKind string
+
+// The kinds of overlap.
+const (
+	OverlapWorktree OverlapKind = "worktree"
+	OverlapFile     OverlapKind = "file"
+)
+
+// An Overlap is a worktree or a file that several live sessions have edited.
+type Overlap struct {
+	Kind     OverlapKind `json:"kind"`
+	What     string      `json:"what"`
+	Sessions []string    `json:"sessions"`
+}
+
+// A Match says which part of a session a filter matched.
+type Match string

@@ -1,0 +1,35 @@
+package judge
+
+// Totals counts the sessions that are shown, each once, by its next step; and the gaps.
+type Totals struct {
+	Sessions int `json:"sessions"`
+	Answer   int `json:"answer"`
+	Resume   int `json:"resume"`
+	Check    int `json:"check"`
+	Close    int `json:"close"`
+	Review   int `json:"review"`
+	Leave    int `json:"leave"`
+	Gaps     int `json:"gaps"`
+}
+
+// Count counts sessions. A next step that this version does not know counts as "check".
+func Count(sessions []Session, gaps int) Totals {
+	t := Totals{Sessions: len(sessions), Gaps: gaps}
+	for _, s := range sessions {
+		switch s.Next {
+		case NextAnswer:
+			t.Answer++
+		case NextResume:
+			t.Resume++
+		case NextClose:
+			t.Close++
+		case NextReview:
+			t.Review++
+		case NextLeave:
+			t.Leave++
+		default:
+			t.Check++
+		}
+	}
+	return t
+}
