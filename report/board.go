@@ -19,6 +19,7 @@ type group struct {
 	entries [][]string // the lines of each
 	names   []string
 	more    string // how to see the rest
+	urgent  bool   // it gets room before the others
 	shown   int
 }
 
@@ -37,7 +38,7 @@ func board(r *sweep.Report, o Options) string {
 	b.fitColumns()
 	b.header()
 	var head []string
-	for _, l := range b.doc[1:] { // without the title
+	for _, l := range b.doc {
 		head = append(head, b.wrap("", l.spans)...)
 	}
 	room := math.MaxInt
@@ -61,7 +62,7 @@ func board(r *sweep.Report, o Options) string {
 // groups makes the groups, with only those open that must be.
 func (b *boardLayout) groups(withContext bool) (groups []*group) {
 	for _, st := range steps {
-		g := &group{title: st.title, tone: st.tone, more: "sweep --next " + string(st.next)}
+		g := &group{title: st.title, tone: st.tone, urgent: st.tone == stuck, more: "sweep --next " + string(st.next)}
 		for _, s := range b.inStep(st) {
 			g.entries = append(g.entries, b.entry(s, withContext))
 			g.names = append(g.names, plainOf(slices.Concat(plain(clip(label(s), 28)), around(" (", doubts(s), ")"))))
@@ -82,20 +83,22 @@ func (b *boardLayout) groups(withContext bool) (groups []*group) {
 	for _, l := range b.Leftovers {
 		leftovers = append(leftovers, b.leftover(l))
 	}
-	groups = append(groups, notes("LEFTOVERS", leftovers), notes("OVERLAPS", b.overlapLines()), notes("GAPS", gapLines(b.Gaps)))
+	gaps := notes("GAPS", gapLines(b.Gaps))
+	gaps.urgent = true
+	groups = append(groups, notes("LEFTOVERS", leftovers), notes("OVERLAPS", b.overlapLines()), gaps)
 	return slices.DeleteFunc(groups, func(g *group) bool { return len(g.entries) == 0 })
 }
 
-// grow opens groups while there is room: first those that need a look, then the rest in their order.
+// grow opens groups while there is room: first the urgent ones, then the rest in their order.
 func (b *boardLayout) grow(groups []*group, room int) {
-	needsLook := func(g *group) bool { return g.tone == stuck || g.title == "GAPS" }
 	for _, urgent := range []bool{true, false} {
 		for _, g := range groups {
-			if needsLook(g) != urgent {
+			if g.urgent != urgent {
 				continue
 			}
 			least := g.shown
-			for g.shown = len(g.entries); g.shown > least && b.height(groups) > room; {
+			g.shown = len(g.entries)
+			for g.shown > least && b.height(groups) > room {
 				g.shown--
 			}
 		}
@@ -166,14 +169,34 @@ func (b *boardLayout) fitColumns() {
 		}
 	}
 	b.columns[projectColumn] = min(b.columns[projectColumn], 20)
-	for _, narrowest := range [][2]int{{nameColumn, 28}, {projectColumn, 11}, {nameColumn, 16}, {agentColumn, 0}, {paneColumn, 0}, {projectColumn, 0}, {ageColumn, 0}, {nameColumn, 8}, {handleColumn, 0}} {
-		column, excess := narrowest[0], b.rowWidth()-b.width
-		if excess > 0 && narrowest[1] == 0 {
-			b.columns[column] = 0
-		} else if excess > 0 {
-			b.columns[column] = min(b.columns[column], max(narrowest[1], b.columns[column]-excess))
+	for _, cut := range cuts {
+		excess, width := b.rowWidth()-b.width, b.columns[cut.column]
+		switch {
+		case excess <= 0:
+			return
+		case cut.drop:
+			b.columns[cut.column] = 0
+		default:
+			b.columns[cut.column] = min(width, max(cut.downTo, width-excess))
 		}
 	}
+}
+
+// cuts are the ways to make a row narrower, the least harmful first.
+var cuts = [...]struct {
+	column int
+	downTo int
+	drop   bool
+}{
+	{column: nameColumn, downTo: 28},
+	{column: projectColumn, downTo: 11},
+	{column: nameColumn, downTo: 16},
+	{column: agentColumn, drop: true},
+	{column: paneColumn, drop: true},
+	{column: projectColumn, drop: true},
+	{column: ageColumn, drop: true},
+	{column: nameColumn, downTo: 8},
+	{column: handleColumn, drop: true},
 }
 
 func (b *boardLayout) rowWidth() (n int) {
@@ -234,7 +257,7 @@ func (b *boardLayout) entry(s sweep.Session, withContext bool) []string {
 // note is what a quiet session's row ends in, where the window is wide enough.
 func (b *boardLayout) note(s sweep.Session) text {
 	switch {
-	case isClosable(s) && len(s.Done)+len(s.Edited) > 0 && !strings.Contains(s.NextWhy, ";"):
+	case isClosable(s) && len(s.Done)+len(s.Edited) > 0 && len(s.UnmergedPRs) == 0:
 		return b.done(s)
 	case s.State == sweep.StateIdle:
 		return plain(s.NextWhy)

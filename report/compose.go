@@ -10,16 +10,6 @@ import (
 	"sweep/sweep"
 )
 
-// The sections that a page links to.
-const (
-	sessionsTitle = "Sessions"
-	waitingTitle  = "Waiting on the user"
-	stuckTitle    = "Stuck or abandoned"
-	closeTitle    = "Safe to close"
-	overlapsTitle = "Overlaps"
-	gapsTitle     = "Gaps"
-)
-
 // A composer words a report.
 type composer struct {
 	*sweep.Report
@@ -30,9 +20,10 @@ type composer struct {
 
 func compose(r *sweep.Report, brief bool) document {
 	c := newComposer(r, brief)
+	c.doc.add(title, calm, plain("Session sweep, "+stamp(c.GeneratedAt)))
 	c.header()
 	if len(r.Sessions) > 0 {
-		c.doc.add(section, calm, plain(sessionsTitle))
+		c.doc.begin(sessionsPart, calm)
 	}
 	if brief {
 		c.projects()
@@ -44,15 +35,15 @@ func compose(r *sweep.Report, brief bool) document {
 	c.waitingList()
 	c.stuckList()
 	c.closeList()
-	c.list(overlapsTitle, calm, bullet, c.overlapLines(), false)
-	c.list(gapsTitle, calm, bullet, gapLines(r.Gaps), true)
+	c.doc.list(overlapsPart, calm, bullet, c.overlapLines())
+	c.doc.listOrNone(gapsPart, calm, bullet, gapLines(r.Gaps))
 	return c.doc
 }
 
 func stamp(t time.Time) string { return t.Format("2006-01-02 15:04 UTC") }
 
+// header adds the lines that say what the report covers.
 func (c *composer) header() {
-	c.doc.add(title, calm, plain("Session sweep, "+stamp(c.GeneratedAt)))
 	c.doc.add(paragraph, calm, c.tally())
 	if h := c.Hidden; h.Sessions > 0 || len(h.Filter)+len(h.Exclude) > 0 {
 		c.doc.add(paragraph, calm, hiddenLine(h))

@@ -34,8 +34,30 @@ const (
 	faint   tone = "faint"
 )
 
+// A part is a section of a document. Its value is its anchor on a page.
+type part string
+
+const (
+	sessionsPart  part = "sessions"
+	waitingPart   part = "waiting"
+	stuckPart     part = "stuck"
+	closePart     part = "safe"
+	overlapsPart  part = "overlaps"
+	gapsPart      part = "gaps"
+	promptPart    part = "prompt"
+	subagentsPart part = "subagents"
+)
+
+func (p part) heading() string {
+	return map[part]string{
+		sessionsPart: "Sessions", waitingPart: "Waiting on the user", stuckPart: "Stuck or abandoned", closePart: "Safe to close",
+		overlapsPart: "Overlaps", gapsPart: "Gaps", promptPart: "Pending prompt", subagentsPart: "Subagents",
+	}[p]
+}
+
 type line struct {
 	kind  lineKind
+	part  part // the one that a section starts
 	tone  tone
 	spans text
 }
@@ -53,7 +75,30 @@ type span struct {
 }
 
 func (d *document) add(kind lineKind, t tone, parts ...text) {
-	*d = append(*d, line{kind, t, slices.Concat(parts...)})
+	*d = append(*d, line{kind: kind, tone: t, spans: slices.Concat(parts...)})
+}
+
+func (d *document) begin(p part, t tone) {
+	*d = append(*d, line{kind: section, part: p, tone: t, spans: plain(p.heading())})
+}
+
+// list adds a section, unless it has no entries.
+func (d *document) list(p part, t tone, kind lineKind, entries []text) {
+	if len(entries) > 0 {
+		d.begin(p, t)
+	}
+	for _, entry := range entries {
+		d.add(kind, t, entry)
+	}
+}
+
+// listOrNone is list for a section whose being empty is news.
+func (d *document) listOrNone(p part, t tone, kind lineKind, entries []text) {
+	d.list(p, t, kind, entries)
+	if len(entries) == 0 {
+		d.begin(p, calm)
+		d.add(paragraph, calm, plain("None."))
+	}
 }
 
 func plain(words string) text { return text{{words: words}} }

@@ -22,11 +22,7 @@ func (c *composer) done(s sweep.Session) text {
 		return list
 	}
 	// A pull request that was opened and then merged is named once.
-	merged := map[string]bool{}
-	for _, name := range texts(sweep.DonePRMerged) {
-		merged[name] = true
-	}
-	opened := slices.DeleteFunc(byKind[sweep.DonePROpened], func(d sweep.Done) bool { return merged[d.Text] })
+	opened := slices.DeleteFunc(byKind[sweep.DonePROpened], func(d sweep.Done) bool { return d.Merged })
 	subjects, files := texts(sweep.DoneCommit), s.Edited
 	tasks, deploys := texts(sweep.DoneTask), texts(sweep.DoneDeploy)
 	longest := 72

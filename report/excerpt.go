@@ -34,11 +34,10 @@ func composeExcerpt(e *sweep.Excerpt) (doc document) {
 	for _, sub := range s.Subagents {
 		children = append(children, slices.Concat(strong(sub.Name), plainf(" (%s)", sub.State), around(": ", code(sub.ID), "")))
 	}
-	c := &composer{doc: doc}
 	if s.Waiting != nil {
-		c.list("Pending prompt", waiting, bullet, []text{c.request(s.Waiting)}, false)
+		doc.list(promptPart, waiting, bullet, []text{new(composer).request(s.Waiting)})
 	}
-	c.list("Subagents", calm, bullet, children, false)
-	c.list(gapsTitle, calm, bullet, gapLines(e.Gaps), false)
-	return c.doc
+	doc.list(subagentsPart, calm, bullet, children)
+	doc.list(gapsPart, calm, bullet, gapLines(e.Gaps))
+	return doc
 }

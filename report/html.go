@@ -1,16 +1,11 @@
 package report
 
 import (
-	"bytes"
 	_ "embed"
 	"fmt"
-	"io"
+	"html"
 	"slices"
 	"strings"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	goldtext "github.com/yuin/goldmark/text"
 
 	"sweep/sweep"
 )
@@ -33,13 +28,13 @@ const pageHead = `<!DOCTYPE html>
 <body>
 `
 
-// writeHTML renders the Markdown with the decisions first, then a lane for each session, then the blocks.
-func writeHTML(w io.Writer, r *sweep.Report, doc document) error {
+// page has the decisions first, then a lane for each session, then the blocks.
+func page(r *sweep.Report, doc document) string {
 	var decisions, blocks document
 	inBlocks := false
 	for _, l := range doc {
 		if l.kind == section {
-			inBlocks = l.spans[0].words == sessionsTitle
+			inBlocks = l.part == sessionsPart
 		}
 		if inBlocks {
 			blocks = append(blocks, l)
@@ -47,61 +42,81 @@ func writeHTML(w io.Writer, r *sweep.Report, doc document) error {
 			decisions = append(decisions, l)
 		}
 	}
-	var page bytes.Buffer
-	fmt.Fprintf(&page, pageHead, stamp(r.GeneratedAt), pageStyle)
-	page.WriteString(navigation(r, slices.Concat(decisions, blocks)) + "<main>\n")
-	if err := renderHTML(&page, decisions); err != nil {
-		return err
-	}
-	page.WriteString(lanes(r))
-	if err := renderHTML(&page, blocks); err != nil {
-		return err
-	}
-	page.WriteString("</main>\n</body>\n</html>\n")
-	_, err := page.WriteTo(w)
-	return err
+	return fmt.Sprintf(pageHead, stamp(r.GeneratedAt), pageStyle) + navigation(r, slices.Concat(decisions, blocks)) +
+		"<main>\n" + blockHTML(decisions) + lanes(r) + blockHTML(blocks) + "</main>\n</body>\n</html>\n"
 }
 
-func renderHTML(page *bytes.Buffer, doc document) error {
-	converter, source := goldmark.New(), []byte(markdown(doc))
-	root := converter.Parser().Parse(goldtext.NewReader(source))
-	headings := slices.DeleteFunc(slices.Clone(doc), func(l line) bool { return l.kind > heading })
-	for n := root.FirstChild(); n != nil && len(headings) > 0; n = n.NextSibling() {
-		if n.Kind() != ast.KindHeading {
-			continue
-		}
-		if headings[0].kind == section {
-			n.SetAttributeString("id", []byte(anchor(headings[0])))
-		}
-		if headings[0].tone != calm {
-			n.SetAttributeString("class", []byte(headings[0].tone))
-		}
-		headings = headings[1:]
-	}
-	return converter.Renderer().Render(page, source, root)
-}
-
-func anchor(l line) string {
-	word, _, _ := strings.Cut(l.spans[0].words, " ")
-	return strings.ToLower(word)
-}
-
-// navigation is the tally, as links that stay in view.
+// navigation is the totals, as links that stay in view.
 func navigation(r *sweep.Report, doc document) string {
-	c := &composer{Report: r}
-	labels := map[string]string{
-		sessionsTitle: count(len(r.Sessions), "session"),
-		waitingTitle:  fmt.Sprintf("%d waiting", len(c.those(isWaiting))),
-		stuckTitle:    fmt.Sprintf("%d stuck", len(c.those(func(s sweep.Session) bool { return isStuck(s) && !s.Stuck.Stale() }))+len(r.Leftovers)),
-		closeTitle:    fmt.Sprintf("%d to close", len(c.those(isClosable))),
-		overlapsTitle: count(len(r.Overlaps), "overlap"),
-		gapsTitle:     count(len(r.Gaps), "gap"),
+	t := r.Count()
+	labels := map[part]string{
+		sessionsPart: count(t.Sessions, "session"),
+		waitingPart:  fmt.Sprintf("%d waiting", t.Answer),
+		stuckPart:    fmt.Sprintf("%d stuck", t.Stuck),
+		closePart:    fmt.Sprintf("%d to close", t.Close),
+		overlapsPart: count(len(r.Overlaps), "overlap"),
+		gapsPart:     count(t.Gaps, "gap"),
 	}
 	nav := "<nav>\n"
 	for _, l := range doc {
 		if l.kind == section {
-			nav += fmt.Sprintf("<a href=\"#%s\" class=\"%s\">%s</a>\n", anchor(l), l.tone, labels[l.spans[0].words])
+			nav += fmt.Sprintf("<a href=\"#%s\"%s>%s</a>\n", l.part, l.tone.class(), labels[l.part])
 		}
 	}
 	return nav + "</nav>\n"
 }
+
+func (t tone) class() string {
+	if t == calm {
+		return ""
+	}
+	return ` class="` + string(t) + `"`
+}
+
+func blockHTML(doc document) string {
+	var b strings.Builder
+	for i, l := range doc {
+		words := inlineHTML(l.spans)
+		switch l.kind {
+		case title:
+			b.WriteString("<h1>" + words + "</h1>\n")
+		case section:
+			fmt.Fprintf(&b, "<h2 id=\"%s\"%s>%s</h2>\n", l.part, l.tone.class(), words)
+		case heading:
+			fmt.Fprintf(&b, "<h3%s>%s</h3>\n", l.tone.class(), words)
+		case paragraph, literal:
+			b.WriteString("<p>" + words + "</p>\n")
+		case bullet, numbered:
+			list := map[lineKind]string{bullet: "ul", numbered: "ol"}[l.kind]
+			if i == 0 || doc[i-1].kind != l.kind {
+				b.WriteString("<" + list + ">\n")
+			}
+			b.WriteString("<li>" + words + "</li>\n")
+			if i+1 == len(doc) || doc[i+1].kind != l.kind {
+				b.WriteString("</" + list + ">\n")
+			}
+		}
+	}
+	return b.String()
+}
+
+func inlineHTML(t text) string {
+	var b strings.Builder
+	for _, s := range joinAlike(slices.Clone(t)) {
+		words := escapeHTML(s.words)
+		switch {
+		case s.code:
+			b.WriteString("<code>" + words + "</code>")
+		case s.url != "":
+			b.WriteString(`<a href="` + html.EscapeString(s.url) + `">` + words + "</a>")
+		case s.strong:
+			b.WriteString("<strong>" + words + "</strong>")
+		default:
+			b.WriteString(words)
+		}
+	}
+	return b.String()
+}
+
+// escapeHTML is for text between tags, where quotation marks take no effect.
+var escapeHTML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace

@@ -14,8 +14,8 @@ func statusLine(r *sweep.Report) string {
 	if t.Answer > 0 {
 		parts = append(parts, fmt.Sprintf("%d waiting", t.Answer))
 	}
-	if stuck := t.Resume + t.Check + len(r.Leftovers); stuck > 0 {
-		parts = append(parts, fmt.Sprintf("%d stuck", stuck))
+	if t.Stuck > 0 {
+		parts = append(parts, fmt.Sprintf("%d stuck", t.Stuck))
 	}
 	if t.Gaps > 0 {
 		parts = append(parts, count(t.Gaps, "gap"))

@@ -8,21 +8,6 @@ import (
 	"sweep/sweep"
 )
 
-// list adds a section. An empty one is left out, unless its being empty is news.
-func (c *composer) list(name string, t tone, kind lineKind, entries []text, always bool) {
-	if len(entries) == 0 {
-		if always {
-			c.doc.add(section, calm, plain(name))
-			c.doc.add(paragraph, calm, plain("None."))
-		}
-		return
-	}
-	c.doc.add(section, t, plain(name))
-	for _, entry := range entries {
-		c.doc.add(kind, t, entry)
-	}
-}
-
 func (c *composer) waitingList() {
 	var entries, offers []text
 	for _, s := range c.Sessions {
@@ -37,7 +22,7 @@ func (c *composer) waitingList() {
 			offers = append(offers, entry)
 		}
 	}
-	c.list(waitingTitle, waiting, numbered, entries, true)
+	c.doc.listOrNone(waitingPart, waiting, numbered, entries)
 	if len(offers) > 0 {
 		c.doc.add(paragraph, calm, plain("Optional offers:"))
 	}
@@ -133,7 +118,7 @@ func (c *composer) stuckList() {
 	if len(stale) > 0 {
 		entries = append(entries, slices.Concat(strong(count(len(stale), "stale session")), plain(": "), join("; ", names...)))
 	}
-	c.list(stuckTitle, stuck, numbered, entries, true)
+	c.doc.listOrNone(stuckPart, stuck, numbered, entries)
 }
 
 func (c *composer) leftover(l sweep.Leftover) text {
@@ -156,7 +141,7 @@ func (c *composer) closeList() {
 	for i, reason := range reasons {
 		entries = append(entries, slices.Concat(join(", ", names[i]...), plain(": "+reason)))
 	}
-	c.list(closeTitle, closing, bullet, entries, false)
+	c.doc.list(closePart, closing, bullet, entries)
 }
 
 // overlapLines gives one line to all the files that the same sessions share.

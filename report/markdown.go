@@ -13,8 +13,7 @@ func markdown(doc document) string {
 	number, pastHeader := 0, false // the lines of the header are one paragraph
 	for i, l := range doc {
 		pastHeader = pastHeader || l.kind == section
-		inList := l.kind == bullet || l.kind == numbered
-		if i > 0 && (doc[i-1].kind == title || l.kind <= heading || !inList && (doc[i-1].kind >= bullet || doc[i-1].kind == paragraph && pastHeader)) {
+		if i > 0 && needsBlankLine(doc[i-1].kind, l.kind, pastHeader) {
 			b.WriteByte('\n')
 		}
 		number++
@@ -40,6 +39,18 @@ func markdown(doc document) string {
 		b.WriteString(inline + "\n")
 	}
 	return b.String()
+}
+
+func needsBlankLine(above, below lineKind, pastHeader bool) bool {
+	switch {
+	case above == title, below <= heading:
+		return true
+	case below == bullet, below == numbered:
+		return false
+	case above == paragraph:
+		return pastHeader
+	}
+	return above >= bullet
 }
 
 // fenceFor returns a run of backticks longer than any in s.

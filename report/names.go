@@ -9,22 +9,9 @@ import (
 	"sweep/sweep"
 )
 
-// label is what a session is called: its name if that says anything, else its title or the start of its ask.
+// label is what a session is called. A report that a program put together may give none.
 func label(s sweep.Session) string {
-	const askAsName = 48
-	return cmp.Or(topic(s, askAsName), s.Name, sweep.ShortID(s.ID), "unnamed")
-}
-
-// topic says what a session is about, or nothing if no word of it is known.
-func topic(s sweep.Session, askLimit int) string {
-	ask := s.Ask
-	if isGreeting := !strings.ContainsAny(ask, " /") && len(ask) <= len("hello!"); isGreeting {
-		ask = cmp.Or(s.LatestAsk, ask)
-	}
-	if s.NameDerived {
-		return cmp.Or(s.Title, clip(ask, askLimit))
-	}
-	return cmp.Or(s.Name, clip(ask, askLimit))
+	return cmp.Or(s.Label, s.Title, s.Name, sweep.ShortID(s.ID), "unnamed")
 }
 
 // otherName is the name that a session's agent knows it by, unless its label or its handle says as much.

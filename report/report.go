@@ -44,7 +44,7 @@ func Write(w io.Writer, r *sweep.Report, o Options) error {
 	case TSV:
 		return writeText(w, tsv(r))
 	case HTML:
-		return writeHTML(w, r, compose(r, o.Brief))
+		return writeText(w, page(r, compose(r, o.Brief)))
 	case Board:
 		return writeText(w, board(r, o))
 	case Standup:

@@ -149,7 +149,13 @@ func workOf(s sweep.Session) text {
 	if s.Identity.Uncertain != "" {
 		notes = append(notes, plain("unconfirmed"))
 	}
-	about := topic(s, 80)
+	about := s.Label
+	if strings.HasPrefix(s.Ask, strings.TrimSuffix(about, "…")) {
+		about = clip(s.Ask, 80)
+	}
+	if s.NameDerived && about == s.Name {
+		about = ""
+	}
 	if commits := slices.DeleteFunc(slices.Clone(s.Done), func(d sweep.Done) bool { return d.Kind != sweep.DoneCommit }); len(commits) > 0 && about != cmp.Or(s.Title, s.Name) {
 		if isWhole := about == s.Ask; !isWhole { // a commit's subject reads better than half an ask
 			about = cmp.Or(commits[0].Text, about)

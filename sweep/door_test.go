@@ -10,21 +10,22 @@ import (
 	"time"
 )
 
-// fill sets every string that can be reached from v.
-func fill(v reflect.Value, text string) {
+// fill sets every string that can be reached from v, to a text made from its path in the JSON.
+func fill(v reflect.Value, path string, text func(path string) string) {
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(text)
+		v.SetString(text(path))
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
-		fill(v.Elem(), text)
+		fill(v.Elem(), path, text)
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
-		fill(v.Index(0), text)
+		fill(v.Index(0), path, text)
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if v.Type().Field(i).IsExported() {
-				fill(v.Field(i), text)
+			if field := v.Type().Field(i); field.IsExported() {
+				name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+				fill(v.Field(i), strings.TrimPrefix(path+"."+name, "."), text)
 			}
 		}
 	}
@@ -34,7 +35,7 @@ func fill(v reflect.Value, text string) {
 func TestNoStringGoesRoundTheDoor(t *testing.T) {
 	secret := strings.Repeat("q", 30)
 	var r Report
-	fill(reflect.ValueOf(&r).Elem(), "ghp_"+secret)
+	fill(reflect.ValueOf(&r).Elem(), "", func(string) string { return "ghp_" + secret })
 	door{}.report(&r)
 	if data, _ := json.MarshalIndent(r, "", " "); strings.Contains(string(data), secret) {
 		t.Errorf("unmasked:\n%s", data)

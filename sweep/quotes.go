@@ -2,7 +2,45 @@ package sweep
 
 import (
 	"cmp"
+
+	"sweep/sweep/internal/judge"
 )
+
+// unquoted returns a report with nothing that came from a conversation. It names what is kept, so that
+// a new field is left out until someone decides. It works on the report's own fields, and so serves
+// merged rows too. The leftovers, and the gaps that are no session's, come in this form from their source.
+func unquoted(r Report) Report {
+	h := r.Hidden
+	kept := Report{
+		Schema: r.Schema, GeneratedAt: r.GeneratedAt, Host: r.Host, Since: r.Since, Totals: r.Totals, Looked: r.Looked,
+		Hidden: Hidden{Sessions: h.Sessions, Waiting: h.Waiting, Filter: h.Filter, Exclude: h.Exclude, Unlisted: h.Unlisted, Next: h.Next},
+	}
+	if s := r.Self; s != nil {
+		kept.Self = &Self{Agent: s.Agent, ID: s.ID, Name: ShortID(s.ID), Included: s.Included}
+	}
+	isSessionsName := map[string]bool{}
+	for _, s := range r.Sessions {
+		isSessionsName[s.Name] = true
+		kept.Sessions = append(kept.Sessions, judge.Unquoted(s))
+	}
+	for _, g := range r.Gaps {
+		name := g.Name
+		if g.ID+g.Ref != "" || isSessionsName[name] {
+			name = cmp.Or(ShortID(g.ID), g.Ref)
+		}
+		kept.Gaps = append(kept.Gaps, Gap{Agent: g.Agent, Name: name, ID: g.ID, Ref: g.Ref, Why: g.Why, Host: g.Host})
+	}
+	for _, o := range r.Overlaps {
+		kept.Overlaps = append(kept.Overlaps, Overlap{Kind: o.Kind, What: o.What, Sessions: o.Sessions})
+	}
+	for _, l := range r.Leftovers {
+		kept.Leftovers = append(kept.Leftovers, Leftover{Agent: l.Agent, Kind: l.Kind, Name: l.Name, Why: l.Why, Host: l.Host})
+	}
+	for _, origin := range r.Merged {
+		kept.Merged = append(kept.Merged, Origin{Host: origin.Host, GeneratedAt: origin.GeneratedAt})
+	}
+	return kept
+}
 
 // unquoteSaved rewords the gaps and leftovers of another host, whose report does not say which of their words are quotes.
 func unquoteSaved(r *Report) {
@@ -13,23 +51,5 @@ func unquoteSaved(r *Report) {
 	}
 	for i := range r.Leftovers {
 		r.Leftovers[i].Name, r.Leftovers[i].Why = string(r.Leftovers[i].Kind), "nobody seems to tend it; run sweep on that host"
-	}
-}
-
-// dropQuotes removes all that came from a conversation. It works on the report's own fields, so
-// that it serves merged rows too. Other gaps and the leftovers come in that form from their source.
-func dropQuotes(r *Report) {
-	if r.Self != nil {
-		r.Self.Name = ShortID(r.Self.ID)
-	}
-	names := map[string]bool{}
-	for i := range r.Sessions {
-		names[r.Sessions[i].Name] = true
-		r.Sessions[i].DropQuotes()
-	}
-	for i := range r.Gaps {
-		if g := &r.Gaps[i]; g.ID+g.Ref != "" || names[g.Name] {
-			g.Name = cmp.Or(ShortID(g.ID), g.Ref)
-		}
 	}
 }

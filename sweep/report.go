@@ -28,7 +28,7 @@ type Report struct {
 }
 
 // Count works out the report's totals. A next step that this version does not know counts as "check".
-func (r *Report) Count() Totals { return judge.Count(r.Sessions, len(r.Gaps)) }
+func (r *Report) Count() Totals { return judge.Count(r.Sessions, len(r.Leftovers), len(r.Gaps)) }
 
 // Self is the session that ran sweep.
 type Self struct {

@@ -111,7 +111,7 @@ func (r *run) mask() *Report {
 		r.report.Looked = nil
 	}
 	if r.NoQuotes {
-		dropQuotes(&r.report)
+		r.report = unquoted(r.report)
 	}
 	door{r.machine.Home}.report(&r.report)
 	return &r.report

@@ -39,12 +39,14 @@ func (j Judge) Row(it *Case, since time.Time) Session {
 			row.Waiting.Prompts = append(row.Waiting.Prompts, Prompt{p.Text, slices.Clone(p.Options), p.Command})
 		}
 	}
-	row.Now = j.stateNow(it, row, wait)
-	row.Next, row.NextWhy = j.next(it, row)
-
 	for _, w := range it.Done {
 		row.Done = append(row.Done, Done{Kind: DoneKind(w.Kind), Text: w.Text, URL: w.URL, At: w.At, Title: w.Title})
 	}
+	row.settlePRs(d.LinkedPR)
+	row.Label = label(row)
+	row.Now = j.stateNow(it, row, wait)
+	row.Next, row.NextWhy = j.next(it, row)
+
 	row.Done = doneSince(row.Done, since)
 	if row.DoneSince.Before(since) {
 		row.DoneSince = time.Time{}
@@ -114,6 +116,8 @@ func doneSince(list []Done, since time.Time) []Done {
 
 // Adopt judges again a row of another host's report, which was made at this time. Done keeps what is newer than since.
 func (j Judge) Adopt(row Session, made, since time.Time) Session {
+	row.Label = cmp.Or(row.Label, label(row)) // an older sweep gives none
+	row.settlePRs(row.UnmergedPRs...)
 	row.Done = doneSince(row.Done, since)
 	if j.IsOld(made) && row.Next == NextClose {
 		row.Next, row.NextWhy = NextReview, "its host's report is too old to prove it safe to close"

@@ -8,24 +8,6 @@ import (
 	"sweep/digest"
 )
 
-// unmerged names the pull requests that a session opened or is tied to, and was not seen to merge.
-func unmerged(it *Case) string {
-	var open, merged []string
-	for _, w := range it.Done {
-		switch w.Kind {
-		case digest.PROpened:
-			open = append(open, w.Text)
-		case digest.PRMerged:
-			merged = append(merged, w.Text)
-		}
-	}
-	if linked := it.Digest.LinkedPR; linked != "" && !slices.Contains(open, linked) {
-		open = append(open, linked)
-	}
-	open = slices.DeleteFunc(open, func(pr string) bool { return slices.Contains(merged, pr) })
-	return suffix("; not seen merged: ", strings.Join(open, ", "))
-}
-
 // next says what the user should do, and why. The reason quotes no conversation.
 func (j Judge) next(it *Case, row Session) (Next, string) {
 	kind := stuckKind("")
@@ -49,6 +31,7 @@ func (j Judge) next(it *Case, row Session) (Next, string) {
 	if rest := j.isAtRest(it); !rest.holds() {
 		return NextLeave, rest.missing[0]
 	}
+	unmerged := suffix("; not seen merged: ", strings.Join(row.UnmergedPRs, ", "))
 	var missing []string
 	allHold := true
 	for _, p := range j.proofs(it) {
@@ -60,7 +43,7 @@ func (j Judge) next(it *Case, row Session) (Next, string) {
 	case it.blank():
 		return NextClose, "nothing was ever typed"
 	case len(it.Edits) == 0 && !slices.ContainsFunc(it.Done, func(w digest.Work) bool { return w.Kind == digest.Commit || w.Kind == digest.Push }):
-		return NextClose, "its work is delivered, and it changed no file" + unmerged(it)
+		return NextClose, "its work is delivered, and it changed no file" + unmerged
 	}
-	return NextClose, "its work is committed and pushed" + unmerged(it)
+	return NextClose, "its work is committed and pushed" + unmerged
 }

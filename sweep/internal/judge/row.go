@@ -38,6 +38,8 @@ type Session struct {
 	Transcript   string           `json:"transcript,omitempty"`
 	NameDerived  bool             `json:"name_derived,omitempty"` // Name says nothing of the work, as "api-3f" does
 	Title        string           `json:"title,omitempty"`        // the session's own, beside such a name
+	Label        string           `json:"label,omitempty"`        // what every view calls it
+	UnmergedPRs  []string         `json:"unmerged_prs,omitempty"` // those that it opened or is tied to, and was not seen to merge
 }
 
 // A State is what a session is doing.
@@ -93,11 +95,12 @@ const (
 
 // Done is one piece of evidence.
 type Done struct {
-	Kind  DoneKind  `json:"kind"`
-	Text  string    `json:"text,omitempty"`
-	URL   string    `json:"url,omitempty"`
-	At    time.Time `json:"at,omitzero"`
-	Title string    `json:"title,omitempty"` // of a pull request or an issue
+	Kind   DoneKind  `json:"kind"`
+	Text   string    `json:"text,omitempty"`
+	URL    string    `json:"url,omitempty"`
+	At     time.Time `json:"at,omitzero"`
+	Title  string    `json:"title,omitempty"`  // of a pull request or an issue
+	Merged bool      `json:"merged,omitempty"` // the pull request that this opened was later seen merged
 }
 
 // A WaitKind is the way in which a session turns to the user.

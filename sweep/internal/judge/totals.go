@@ -9,11 +9,13 @@ type Totals struct {
 	Close    int `json:"close"`
 	Review   int `json:"review"`
 	Leave    int `json:"leave"`
+	Ended    int `json:"ended"` // those of Leave that no process holds
+	Stuck    int `json:"stuck"` // Resume, Check and the leftovers: what will not get on by itself
 	Gaps     int `json:"gaps"`
 }
 
 // Count counts sessions. A next step that this version does not know counts as "check".
-func Count(sessions []Session, gaps int) Totals {
+func Count(sessions []Session, leftovers, gaps int) Totals {
 	t := Totals{Sessions: len(sessions), Gaps: gaps}
 	for _, s := range sessions {
 		switch s.Next {
@@ -27,9 +29,13 @@ func Count(sessions []Session, gaps int) Totals {
 			t.Review++
 		case NextLeave:
 			t.Leave++
+			if s.State == StateEnded {
+				t.Ended++
+			}
 		default:
 			t.Check++
 		}
 	}
+	t.Stuck = t.Resume + t.Check + leftovers
 	return t
 }

@@ -5,34 +5,56 @@ import (
 	"strings"
 )
 
-func (s *Session) DropQuotes() {
-	s.Name, s.Ask, s.LatestAsk, s.Now = cmp.Or(ShortID(s.ID), s.Ref), "", "", string(s.State)
-	s.Title, s.NameDerived = "", true
-	for i := range s.Done {
-		d := &s.Done[i]
-		d.Title = ""
-		if d.Kind == DoneCommit || d.Kind == DoneDeploy || d.Kind == DoneTask {
-			d.Text = ""
-		}
+// Unquoted returns a row with nothing that came from a conversation. It names
+// what is kept, so that a new field is left out until someone decides.
+func Unquoted(s Session) Session {
+	handle := cmp.Or(ShortID(s.ID), s.Ref)
+	kept := Session{
+		Agent: s.Agent, ID: s.ID, Ref: s.Ref, Kind: s.Kind, Host: s.Host,
+		Name: handle, Label: handle, NameDerived: true,
+		Live: s.Live, State: s.State, Now: string(s.State), LastActivity: s.LastActivity,
+		Identity: Identity{By: s.Identity.By, Uncertain: s.Identity.Uncertain},
+		Project:  s.Project, Matched: s.Matched, Where: s.Where.unquoted(), Transcript: s.Transcript,
+		DoneSince: s.DoneSince, Edited: s.Edited, UnmergedPRs: s.UnmergedPRs,
+		OpenTasks: make([]string, len(s.OpenTasks)), // their number stays
+		Next:      s.Next, NextWhy: s.NextWhy, Resume: s.Resume,
 	}
-	for i := range s.OpenTasks {
-		s.OpenTasks[i] = "" // their number stays
+	for _, d := range s.Done {
+		kept.Done = append(kept.Done, d.unquoted())
 	}
-	for i := range s.Subagents { // an id can hold the name that the parent gave its child
-		sub := &s.Subagents[i]
-		if strings.Contains(sub.ID, ".") || strings.Trim(ShortID(sub.ID), "0123456789abcdef") != "" {
-			sub.ID = ""
-		}
-		sub.ID = ShortID(sub.ID)
-		sub.Name = sub.ID
+	for _, sub := range s.Subagents {
+		kept.Subagents = append(kept.Subagents, sub.unquoted())
 	}
 	if w := s.Waiting; w != nil {
-		w.Withheld, w.Prompts, w.Context = w.Withheld || len(w.Prompts) > 0, nil, ""
+		kept.Waiting = &Waiting{Kind: w.Kind, Since: w.Since, Uncertain: w.Uncertain, Withheld: w.Withheld || len(w.Prompts) > 0}
 		if s.State == StateWaiting {
-			s.Now = "waiting " + w.Kind.plain()
+			kept.Now = "waiting " + w.Kind.plain()
 		}
 	}
 	if s.Stuck != nil {
-		s.Stuck.Why = s.Stuck.Kind.plain()
+		kept.Stuck = &Stuck{Kind: s.Stuck.Kind, Why: s.Stuck.Kind.plain()}
 	}
+	return kept
+}
+
+func (w Where) unquoted() Where {
+	return Where{Repo: w.Repo, Worktree: w.Worktree, Branch: w.Branch, Uncommitted: w.Uncommitted, Unpushed: w.Unpushed, Pane: w.Pane, PaneServer: w.PaneServer}
+}
+
+func (d Done) unquoted() Done {
+	kept := Done{Kind: d.Kind, URL: d.URL, At: d.At, Merged: d.Merged}
+	switch d.Kind {
+	case DonePush, DonePROpened, DonePRMerged, DoneIssue, DoneComment, DoneDoc: // a branch, a number or a file
+		kept.Text = d.Text
+	}
+	return kept
+}
+
+// unquoted keeps only an id that a machine made up. Another can hold the name that the parent gave its child.
+func (s Subagent) unquoted() Subagent {
+	id := ShortID(s.ID)
+	if strings.Contains(s.ID, ".") || strings.Trim(id, "0123456789abcdef") != "" {
+		id = ""
+	}
+	return Subagent{ID: id, Name: id, State: s.State}
 }

@@ -77,7 +77,8 @@ func shorten(s string, limit int, cut bool) string {
 		return s
 	}
 	kept := string([]rune(s)[:limit-1])
-	if space := strings.LastIndexByte(kept, ' '); space > len(kept)*4/5 {
+	const longWord = 24 // bytes; a longer one is cut, and not dropped
+	if space := strings.LastIndexByte(kept, ' '); space > max(len(kept)/2, len(kept)-longWord) {
 		kept = kept[:space]
 	}
 	return strings.TrimRight(kept, " ,;:") + "…"
