@@ -189,7 +189,7 @@ func TestTheBoardFitsItsWidth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		width := rapid.IntRange(narrowestWidth, 160).Draw(t, "width")
 		r := reportOf(func() string { return strings.Repeat(hostile.Draw(t, "text"), 3) })
-		for line := range strings.Lines(printed(t, r, Options{Format: Board, Width: width, Height: 24})) {
+		for line := range strings.Lines(printed(t, r, Options{Format: Board, Width: width})) {
 			if uniseg.StringWidth(line) > width {
 				t.Fatalf("%q is wider than %d", line, width)
 			}

@@ -1,0 +1,85 @@
+package judge
+
+import (
+	"testing"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+func nextOf(s Session) string { return string(s.Next) + ": " + s.NextWhy }
+
+const noFileChanged = "close: its work is delivered, and it changed no file"
+
+func TestNext(t *testing.T) {
+	table{
+		{"answer: it waits on you", when(closing(digest.Asked, "Which?"))},
+		{"resume: it ended with work unfinished", when(dead, turn(digest.Open))},
+		{"check: its last turn ended in an error", when(turn(digest.Failed))},
+		{"check: nothing readable says what it is doing", when(unread)},
+		{"leave: it is at work", when(turn(digest.Open))},
+		{"leave: it has ended", when(dead)},
+		{noFileChanged, when(quietFor(3000))},
+		{noFileChanged, when(quietFor(16), func(it *Case) { it.Digest.End.WrapUp = true })},
+		{noFileChanged, when(closing(digest.Offered, "More?"))},
+		{noFileChanged + "; not seen merged: PR #2, PR #3", when(did(digest.PROpened, "PR #1", 9), did(digest.PRMerged, "PR #1", 8), did(digest.PROpened, "PR #2", 7),
+			func(it *Case) { it.Digest.LinkedPR = "PR #3" })},
+		{noFileChanged + "; not seen merged: PR #2", when(did(digest.PROpened, "PR #2", 7), func(it *Case) { it.Digest.LinkedPR = "PR #2" })},
+	}.check(t, nextOf)
+}
+
+func TestItWasUnderstood(t *testing.T) {
+	const partly = "review: not all of it could be read"
+	table{
+		{"review: its identity is a guess", when(func(it *Case) { it.Uncertain = "a guess" })},
+		{"review: its process could not be seen", when(func(it *Case) { it.Live = resolve.Unknown })},
+		{partly, when(func(it *Case) { it.Digest.Problems = []string{"damaged"} })},
+		{partly, when(func(it *Case) { it.Uninspected = "late" })},
+		{partly, when(func(it *Case) { it.Digest.DoneSince = ago(60) })},
+		{partly, when(child(unread))},
+	}.check(t, nextOf)
+}
+
+func TestNothingOfItRuns(t *testing.T) {
+	shell := digest.Job{Kind: "a background shell"}
+	table{
+		{"leave: a background shell was not seen to end", when(job(shell, 9))},
+		{noFileChanged, when(job(shell, 9000))},
+		{"leave: a scheduled job is due", when(job(digest.Job{Kind: digest.CronJob}, 9000))},
+		{"leave: a scheduled job is due", when(job(digest.Job{Kind: digest.CronJob, Until: ago(-9)}, 9))},
+		{noFileChanged, when(job(digest.Job{Kind: digest.CronJob, Until: ago(1)}, 9))},
+		{"leave: a background shell still runs", when(status(resolve.Shell))},
+		{"leave: a command still runs", when(job(shell, 9), func(it *Case) { it.Hint.Job = "a command" })},
+	}.check(t, nextOf)
+}
+
+func unpublished(it *Case) {
+	it.Digest.End.Delivery.Published, it.Digest.End.Delivery.Since = false, ago(10)
+}
+
+func TestItsLastRequestWasDelivered(t *testing.T) {
+	const onlyWords = "review: its last result is only in the conversation"
+	table{
+		{"review: 1 open task", when(func(it *Case) { it.Digest.OpenTasks = []string{"Test it"} })},
+		{"review: its last turn was cut off", when(turn(digest.Interrupted))},
+		{"review: its last test failed", when(func(it *Case) { it.Digest.End.Delivery.Failed = "test" })},
+		{"review: a step of its last request was refused", when(func(it *Case) { it.Digest.End.Delivery.Refused = true })},
+		{onlyWords, when(unpublished)},
+		{onlyWords, when(unpublished, did(digest.Issue, "#1", 20), edited("/api", "a.go", 20))},
+		{onlyWords, when(unpublished, did(digest.Task, "Plan", 9), did(digest.Doc, "a.md", 9))},
+		{onlyWords, when(func(it *Case) { it.Digest.End.Delivery.Published = false }, did(digest.Issue, "#1", 9))},
+		{noFileChanged, when(unpublished, did(digest.Issue, "#1", 9))},
+		{"review: no change from its last request is in a commit", when(unpublished, edited("/api", "a.go", 9))},
+	}.check(t, nextOf)
+}
+
+func TestGitHoldsItsWork(t *testing.T) {
+	table{
+		{"review: its work was not checked against git", when(func(it *Case) { it.Audit.Complete = false })},
+		{"review: 1 unpushed commit", when(func(it *Case) { it.Audit.Missing = []string{"1 unpushed commit"} })},
+		{"review: git could not inspect its work", when(func(it *Case) { it.Audit = resolve.Audit{Failure: "late"} })},
+		{"close: nothing was ever typed", when(blank)},
+		{"close: its work is committed and pushed", when(did(digest.Commit, "Fix", 9))},
+		{"close: its work is committed and pushed", when(did(digest.Push, "main", 9))},
+	}.check(t, nextOf)
+}

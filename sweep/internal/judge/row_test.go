@@ -1,0 +1,144 @@
+package judge
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+func asked(text string) change {
+	return func(it *Case) { it.Digest.First = digest.Message{Text: text, Line: text} }
+}
+
+func titled(title string) change { return func(it *Case) { it.Digest.Title = title } }
+
+func named(name string) change { return func(it *Case) { it.Name = name } }
+
+func derived(it *Case) { it.Name, it.DerivedName = "api-3f", true }
+
+func pointing(it *Case) { it.Digest.First.Pointer = true }
+
+func TestLabel(t *testing.T) {
+	latest := func(it *Case) { it.Digest.Latest.Line = "Void them" }
+	table{
+		{"Mine", when(named("Mine"), titled("Totals"), asked("Round it"))},
+		{"Totals", when(derived, titled("Totals"), asked("Round it"))},
+		{"Round", when(derived, asked("Round"))},
+		{"Fix it", when(asked("Fix it"), latest)},
+		{"Refactor", when(asked("Refactor"), latest)},
+		{"Void them", when(asked("hi"), latest)},
+		{"api-3f", when(derived)},
+	}.check(t, func(s Session) string { return s.Label })
+}
+
+func TestAnAskThatOnlyPointsGetsItsSubject(t *testing.T) {
+	these, commit := asked("Fix these"), did(digest.Commit, "Round totals", 9)
+	table{
+		{"Fix these (Tax rates)", when(these, pointing, titled("Tax rates"), commit)},
+		{"Fix these (Tax rates)", when(these, pointing, named("Tax rates"))},
+		{"Fix these (Round totals)", when(these, pointing, titled("tax"), commit)},
+		{"Fix these", when(these, pointing, titled("tax"))},
+		{"Fix these", when(these, pointing, titled("Fix these"))},
+		{"Fix these", when(these, pointing, derived, named("api 3f"))},
+		{"Fix these", when(these, commit)},
+	}.check(t, func(s Session) string { return s.Ask })
+}
+
+func TestASpanLimitsWhatIsShown(t *testing.T) {
+	undated := func(it *Case) { it.Done[0].At, it.Edits[0].At, it.Digest.DoneSince = time.Time{}, time.Time{}, ago(90) }
+	row := usual.Row(caseOf(did(digest.Commit, "Undated", 0), did(digest.Commit, "Old", 90), did(digest.Commit, "New", 9),
+		edited("/api", "undated", 0), edited("/api", "old", 90), edited("/api", "new", 9), edited("/api", "new", 8), edited("/api", "*", 9), undated), ago(60))
+	if len(row.Done) != 2 || row.Done[1].Text != "New" || fmt.Sprint(row.Edited) != "[undated new]" || !row.DoneSince.IsZero() {
+		t.Errorf("got %v and %v, complete since %v", row.Done, row.Edited, row.DoneSince)
+	}
+	if got := rowOf(edited("/api", "*", 9)).Edited; len(got) != 1 {
+		t.Errorf("a pattern alone gives %v", got)
+	}
+}
+
+func TestCountsAreUnknownUnlessGitAnswered(t *testing.T) {
+	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.GitAnswered = true }).Where.Unpushed == nil {
+		t.Error("a count does not follow git's answer")
+	}
+}
+
+func TestAProblemOfASubagentNamesIt(t *testing.T) {
+	got := caseOf(turn(digest.Open), started(1), unread, child(unread)).Problems()
+	if len(got) != 3 || got[0] != "unreadable" || got[1] != "subagent s: unreadable" || !strings.Contains(got[2], "clock") {
+		t.Errorf("got %q", got)
+	}
+	if got := caseOf(turn(digest.Open), started(1), dead).Problems(); len(got) > 0 {
+		t.Errorf("an ended session has the problems %q", got)
+	}
+}
+
+func TestARowOfAnotherHost(t *testing.T) {
+	saved := func(next Next) Session {
+		return Session{Ask: "Round it", Next: next, Done: []Done{{Kind: DonePROpened, Text: "PR #1"}, {Kind: DonePRMerged, Text: "PR #1"}, {Kind: DonePROpened, Text: "PR #2", Merged: true}}}
+	}
+	fresh := usual.Adopt(saved(NextClose), ago(9), time.Time{})
+	if fresh.Label != "Round it" || !fresh.Done[0].Merged || !fresh.Done[2].Merged || fresh.UnmergedPRs != nil || fresh.Next != NextClose {
+		t.Errorf("got %+v", fresh)
+	}
+	for next, want := range map[Next]Next{NextClose: NextReview, NextAnswer: NextAnswer} {
+		if got := usual.Adopt(saved(next), ago(3000), time.Time{}).Next; got != want {
+			t.Errorf("in an old report, %s became %s", next, got)
+		}
+	}
+}
+
+func TestCount(t *testing.T) {
+	rows := []Session{{Next: NextAnswer}, {Next: NextResume}, {Next: NextCheck}, {Next: "later"}, {Next: NextClose}, {Next: NextReview}, {Next: NextLeave}, {Next: NextLeave, State: StateEnded}}
+	want := Totals{Sessions: 8, Answer: 1, Resume: 1, Check: 2, Close: 1, Review: 1, Leave: 2, Ended: 1, Stuck: 7, Gaps: 5}
+	if diff := cmp.Diff(want, Count(rows, 4, 5)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestShortID(t *testing.T) {
+	for id, want := range map[string]string{
+		"short-enough": "short-enough", "überlange-sitzung": "überlange-sitzung", "ses_00000000abcdefgh": "abcdefgh",
+		"5b1e0c52-8d0a-4c43-9a57-0f6c1d2e7a10": "5b1e0c52", "01a2ab40-7c1e-7b52-9d03-6e48f2a1c5d7": "f2a1c5d7", "00000000-0000-4000-8000-000000000123": "00000123",
+	} {
+		if got := ShortID(id); got != want {
+			t.Errorf("%s: got %s", id, got)
+		}
+	}
+}
+
+func TestAge(t *testing.T) {
+	for d, want := range map[time.Duration]string{time.Second: "<1 min", 89 * time.Minute: "89 min", 47 * time.Hour: "47 h", 71 * time.Hour: "2 d"} {
+		if got := Age(d); got != want {
+			t.Errorf("%v: got %s", d, got)
+		}
+	}
+}
+
+func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
+	got := Unquoted(Session{
+		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Prompts: make([]Prompt, 1)}, Stuck: &Stuck{Kind: stuckStale}, OpenTasks: []string{"Zebra"},
+		Done:      []Done{{Kind: DoneCommit, Text: "Zebra"}, {Kind: DonePROpened, Text: "PR #1", Title: "Zebra"}},
+		Subagents: []Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: resolve.Yes,
+	})
+	want := Session{
+		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Withheld: true}, Stuck: &Stuck{stuckStale, "it has been left alone for long"}, OpenTasks: []string{""},
+		Done:      []Done{{Kind: DoneCommit}, {Kind: DonePROpened, Text: "PR #1"}},
+		Subagents: []Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: resolve.Yes,
+		Name: "0b0dd8", Label: "0b0dd8", NameDerived: true, Now: "waiting for a plan to be approved",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if again := Unquoted(got); !again.Waiting.Withheld {
+		t.Error("a merged row forgot that its prompt was withheld")
+	}
+	if offer := Unquoted(Session{State: StateIdle, Waiting: &Waiting{Kind: WaitOffered}}); offer.Now != "idle" || offer.Waiting.Withheld {
+		t.Errorf("got %+v", offer)
+	}
+}

@@ -1,0 +1,120 @@
+package judge
+
+import (
+	"testing"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+func TestStuck(t *testing.T) {
+	open := turn(digest.Open)
+	attempts := func(n int) change { return func(it *Case) { it.Digest.End.Attempts = n } }
+	failures := func(n int) change {
+		return func(it *Case) { it.Digest.End.Repeats, it.Digest.End.Repeated = n, digest.Call{Tool: "Read"} }
+	}
+	resets := func(minutes time.Duration) change { return func(it *Case) { it.Digest.End.Resets = ago(minutes) } }
+	since := func(minutes time.Duration) change { return func(it *Case) { it.Hint.Since = ago(minutes) } }
+	gone := func(it *Case) { it.Dir, it.Checkout.Gone = "/wt", true }
+	wrapUp := func(it *Case) { it.Digest.End.WrapUp = true }
+	loose := func(it *Case) { it.Audit.Loose = "1 unpushed commit" }
+	table{
+		{"", nil},
+		{"offline: its host is not connected", when(status(resolve.Offline))},
+
+		{"died: ended (last active 5 min ago) mid-turn", when(dead, open)},
+		{"died: died (last active 5 min ago) during `make`", when(crashed, running("make"))},
+		{"died: died (last active 5 min ago) at a call that may not have started: `make`", when(crashed, running("make"), func(it *Case) { it.Digest.End.Pending[0].Started = false })},
+		{"died: died (last active 5 min ago) with a prompt open: Which?", when(crashed, prompt(digest.Question, "Which?"))},
+		{"died: died (last active 5 min ago) with a prompt open: `rm a`", when(crashed, open, blockedOn(digest.Permission), likely(digest.Permission, "rm a"))},
+		{"died: died (last active 5 min ago) with a question unanswered: Which?", when(crashed, blockedOn(digest.Permission), closing(digest.Asked, "Which?"))},
+		{"died: died (last active 5 min ago) and left 1 unpushed commit", when(crashed, loose)},
+		{"", when(crashed)},
+		{"", when(dead, loose)},
+		{"", when(dead, open, status(resolve.Stopped))},
+		{"", when(dead, failures(4))},
+
+		{"error: failed: Overloaded", when(turn(digest.Failed), func(it *Case) { it.Digest.End.Error = "Overloaded" })},
+		{"error: failed at a usage limit that resets 2026-12-25 14:00 UTC (in 2 h): no cause was recorded", when(turn(digest.Failed), resets(-120))},
+		{"error: failed at a usage limit that reset 2026-12-25 11:59 UTC (1 min ago): no cause was recorded", when(turn(digest.Failed), resets(1))},
+		{"retrying: 3 API attempts with no reply", when(open, attempts(3))},
+		{"", when(open, attempts(2))},
+		{"", when(attempts(3))},
+		{"loop: the same call failed 4 times running: Read", when(open, failures(4))},
+		{"", when(open, failures(3))},
+
+		{"stalled: nothing written for 16 min, during `make`", when(running("make"), quietFor(16))},
+		{"stalled: nothing written for 16 min, with no call running", when(open, quietFor(16), since(1))},
+		{"stalled: nothing written for 16 min, with no call running", when(status(resolve.Busy), quietFor(16))},
+		{"", when(status(resolve.Busy), quietFor(16), since(1))},
+		{"", when(open, quietFor(16), child(quietFor(1)))},
+		{"", when(open, quietFor(16), func(it *Case) { it.Batches = true })},
+		{"", when(open, quietFor(16), unread)},
+		{"", when(status(resolve.Busy), func(it *Case) { it.Digest.LastActivity, it.Started = time.Time{}, time.Time{} })},
+
+		{"worktree-gone: its folder no longer exists: /wt", when(gone)},
+		{"", when(gone, func(it *Case) { it.Live = resolve.Unknown })},
+		{"", when(gone, func(it *Case) { it.By = resolve.Unresolved })},
+		{"wrap: told to wrap up, and still open after 16 min", when(wrapUp, quietFor(16))},
+		{"", when(wrapUp)},
+		{"", when(wrapUp, quietFor(3000), unread)},
+		{"", when(quietFor(16))},
+		{"stale: idle for 2 d", when(quietFor(3000), since(1))},
+		{"stale: waiting for 25 h", when(quietFor(1500), closing(digest.Asked, "Which?"))},
+	}.check(t, func(s Session) string {
+		if s.Stuck == nil {
+			return ""
+		}
+		if s.Stuck.Stale() != (s.Stuck.Kind == "stale") {
+			return "misread by Stale"
+		}
+		return string(s.Stuck.Kind) + ": " + s.Stuck.Why
+	})
+}
+
+func TestWhichEndedSessionsAreForgotten(t *testing.T) {
+	later := func(changes ...change) *Case {
+		return caseOf(append(when(func(it *Case) { it.Digest.Created = ago(1) }), changes...)...)
+	}
+	headless := func(it *Case) { it.Kind = "headless" }
+	left := func(it *Case) { it.Digest.End.Left = true }
+	nowhere := func(it *Case) { it.Name = "nowhere" }
+	for name, c := range map[string]struct {
+		cases []*Case
+		want  bool
+	}{
+		"it just ended":                 {[]*Case{caseOf(dead)}, true},
+		"it lives":                      {[]*Case{caseOf()}, false},
+		"it ended long ago":             {[]*Case{caseOf(dead, quietFor(3000))}, false},
+		"it was headless":               {[]*Case{caseOf(dead, headless)}, false},
+		"it was a teammate":             {[]*Case{caseOf(dead, func(it *Case) { it.Digest.Parent = "team" })}, false},
+		"the user left it":              {[]*Case{caseOf(dead, left)}, false},
+		"a later one began":             {[]*Case{caseOf(dead), later(), caseOf()}, false},
+		"a later, empty one began":      {[]*Case{caseOf(dead), caseOf(blank, started(1))}, false},
+		"an older one was resumed":      {[]*Case{caseOf(dead), caseOf(started(1))}, true},
+		"it crashed before a later one": {[]*Case{caseOf(dead, func(it *Case) { it.Crashed = true }), later()}, true},
+		"the later one is the caller":   {[]*Case{caseOf(dead), later(func(it *Case) { it.Self = true })}, true},
+		"the later one is headless":     {[]*Case{caseOf(dead), later(headless)}, true},
+		"neither has a folder":          {[]*Case{caseOf(dead, nowhere), later(nowhere)}, true},
+	} {
+		usual.MarkForgotten(c.cases, func(it *Case) string { return map[string]string{"": "/api"}[it.Name] })
+		if c.cases[0].Forgotten != c.want {
+			t.Errorf("%s: want %v", name, c.want)
+		}
+	}
+}
+
+func TestWhichPeeksLeaveADeathPossible(t *testing.T) {
+	for i, c := range []struct {
+		it   *Case
+		want bool
+	}{
+		{caseOf(dead), false}, {caseOf(crashed), true}, {caseOf(dead, turn(digest.Open)), true}, {caseOf(dead, blank), true},
+		{caseOf(crashed, func(it *Case) { it.Digest.Parent = "team" }), false},
+	} {
+		if c.it.MayHaveDied() != c.want {
+			t.Errorf("case %d: want %v", i, c.want)
+		}
+	}
+}
