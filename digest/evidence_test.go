@@ -150,7 +150,6 @@ func TestOnlyAnExactCopyOfAnEditPassesForInherited(t *testing.T) {
 	}
 }
 
-// Behind the window one call's memory serves for the next, but not within a record.
 func TestEveryCallOfAnOldRecordCounts(t *testing.T) {
 	edit := func(id, file string) string {
 		return `{"type":"tool_use","id":"` + id + `","name":"Edit","input":{"file_path":"` + file + `"}}`

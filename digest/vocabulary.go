@@ -28,6 +28,8 @@ type (
 	WorkKind = event.WorkKind
 	// An Edit is one change to a file.
 	Edit = event.Edit
+	// A Discard is one call that threw something away. It is plumbing for package resolve.
+	Discard = event.Discard
 	// An Ending is how a transcript ends.
 	Ending = event.Ending
 	// A Job is something that goes on, or is due, after its turn. It is plumbing for package sweep.
@@ -57,6 +59,13 @@ const (
 	Deploy   = event.Deploy
 	Doc      = event.Doc
 	Task     = event.Task
+)
+
+// The kinds of discard.
+const (
+	Reset           = event.Reset
+	DeletedBranch   = event.DeletedBranch
+	RemovedWorktree = event.RemovedWorktree
 )
 
 // The states of a turn. NoTurn means that nothing was said.

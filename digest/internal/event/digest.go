@@ -15,7 +15,8 @@ type Digest struct {
 	DoneSince time.Time // set when the budget cut the search for evidence short
 	Edits     []Edit    // newest first
 	Branches  []string  // those that it made or committed on
-	RanIn     []string  // plumbing: the folders in which, for its last request, it ran commands that may write
+	RanIn     []string  // plumbing: the folders in which a command of its did more than look
+	Discards  []Discard // plumbing for package resolve
 	OpenTasks []string
 	Temporary Temporary // plumbing for package sweep
 

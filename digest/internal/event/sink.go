@@ -21,6 +21,8 @@ type Sink interface {
 	WantsText() bool
 	// WantsEvidence reports whether calls are searched for work, however old they are.
 	WantsEvidence() bool
+	// WantsCommand reports whether a shell command that starts in dir may add to the evidence. Both may still be escaped as JSON.
+	WantsCommand(dir, command string) bool
 	// WantsEveryResult reports whether any call could still be pending, or part of a loop.
 	WantsEveryResult() bool
 	// WantsResult reports whether the result of this call is worth looking up.

@@ -32,7 +32,27 @@ type Work struct {
 	At        time.Time
 	Dir       string // where the command ran; it starts with "$" if only the shell knew
 
-	Hash, Branch string // of a commit, where git printed them; plumbing for package sweep
+	// These are plumbing for package resolve.
+	Hash, Branch string // of a commit, or of what a push sent, as far as they are known
+	Remote       string // of a push, if its command names one
+	Moved        bool   // the output of a push shows its ref moving
+}
+
+// A DiscardKind is a way to throw work away on purpose.
+type DiscardKind int
+
+// The kinds of discard.
+const (
+	Reset DiscardKind = iota + 1
+	DeletedBranch
+	RemovedWorktree
+)
+
+// A Discard is one call that threw something away.
+type Discard struct {
+	Kind DiscardKind
+	What string // the branch, or the worktree's folder
+	At   time.Time
 }
 
 // An Edit is one change to a file.
@@ -45,6 +65,7 @@ type Edit struct {
 	Pattern  bool // Path ends in a pattern, for the command did not name its files
 	Doubtful bool // the command may have left the file as it was, as a formatter can
 	Undone   bool // the session later removed or restored the file
+	ByShell  bool // a command made it, and no edit tool
 }
 
 // Temporary is the work done in temporary folders. Whether it counts depends
@@ -52,6 +73,7 @@ type Edit struct {
 type Temporary struct {
 	Done  []Work
 	Edits []Edit
+	RanIn []string
 }
 
 // A TodoStatus is the state of a task.

@@ -80,12 +80,3 @@ func showsFailure(output string) bool {
 	output = output[max(0, len(output)-4096):]
 	return field.ContainsAny(output, "FAIL", "fail", "rror", "ERR") && failureLine().MatchString(output)
 }
-
-// mayWrite reports whether a command is anything but one of the usual ways to look around.
-func (r *run) mayWrite() bool {
-	if r.Args[0] == "git" {
-		return len(r.operands) > 0 && !isOneOf(r.operands[0], "status|log|diff|show|grep|blame|branch|remote|fetch|ls-files|ls-tree|rev-parse|describe")
-	}
-	return !isOneOf(r.Args[0], "cat|head|tail|less|ls|tree|find|fd|grep|rg|sed|awk|jq|wc|sort|uniq|cut|tr|nl|diff|stat|file|du|pwd|echo|printf|test|[|true|sleep|which|gh|glab|"+
-		"get-content|get-childitem|select-string|select-object")
-}

@@ -52,6 +52,7 @@ func (v *Collector) addEdit(c *event.Use, f *file, change event.FileChange, unce
 		return
 	}
 	e := event.Edit{Path: f.path, At: c.At, Call: c.ID, Pattern: c.Kind == event.ShellCall && isPattern(f.path), Undone: v.isUndone(f)}
+	e.ByShell = c.Kind == event.ShellCall
 	e.Doubtful = uncertain || e.Pattern
 	if change.Path != f.path { // a fork's copy is exact, so another spelling is another call, even if the ids are alike
 		e.Call += " " + change.Path

@@ -24,6 +24,7 @@ type Collector struct {
 	undone   map[string]bool // files and folders that were removed or restored later
 	branches []string
 	ranIn    []string
+	discards []event.Discard
 	tasks    taskList
 }
 
@@ -47,7 +48,7 @@ func (v *Collector) Needs(c *event.Use) bool {
 		})
 	}
 	createsTask := len(c.Tasks) > 0 && c.Tasks[0].ID != "" && c.Tasks[0].Text != ""
-	return createsTask || ToolWork(c.Tool) != ""
+	return createsTask || IsToolOfInterest(c.Tool)
 }
 
 // resolve returns the path of a name that was used in dir.
@@ -90,17 +91,22 @@ func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) 
 	switch {
 	case c.Kind != event.ShellCall && c.Outcome == event.Succeeded:
 		return toolFindings(c)
-	case c.Kind != event.ShellCall || c.Outcome == event.Unsettled || !withChecks && !v.Needs(c):
+	case c.Kind != event.ShellCall:
+		return nil
+	case !withChecks && !v.WantsCommand(c.Dir, c.Subject):
 		return nil
 	}
 	var running background
 	for r := range runsOf(c, v.resolve(c.Dir, ""), v.Home) {
+		if !slices.Contains(v.ranIn, r.Dir) && r.mayChangeCheckout() {
+			v.ranIn = append(v.ranIn, strings.Clone(r.Dir))
+		}
+		if c.Outcome == event.Unsettled {
+			continue
+		}
 		found = append(found, r.findings()...)
 		if !withChecks {
 			continue
-		}
-		if r.mayWrite() && !slices.Contains(v.ranIn, r.Dir) {
-			v.ranIn = append(v.ranIn, strings.Clone(r.Dir))
 		}
 		running = running.after(r)
 		c.Effect.Detached = len(running) > 0
@@ -115,6 +121,7 @@ func (v *Collector) addFinding(c *event.Use, f *finding) {
 	// The copies keep the call's whole output from staying in memory.
 	f.Text, f.URL, f.Title, f.Hash = strings.Clone(f.Text), strings.Clone(f.URL), strings.Clone(f.Title), strings.Clone(f.Hash)
 	f.At, f.Branch, f.Dir = c.At, strings.Clone(f.Branch), strings.Clone(f.Dir)
+	f.Remote = strings.Clone(f.Remote)
 	switch f.Kind {
 	case edits:
 		uncertain := f.uncertain || c.Outcome != event.Succeeded // a later command may be the one that failed
@@ -127,12 +134,23 @@ func (v *Collector) addFinding(c *event.Use, f *finding) {
 		v.undone[v.resolve(f.Dir, f.Text)] = true
 		return
 	case makesBranch:
-		v.branches = append(v.branches, f.Text)
+		v.branches = append(v.branches, cmp.Or(f.Text, c.Branch))
 		return
+	case deletesBranch:
+		v.discards = append(v.discards, event.Discard{Kind: event.DeletedBranch, What: f.Text, At: c.At})
+		return
+	case removesWorktree:
+		v.discards = append(v.discards, event.Discard{Kind: event.RemovedWorktree, What: v.resolve(f.Dir, f.Text), At: c.At})
+		return
+	case dropsCommits:
+		v.discards = append(v.discards, event.Discard{Kind: event.Reset, At: c.At})
 	case makesScratch, makesCheckout:
 		f.Text = v.resolve(f.Dir, f.Text)
 	case event.Commit:
-		v.branches = append(v.branches, cmp.Or(f.Branch, c.Branch))
+		if f.Branch == "" && f.Dir == v.resolve(c.Dir, "") {
+			v.branches = append(v.branches, c.Branch)
+		}
+		v.branches = append(v.branches, f.Branch)
 	case event.Push:
 		if f.Text == "" && f.Dir == v.resolve(c.Dir, "") && c.Branch != "HEAD" {
 			f.Branch = c.Branch // it can lag, so it serves only if nothing else names the branch
@@ -151,7 +169,7 @@ func (v *Collector) Finish(d *event.Digest) {
 	}
 	for _, w := range history.work() {
 		isPlaced := w.Kind == event.Commit || w.Kind == event.Push || w.Kind == event.Doc
-		if isPlaced && (v.isTemporary(w.Dir) && !within(w.Dir, history.checkouts) || within(w.Dir, history.scratch)) {
+		if isPlaced && v.isTrial(w.Dir, history) {
 			d.Temporary.Done = append(d.Temporary.Done, w)
 		} else {
 			d.Done = append(d.Done, w)
@@ -170,7 +188,14 @@ func (v *Collector) Finish(d *event.Digest) {
 	}
 	completed, open := v.tasks.finish()
 	d.Done, d.OpenTasks = append(d.Done, completed...), open
-	d.RanIn = slices.DeleteFunc(v.ranIn, v.isTemporary)
+	for _, dir := range v.ranIn {
+		if v.isTrial(dir, history) {
+			d.Temporary.RanIn = append(d.Temporary.RanIn, dir)
+		} else {
+			d.RanIn = append(d.RanIn, dir)
+		}
+	}
+	d.Discards = v.discards
 	slices.Sort(v.branches)
 	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
 }

@@ -86,20 +86,40 @@ func proveMergeCommit(r run) []finding {
 	return []finding{named(cmp.Or(r.commitSubject(), strings.TrimSpace("Merge "+strings.Join(r.operands, " "))))}
 }
 
-// proveReset counts the commits that "git reset HEAD~N" takes back, keeping their changes.
+// proveReset counts the commits that "git reset HEAD~N" takes back while it keeps their changes. Any other reset counts none.
 func proveReset(r run) []finding {
-	if len(r.operands) != 1 || r.has("--hard") || !r.exitOK && len(*r.commits) == 0 {
+	if len(r.operands) != 1 || !r.exitOK && len(*r.commits) == 0 {
 		return nil
 	}
 	back, isRelative := strings.CutPrefix(r.operands[0], "HEAD")
-	if !isRelative || back == "" {
+	switch {
+	case isRelative && back == "":
 		return nil
+	case !isRelative || r.has("--hard"):
+		return []finding{{}}
 	}
 	count, err := strconv.Atoi(back[1:])
 	if err != nil || back[0] != '~' {
 		count = strings.Count(back, "^") + strings.Count(back, "~")
 	}
 	return []finding{{count: count}}
+}
+
+// proveRebase names the branch that was rewritten, if git or the command does.
+func proveRebase(r run) []finding {
+	_, updated, _ := strings.Cut(r.output, "rebased and updated refs/heads/")
+	branch, _, _ := strings.Cut(updated, "\n")
+	if branch == "" && len(r.operands) == 2 && !r.has("--onto") {
+		branch = r.operands[1]
+	}
+	return []finding{named(strings.TrimSuffix(strings.TrimSpace(branch), "."))}
+}
+
+func proveBranchDeletion(r run) []finding {
+	if !r.has("-D", "-d", "--delete") {
+		return nil
+	}
+	return everyOperand(r)
 }
 
 func proveInit(r run) []finding {
@@ -150,6 +170,9 @@ func provePush(r run) (pushed []finding) {
 		return nil
 	}
 	if pushed = movedRefs(r.output); len(pushed) > 0 {
+		for i := range pushed {
+			pushed[i].Remote = append(slices.Clip(r.operands), "")[0]
+		}
 		return pushed
 	}
 	tracked := field.Between(r.output, "ranch '", "' set up to track")
@@ -183,10 +206,22 @@ func movedRefs(output string) (pushed []finding) {
 		from, to, moved := strings.Cut(line, " -> ")
 		fields := strings.Fields(to)
 		if moved && !fetching && len(fields) > 0 && field.ContainsAny(from, "..", "[new ") && !strings.HasPrefix(to, "origin/") {
-			pushed = append(pushed, named(fields[0]))
+			pushed = append(pushed, movedRef(strings.Fields(from), fields[0]))
 		}
 	}
 	return pushed
+}
+
+// movedRef reads the words before the arrow, as in "5e3ca9c..89abcde topic".
+func movedRef(from []string, to string) finding {
+	f := named(to)
+	f.Moved, f.Branch = true, from[len(from)-1]
+	for _, word := range from[:len(from)-1] {
+		if _, hash, ok := strings.Cut(word, ".."); ok && isHash(strings.TrimPrefix(hash, ".")) {
+			f.Hash = strings.TrimPrefix(hash, ".")
+		}
+	}
+	return f
 }
 
 // proveByStatus is for a commit whose tool prints no report in git's form.

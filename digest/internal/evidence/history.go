@@ -59,7 +59,7 @@ func (h *history) add(f *finding) {
 		if last := len(h.commits) - 1; f.Text == "" && last >= 0 && h.commits[last].Dir == f.Dir {
 			f.Text = h.commits[last].Branch
 		}
-		f.Text, f.Branch = cmp.Or(f.Text, f.Branch), ""
+		f.Text = cmp.Or(f.Text, f.Branch)
 		if !within(f.Dir, h.scratch) { // what can be pushed from is a real checkout
 			h.checkouts = append(h.checkouts, f.Dir)
 		}

@@ -47,3 +47,11 @@ func within(name string, folders []string) bool {
 		return ok && folder != "" && (rest == "" || rest[0] == '/')
 	})
 }
+
+// isTrial reports whether a folder is a scratch repository, or a temporary folder that is no known checkout.
+func (v *Collector) isTrial(dir string, h *history) bool {
+	if within(dir, h.scratch) {
+		return true
+	}
+	return v.isTemporary(dir) && !within(dir, h.checkouts)
+}

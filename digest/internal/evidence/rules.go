@@ -26,6 +26,9 @@ var rules = sync.OnceValue(func() []rule {
 		{"git", "reset", "", dropsCommits, proveReset},
 		{"git", "push", "", event.Push, provePush},
 		{"git", "checkout|switch", "-b|-B|-c|-C", makesBranch, firstOperand},
+		{"git", "rebase", "", makesBranch, proveRebase},
+		{"git", "branch", "-D|-f|--force", deletesBranch, proveBranchDeletion},
+		{"git", "worktree remove", "", removesWorktree, firstOperand},
 		{"git", "init", "", makesScratch, proveInit},
 		{"git", "worktree add", "", makesCheckout, firstOperand},
 		{"git", "clone", "", makesCheckout, proveClone},
@@ -92,13 +95,15 @@ var rulesByProgram = sync.OnceValue(func() map[string][]rule {
 
 // These kinds of finding are no work of their own, but bear on other work.
 const (
-	edits         event.WorkKind = "edits"          // Text is a file
-	undoes        event.WorkKind = "undoes"         // Text is a file or folder that was removed or restored
-	dropsCommits  event.WorkKind = "drops commits"  // count of them, by a reset
-	makesBranch   event.WorkKind = "makes branch"   // Text is its name
-	makesScratch  event.WorkKind = "makes scratch"  // Text is a new, empty repository
-	makesCheckout event.WorkKind = "makes checkout" // Text is a new worktree or clone
-	showsPR       event.WorkKind = "shows PR"       // its state and title, as the code host gave them
+	edits           event.WorkKind = "edits"            // Text is a file
+	undoes          event.WorkKind = "undoes"           // Text is a file or folder that was removed or restored
+	dropsCommits    event.WorkKind = "drops commits"    // count of them, by a reset
+	makesBranch     event.WorkKind = "makes branch"     // Text is the name of one that it made or rewrote, if that is known
+	deletesBranch   event.WorkKind = "deletes branch"   // Text is its name; git did not check that it was merged
+	removesWorktree event.WorkKind = "removes worktree" // Text is its folder
+	makesScratch    event.WorkKind = "makes scratch"    // Text is a new, empty repository
+	makesCheckout   event.WorkKind = "makes checkout"   // Text is a new worktree or clone
+	showsPR         event.WorkKind = "shows PR"         // its state and title, as the code host gave them
 )
 
 // A finding is one thing that a command did.

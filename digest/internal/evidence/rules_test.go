@@ -17,7 +17,7 @@ const (
 // samples has a command, and after "=>" its output, for each rule.
 var samples = []string{
 	"git commit -m Fix => " + committed, "git revert HEAD => " + committed, "git merge topic => Merge made by the 'ort' strategy.",
-	"git reset --soft HEAD~1", "git push -q origin main", "git switch -c topic", "git init try", "git worktree add ../topic", "git clone a b",
+	"git reset --soft HEAD~1", "git push -q origin main", "git switch -c topic", "git rebase main", "git branch -D topic", "git worktree remove ../topic", "git init try", "git worktree add ../topic", "git clone a b",
 	"jj commit -m Fix", "jj git push -b topic", "gt create -m Fix", "gt submit => topic: " + link + "pull/7 (created)",
 
 	"gh pr create => " + link + "pull/7", "glab mr create => " + link + "-/merge_requests/7", "gh pr merge 7", "glab mr merge 7",

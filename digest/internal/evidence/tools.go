@@ -2,7 +2,9 @@ package evidence
 
 import (
 	"cmp"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,6 +12,7 @@ import (
 
 	"sweep/digest/internal/event"
 	"sweep/digest/internal/field"
+	"sweep/digest/internal/shell"
 )
 
 // toolRules say what work the MCP tools of code hosts and trackers do. A tool's
@@ -24,8 +27,32 @@ var toolRules = [...]struct {
 	{"addissuecomment|createcomment|savecomment|addcomment|addcommenttojiraissue", event.Comment},
 }
 
-// ToolWork returns the work that a code host's or a tracker's tool does, or nothing.
-func ToolWork(tool string) event.WorkKind {
+// IsToolOfInterest reports whether a tool that the agent's reader does not know may do work or change a file.
+func IsToolOfInterest(tool string) bool { return toolWork(tool) != "" || writesFiles(tool) }
+
+// writesFiles goes by a verb in the name of an MCP tool, as in mcp__filesystem__write_file.
+func writesFiles(tool string) bool {
+	words := strings.FieldsFunc(strings.ToLower(tool), func(r rune) bool { return r == '_' || r == '-' || r == '.' })
+	isVerb := func(word string) bool {
+		return isOneOf(word, "write|edit|create|replace|insert|append|move|rename|delete")
+	}
+	return len(words) > 1 && slices.ContainsFunc(words, isVerb)
+}
+
+// toolEdits names the files on this machine that such a tool was given. A code host's tools take relative paths.
+func toolEdits(input gjson.Result) (found []finding) {
+	for _, key := range []string{"path", "file_path", "filePath", "destination", "relative_path"} {
+		name := input.Get(key).Str
+		isLocal := strings.HasPrefix(name, "/") || shell.OnWindows(name) || key == "relative_path"
+		if isLocal && path.Ext(name) != "" {
+			found = append(found, finding{Work: event.Work{Kind: edits, Text: name}})
+		}
+	}
+	return found
+}
+
+// toolWork returns the work that a code host's or a tracker's tool does, or nothing.
+func toolWork(tool string) event.WorkKind {
 	if !strings.ContainsAny(tool, "_-.") {
 		return ""
 	}
@@ -42,7 +69,10 @@ func ToolWork(tool string) event.WorkKind {
 
 // toolFindings reads a successful call of such a tool.
 func toolFindings(c *event.Use) []finding {
-	kind, input, output := ToolWork(c.Tool), gjson.Parse(c.Input), gjson.Parse(c.Output)
+	kind, input, output := toolWork(c.Tool), gjson.Parse(c.Input), gjson.Parse(c.Output)
+	if kind == "" && c.Kind == event.OtherCall && writesFiles(c.Tool) {
+		return toolEdits(input)
+	}
 	isUpdate := input.Get("id").Exists() || input.Get("method").Str == "update"
 	if kind == "" || kind == event.Issue && isUpdate {
 		return nil

@@ -132,6 +132,9 @@ func (f *Fold) WantsResult(c *event.Use) bool {
 	return c.Kind == event.ShellCall && f.WantsEveryResult() || f.evidence.Needs(c)
 }
 
+// WantsCommand implements event.Sink.
+func (f *Fold) WantsCommand(dir, command string) bool { return f.evidence.WantsCommand(dir, command) }
+
 // WantsEveryResult implements event.Sink.
 func (f *Fold) WantsEveryResult() bool {
 	return f.mayBePendingOrLoop() || f.To == ToStart && !f.request.done && !f.Full()

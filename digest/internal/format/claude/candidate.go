@@ -2,7 +2,7 @@ package claude
 
 import (
 	"bytes"
-	"unsafe"
+	"strings"
 
 	"sweep/digest/internal/event"
 	"sweep/digest/internal/evidence"
@@ -22,7 +22,7 @@ func (r *reader) Candidate(line []byte) bool {
 			return true
 		}
 	}
-	return r.WantsEvidence() && (mayHoldWork(line) || mayHoldNotice(line))
+	return r.WantsEvidence() && (r.mayHoldWork(line) || mayHoldNotice(line))
 }
 
 func (r *reader) mayHoldFact(line []byte) bool {
@@ -51,7 +51,7 @@ func mayHoldNotice(line []byte) bool {
 
 // mayHoldWork reports whether a line may hold a call that is evidence, or the start or end of a job.
 // It hops between underscores, which are rare, and stops at the first sign of a result or of the content's end.
-func mayHoldWork(line []byte) bool {
+func (r *reader) mayHoldWork(line []byte) bool {
 	for at := 0; ; {
 		i := bytes.IndexByte(line[at:], '_')
 		at += i + 1
@@ -61,7 +61,7 @@ func mayHoldWork(line []byte) bool {
 		rest := line[at:]
 		switch string(rest[:4]) {
 		case `use"`:
-			if !isIdleCall(rest[4:]) {
+			if !r.isIdleCall(line, rest[4:]) {
 				return true
 			}
 		case "use_":
@@ -83,7 +83,7 @@ func mayHoldWork(line []byte) bool {
 
 // isIdleCall recognises, in the key order that Claude Code writes, a call
 // that cannot be evidence. What it does not recognise gets decoded.
-func isIdleCall(afterType []byte) bool {
+func (r *reader) isIdleCall(line, afterType []byte) bool {
 	if bytes.HasPrefix(afterType, []byte(`,"stop_`)) || bytes.HasPrefix(afterType, []byte(`:{"web_`)) {
 		return true // a stop_reason or a usage counter
 	}
@@ -98,9 +98,15 @@ func isIdleCall(afterType []byte) bool {
 	switch tool := string(name); roleOf(tool) {
 	case event.ShellTool:
 		rest, ok = bytes.CutPrefix(rest, []byte(`,"input":{"command":`))
-		return ok && !evidence.MayBeWork(unsafe.String(unsafe.SliceData(rest), jsonl.StringLength(rest))) // no copy is needed, for MayBeWork does not keep the string
+		_, dir, _ := bytes.Cut(line, []byte(`"cwd":`))
+		return ok && !r.WantsCommand(escapedString(dir), escapedString(rest))
 	case event.OtherTool, event.SubagentTool, event.QuestionTool:
-		return tool != "TaskCreate" && tool != "TaskUpdate" && !isJobTool(tool) && evidence.ToolWork(tool) == ""
+		return tool != "TaskCreate" && tool != "TaskUpdate" && !isJobTool(tool) && !evidence.IsToolOfInterest(tool)
 	}
 	return false
+}
+
+// escapedString returns the JSON string that starts a text, without its quotes.
+func escapedString(text []byte) string {
+	return strings.Trim(string(text[:jsonl.StringLength(text)]), `"`)
 }

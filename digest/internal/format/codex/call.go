@@ -53,7 +53,7 @@ func addTerminals(output string, at time.Time, n *event.Node) {
 // addToolCall reads a finished call of an MCP tool, if it may be work.
 func addToolCall(call, result gjson.Result, completed bool, at time.Time, n *event.Node) {
 	tool := call.Get("server").Str + "." + call.Get("tool").Str
-	if completed && !result.Get("isError").Bool() && evidence.ToolWork(tool) != "" {
+	if completed && !result.Get("isError").Bool() && evidence.IsToolOfInterest(tool) {
 		c := event.NewUse(event.OtherTool, tool, "", call.Get("arguments"), at)
 		c.Outcome, c.Output = event.Succeeded, field.Text(result.Get("content"))
 		n.Add(event.Event{Kind: event.Called, At: at, Use: c, Late: true})
@@ -106,7 +106,7 @@ func (r *reader) call(get getter, at time.Time, n *event.Node) *event.Use {
 			n.EndJob(session)
 		}
 		c.Outcome = event.Unsettled
-	case evidence.ToolWork(name) != "":
+	case evidence.IsToolOfInterest(name):
 		return nil
 	case c.Kind != event.OtherCall && c.Kind != event.SubagentCall && r.nextItem > 0 && r.nextItem < offset:
 		return nil

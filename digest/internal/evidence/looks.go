@@ -1,0 +1,62 @@
+package evidence
+
+import (
+	"slices"
+
+	"sweep/digest/internal/field"
+)
+
+const (
+	lookingPrograms = "cat|bat|head|tail|less|ls|eza|tree|find|fd|grep|egrep|rg|ag|sed|awk|jq|yq|wc|sort|uniq|cut|tr|nl|column|diff|cmp|comm|stat|file|du|df|" +
+		"pwd|echo|printf|test|[|:|true|false|exit|sleep|which|type|whereis|basename|dirname|realpath|readlink|date|whoami|uname|env|printenv|ps|pgrep|lsof|" +
+		"xxd|od|strings|md5sum|shasum|sha256sum|sweep|get-content|get-childitem|get-item|get-command|get-location|select-string|select-object|test-path|write-output|write-host"
+	lookingVerbsOfGit = "status|log|diff|show|grep|blame|ls-files|ls-tree|ls-remote|rev-parse|rev-list|describe|cat-file|merge-base|shortlog|reflog|" +
+		"show-ref|for-each-ref|name-rev|check-ignore|symbolic-ref|cherry|range-diff|diff-tree|diff-index|fetch"
+)
+
+// onlyLooks reports whether a command is one of the usual ways to look at files or at git's state.
+func (r *run) onlyLooks() bool {
+	switch {
+	case len(r.Writes) > 0:
+		return false
+	case r.Args[0] == "git":
+		return r.gitOnlyLooks()
+	case r.Args[0] == "sed":
+		return !slices.ContainsFunc(r.Args, func(arg string) bool { return field.HasAnyPrefix(arg, "-i", "--in-place") })
+	case r.Args[0] == "find":
+		return !r.has("-delete")
+	}
+	return isOneOf(r.Args[0], lookingPrograms) || r.has("--version", "--help")
+}
+
+func (r *run) gitOnlyLooks() bool {
+	if len(r.operands) == 0 || isOneOf(r.operands[0], lookingVerbsOfGit) {
+		return true
+	}
+	switch r.operands[0] {
+	case "branch", "tag", "remote":
+		return len(r.operands) == 1 || r.operands[1] == "get-url" || r.has("--list", "-l", "-a", "-r", "--contains", "--merged", "--no-merged")
+	case "stash", "worktree", "submodule":
+		return len(r.operands) > 1 && isOneOf(r.operands[1], "list|show|status")
+	case "config":
+		return len(r.operands) <= 2 && !r.has("--unset")
+	}
+	return false
+}
+
+// mayChangeCheckout reports whether a command may leave anything in the checkout that it runs in.
+// The files that it redirects to are known by their names.
+func (r *run) mayChangeCheckout() bool {
+	if r.Args[0] == "gh" || r.Args[0] == "glab" {
+		return slices.Contains(r.operands, "checkout") || slices.Contains(r.operands, "download")
+	}
+	plain := *r
+	plain.Writes = nil
+	return !plain.onlyLooks()
+}
+
+// WantsCommand reports whether a command that starts in dir may be work, or may run in a folder that is not yet noted.
+func (v *Collector) WantsCommand(dir, command string) bool {
+	mayMove := field.ContainsAny(command, "cd ", "pushd ", " -C ", "-Location", "-location", "--git-dir", "--work-tree")
+	return mayMove || !slices.Contains(v.ranIn, v.resolve(dir, "")) || MayBeWork(command)
+}
