@@ -22,7 +22,7 @@ func (c *composer) done(s sweep.Session) text {
 		return list
 	}
 	// A pull request that was opened and then merged is named once.
-	opened := slices.DeleteFunc(byKind[sweep.DonePROpened], func(d sweep.Done) bool { return d.Merged })
+	opened := slices.DeleteFunc(byKind[sweep.DonePROpened], func(d sweep.Done) bool { return slices.Contains(s.MergedPRs, d.Text) })
 	subjects, files := texts(sweep.DoneCommit), s.Edited
 	tasks, deploys := texts(sweep.DoneTask), texts(sweep.DoneDeploy)
 	longest := 72

@@ -118,6 +118,7 @@ func (d door) session(s *Session) {
 	if s.Label == s.Ask || s.Label == s.LatestAsk {
 		d.pass(askAsName, &s.Label)
 	}
+	d.passAll(nameLimit, s.MergedPRs)
 	d.passAll(nameLimit, s.UnmergedPRs)
 	d.pass(nameLimit, &s.ID, &s.Label, &s.Name, &s.Title, &s.Ref, &s.Kind, &s.Host, &s.Project, &s.Where.Repo, &s.Where.Pane, &s.Where.PaneServer)
 	d.pass(lineLimit, &s.Ask, &s.LatestAsk, &s.Identity.Uncertain, &s.Where.Branch)

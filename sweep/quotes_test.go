@@ -20,7 +20,7 @@ const keptWithoutQuotes = `
 	sessions.agent sessions.id sessions.ref sessions.kind sessions.host sessions.live sessions.state
 	sessions.identity.by sessions.identity.uncertain sessions.project sessions.matched sessions.transcript
 	sessions.where.repo sessions.where.worktree sessions.where.branch sessions.where.pane sessions.where.pane_server
-	sessions.done.kind sessions.done.url sessions.edited sessions.unmerged_prs
+	sessions.done.kind sessions.done.url sessions.edited sessions.merged_prs sessions.unmerged_prs
 	sessions.waiting.kind sessions.waiting.uncertain sessions.stuck.kind sessions.subagents.state
 	sessions.next sessions.next_why sessions.resume`
 

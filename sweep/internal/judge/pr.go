@@ -4,24 +4,20 @@ import (
 	"slices"
 )
 
-// settlePRs marks the pull requests of a row that were seen merged, and lists the others. It may be tied to one more.
+// settlePRs sorts the pull requests of a row into those that were seen merged and the others. It may be tied to more than Done shows.
 func (s *Session) settlePRs(tiedTo ...string) {
-	merged := map[string]bool{}
+	var opened []string
 	for _, d := range s.Done {
-		if d.Kind == DonePRMerged {
-			merged[d.Text] = true
-		}
-	}
-	var known []string
-	for i, d := range s.Done {
-		if d.Kind == DonePROpened {
-			s.Done[i].Merged = d.Merged || merged[d.Text]
-			merged[d.Text], known = s.Done[i].Merged, append(known, d.Text)
+		switch {
+		case d.Kind == DonePROpened:
+			opened = append(opened, d.Text)
+		case d.Kind == DonePRMerged && !slices.Contains(s.MergedPRs, d.Text):
+			s.MergedPRs = append(s.MergedPRs, d.Text)
 		}
 	}
 	s.UnmergedPRs = nil
-	for _, pr := range append(known, tiedTo...) {
-		if pr != "" && !merged[pr] && !slices.Contains(s.UnmergedPRs, pr) {
+	for _, pr := range append(opened, tiedTo...) {
+		if pr != "" && !slices.Contains(s.MergedPRs, pr) && !slices.Contains(s.UnmergedPRs, pr) {
 			s.UnmergedPRs = append(s.UnmergedPRs, pr)
 		}
 	}

@@ -39,6 +39,7 @@ type Session struct {
 	NameDerived  bool             `json:"name_derived,omitempty"` // Name says nothing of the work, as "api-3f" does
 	Title        string           `json:"title,omitempty"`        // the session's own, beside such a name
 	Label        string           `json:"label,omitempty"`        // what every view calls it
+	MergedPRs    []string         `json:"merged_prs,omitempty"`   // those that it was seen to merge
 	UnmergedPRs  []string         `json:"unmerged_prs,omitempty"` // those that it opened or is tied to, and was not seen to merge
 }
 
@@ -95,12 +96,11 @@ const (
 
 // Done is one piece of evidence.
 type Done struct {
-	Kind   DoneKind  `json:"kind"`
-	Text   string    `json:"text,omitempty"`
-	URL    string    `json:"url,omitempty"`
-	At     time.Time `json:"at,omitzero"`
-	Title  string    `json:"title,omitempty"`  // of a pull request or an issue
-	Merged bool      `json:"merged,omitempty"` // the pull request that this opened was later seen merged
+	Kind  DoneKind  `json:"kind"`
+	Text  string    `json:"text,omitempty"`
+	URL   string    `json:"url,omitempty"`
+	At    time.Time `json:"at,omitzero"`
+	Title string    `json:"title,omitempty"` // of a pull request or an issue
 }
 
 // A WaitKind is the way in which a session turns to the user.

@@ -80,10 +80,10 @@ func TestAProblemOfASubagentNamesIt(t *testing.T) {
 
 func TestARowOfAnotherHost(t *testing.T) {
 	saved := func(next Next) Session {
-		return Session{Ask: "Round it", Next: next, Done: []Done{{Kind: DonePROpened, Text: "PR #1"}, {Kind: DonePRMerged, Text: "PR #1"}, {Kind: DonePROpened, Text: "PR #2", Merged: true}}}
+		return Session{Ask: "Round it", Next: next, Done: []Done{{Kind: DonePROpened, Text: "PR #1"}, {Kind: DonePRMerged, Text: "PR #1"}, {Kind: DonePROpened, Text: "PR #2"}}}
 	}
 	fresh := usual.Adopt(saved(NextClose), ago(9), time.Time{})
-	if fresh.Label != "Round it" || !fresh.Done[0].Merged || !fresh.Done[2].Merged || fresh.UnmergedPRs != nil || fresh.Next != NextClose {
+	if fresh.Label != "Round it" || fmt.Sprint(fresh.MergedPRs, fresh.UnmergedPRs) != "[PR #1] [PR #2]" || fresh.Next != NextClose {
 		t.Errorf("got %+v", fresh)
 	}
 	for next, want := range map[Next]Next{NextClose: NextReview, NextAnswer: NextAnswer} {

@@ -15,7 +15,7 @@ func Unquoted(s Session) Session {
 		Live: s.Live, State: s.State, Now: string(s.State), LastActivity: s.LastActivity,
 		Identity: Identity{By: s.Identity.By, Uncertain: s.Identity.Uncertain},
 		Project:  s.Project, Matched: s.Matched, Where: s.Where.unquoted(), Transcript: s.Transcript,
-		DoneSince: s.DoneSince, Edited: s.Edited, UnmergedPRs: s.UnmergedPRs,
+		DoneSince: s.DoneSince, Edited: s.Edited, MergedPRs: s.MergedPRs, UnmergedPRs: s.UnmergedPRs,
 		OpenTasks: make([]string, len(s.OpenTasks)), // their number stays
 		Next:      s.Next, NextWhy: s.NextWhy, Resume: s.Resume,
 	}
@@ -42,7 +42,7 @@ func (w Where) unquoted() Where {
 }
 
 func (d Done) unquoted() Done {
-	kept := Done{Kind: d.Kind, URL: d.URL, At: d.At, Merged: d.Merged}
+	kept := Done{Kind: d.Kind, URL: d.URL, At: d.At}
 	switch d.Kind {
 	case DonePush, DonePROpened, DonePRMerged, DoneIssue, DoneComment, DoneDoc: // a branch, a number or a file
 		kept.Text = d.Text
