@@ -70,7 +70,7 @@ func (f *flags) definitions() []definition {
 
 var (
 	formats   = []report.Format{report.Board, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
-	nextSteps = []sweep.Next{sweep.NextAnswer, sweep.NextResume, sweep.NextCheck, sweep.NextClose, sweep.NextReview, sweep.NextLeave}
+	nextSteps = []sweep.Next{sweep.NextAnswer, sweep.NextResume, sweep.NextCheck, sweep.NextClose, sweep.NextReview, sweep.NextLeave, sweep.NextSave, sweep.NextRemove}
 )
 
 func names[T ~string](values []T) (list []string) {

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"sweep/resolve/internal/host"
-	"sweep/resolve/internal/landed"
 )
 
 type (
@@ -10,34 +9,14 @@ type (
 	Checkout = host.Checkout
 	// An Inspection is what git says of a checkout.
 	Inspection = host.Inspection
-	// Work is what a session and its subagents did to files and repositories.
-	Work = landed.Work
-	// An Audit says whether such work is on a remote. Its zero value proves nothing.
-	Audit = landed.Audit
 )
-
-// What an Audit can say of an edited file.
-const (
-	OnRemote = landed.OnRemote
-	Unkept   = landed.Unkept // it lies outside every repository, or git ignores it
-)
-
-// Audit asks git whether work is on a remote, in a session's own checkout and in every other that it touched.
-// Once the answer is no, it asks for more only if the session's own loose ends are wanted.
-func (s *Survey) Audit(own Checkout, work Work, wantLoose bool) Audit {
-	return landed.Check(s.host, own, work, wantLoose)
-}
 
 // Within returns a file's name in a checkout, and false if it lies elsewhere.
 func (s *Survey) Within(c Checkout, file string) (string, bool) { return s.host.Rel(c.Worktree, file) }
 
 // Shape says whether a checkout on disk is a linked worktree, and whether its repository has a remote.
 func (s *Survey) Shape(c Checkout) (linked, hasRemote bool) {
-	if !c.Real() {
-		return false, false
-	}
-	hasRemote, _ = s.host.Remotes(c)
-	return host.IsLinked(c), hasRemote
+	return host.IsLinked(c), s.host.HasRemote(c)
 }
 
 // Locate finds a folder's checkout from the .git files as they are now. Where

@@ -23,6 +23,7 @@ import (
 	"sweep/resolve/internal/agent/unread"
 	"sweep/resolve/internal/agentlist"
 	"sweep/resolve/internal/host"
+	"sweep/resolve/internal/landed"
 )
 
 // A List is the live agent list, as Claude Code gave it.
@@ -40,19 +41,26 @@ func ParseList(data []byte) (*List, error) {
 // A Survey is one look at a machine. It remembers what it has seen, and is safe
 // for concurrent use. It is plumbing for package sweep.
 type Survey struct {
-	host  *host.Host
-	since time.Time
-	list  *agentlist.List
+	host    *host.Host
+	since   time.Time
+	list    *agentlist.List
+	reading *Reading
 }
 
 // NewSurvey prepares to find the live sessions, and those that were active
 // after since. list may be nil.
 func NewSurvey(m Machine, since time.Time, list *List) *Survey {
 	s := &Survey{host: host.New(host.Machine(m), signatures()), since: since}
+	s.reading = landed.NewReading(s.host)
 	if list != nil {
 		s.list = list.list
 	}
 	return s
+}
+
+// Since returns a survey of the same look at the machine, which finds the sessions that were active after another time.
+func (s *Survey) Since(since time.Time) *Survey {
+	return &Survey{host: s.host, since: since, reading: s.reading}
 }
 
 // Close releases the databases that the survey opened.

@@ -65,6 +65,7 @@ func orEmpty[T any](list []T) []T {
 
 func (d door) report(r *Report) {
 	r.Sessions, r.Overlaps, r.Leftovers, r.Gaps = orEmpty(r.Sessions), orEmpty(r.Overlaps), orEmpty(r.Leftovers), orEmpty(r.Gaps)
+	r.Branches = orEmpty(r.Branches)
 	d.pass(nameLimit, &r.Host)
 	d.passAll(pathLimit, r.Looked)
 	d.passAll(nameLimit, r.Hidden.Filter)
@@ -82,6 +83,9 @@ func (d door) report(r *Report) {
 		rows[i] = &r.Sessions[i]
 	}
 	inParallel(rows, d.session)
+	for i := range r.Branches {
+		d.branch(&r.Branches[i])
+	}
 	for i := range r.Overlaps {
 		o := &r.Overlaps[i]
 		passWord(d, &o.Kind)
@@ -126,18 +130,13 @@ func (d door) session(s *Session) {
 	d.pass(pathLimit, &s.Where.Worktree, &s.Transcript)
 	d.passAll(pathLimit, s.Edited)
 	d.passAll(lineLimit, s.OpenTasks)
-	// A command is passed whole or not at all: altered, it would not run.
-	if s.Resume != "" && (!resolve.IsResume(s.Resume) || mask.Text(s.Resume, questionLimit) != s.Resume) {
-		s.Resume = ""
-	}
+	passCommand(&s.Resume)
 	for i := range s.Done {
 		done := &s.Done[i]
 		passWord(d, &done.Kind)
 		passTimes(&done.At)
 		d.pass(lineLimit, &done.Text, &done.Title)
-		if done.URL != "" && (!isLink(done.URL) || d.line(done.URL, pathLimit) != done.URL) {
-			done.URL = ""
-		}
+		d.passLink(&done.URL)
 	}
 	for i := range s.Subagents {
 		passWord(d, &s.Subagents[i].State)
@@ -156,6 +155,36 @@ func (d door) session(s *Session) {
 			d.pass(questionLimit, &w.Prompts[i].Text)
 			d.passAll(lineLimit, w.Prompts[i].Options)
 		}
+	}
+}
+
+func (d door) branch(b *Branch) {
+	passWord(d, &b.Status)
+	passWord(d, &b.Next)
+	passTimes(&b.LastCommit.At)
+	passCommand(&b.Resume)
+	d.pass(nameLimit, &b.Repo, &b.Host)
+	d.pass(lineLimit, &b.Branch, &b.LastCommit.Subject, &b.PR.Title)
+	d.pass(pathLimit, &b.Worktree, &b.NextWhy)
+	d.passLink(&b.PR.URL)
+	d.passAll(pathLimit, b.Files)
+	d.passAll(nameLimit, b.Sessions)
+}
+
+// passCommand passes a command whole or not at all: altered, it would not run.
+func passCommand(command *string) {
+	if *command == "" {
+		return
+	}
+	if !resolve.IsResume(*command) || mask.Text(*command, questionLimit) != *command {
+		*command = ""
+	}
+}
+
+// passLink is the same for an address.
+func (d door) passLink(address *string) {
+	if !isLink(*address) || d.line(*address, pathLimit) != *address {
+		*address = ""
 	}
 }
 

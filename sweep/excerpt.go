@@ -60,6 +60,7 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 	inParallel(it.Children, func(child *judge.Case) { r.load(child, 0) })
 	r.Since, r.All = time.Time{}, true
 	it.CheckClocks()
+	r.addBystanders(r.findEarlier(), []*judge.Case{it})
 	r.inspect([]*judge.Case{it})
 
 	row := r.rowOf(it)

@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -22,6 +23,7 @@ type haystack struct {
 	folders                     []string // on this machine: the repositories and worktrees that it works in
 	repo, worktree, branch      string
 	edited                      []string
+	changed                     []string // the files of its branch
 	numbers                     []string // of pull requests and issues, as in "#412"
 	ask, latest, question, name string
 }
@@ -33,8 +35,8 @@ func haystackOf(it *judge.Case, row Session) haystack {
 	h.numbers = append(h.numbers, strings.TrimPrefix(it.Digest.LinkedPR, "PR "))
 	for _, e := range it.Edits {
 		h.edited = append(h.edited, e.Path)
-		if !slices.Contains(h.folders, e.Repo) {
-			h.folders = append(h.folders, e.Repo)
+		if !slices.Contains(h.folders, e.In.Repo) {
+			h.folders = append(h.folders, e.In.Repo)
 		}
 	}
 	return h
@@ -51,6 +53,14 @@ func rowHaystack(s Session) haystack {
 		for _, p := range s.Waiting.Prompts {
 			h.question += p.Text + "\n" + strings.Join(p.Options, "\n") + "\n"
 		}
+	}
+	return h
+}
+
+func branchHaystack(b Branch) haystack {
+	h := haystack{repo: b.Repo, worktree: b.Worktree, branch: b.Branch, changed: b.Files}
+	if b.PR.Number != 0 {
+		h.numbers = []string{"#" + strconv.Itoa(b.PR.Number), b.PR.URL}
 	}
 	return h
 }
@@ -135,7 +145,7 @@ func (f filter) find(h haystack, keywords []keyword) Match {
 		text  string
 	}{
 		{"repo", h.repo + "/"}, {"worktree", h.worktree + "/"}, {"branch", h.branch}, {"edited path", strings.Join(h.edited, "\n")},
-		{"ask", h.ask}, {"latest ask", h.latest}, {matchQuestion, h.question}, {MatchName, h.name},
+		{"branch's files", strings.Join(h.changed, "\n")}, {"ask", h.ask}, {"latest ask", h.latest}, {matchQuestion, h.question}, {MatchName, h.name},
 	} {
 		text := f.fold(field.text)
 		if slices.ContainsFunc(keywords, func(k keyword) bool { return k.text != "" && strings.Contains(text, k.text) }) {
@@ -174,7 +184,18 @@ func (r *run) admit(row Session, h haystack, gaps []Gap) bool {
 	return ok
 }
 
-// keepNext hides the sessions whose next step was not asked for. Their gaps stay.
+// admitBranch adds a branch to the report if the filters allow it.
+func (r *run) admitBranch(b Branch, h haystack) bool {
+	_, ok := r.filter.match(h)
+	if ok {
+		r.report.Branches = append(r.report.Branches, b)
+	} else {
+		r.report.Hidden.Branches++
+	}
+	return ok
+}
+
+// keepNext hides the sessions and branches whose next step was not asked for. Their gaps stay.
 func (r *run) keepNext() {
 	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(row Session) bool {
 		unwanted := len(r.Next) > 0 && !slices.Contains(r.Next, row.Next)
@@ -183,6 +204,9 @@ func (r *run) keepNext() {
 		}
 		return unwanted
 	})
+	before := len(r.report.Branches)
+	r.report.Branches = slices.DeleteFunc(r.report.Branches, func(b Branch) bool { return len(r.Next) > 0 && !slices.Contains(r.Next, b.Next) })
+	r.report.Hidden.Branches += before - len(r.report.Branches)
 }
 
 func (r *run) hide(row Session) {

@@ -9,21 +9,10 @@ import (
 	"sweep/sweep/internal/judge"
 )
 
-// find asks each agent for its sessions. One that fails hides no other.
+// find asks each agent for its sessions.
 func (r *run) find() (cases []*judge.Case) {
-	agents := resolve.Agents()
-	if len(r.Agents) > 0 {
-		agents = slices.DeleteFunc(agents, func(a resolve.Agent) bool { return !slices.Contains(r.Agents, a) })
-	}
-	results := make([]resolve.Found, len(agents))
-	var wg sync.WaitGroup
-	for i, agent := range agents {
-		wg.Go(func() {
-			results[i] = r.guardedFind(func() resolve.Found { return r.survey.Find(agent) })
-		})
-	}
-	wg.Wait()
-	for i, found := range results {
+	agents := slices.DeleteFunc(resolve.Agents(), func(a resolve.Agent) bool { return !r.wantsAgent(a) })
+	for i, found := range r.findAll(r.survey, agents) {
 		for _, s := range found.Sessions {
 			cases = append(cases, judge.NewCase(s))
 		}
@@ -33,6 +22,17 @@ func (r *run) find() (cases []*judge.Case) {
 		r.findUnread()
 	}
 	return cases
+}
+
+// findAll returns what each of these agents has. One that fails hides no other.
+func (r *run) findAll(survey *resolve.Survey, agents []resolve.Agent) []resolve.Found {
+	results := make([]resolve.Found, len(agents))
+	var wg sync.WaitGroup
+	for i, agent := range agents {
+		wg.Go(func() { results[i] = r.guardedFind(func() resolve.Found { return survey.Find(agent) }) })
+	}
+	wg.Wait()
+	return results
 }
 
 func (r *run) guardedFind(find func() resolve.Found) resolve.Found {

@@ -78,6 +78,7 @@ func (r *run) absorb(other *Report) {
 			r.report.Gaps = append(r.report.Gaps, g)
 		}
 	}
+	r.absorbBranches(other, host)
 	for _, o := range other.Overlaps {
 		o.What += " (on " + host + ")"
 		r.report.Overlaps = append(r.report.Overlaps, o)
@@ -86,6 +87,22 @@ func (r *run) absorb(other *Report) {
 		if _, ok := r.filter.match(haystack{worktree: l.Why, name: l.Name}); ok && r.wantsAgent(l.Agent) {
 			l.Host = cmp.Or(l.Host, host)
 			r.report.Leftovers = append(r.report.Leftovers, l)
+		}
+	}
+}
+
+// absorbBranches adds another host's branches. Of two reports of one host, the first speaks.
+func (r *run) absorbBranches(other *Report, host string) {
+	type branchKey struct{ host, repo, branch string }
+	known := map[branchKey]bool{}
+	for _, b := range r.report.Branches {
+		known[branchKey{b.Host, b.Repo, b.Branch}] = true
+	}
+	r.report.Hidden.Branches += max(0, other.Hidden.Branches)
+	for _, b := range other.Branches {
+		b.Host = cmp.Or(b.Host, host)
+		if !known[branchKey{b.Host, b.Repo, b.Branch}] {
+			r.admitBranch(r.judge.AdoptBranch(b, other.GeneratedAt), branchHaystack(b))
 		}
 	}
 }

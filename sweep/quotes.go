@@ -13,7 +13,7 @@ func unquoted(r Report) Report {
 	h := r.Hidden
 	kept := Report{
 		Schema: r.Schema, GeneratedAt: r.GeneratedAt, Host: r.Host, Since: r.Since, Totals: r.Totals, Looked: r.Looked,
-		Hidden: Hidden{Sessions: h.Sessions, Waiting: h.Waiting, Filter: h.Filter, Exclude: h.Exclude, Unlisted: h.Unlisted, Next: h.Next},
+		Hidden: Hidden{Sessions: h.Sessions, Waiting: h.Waiting, Branches: h.Branches, Filter: h.Filter, Exclude: h.Exclude, Unlisted: h.Unlisted, Next: h.Next},
 	}
 	if s := r.Self; s != nil {
 		kept.Self = &Self{Agent: s.Agent, ID: s.ID, Name: ShortID(s.ID), Included: s.Included}
@@ -22,6 +22,9 @@ func unquoted(r Report) Report {
 	for _, s := range r.Sessions {
 		isSessionsName[s.Name] = true
 		kept.Sessions = append(kept.Sessions, judge.Unquoted(s))
+	}
+	for _, b := range r.Branches {
+		kept.Branches = append(kept.Branches, judge.UnquotedBranch(b))
 	}
 	for _, g := range r.Gaps {
 		name := g.Name

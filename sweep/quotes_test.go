@@ -14,6 +14,8 @@ import (
 // keptWithoutQuotes are all the texts that --no-quotes keeps. Add one only if no conversation can be in it.
 const keptWithoutQuotes = `
 	host looked hidden.exclude hidden.filter hidden.next merged.host self.agent self.id
+	branches.repo branches.branch branches.worktree branches.host branches.status branches.files branches.pr.url
+	branches.sessions branches.next branches.next_why branches.resume
 	gaps.agent gaps.host gaps.id gaps.ref gaps.why
 	leftovers.agent leftovers.host leftovers.kind leftovers.name leftovers.why
 	overlaps.kind overlaps.sessions overlaps.what

@@ -19,6 +19,10 @@ func (r *run) read(cases []*judge.Case) []*judge.Case {
 			go r.inspectEarly(dir)
 		}
 	}
+	earlier := make(chan []*judge.Case, 1)
+	if !r.StatesOnly {
+		go func() { earlier <- r.findEarlier() }()
+	}
 	inParallel(r.largestFirst(cases), func(it *judge.Case) {
 		if r.isShownAnyway(it) {
 			r.load(it, window)
@@ -29,7 +33,12 @@ func (r *run) read(cases []*judge.Case) []*judge.Case {
 	})
 	r.judge.MarkForgotten(cases, func(it *judge.Case) string { return r.survey.Locate(it.Folder(), "").Worktree })
 
+	peeked := slices.Clone(cases)
 	cases = slices.DeleteFunc(cases, func(it *judge.Case) bool { return !r.isShownAnyway(it) && !it.MayHaveDied() })
+	if !r.StatesOnly {
+		r.addBystanders(slices.Clone(peeked), cases)
+		r.addBystanders(<-earlier, peeked)
+	}
 	var rest []*judge.Case
 	for _, it := range cases {
 		if !r.isShownAnyway(it) {

@@ -19,6 +19,7 @@ type Report struct {
 	Totals      Totals     `json:"totals"`
 	Self        *Self      `json:"self,omitempty"`
 	Sessions    []Session  `json:"sessions"`
+	Branches    []Branch   `json:"branches"`
 	Overlaps    []Overlap  `json:"overlaps"`
 	Leftovers   []Leftover `json:"leftovers"`
 	Gaps        []Gap      `json:"gaps"`
@@ -42,6 +43,7 @@ type Self struct {
 type Hidden struct {
 	Sessions int      `json:"sessions"`
 	Waiting  int      `json:"waiting"`
+	Branches int      `json:"branches,omitempty"`
 	Filter   []string `json:"filter,omitempty"`
 	Exclude  []string `json:"exclude,omitempty"`
 	Unlisted int      `json:"unlisted,omitempty"` // those that the agent list leaves out

@@ -22,3 +22,16 @@ func gapsOf(it *judge.Case, row Session) (gaps []Gap) {
 	}
 	return gaps
 }
+
+// admitCase adds a session's row to the report, if the list and the filters allow it.
+func (r *run) admitCase(it *judge.Case) bool {
+	row := r.rowOf(it)
+	if it.Unlisted {
+		r.report.Hidden.Unlisted++
+		r.hide(row)
+		return false
+	}
+	h := haystackOf(it, row)
+	h.changed = r.changedOnItsBranches(it)
+	return r.admit(row, h, gapsOf(it, row))
+}

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"sweep/resolve"
@@ -51,6 +52,10 @@ type run struct {
 	filter  filter
 	from    time.Time // ended sessions count from here
 	report  Report    // its text is raw until the last phase
+
+	bystanders []*bystander
+	footprints sync.Map // of each *judge.Case that was placed
+	holdings   []judge.Holding
 }
 
 // Run sweeps a machine. It cannot fail: what goes wrong is a gap in the report.
@@ -61,6 +66,7 @@ func Run(m resolve.Machine, o Options) *Report {
 	cases := r.withoutSelf(r.find())
 	cases = r.read(cases)
 	r.inspect(cases)
+	r.inspectBranches(cases)
 	r.decide(cases)
 	return r.mask()
 }
@@ -76,27 +82,18 @@ func newRun(m resolve.Machine, o Options) *run {
 	return r
 }
 
-// decide judges every session, adds the merged reports, and keeps what the list and the filters allow.
+// decide judges every session and branch, adds the merged reports, and keeps what the list and the filters allow.
 func (r *run) decide(cases []*judge.Case) {
-	var inspected []*judge.Case
+	failures := gitFailures{}
 	for _, it := range cases {
-		if !r.belongs(it) {
-			if it.Audit.Failure != "" { // it may have left work behind
-				inspected = append(inspected, it)
-			}
-			continue
-		}
-		row := r.rowOf(it)
-		switch {
-		case it.Unlisted:
-			r.report.Hidden.Unlisted++
-			r.hide(row)
-		case r.admit(row, haystackOf(it, row), gapsOf(it, row)):
-			inspected = append(inspected, it)
+		// One that gets no row may still have left work behind.
+		if !r.belongs(it) || r.admitCase(it) {
+			failures.note(it.Audit.Failure, it.Checkout.Worktree)
 		}
 	}
+	r.decideBranches(failures)
+	r.report.Gaps = append(r.report.Gaps, failures.gaps()...)
 	r.report.Overlaps = judge.Overlaps(cases)
-	r.noteGitFailures(inspected)
 	r.merge()
 	r.keepNext()
 	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions)
@@ -105,6 +102,9 @@ func (r *run) decide(cases []*judge.Case) {
 func (r *run) mask() *Report {
 	slices.SortStableFunc(r.report.Sessions, func(a, b Session) int {
 		return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+	})
+	slices.SortStableFunc(r.report.Branches, func(a, b Branch) int {
+		return cmp.Or(cmp.Compare(a.Repo, b.Repo), b.LastCommit.At.Compare(a.LastCommit.At), cmp.Compare(a.Branch, b.Branch))
 	})
 	r.report.Totals = r.report.Count()
 	if len(r.report.Sessions)+r.report.Hidden.Sessions > 0 {

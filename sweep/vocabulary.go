@@ -34,6 +34,10 @@ type (
 	Overlap = judge.Overlap
 	// OverlapKind is what sessions have in common.
 	OverlapKind = judge.OverlapKind
+	// Branch is a worktree or a local branch, and what became of its work.
+	Branch = judge.Branch
+	// PR is a pull request.
+	PR = judge.PR
 	// Totals counts what a report shows.
 	Totals = judge.Totals
 )
@@ -81,6 +85,8 @@ const (
 	NextLeave  = judge.NextLeave
 	NextClose  = judge.NextClose
 	NextReview = judge.NextReview
+	NextSave   = judge.NextSave
+	NextRemove = judge.NextRemove
 )
 
 // The kinds of overlap.

@@ -33,7 +33,7 @@ type Work struct {
 	Dir       string // where the command ran; it starts with "$" if only the shell knew
 
 	// These are plumbing for package resolve.
-	Hash, Branch string // of a commit, or of what a push sent, as far as they are known
+	Hash, Branch string // of a commit, of what a push sent or of a pull request, as far as they are known
 	Remote       string // of a push, if its command names one
 	Moved        bool   // the output of a push shows its ref moving
 }

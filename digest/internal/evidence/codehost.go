@@ -33,6 +33,9 @@ func proveLink(r run) []finding {
 	if title := r.value("--title", "-t"); r.kind != event.Comment && !strings.HasPrefix(title, "$") {
 		f.Title = title
 	}
+	if head := r.value("--head", "-H", "--source-branch"); r.kind == event.PROpened && !strings.Contains(head, "$") {
+		f.Branch = head[strings.Index(head, ":")+1:]
+	}
 	return []finding{f}
 }
 

@@ -18,6 +18,7 @@ type history struct {
 	byKey     map[workKey]*finding
 	titles    map[string]string // of pull requests, by their Text
 	lastPR    event.Work        // the last one opened
+	lastPush  string            // the branch
 	scratch   []string          // repositories that the session made with "git init"
 	checkouts []string          // worktrees and clones that it made
 }
@@ -63,6 +64,7 @@ func (h *history) add(f *finding) {
 		if !within(f.Dir, h.scratch) { // what can be pushed from is a real checkout
 			h.checkouts = append(h.checkouts, f.Dir)
 		}
+		h.lastPush = f.Text
 		h.replace(f, "")
 	case event.PROpened, event.PRMerged, showsPR:
 		h.addPR(f)
@@ -122,6 +124,7 @@ func (h *history) addCommit(f *finding) {
 
 func (h *history) addPR(f *finding) {
 	if f.Kind == event.PROpened {
+		f.Branch = cmp.Or(f.Branch, h.lastPush)
 		h.lastPR = f.Work
 	} else if f.Text == "" || f.Text == h.lastPR.Text && f.URL == "" { // with no number, gh means the branch's own
 		f.Text, f.URL = cmp.Or(h.lastPR.Text, "a PR"), h.lastPR.URL

@@ -37,10 +37,10 @@ func nestedWorktree(name string) (repo, worktree string, ok bool) {
 	return Parent(before), before + "/worktrees/" + first, found && strings.HasPrefix(path.Base(before), ".")
 }
 
-// InRemovedWorktree reports whether a path lay in such a worktree, and that is gone.
-func (h *Host) InRemovedWorktree(name string) bool {
-	_, worktree, ok := nestedWorktree(name)
-	return ok && !h.Exists(worktree)
+// RemovedWorktree returns such a worktree if a path lay in it, and it is gone.
+func (h *Host) RemovedWorktree(name string) (Checkout, bool) {
+	repo, worktree, ok := nestedWorktree(name)
+	return Checkout{Repo: repo, Worktree: worktree, Gone: true}, ok && h.folderError(worktree) != nil
 }
 
 // Locate finds a folder's checkout from the .git files as they are now. Where
@@ -50,10 +50,7 @@ func (h *Host) Locate(dir, recordedBranch string) Checkout {
 		return Checkout{}
 	}
 	dir = Clean(dir)
-	err := h.folders.get(dir, func() error {
-		_, err := h.Stat(dir)
-		return err
-	})
+	err := h.folderError(dir)
 	above := h.enclosing(dir)
 	if err == nil && above.Real() {
 		return above
@@ -68,6 +65,14 @@ func (h *Host) Locate(dir, recordedBranch string) Checkout {
 		c.Repo = dir
 	}
 	return c
+}
+
+// folderError says why a folder cannot be seen, or nothing.
+func (h *Host) folderError(dir string) error {
+	return h.folders.get(dir, func() error {
+		_, err := h.Stat(dir)
+		return err
+	})
 }
 
 // Holder returns the checkout that a file lies in, or would if it still existed.
@@ -88,12 +93,6 @@ func (h *Host) enclosing(dir string) Checkout {
 }
 
 func (m Machine) checkoutAt(dir string) (Checkout, bool) {
-	relativeTo := func(base, name string) string {
-		if IsAbs(name) {
-			return Clean(name)
-		}
-		return Join(base, name)
-	}
 	c := Checkout{Repo: dir, Worktree: dir, gitDir: Join(dir, ".git")}
 	info, err := m.Stat(c.gitDir)
 	if err != nil {
@@ -103,7 +102,7 @@ func (m Machine) checkoutAt(dir string) (Checkout, bool) {
 		c.gitDir = relativeTo(dir, strings.TrimPrefix(m.Text(c.gitDir), "gitdir: "))
 	}
 	head := m.Text(Join(c.gitDir, "HEAD"))
-	if head == "" && info.IsDir() {
+	if _, err := m.Stat(Join(c.gitDir, "HEAD")); IsMissing(err) && info.IsDir() { // one that cannot be opened is still a repository
 		return Checkout{}, false
 	}
 	// The reftable format keeps only a placeholder here.
@@ -120,29 +119,28 @@ func (m Machine) checkoutAt(dir string) (Checkout, bool) {
 	return c, true
 }
 
-// HasWorktreeOn reports whether any worktree of a repository has a branch checked out.
-func (m Machine) HasWorktreeOn(c Checkout, branch string) bool {
-	linked, _ := m.ReadDir(Join(c.commonDir, "worktrees"))
-	for _, gitDir := range append(linked, c.commonDir) {
-		head := m.Text(Join(gitDir, "HEAD"))
-		exists := gitDir == c.commonDir || m.Exists(m.Text(Join(gitDir, "gitdir")))
-		isOnIt := head == "ref: refs/heads/"+strings.TrimPrefix(branch, "refs/heads/") || strings.HasSuffix(head, "/.invalid")
-		if exists && isOnIt {
-			return true
-		}
+// HasRemote reports whether a checkout on disk belongs to a repository that has, or may have, a remote.
+func (h *Host) HasRemote(c Checkout) bool {
+	if !c.Real() {
+		return false
 	}
-	return false
+	config := h.configs.get(c.commonDir, func() string { return h.Text(Join(c.commonDir, "config")) })
+	remotes, _ := h.ReadDir(Join(c.commonDir, "refs", "remotes")) // a folder that cannot be read fails git too
+	return strings.Contains(config, "[remote ") || strings.Contains(config, "[include") || len(remotes) > 0
 }
 
-// Remotes says what a repository's configuration has: any remote, and a
-// remote-tracking ref for every branch, which shallow and bare clones lack.
-func (h *Host) Remotes(c Checkout) (exist, trackAll bool) {
-	config := h.configOf(c)
-	exist = strings.Contains(config, "[remote ") || strings.Contains(config, "[include") || h.Exists(Join(c.commonDir, "refs", "remotes"))
-	return exist, strings.Contains(config, "refs/heads/*:refs/remotes/")
+// Superproject returns the checkout of which c is a submodule.
+func (h *Host) Superproject(c Checkout) (Checkout, bool) {
+	above := h.Holder(c.Worktree)
+	return above, above.Real() && strings.Contains(c.gitDir, "/modules/") && !IsLinked(c)
 }
 
-// configOf returns the text of a repository's own configuration.
-func (h *Host) configOf(c Checkout) string {
-	return h.configs.get(c.commonDir, func() string { return h.Text(Join(c.commonDir, "config")) })
+// RepositoryKey is equal for all the worktrees of one repository.
+func (h *Host) RepositoryKey(c Checkout) string { return h.Key(c.commonDir) }
+
+func relativeTo(base, name string) string {
+	if IsAbs(name) {
+		return Clean(name)
+	}
+	return Join(base, name)
 }

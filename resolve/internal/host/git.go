@@ -1,10 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os/exec"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +29,8 @@ type gitRunner struct {
 	giveUp   context.CancelFunc
 	statuses memo[gitStatus]
 	answers  memo[gitAnswer]
+	guards   memo[gitGuards]
+	indexes  memo[gitIndex]
 
 	mu      sync.Mutex
 	running int
@@ -38,6 +43,14 @@ type gitAnswer struct {
 	text string
 	err  error
 }
+
+type gitGuards struct {
+	settings []gitSetting
+	err      error
+}
+
+// ErrLate is in the error of a git that the deadline stopped.
+var ErrLate = errors.New("git took more than")
 
 func (g *gitRunner) start(limit time.Duration, program func() string) {
 	const parallelGits = 8
@@ -92,41 +105,50 @@ func (h *Host) findGit() string {
 type gitSetting struct{ key, value string }
 
 // runGit runs git in a worktree so that it writes nothing and reaches no network. Its error is worded for a gap.
-func (h *Host) runGit(c Checkout, settings []gitSetting, args ...string) (string, error) {
+func (h *Host) runGit(c Checkout, settings []gitSetting, variables []string, args ...string) (string, error) {
 	g := &h.git
 	defer g.enter()()
-	env := slices.DeleteFunc(slices.Clone(h.Env), func(pair string) bool { return strings.HasPrefix(strings.ToUpper(pair), "GIT_") })
-	env = append(env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0",
+	env := slices.DeleteFunc(slices.Clone(h.Env), steersGit)
+	env = append(env, variables...)
+	env = append(env, "GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0",
 		"GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0", "LC_ALL=C", "GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
 	for i, s := range settings { // the -c flag cannot name a filter such as "a=b"
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
 	}
 	out, err := "", exec.ErrNotFound
-	if g.program() != "" {
+	if g.program() != "" && g.late.Err() == nil {
 		out, err = h.Run(g.late, env, g.program(), append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
 	}
 	switch {
 	case err == nil:
 		return out, nil
 	case g.late.Err() != nil:
-		return "", fmt.Errorf("git took more than %v", g.limit)
+		return "", fmt.Errorf("%w %v", ErrLate, g.limit)
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("git is not installed")
 	}
 	return "", fmt.Errorf("git failed: %w", err)
 }
 
-// guards returns the settings that turn off the programs which a repository's configuration names.
-func (h *Host) guards(c Checkout) ([]gitSetting, error) {
-	config, err := h.gitConfig(c)
-	settings := []gitSetting{{"core.fsmonitor", ""}, {"log.showSignature", "false"}}
-	for entry := range strings.SplitSeq(config, "\x00") {
-		if key, _, _ := strings.Cut(entry, "\n"); strings.HasPrefix(key, "filter.") {
-			filter := key[:strings.LastIndex(key, ".")]
-			settings = append(settings, gitSetting{filter + ".clean", ""}, gitSetting{filter + ".process", ""}, gitSetting{filter + ".required", "false"})
+// steersGit reports whether a variable is one of git's, other than those that name the user's own configuration.
+func steersGit(pair string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(pair), "=")
+	return strings.HasPrefix(name, "GIT_") && name != "GIT_CONFIG_GLOBAL" && name != "GIT_CONFIG_SYSTEM" && name != "GIT_CONFIG_NOSYSTEM"
+}
+
+// guardsOf returns the settings that turn off the programs which a repository's configuration names.
+func (h *Host) guardsOf(c Checkout) gitGuards {
+	return h.git.guards.get(c.Worktree, func() gitGuards {
+		config, err := h.gitConfig(c)
+		settings := []gitSetting{{"core.fsmonitor", ""}, {"log.showSignature", "false"}, {"log.follow", "false"}, {"core.bigFileThreshold", "4m"}}
+		for entry := range strings.SplitSeq(config, "\x00") {
+			if key, _, _ := strings.Cut(entry, "\n"); strings.HasPrefix(key, "filter.") {
+				filter := key[:strings.LastIndex(key, ".")]
+				settings = append(settings, gitSetting{filter + ".clean", ""}, gitSetting{filter + ".process", ""}, gitSetting{filter + ".required", "false"})
+			}
 		}
-	}
-	return settings, err
+		return gitGuards{settings, err}
+	})
 }
 
 // gitConfig lists the settings that matter here. Starting git is most of the cost of an
@@ -134,7 +156,7 @@ func (h *Host) guards(c Checkout) ([]gitSetting, error) {
 func (h *Host) gitConfig(c Checkout) (string, error) {
 	list := func() gitAnswer {
 		const keys = `^(filter\..*|includeif\..*|sweep\.guarded)$`
-		config, err := h.runGit(c, []gitSetting{{"sweep.guarded", "yes"}}, "config", "-z", "--get-regexp", keys)
+		config, err := h.runGit(c, []gitSetting{{"sweep.guarded", "yes"}}, nil, "config", "-z", "--get-regexp", keys)
 		_, foundNoKey := errors.AsType[*exec.ExitError](err)
 		if (err == nil || foundNoKey) && !strings.Contains(config, "sweep.guarded\nyes") {
 			err = errors.New("git 2.31 or later is needed to run it safely")
@@ -152,15 +174,37 @@ func (h *Host) gitConfig(c Checkout) (string, error) {
 	return answer.text, answer.err
 }
 
-// askGit runs a guarded git in an inspected worktree, once for each question.
-func (h *Host) askGit(c Checkout, args ...string) (string, error) {
-	status := h.status(c)
-	if status.Failure != "" {
-		return "", errors.New(status.Failure)
+// askWorktree runs a guarded git that may read the index.
+func (h *Host) askWorktree(c Checkout, args ...string) (string, error) {
+	guards := h.guardsOf(c)
+	if err := cmp.Or(h.rulesOutGit(c), guards.err); err != nil {
+		return "", err
 	}
-	answer := h.git.answers.get(c.Worktree+"\x00"+strings.Join(args, "\x00"), func() (a gitAnswer) {
-		a.text, a.err = h.runGit(c, status.guards, args...)
-		return a
-	})
-	return answer.text, answer.err
+	return h.runGit(c, guards.settings, nil, args...)
+}
+
+// askHistory runs a guarded git that is shown no index: reading a sparse or a split one can write.
+func (h *Host) askHistory(c Checkout, args ...string) (string, error) {
+	guards := h.guardsOf(c)
+	if err := cmp.Or(h.unreadableGitDir(c), guards.err); err != nil {
+		return "", err
+	}
+	return h.runGit(c, guards.settings, []string{"GIT_INDEX_FILE=" + Join(c.gitDir, "no-such-index")}, args...)
+}
+
+// rulesOutGit says why git must not look at a worktree, or nothing.
+func (h *Host) rulesOutGit(c Checkout) error {
+	paths, _ := h.ReadDir(c.gitDir) // if that fails, so does the read of HEAD
+	if slices.ContainsFunc(paths, func(file string) bool { return strings.HasPrefix(path.Base(file), "sharedindex.") }) {
+		return errors.New("it has a split index, whose time stamp git would change")
+	}
+	return h.unreadableGitDir(c)
+}
+
+// unreadableGitDir keeps git from passing over a folder that it cannot read, and answering for the repository around it.
+func (h *Host) unreadableGitDir(c Checkout) error {
+	if _, err := fs.ReadFile(h.Files, Join(c.gitDir, "HEAD")); err != nil {
+		return fmt.Errorf("its git folder cannot be read: %w", err)
+	}
+	return nil
 }

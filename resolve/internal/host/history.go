@@ -1,77 +1,185 @@
 package host
 
 import (
+	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// A Commit is one commit, with the files that it changed.
+// A Commit is one commit.
 type Commit struct {
 	Hash          string
 	Parents       []string
 	At            time.Time // when it was committed
 	Subject, Body string
-	Files         map[string]string // the blob that each file became, by the file's Key
+	Changes       []Change // where they were asked for; a merge has none
 }
 
-// A History is what a repository holds from some time on. Commits come before their parents.
+// A Ref is a branch, local or remote, or the stash.
+type Ref struct {
+	Name     string // as in refs/heads/main
+	Hash     string
+	At       time.Time
+	Upstream string // of a local branch
+	Target   string // of a remote's HEAD
+	Subject  string
+}
+
+// A Move is one entry of a reflog.
+type Move struct {
+	Hash    string // where the ref then stood
+	At      time.Time
+	Message string // as in "commit (amend): Round totals"
+	Subject string // of that commit
+}
+
+// A History asks git about the commits of one repository.
 type History struct {
-	Remote  []Commit          // those that are on a remote
-	Local   []Commit          // those on no remote
-	Head    string            // the hash of the worktree's HEAD
-	Tips    map[string]string // the hash of each local branch
-	Stashed time.Time         // when the newest stash was made
+	host *Host
+	in   Checkout
 }
 
-// History reads a repository's commits since a time. Local holds those of HEAD, of
-// every branch, and of these hashes, which a rewrite may have left on no branch.
-func (h *Host) History(c Checkout, since time.Time, hashes []string) (History, error) {
-	history := History{Head: h.status(c).head, Tips: map[string]string{}}
-	refs, err := h.askGit(c, "for-each-ref", "--format=%(objectname) %(committerdate:unix) %(refname)", "refs/heads", "refs/stash")
+// History returns the history of a checkout's repository. Its HEAD is that checkout's.
+func (h *Host) History(c Checkout) History { return History{h, c} }
+
+// mostArguments keeps a command line within what Windows takes.
+const mostArguments = 400
+
+func fromUnix(seconds string) time.Time {
+	n, _ := strconv.ParseInt(seconds, 10, 64) // what has no time is as old as can be, and proves nothing
+	return time.Unix(n, 0)
+}
+
+// Refs lists the branches and the stash.
+func (g History) Refs() (refs []Ref, err error) {
+	out, err := g.host.askHistory(g.in, "for-each-ref", "--format=%(refname) %(objectname) %(committerdate:unix) %(upstream) %(symref) %(subject)",
+		"refs/heads", "refs/remotes", "refs/stash")
+	for line := range strings.Lines(out) {
+		if f := strings.SplitN(strings.TrimRight(line, "\r\n"), " ", 6); len(f) == 6 {
+			refs = append(refs, Ref{Name: f[0], Hash: f[1], At: fromUnix(f[2]), Upstream: f[3], Target: f[4], Subject: f[5]})
+		}
+	}
+	return refs, err
+}
+
+// BareHead returns the branch that the HEAD of the main checkout, or of a bare repository, is on, or nothing.
+func (g History) BareHead() string {
+	name := strings.TrimPrefix(g.host.Text(Join(g.in.commonDir, "HEAD")), "ref: ")
+	if strings.HasSuffix(name, "/.invalid") { // under reftable
+		main := Checkout{Worktree: g.in.commonDir, gitDir: g.in.commonDir, commonDir: g.in.commonDir}
+		name, _ = g.host.askHistory(main, "symbolic-ref", "-q", "HEAD") // it fails when HEAD is detached
+	}
+	return strings.TrimSpace(name)
+}
+
+// Between lists the commits that the tips reach and the floor does not. The floor can also be "--remotes" or "--branches".
+func (g History) Between(tips, floor []string) ([]Commit, error) {
+	return g.logInBatches(nil, tips, append([]string{"--not"}, floor...))
+}
+
+// Find returns the commits of these hashes, or beginnings of hashes, that git has.
+func (g History) Find(hashes []string) ([]Commit, error) {
+	return g.logInBatches([]string{"--no-walk", "--ignore-missing"}, hashes, nil)
+}
+
+// WithChanges returns these commits with their changes.
+func (g History) WithChanges(hashes []string) ([]Commit, error) {
+	return g.logInBatches(append([]string{"--no-walk"}, rawFlags...), hashes, nil)
+}
+
+// Newest is Between with the changes, for the newest commits only. Each comes before its parents.
+func (g History) Newest(most int, tips, floor []string) ([]Commit, error) {
+	return g.log(slices.Concat(rawFlags, []string{"--date-order", "--max-count=" + strconv.Itoa(most)}, tips, []string{"--not"}, floor))
+}
+
+// LocalSince lists, with their changes to these paths or else to all, the newest commits since a time on a local branch or on these heads.
+func (g History) LocalSince(most int, since time.Time, heads, paths []string) ([]Commit, error) {
+	return g.log(slices.Concat(rawFlags, []string{"--full-history", "--max-count=" + strconv.Itoa(most), sinceFlag(since), "--branches"}, heads), paths...)
+}
+
+// AllSince lists the commits that were made since a time on any branch, local or remote.
+func (g History) AllSince(since time.Time) ([]Commit, error) {
+	return g.log([]string{sinceFlag(since), "--branches", "--remotes"})
+}
+
+func sinceFlag(t time.Time) string {
+	const earliest = 1e8 // git takes a smaller number for a date
+	return "--since=" + strconv.FormatInt(max(t.Unix(), earliest), 10)
+}
+
+// MergeBase returns the newest commit that a tip shares with any of the others, or nothing.
+func (g History) MergeBase(tip string, others []string) (string, error) {
+	return g.mergeBase(tip, others)
+}
+
+// CommonBase returns the newest commit that all of these share, or nothing.
+func (g History) CommonBase(hashes []string) (string, error) { return g.mergeBase("--octopus", hashes) }
+
+func (g History) mergeBase(first string, others []string) (string, error) {
+	out, err := g.host.askHistory(g.in, append([]string{"merge-base", first}, others[:min(len(others), mostArguments)]...)...)
+	if _, foundNone := errors.AsType[*exec.ExitError](err); foundNone { // it failed and had no complaint
+		return "", nil
+	}
+	return strings.TrimSpace(out), err
+}
+
+// Reflog returns the newest moves of a ref, oldest first.
+func (g History) Reflog(ref string, most int) (moves []Move, err error) {
+	answer := g.host.git.answers.get(fmt.Sprint("reflog ", most, ref, " ", g.in.Worktree), func() (a gitAnswer) {
+		a.text, a.err = g.host.askHistory(g.in, "log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(most),
+			"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s", "--no-color", "--encoding=UTF-8", ref, "--")
+		return a
+	})
+	for line := range strings.Lines(answer.text) {
+		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\x00"); len(f) == 4 {
+			_, seconds, _ := strings.Cut(strings.TrimSuffix(f[1], "}"), "@{")
+			moves = append(moves, Move{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3]})
+		}
+	}
+	slices.Reverse(moves)
+	return moves, answer.err
+}
+
+// RemoteSettings returns the settings that say where a branch is pushed and what is fetched, by their keys.
+func (g History) RemoteSettings() (map[string][]string, error) {
+	const keys = `^(remote\..*\.fetch|remote\.pushdefault|branch\..*\.(remote|pushremote)|core\.fsmonitor)$` // the last is always set, so git finds one
+	out, err := g.host.askHistory(g.in, "config", "-z", "--get-regexp", keys)
+	settings := map[string][]string{}
+	for entry := range strings.SplitSeq(out, "\x00") {
+		key, value, _ := strings.Cut(entry, "\n")
+		settings[key] = append(settings[key], value)
+	}
+	return settings, err
+}
+
+func (g History) logInBatches(before, hashes, after []string) (commits []Commit, err error) {
+	for batch := range slices.Chunk(hashes, mostArguments) {
+		found, err := g.log(slices.Concat(before, batch, after))
+		if err != nil {
+			return nil, err
+		}
+		commits = append(commits, found...)
+	}
+	return commits, nil
+}
+
+func (g History) log(args []string, paths ...string) (commits []Commit, err error) {
+	out, err := g.host.askHistory(g.in, slices.Concat([]string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b", "--no-color", "--encoding=UTF-8"}, args, []string{"--"}, paths)...)
 	if err != nil {
-		return history, err
+		return nil, err
 	}
-	for line := range strings.Lines(refs) {
-		var hash, name string
-		var seconds int64
-		if _, err := fmt.Sscan(line, &hash, &seconds, &name); err == nil && name == "refs/stash" {
-			history.Stashed = time.Unix(seconds, 0)
-		} else if err == nil {
-			history.Tips[strings.TrimPrefix(name, "refs/heads/")] = hash
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; {
+		head := strings.Fields(fields[0])
+		if len(head) < 2 {
+			return nil, errors.New("git failed: its answer was not a log")
 		}
+		c := Commit{Hash: head[0], At: fromUnix(head[1]), Parents: head[2:], Subject: fields[1], Body: fields[2]}
+		c.Changes, fields = readChanges(fields[3:], "", c.Hash)
+		commits = append(commits, c)
 	}
-	if history.Remote, err = h.log(c, since, "--remotes"); err != nil {
-		return history, err
-	}
-	history.Local, err = h.log(c, since, slices.Concat([]string{"HEAD", "--branches"}, hashes, []string{"--not", "--remotes"})...)
-	return history, err
-}
-
-// log lists commits. It compares only trees, so it runs no diff program and needs no file's content.
-func (h *Host) log(c Checkout, since time.Time, revisions ...string) (commits []Commit, err error) {
-	out, err := h.askGit(c, slices.Concat([]string{"log", "--format=%x01%H %ct %P%x02%B%x02", "--raw", "-c", "-z", "--root", "--date-order",
-		"--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--encoding=UTF-8", "--ignore-missing",
-		"--since=" + since.UTC().Format(time.RFC3339)}, revisions, []string{"--"})...)
-	for entry := range strings.SplitSeq(out, "\x01") {
-		parts := strings.SplitN(entry, "\x02", 3)
-		head := strings.Fields(parts[0])
-		if len(parts) < 3 || len(head) < 2 {
-			continue
-		}
-		seconds, _ := strconv.ParseInt(head[1], 10, 64) // a commit with no time proves nothing
-		commit := Commit{Hash: head[0], At: time.Unix(seconds, 0), Parents: head[2:], Files: map[string]string{}}
-		commit.Subject, commit.Body, _ = strings.Cut(strings.TrimSpace(parts[1]), "\n")
-		// Each file is ":MODES OLD NEW STATUS", a NUL, its name and a NUL.
-		pieces := strings.Split(strings.TrimLeft(parts[2], "\x00\n"), "\x00")
-		for i := 0; i+1 < len(pieces); i += 2 {
-			if change := strings.Fields(pieces[i]); len(change) >= 2 {
-				commit.Files[h.Key(pieces[i+1])] = change[len(change)-2]
-			}
-		}
-		commits = append(commits, commit)
-	}
-	return commits, err
+	return commits, nil
 }

@@ -17,15 +17,16 @@ type Host struct {
 	// WhyHidden says why a process that is not seen may still exist, or nothing.
 	WhyHidden func() string
 
-	table    proc.Table
-	all      func() map[int]proc.Process
-	children func() map[int][]proc.Process
-	places   memo[Checkout]
-	folders  memo[error]  // why one cannot be seen
-	configs  memo[string] // of repositories
-	stores   memo[*sqlite.DB]
-	logs     memo[string]
-	git      gitRunner
+	table       proc.Table
+	all         func() map[int]proc.Process
+	children    func() map[int][]proc.Process
+	workingDirs func() map[int]string
+	places      memo[Checkout]
+	folders     memo[error]  // why one cannot be seen
+	configs     memo[string] // of repositories
+	stores      memo[*sqlite.DB]
+	logs        memo[string]
+	git         gitRunner
 }
 
 // New starts a look at a machine, on which the programs with these signatures are of interest.
@@ -37,6 +38,7 @@ func New(m Machine, signatures []Signature) *Host {
 	}
 	h.all = sync.OnceValue(h.listProcesses)
 	h.children = sync.OnceValue(h.listChildren)
+	h.workingDirs = sync.OnceValue(h.listWorkingDirs)
 	h.WhyHidden = sync.OnceValue(h.findSandbox)
 	h.Programs = sync.OnceValue(func() []Program { return h.listPrograms(signatures) })
 	h.Panes = sync.OnceValue(h.listPanes)

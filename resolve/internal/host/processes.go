@@ -161,3 +161,24 @@ func (h *Host) ShellsBelow(owner int) (shells []proc.Process) {
 	}
 	return shells
 }
+
+// ProcessesIn lists the processes that are seen to work in a folder or below it.
+func (h *Host) ProcessesIn(dir string) (list []proc.Process) {
+	for pid, folder := range h.workingDirs() {
+		if _, within := h.Rel(dir, folder+"/x"); within {
+			list = append(list, h.all()[pid])
+		}
+	}
+	slices.SortFunc(list, func(a, b proc.Process) int { return a.PID - b.PID })
+	return list
+}
+
+func (h *Host) listWorkingDirs() map[int]string {
+	dirs := map[int]string{}
+	for pid := range h.all() {
+		if dir := h.Dir(pid); dir != "" {
+			dirs[pid] = dir
+		}
+	}
+	return dirs
+}

@@ -32,3 +32,13 @@ func TestAFailureIsWordedByItsFirstComplaint(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnAnswerWithAPartMissingIsAnError(t *testing.T) {
+	for script, wantError := range map[string]bool{
+		"echo 'warning: could not open directory data/' >&2": true, "echo 'warning: refname is ambiguous' >&2": false, "exec yes": true,
+	} {
+		if _, err := run(t.Context(), shellEnv, "/bin/sh", "-c", script); (err != nil) != wantError {
+			t.Errorf("%s: got %v", script, err)
+		}
+	}
+}

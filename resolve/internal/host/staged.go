@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing/fstest"
 	"time"
@@ -17,7 +16,8 @@ import (
 //
 // The user is "dev" on "devbox", and processes lie under proc/, with "|" between
 // arguments. A name "a -> b" is a symbolic link. What git would answer lies in
-// the files ".git-<subcommand>" of a worktree, with \0 to \2 for those bytes.
+// the files ".git-<subcommand>" of a worktree, with \0 for that byte. Where a file's
+// name goes on with "-" and a word of the command, it answers that command instead.
 func Staged(archive []byte) Machine {
 	a := txtar.Parse(archive)
 	words := append([]string{""}, strings.Fields(string(a.Comment))...)
@@ -42,11 +42,14 @@ func Staged(archive []byte) Machine {
 		if args[subcommand] == "config" {
 			return "sweep.guarded\nyes\x00", nil
 		}
-		if slices.Contains(args, "--not") && args[subcommand] == "log" {
-			return "", nil // the staged log is of commits on a remote
+		file := Join(args[dir], ".git-"+args[subcommand])
+		for _, arg := range args[subcommand+1:] {
+			word, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+			if m.Exists(file + "-" + word) {
+				file += "-" + word
+			}
 		}
-		answer := m.Text(Join(args[dir], ".git-"+args[subcommand])) + "\n"
-		return strings.NewReplacer(`\0`, "\x00", `\1`, "\x01", `\2`, "\x02").Replace(answer), nil
+		return strings.ReplaceAll(m.Text(file), `\0`, "\x00"), nil
 	}
 	return m
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,74 +17,48 @@ type Inspection struct {
 	Caveat                string // why zero counts would not prove that nothing is left
 }
 
+// A Status is the state of a worktree.
+type Status struct {
+	Head, Branch string      // empty before the first commit, and when detached
+	Dirty        []DirtyFile // litter and nested worktrees left out
+	Unfinished   string      // the operation that is in progress, in a sentence
+	upToDate     bool        // its upstream is a remote's, and reaches HEAD
+}
+
+// A DirtyFile is one that differs from HEAD, or is untracked. The name of an untracked repository ends in "/".
+type DirtyFile struct {
+	Name                       string
+	Untracked, Staged, Deleted bool
+}
+
 type gitStatus struct {
-	Inspection
-	head    string
-	changed []string // the uncommitted files; an untracked folder ends in "/"
-	guards  []gitSetting
+	Status
+	err error
 }
 
-// The caveats that have more than one source or use.
-const (
-	hasSubmodules = "it has submodules, which are not inspected"
-	// Detached is the caveat of a checkout that is on no branch.
-	Detached = "its HEAD is detached"
-)
-
-// Inspect counts a checkout's uncommitted files and unpushed commits, once for each worktree.
-func (h *Host) Inspect(c Checkout) Inspection { return h.status(c).Inspection }
-
-// Uncommitted lists the files that Inspect counts. An untracked folder ends in "/".
-func (h *Host) Uncommitted(c Checkout) []string { return h.status(c).changed }
-
-func (h *Host) status(c Checkout) gitStatus {
+// Status reads a worktree's state, once.
+func (h *Host) Status(c Checkout) (Status, error) {
 	if !c.Real() {
-		return gitStatus{Inspection: Inspection{Failure: "its folder is not a git checkout"}}
+		return Status{}, errors.New("its folder is not a git checkout")
 	}
-	return h.git.statuses.get(c.Worktree, func() (status gitStatus) {
-		status.Caveat, status.Failure = h.gitState(c)
-		if status.Failure != "" {
-			return status
+	answer := h.git.statuses.get(c.Worktree, func() gitStatus {
+		status, err := h.readStatus(c, "-unormal")
+		isFolder := func(f DirtyFile) bool { return strings.HasSuffix(f.Name, "/") }
+		if err == nil && slices.ContainsFunc(status.Dirty, isFolder) { // it may hold only litter, or another session's files
+			status, err = h.readStatus(c, "-uall")
 		}
-		if err := h.readStatus(c, &status); err != nil {
-			status.Failure = err.Error()
-		}
-		return status
+		return gitStatus{status, err}
 	})
+	return answer.Status, answer.err
 }
 
-// gitState reads from the git folder what a status does not show, and what rules one out.
-func (m Machine) gitState(c Checkout) (caveat, failure string) {
-	paths, _ := m.ReadDir(c.gitDir)
-	for _, file := range paths {
-		switch name := path.Base(file); name {
-		case "rebase-merge", "rebase-apply":
-			caveat = "a rebase is in progress"
-		case "MERGE_HEAD":
-			caveat = "a merge is in progress"
-		case "CHERRY_PICK_HEAD", "REVERT_HEAD", "sequencer":
-			caveat = "a cherry-pick or revert is in progress"
-		case "BISECT_LOG":
-			caveat = "a bisect is in progress"
-		default:
-			if strings.HasPrefix(name, "sharedindex.") {
-				failure = "it has a split index, whose time stamp git would change"
-			}
-		}
-	}
-	if caveat == "" && m.Exists(Join(c.Worktree, ".gitmodules")) {
-		caveat = hasSubmodules
-	}
-	return caveat, failure
-}
+// A submodule's own files are left to its own status, which runs under its own guards.
+var statusArgs = []string{"status", "--porcelain=v2", "--ignore-submodules=dirty", "--no-renames"}
 
-func (h *Host) readStatus(c Checkout, st *gitStatus) (err error) {
-	if st.guards, err = h.guards(c); err != nil {
-		return err
-	}
-	out, err := h.runGit(c, st.guards, "status", "--porcelain=v2", "--branch", "-unormal", "--ignore-submodules=all", "--no-renames")
+func (h *Host) readStatus(c Checkout, untracked string) (s Status, err error) {
+	out, err := h.askWorktree(c, slices.Concat(statusArgs, []string{"--branch", untracked})...)
 	if err != nil {
-		return err
+		return s, err
 	}
 	headers := map[string]string{}
 	for line := range strings.Lines(out) {
@@ -92,82 +67,143 @@ func (h *Host) readStatus(c Checkout, st *gitStatus) (err error) {
 			name, value, _ := strings.Cut(header, " ")
 			headers[name] = value
 		} else if line != "" {
-			st.changed = append(st.changed, changedFile(line))
+			s.Dirty = append(s.Dirty, dirtyFile(line))
 		}
 	}
-	st.head, st.Branch, st.Uncommitted = headers["branch.oid"], headers["branch.head"], len(st.changed)
-	if st.Branch == "(detached)" {
-		st.Branch, st.Caveat = "", cmp.Or(st.Caveat, Detached)
+	if headers["branch.oid"] == "" {
+		return s, errors.New("git failed: its answer was not a status")
 	}
+	s.Dirty = slices.DeleteFunc(s.Dirty, func(f DirtyFile) bool { return IsLitter(f.Name) || h.isNestedWorktree(c, f.Name) })
+	s.Head, s.Branch = strings.TrimPrefix(headers["branch.oid"], "(initial)"), strings.TrimPrefix(headers["branch.head"], "(detached)")
 	remote, _, _ := strings.Cut(headers["branch.upstream"], "/") // an upstream can also be a local branch
-	switch {
-	case st.head == "":
-		return errors.New("git failed: its answer was not a status")
-	case st.head == "(initial)":
-		return nil
-	case strings.HasPrefix(headers["branch.ab"], "+0 ") && h.Exists(Join(c.commonDir, "refs", "remotes", remote)):
-		return nil
+	s.upToDate = strings.HasPrefix(headers["branch.ab"], "+0 ") && h.Exists(Join(c.commonDir, "refs", "remotes", remote))
+	s.Unfinished, err = h.unfinished(c)
+	return s, err
+}
+
+// dirtyFile reads an entry of a status.
+func dirtyFile(entry string) DirtyFile {
+	fields := strings.SplitN(entry, " ", cmp.Or(map[byte]int{'1': 9, 'u': 11}[entry[0]], 2))
+	f := DirtyFile{Name: fields[len(fields)-1], Untracked: entry[0] == '?'}
+	if unquoted, err := strconv.Unquote(f.Name); err == nil && f.Name[0] == '"' {
+		f.Name = unquoted
 	}
-	// This also counts for a branch with no upstream.
-	answer := h.git.answers.get(c.commonDir+" "+st.head, func() (a gitAnswer) {
-		a.text, a.err = h.runGit(c, st.guards, "rev-list", "--count", st.head, "--not", "--remotes", "--")
+	if len(fields) > 2 { // the second says what happened in the index, and in the worktree
+		f.Staged, f.Deleted = !strings.HasPrefix(fields[1], "."), strings.Contains(fields[1], "D")
+	}
+	return f
+}
+
+// IsLitter reports whether a file is one that a file manager leaves in every folder.
+func IsLitter(name string) bool {
+	return slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini", ".directory"}, path.Base(name))
+}
+
+func (h *Host) isNestedWorktree(c Checkout, name string) bool {
+	if !strings.HasSuffix(name, "/") {
+		return false
+	}
+	nested, ok := h.checkoutAt(Join(c.Worktree, name))
+	return ok && IsLinked(nested)
+}
+
+// unfinished names the operation that is in progress in a worktree, which a status does not show.
+func (h *Host) unfinished(c Checkout) (string, error) {
+	const picking = "a cherry-pick or revert is in progress"
+	paths, err := h.ReadDir(c.gitDir)
+	hasReftable := false
+	for _, file := range paths {
+		switch path.Base(file) {
+		case "rebase-merge", "rebase-apply":
+			return "a rebase is in progress", nil
+		case "MERGE_HEAD":
+			return "a merge is in progress", nil
+		case "CHERRY_PICK_HEAD", "REVERT_HEAD", "sequencer":
+			return picking, nil
+		case "BISECT_LOG":
+			return "a bisect is in progress", nil
+		case "reftable":
+			hasReftable = true
+		}
+	}
+	if !hasReftable {
+		return "", err
+	}
+	picked, err := h.askHistory(c, "rev-list", "--no-walk", "--ignore-missing", "CHERRY_PICK_HEAD", "REVERT_HEAD", "--") // there they are refs
+	if strings.TrimSpace(picked) != "" {
+		return picking, nil
+	}
+	return "", err
+}
+
+// Ignored lists the files and folders of a worktree that git ignores. A folder's name ends in "/".
+func (h *Host) Ignored(c Checkout) (names []string, err error) {
+	answer := h.git.answers.get("ignored "+c.Worktree, func() (a gitAnswer) {
+		a.text, a.err = h.askWorktree(c, slices.Concat(statusArgs, []string{"-z", "-unormal", "--ignored=matching"})...)
 		return a
 	})
-	if answer.err == nil {
-		st.Unpushed, answer.err = strconv.Atoi(strings.TrimSpace(answer.text))
-	}
-	return answer.err
-}
-
-// changedFile returns the name at the end of an entry of a status.
-func changedFile(entry string) string {
-	parts := strings.SplitN(entry, " ", cmp.Or(map[byte]int{'1': 9, 'u': 11}[entry[0]], 2))
-	name := parts[len(parts)-1]
-	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-		return unquoted
-	}
-	return name
-}
-
-// Tracked returns which of these files git tracks. The caveat names work that a
-// status hides: in nested repositories, or in files that git was told to overlook.
-func (h *Host) Tracked(c Checkout, names []string) (tracked map[string]bool, caveat string, err error) {
-	tracked = map[string]bool{}
-	for _, name := range names {
-		tracked[h.Key(name)] = false
-	}
-	files, err := h.askGit(c, "ls-files", "-v", "--stage", "-z")
-	for entry := range strings.SplitSeq(files, "\x00") {
-		_, name, ok := strings.Cut(entry, "\t")
-		switch {
-		case !ok:
-		case strings.HasPrefix(entry[1:], " 160000 "):
-			caveat = hasSubmodules
-		case entry[0] != 'H' && h.Exists(Join(c.Worktree, name)): // a sparse checkout lacks the file
-			caveat = "git is told to overlook changes to some of its files"
-		}
-		if _, wanted := tracked[h.Key(name)]; wanted {
-			tracked[h.Key(name)] = true
+	for entry := range strings.SplitSeq(answer.text, "\x00") {
+		if name, ok := strings.CutPrefix(entry, "! "); ok {
+			names = append(names, name)
 		}
 	}
-	return tracked, caveat, err
+	return names, answer.err
+}
+
+// Inspect counts a checkout's uncommitted files, and the commits of HEAD that no remote reaches.
+func (h *Host) Inspect(c Checkout) Inspection {
+	s, err := h.Status(c)
+	if err != nil {
+		return Inspection{Failure: err.Error()}
+	}
+	found := Inspection{Uncommitted: len(s.Dirty), Branch: s.Branch, Caveat: s.Unfinished}
+	if s.Branch == "" {
+		found.Caveat = cmp.Or(found.Caveat, "its HEAD is detached")
+	}
+	if h.HasSubmodules(c) {
+		found.Caveat = cmp.Or(found.Caveat, "it has submodules, whose own files these counts leave out")
+	}
+	if s.Head != "" && !s.upToDate {
+		if found.Unpushed, err = h.countUnpushed(c, s.Head); err != nil {
+			found.Failure = err.Error()
+		}
+	}
+	return found
+}
+
+// countUnpushed also counts for a branch with no upstream.
+func (h *Host) countUnpushed(c Checkout, revision string) (int, error) {
+	answer := h.git.answers.get(c.commonDir+" "+revision, func() (a gitAnswer) {
+		a.text, a.err = h.askHistory(c, "rev-list", "--count", "--ignore-missing", revision, "--not", "--remotes", "--")
+		return a
+	})
+	if answer.err != nil {
+		return 0, answer.err
+	}
+	return strconv.Atoi(strings.TrimSpace(answer.text))
 }
 
 // Scrutinize looks for work that a status hides, also on these branches. It returns what it found, or nothing.
 func (h *Host) Scrutinize(c Checkout, branches []string) string {
-	_, caveat, err := h.Tracked(c, nil)
-	for _, branch := range branches {
-		if err != nil || branch == h.Inspect(c).Branch {
-			continue
-		}
-		var count string
-		count, err = h.askGit(c, "rev-list", "--count", "--ignore-missing", "refs/heads/"+branch, "--not", "--remotes", "--")
-		if strings.TrimSpace(count) != "0" {
-			caveat = "its branch " + branch + " has unpushed commits"
-		}
-	}
+	index, err := h.Index(c)
 	if err != nil {
 		return err.Error()
 	}
-	return caveat
+	for _, branch := range branches {
+		if branch == h.Inspect(c).Branch {
+			continue
+		}
+		if n, err := h.countUnpushed(c, "refs/heads/"+branch); err != nil {
+			return err.Error()
+		} else if n > 0 {
+			return "its branch " + branch + " has unpushed commits"
+		}
+	}
+	switch {
+	case len(index.Submodules) > 0:
+		return "it has submodules, which are not inspected"
+	case len(index.Overlooked) > 0:
+		return "git is told to overlook changes to some of its files"
+	}
+	return ""
 }

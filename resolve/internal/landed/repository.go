@@ -1,164 +1,245 @@
 package landed
 
 import (
+	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"sweep/digest"
 	"sweep/resolve/internal/host"
 )
 
-// A repository answers questions about a history.
+const (
+	localPrefix  = "refs/heads/"
+	remotePrefix = "refs/remotes/"
+)
+
+// A repository is what git has said of one, so far. Every method but use needs its lock.
+//
+// The first question that git fails to answer is kept in err. From then on nothing is held, and no more is asked.
 type repository struct {
-	host.History
-	touching map[string][]*host.Commit // the commits on a remote that change each file
-	replaced map[string]bool           // local commits whose work is on a remote in another commit
-	claimed  map[string]bool           // commits on a remote that already stand for one of the session's
+	reading  *Reading
+	checkout host.Checkout // the main one, if there is one
+	git      host.History
+
+	mu     sync.Mutex
+	opened bool
+	err    error
+
+	refs          map[string]host.Ref
+	defaults      []host.Ref
+	hasRemote     bool
+	hasRemoteRefs bool
+	worktrees     []host.Checkout
+
+	side     graph           // the commits that the default branch does not reach
+	loaded   map[string]bool // the tips whose commits are in side
+	stranded map[string]bool // those of side that no remote reaches or, with no remote, no branch
+	lines    map[string]line // of each tip, in side
+	found    map[string]*host.Commit
+
+	trunk    trunk
+	diffs    map[[2]string][]host.Change
+	hunks    map[host.Blobs][]host.Hunk
+	holdings map[[2]string]holding
+	recent   recent
+	settings map[string][]string
 }
 
-func newRepository(history host.History) *repository {
-	r := &repository{History: history, touching: map[string][]*host.Commit{}, replaced: map[string]bool{}, claimed: map[string]bool{}}
-	for i := range r.Remote {
-		for name := range r.Remote[i].Files {
-			r.touching[name] = append(r.touching[name], &r.Remote[i])
+// use runs work under the repository's lock, and returns why git's answers are incomplete.
+func (r *repository) use(work func()) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.opened {
+		r.opened = true
+		r.open()
+	}
+	if r.err == nil {
+		work()
+	}
+	return r.err
+}
+
+// ask returns git's answer, and keeps its failure.
+func ask[T any](r *repository, question func() (T, error)) (answer T) {
+	if r.err == nil {
+		answer, r.err = question()
+	}
+	return answer
+}
+
+// open reads the refs, and the commits of the worktrees and the recent branches.
+func (r *repository) open() {
+	h := r.reading.host
+	r.refs, r.side, r.loaded, r.stranded, r.lines = map[string]host.Ref{}, graph{}, map[string]bool{}, map[string]bool{}, map[string]line{}
+	r.found, r.diffs, r.hunks = map[string]*host.Commit{}, map[[2]string][]host.Change{}, map[host.Blobs][]host.Hunk{}
+	r.holdings = map[[2]string]holding{}
+	for _, ref := range ask(r, r.git.Refs) {
+		r.refs[ref.Name] = ref
+		r.hasRemoteRefs = r.hasRemoteRefs || strings.HasPrefix(ref.Name, remotePrefix)
+	}
+	r.hasRemote = r.hasRemoteRefs || h.HasRemote(r.checkout)
+	r.defaults = defaultBranches(r.refs, r.git.BareHead)
+	r.worktrees = ask(r, func() ([]host.Checkout, error) { return h.Worktrees(r.checkout) })
+
+	var tips []string
+	for _, ref := range r.branchesSince(h.Now.Add(-recentBranch)) {
+		tips = append(tips, ref.Hash)
+	}
+	for _, tree := range r.worktrees {
+		tips = append(tips, r.refs[localPrefix+tree.Branch].Hash)
+	}
+	r.load(tips...)
+}
+
+// defaultBranches returns those of upstream and origin, else of the only remote. With no remote refs it is the main checkout's branch.
+func defaultBranches(refs map[string]host.Ref, mainHead func() string) (defaults []host.Ref) {
+	remotes := map[string]bool{}
+	for name := range refs {
+		if rest, ok := strings.CutPrefix(name, remotePrefix); ok {
+			remote, _, _ := strings.Cut(rest, "/")
+			remotes[remote] = true
 		}
 	}
-	r.findReplaced()
-	return r
-}
-
-// isAfter reports whether a commit was made at or after a time. Git keeps whole seconds.
-func isAfter(c host.Commit, t time.Time) bool { return !c.At.Before(t.Truncate(time.Second)) }
-
-// isSameCommit reports whether a commit may be one that a transcript shows, or a rewrite of it.
-func isSameCommit(w digest.Work, c host.Commit) bool {
-	switch {
-	case w.Kind != digest.Commit:
-		return false
-	case w.Hash != "" && strings.HasPrefix(c.Hash, w.Hash):
-		return true
-	case w.Text == "":
-		return c.At.Sub(w.At).Abs() < clockSlack
-	}
-	return w.Text == c.Subject && isAfter(c, w.At.Add(-clockSlack))
-}
-
-// squashes reports whether a commit's message is that of a squash merge of one with this subject.
-func squashes(c host.Commit, subject string) bool {
-	return subject != "" && (strings.HasPrefix(c.Subject, subject+" (#") || strings.Contains(c.Body+"\n", "* "+subject+"\n"))
-}
-
-// findReplaced marks the local commits that an amend, a rebase or a squash has put on a remote.
-// A commit is replaced by a later one with its subject, or if each file that it changed reached a
-// remote as it or a descendant left it.
-func (r *repository) findReplaced() {
-	settled := map[string]map[string]bool{} // for each commit, the files that a descendant put on a remote
-	kept := r.ancestry(append(slices.Collect(maps.Values(r.Tips)), r.Head))
-	for _, c := range r.Local {
-		files := settled[c.Hash]
-		if files == nil {
-			files = map[string]bool{}
-		}
-		hasSubject := slices.ContainsFunc(r.Remote, func(other host.Commit) bool {
-			// In one second, only a commit that no branch holds any more can be the older one.
-			isLater := other.At.After(c.At) || other.At.Equal(c.At) && !kept[c.Hash]
-			return isLater && (other.Subject == c.Subject || squashes(other, c.Subject))
-		})
-		hasContent := len(c.Files) > 0 || len(c.Parents) > 1 // a clean merge adds nothing of its own
-		for name, blob := range c.Files {
-			files[name] = files[name] || hasSubject || slices.ContainsFunc(r.touching[name], func(other *host.Commit) bool {
-				return other.Files[name] == blob && isAfter(*other, c.At)
-			})
-			hasContent = hasContent && files[name]
-		}
-		isMergeOnHead := len(c.Files) == 0 && c.Hash == r.Head && len(files) == 0
-		r.replaced[c.Hash] = hasSubject || hasContent && !isMergeOnHead
-		if len(c.Parents) > 0 && settled[c.Parents[0]] == nil {
-			settled[c.Parents[0]] = files
+	var names []string
+	for _, remote := range slices.Sorted(maps.Keys(remotes)) {
+		if remote == "origin" || remote == "upstream" || len(remotes) == 1 {
+			prefix := remotePrefix + remote + "/"
+			names = append(names, cmp.Or(refs[prefix+"HEAD"].Target, refs[prefix+"main"].Name, refs[prefix+"master"].Name))
 		}
 	}
+	if len(remotes) == 0 {
+		names = []string{mainHead()}
+	}
+	for _, name := range names {
+		if ref, ok := refs[name]; ok {
+			defaults = append(defaults, ref)
+		}
+	}
+	return defaults
 }
 
-// ancestry returns these commits and their ancestors, as far as they are local.
-func (r *repository) ancestry(tips []string) map[string]bool {
-	reached := map[string]bool{}
+// isDefault reports whether a local branch has the name of the default one.
+func (r *repository) isDefault(branch string) bool {
+	return slices.ContainsFunc(r.defaults, func(ref host.Ref) bool { return branchOf(ref) == branch })
+}
+
+// branchOf returns a ref's name without its remote's.
+func branchOf(ref host.Ref) string {
+	if rest, ok := strings.CutPrefix(ref.Name, remotePrefix); ok {
+		_, branch, _ := strings.Cut(rest, "/")
+		return branch
+	}
+	return strings.TrimPrefix(ref.Name, localPrefix)
+}
+
+// branchesSince lists, by name, the local branches whose last commit is no older than a time.
+func (r *repository) branchesSince(since time.Time) (list []host.Ref) {
+	for _, name := range slices.Sorted(maps.Keys(r.refs)) {
+		if ref := r.refs[name]; strings.HasPrefix(name, localPrefix) && !ref.At.Before(since) {
+			list = append(list, ref)
+		}
+	}
+	return list
+}
+
+func (r *repository) defaultTips() (tips []string) {
+	for _, ref := range r.defaults {
+		tips = append(tips, ref.Hash)
+	}
+	return tips
+}
+
+// load adds the commits of these tips to side.
+func (r *repository) load(tips ...string) {
+	floor := r.defaultTips()
+	var news []string
 	for _, tip := range tips {
-		reached[tip] = true
-	}
-	for _, c := range r.Local {
-		for _, parent := range c.Parents {
-			reached[parent] = reached[parent] || reached[c.Hash]
+		if tip != "" && !r.loaded[tip] && r.side[tip] == nil && !slices.Contains(floor, tip) {
+			r.loaded[tip], news = true, append(news, tip)
 		}
 	}
-	return reached
+	if len(floor) == 0 { // no branch is known to be the default
+		floor = []string{"--remotes"}
+	}
+	commits := ask(r, func() ([]host.Commit, error) { return r.git.Between(news, floor) })
+	r.side.add(commits)
+	news = slices.DeleteFunc(news, func(tip string) bool { return r.side[tip] == nil })
+	switch {
+	case r.hasRemoteRefs:
+		commits = ask(r, func() ([]host.Commit, error) { return r.git.Between(news, []string{"--remotes"}) })
+	case !r.hasRemote:
+		commits = ask(r, func() ([]host.Commit, error) { return r.git.Between(news, []string{"--branches"}) })
+	}
+	for _, c := range commits {
+		r.stranded[c.Hash] = true
+	}
 }
 
-// holds reports whether a commit on a remote changed a file after it was edited. A pattern stands for all in its folder.
-func (r *repository) holds(name string, isPattern bool, edited time.Time) bool {
-	isLater := func(c *host.Commit) bool { return isAfter(*c, edited) }
-	if !isPattern {
-		return slices.ContainsFunc(r.touching[name], isLater)
+// lineOf returns the commits that a tip has and the default branch lacks.
+func (r *repository) lineOf(tip string) line {
+	if _, ok := r.lines[tip]; !ok {
+		r.load(tip)
+		r.lines[tip] = r.side.reach(tip)
 	}
-	folder := name[:strings.LastIndex(name[:strings.IndexAny(name+"*", "*?{$")], "/")+1]
-	for file, commits := range r.touching {
-		if strings.HasPrefix(file, folder) && slices.ContainsFunc(commits, isLater) {
-			return true
-		}
-	}
-	return false
+	return r.lines[tip]
 }
 
-// hasHash reports whether the very commit is on a remote, or was replaced by one that is.
-func (r *repository) hasHash(w digest.Work) bool {
-	hasIt := func(c host.Commit) bool { return w.Hash != "" && strings.HasPrefix(c.Hash, w.Hash) }
-	if i := slices.IndexFunc(r.Remote, hasIt); i >= 0 {
-		r.claimed[r.Remote[i].Hash] = true
-		return true
+// find returns the commit whose hash starts so, or nil if git does not have it. It asks at once for all that the sessions show.
+func (r *repository) find(hash string) *host.Commit {
+	if _, asked := r.found[hash]; asked {
+		return r.found[hash]
 	}
-	return slices.ContainsFunc(r.Local, func(c host.Commit) bool { return hasIt(c) && r.replaced[c.Hash] })
+	wanted := map[string]bool{hash: true}
+	for _, f := range r.reading.known() {
+		for _, w := range slices.Concat(f.commits, f.pushes) {
+			if _, asked := r.found[w.Hash]; w.Hash != "" && !asked && r.mayHave(w) {
+				wanted[w.Hash] = true
+			}
+		}
+	}
+	starts := slices.Sorted(maps.Keys(wanted))
+	commits := ask(r, func() ([]host.Commit, error) { return r.git.Find(starts) })
+	slices.SortFunc(commits, func(a, b host.Commit) int { return strings.Compare(a.Hash, b.Hash) })
+	var tips []string
+	for _, start := range starts {
+		r.found[start] = nil
+		i, _ := slices.BinarySearchFunc(commits, start, func(c host.Commit, start string) int { return strings.Compare(c.Hash, start) })
+		if i < len(commits) && strings.HasPrefix(commits[i].Hash, start) {
+			r.found[start], tips = &commits[i], append(tips, commits[i].Hash)
+		}
+	}
+	r.load(tips...)
+	return r.found[hash]
 }
 
-// hasSubject is hasHash for a commit whose hash was not printed, or that git has since forgotten.
-func (r *repository) hasSubject(w digest.Work) bool {
-	if w.Hash != "" && slices.ContainsFunc(r.Local, func(c host.Commit) bool { return strings.HasPrefix(c.Hash, w.Hash) }) {
-		return false
+// commitOf returns the commit whose hash a transcript shows, or nil if it is not this repository's.
+func (r *repository) commitOf(w digest.Work) *host.Commit {
+	if w.Hash == "" || !r.mayHave(w) {
+		return nil
 	}
-	for _, c := range r.Remote {
-		switch {
-		case isSameCommit(w, c) && !r.claimed[c.Hash]:
-			r.claimed[c.Hash] = true
-			return true
-		case squashes(c, w.Text) && isAfter(c, w.At):
-			return true
-		}
-	}
-	return slices.ContainsFunc(r.Local, func(c host.Commit) bool { return isSameCommit(w, c) && r.replaced[c.Hash] })
+	return r.find(w.Hash)
 }
 
-// believePushes moves to the remote the commits that the transcript shows pushed,
-// for a clone that keeps no remote-tracking ref of their branch.
-func believePushes(history *host.History, pushes, done []digest.Work) {
-	r := &repository{History: *history}
-	pushed := map[string]bool{}
-	for _, push := range pushes {
-		onBranch := r.ancestry([]string{history.Tips[push.Text]})
-		for _, c := range history.Local {
-			madeBefore := slices.ContainsFunc(done, func(w digest.Work) bool {
-				isIt := w.Hash != "" && strings.HasPrefix(c.Hash, w.Hash) || w.Hash == "" && isSameCommit(w, c)
-				return isIt && !w.At.After(push.At) && (onBranch[c.Hash] || w.Branch == push.Text)
-			})
-			pushed[c.Hash] = pushed[c.Hash] || madeBefore || onBranch[c.Hash] && !c.At.After(push.At)
-		}
+// mayHave reports whether work was done in this repository, or in a folder that no longer tells.
+func (r *repository) mayHave(w digest.Work) bool {
+	made := r.reading.repositoryOf(r.reading.host.Locate(w.Dir, ""))
+	return made == nil || made == r
+}
+
+// reflog returns the newest moves of a ref, as a worktree sees it, oldest first.
+func (r *repository) reflog(in host.Checkout, ref string) []host.Move {
+	const mostMoves = 2000
+	return ask(r, func() ([]host.Move, error) { return r.reading.host.History(in).Reflog(ref, mostMoves) })
+}
+
+// keepIfLate keeps an error that would spoil every later answer too.
+func (r *repository) keepIfLate(err error) {
+	if errors.Is(err, host.ErrLate) {
+		r.err = err
 	}
-	var local []host.Commit
-	for _, c := range history.Local {
-		if pushed[c.Hash] {
-			history.Remote = append(history.Remote, c)
-		} else {
-			local = append(local, c)
-		}
-	}
-	history.Local = local
 }

@@ -24,25 +24,13 @@ type Case struct {
 // A Place is what the machine says about a session's surroundings.
 type Place struct {
 	Checkout     resolve.Checkout
-	Linked       bool // the checkout is a linked worktree
-	Git          resolve.Inspection
-	GitAnswered  bool          // without it, git's zero counts mean nothing
-	Edits        []Edit        // its own and its children's, each member's newest first
-	Done         []digest.Work // likewise, oldest first
-	Work         resolve.Work  // what git is asked about
+	Linked       bool                 // the checkout is a linked worktree
+	RemovedIt    bool                 // the checkout is gone, for the session removed it
+	Git          *resolve.Inspection  // nil unless git answered
+	Edits        []resolve.PlacedEdit // its own and its children's, newest first
+	Done         []digest.Work        // likewise, oldest first
+	Branches     []string             // those that they made, committed on or rewrote
 	Pane, Server string
-}
-
-// An Edit is a change to a file, placed in its checkout.
-type Edit struct {
-	*digest.Edit
-	*FileSite
-}
-
-// A FileSite is where a file lies.
-type FileSite struct {
-	Repo, Worktree string // empty if the file is in no known checkout
-	Name           string // relative to the worktree, if there is one
 }
 
 // NewCase starts the case of a session and its children.

@@ -27,13 +27,21 @@ func (p *proof) need(so bool, otherwise string) {
 
 // proofs returns the four proofs that nothing is lost by closing an idle session.
 func (j Judge) proofs(it *Case) [4]proof {
-	return [...]proof{it.wasUnderstood(), j.isAtRest(it), it.wasDelivered(), it.isOnRemote()}
+	return [...]proof{it.wasUnderstood(), j.isAtRest(it), it.wasDelivered(), it.isHeldByGit()}
 }
 
-// NeedsAudit reports whether only git's word is still needed to close a session.
-func (j Judge) NeedsAudit(it *Case) bool {
+// AuditScope says how much git must be asked about a session's work, and false if nothing. Of an
+// ended session its loose ends matter. For an idle one, git's word is the last proof that is sought.
+func (j Judge) AuditScope(it *Case) (resolve.AuditScope, bool) {
+	if it.Forgotten {
+		return resolve.AuditLooseEnds, len(it.Edits)+len(it.Done) > 0
+	}
 	state, _ := j.state(it)
-	return state == StateIdle && !it.blank() && it.wasUnderstood().holds() && j.isAtRest(it).holds() && it.wasDelivered().holds()
+	onlyGitIsLeft := state == StateIdle && it.wasUnderstood().holds() && j.isAtRest(it).holds() && it.wasDelivered().holds()
+	if it.blank() {
+		return resolve.AuditUntyped, onlyGitIsLeft && it.Linked
+	}
+	return resolve.AuditToClose, onlyGitIsLeft
 }
 
 func (it *Case) wasUnderstood() (p proof) {
@@ -72,12 +80,12 @@ func (it *Case) wasDelivered() (p proof) {
 	p.need(!end.Delivery.Detached, "a command that it left in the background was not seen to end")
 
 	published, edited := it.lastChanges()
-	reachedRemote := func(e Edit) bool { return it.Audit.Files[e.Path] == resolve.OnRemote }
-	isUnkept := func(e Edit) bool { return it.Audit.Files[e.Path] == resolve.Unkept }
+	reachedRemote := func(e resolve.PlacedEdit) bool { return it.Audit.Files[e.Path] == resolve.OnRemote }
+	isUnkept := func(e resolve.PlacedEdit) bool { return it.Audit.Files[e.Path] == resolve.Unkept }
 	switch {
 	case !published && len(edited) == 0:
 		p.need(false, "its last result is only in the conversation")
-	case slices.ContainsFunc(edited, func(e Edit) bool { return isUnkept(e) && e.Repo == "" }):
+	case slices.ContainsFunc(edited, func(e resolve.PlacedEdit) bool { return isUnkept(e) && e.In.Repo == "" }):
 		p.need(false, "it last wrote a file outside every repository")
 	case it.Audit.Proven():
 		p.need(published || slices.ContainsFunc(edited, reachedRemote), "no change from its last request is in a commit")
@@ -86,7 +94,7 @@ func (it *Case) wasDelivered() (p proof) {
 }
 
 // lastChanges returns what a session and its children did for the last request.
-func (it *Case) lastChanges() (published bool, edited []Edit) {
+func (it *Case) lastChanges() (published bool, edited []resolve.PlacedEdit) {
 	delivery := it.Digest.End.Delivery
 	paths := map[string]bool{}
 	for _, path := range delivery.Edited {
@@ -104,20 +112,47 @@ func (it *Case) lastChanges() (published bool, edited []Edit) {
 	return published, edited
 }
 
-// isOnRemote is git's word. Where git was not asked, it does not hold, and names what the checkout's counts show.
-func (it *Case) isOnRemote() (p proof) {
+// isHeldByGit returns the audit as a proof. It does not hold where git was not asked or did not answer.
+// An audit is spared when another proof fails, and then the checkout's counts say what else is in the way.
+func (it *Case) isHeldByGit() (p proof) {
 	switch {
 	case it.blank() && !it.Linked:
 		p.checked = true
 	case it.Audit.Complete || len(it.Audit.Missing) > 0:
 		p = proof{checked: it.Audit.Complete, missing: it.Audit.Missing}
-	case it.Audit.Failure != "" || it.Checkout.Real() && !it.GitAnswered:
+	case it.Audit.Failure != "", it.Checkout.Real() && it.Git == nil:
 		p.need(false, "git could not inspect its work")
-	case it.GitAnswered:
+	case it.Git != nil && len(it.Edits)+len(it.Branches) > 0:
 		p.need(it.Git.Uncommitted == 0, count(it.Git.Uncommitted, "uncommitted file"))
 		p.need(it.Git.Unpushed == 0, count(it.Git.Unpushed, "unpushed commit"))
-		p.need(!it.blank() || it.Git.Caveat == "", it.Git.Caveat)
-		p.checked = it.blank() // a clean worktree is all that an empty session needs
+		p.checked = false
 	}
 	return p
+}
+
+// proven says what the proofs showed of a session that is safe to close, and no more.
+func (it *Case) proven() string {
+	inGit, outside := slices.ContainsFunc(it.Done, func(w digest.Work) bool { return w.Kind == digest.Commit || w.Kind == digest.Push }), 0
+	for _, fate := range it.Audit.Files {
+		if fate == resolve.Unkept {
+			outside++
+		} else {
+			inGit = true
+		}
+	}
+	unkept := ""
+	if outside > 0 {
+		unkept = "; git does not keep " + count(outside, "file") + " that it edited"
+	}
+	switch {
+	case it.blank():
+		return "nothing was ever typed"
+	case inGit && it.Audit.NoRemote:
+		return "its work is committed, in a repository with no remote" + unkept
+	case inGit:
+		return "its work is committed and pushed" + unkept
+	case outside > 0:
+		return "its last request was delivered" + unkept
+	}
+	return "its work is delivered, and it left no change to a file"
 }

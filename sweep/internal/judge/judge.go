@@ -93,9 +93,9 @@ func (it *Case) editedSince(since time.Time) []string {
 }
 
 func (it *Case) where() Where {
-	w := Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: cmp.Or(it.Checkout.Branch, it.Git.Branch), Pane: it.Pane, PaneServer: it.Server}
-	if it.GitAnswered {
-		w.Uncommitted, w.Unpushed = new(it.Git.Uncommitted), new(it.Git.Unpushed)
+	w := Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Pane, PaneServer: it.Server}
+	if it.Git != nil {
+		w.Branch, w.Uncommitted, w.Unpushed = cmp.Or(w.Branch, it.Git.Branch), new(it.Git.Uncommitted), new(it.Git.Unpushed)
 	}
 	return w
 }

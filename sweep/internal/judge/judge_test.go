@@ -102,7 +102,7 @@ func did(kind digest.WorkKind, text string, minutes time.Duration) change {
 func edited(worktree, name string, minutes time.Duration) change {
 	return func(it *Case) {
 		e := &digest.Edit{Path: worktree + "/" + name, At: ago(minutes), Pattern: name == "*"}
-		it.Edits = append(it.Edits, Edit{e, &FileSite{Repo: "/api", Worktree: worktree, Name: name}})
+		it.Edits = append(it.Edits, resolve.PlacedEdit{Edit: e, In: &resolve.Checkout{Repo: "/api", Worktree: worktree}, Name: name})
 	}
 }
 

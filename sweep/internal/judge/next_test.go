@@ -9,7 +9,7 @@ import (
 
 func nextOf(s Session) string { return string(s.Next) + ": " + s.NextWhy }
 
-const noFileChanged = "close: its work is delivered, and it changed no file"
+const noFileChanged = "close: its work is delivered, and it left no change to a file"
 
 func TestNext(t *testing.T) {
 	table{
@@ -73,12 +73,41 @@ func TestItsLastRequestWasDelivered(t *testing.T) {
 	}.check(t, nextOf)
 }
 
+func TestHowMuchGitIsAsked(t *testing.T) {
+	linked, edit := func(it *Case) { it.Linked = true }, edited("/api", "a.go", 9)
+	for scope, cases := range map[resolve.AuditScope][]*Case{
+		resolve.AuditToClose: {caseOf()}, resolve.AuditUntyped: {caseOf(blank, linked)}, resolve.AuditLooseEnds: {caseOf(crashed, edit)},
+		-1: {caseOf(blank), caseOf(crashed), caseOf(dead, edit), caseOf(child(unread)), caseOf(status(resolve.Shell)), caseOf(unpublished), caseOf(blank, linked, status(resolve.Shell))},
+	} {
+		for i, it := range cases {
+			if got, isAsked := usual.AuditScope(it); isAsked != (scope >= 0) || isAsked && got != scope {
+				t.Errorf("case %d of scope %d: got %d, %v", i, scope, got, isAsked)
+			}
+		}
+	}
+}
+
 func TestGitHoldsItsWork(t *testing.T) {
+	counts := func(uncommitted, unpushed int) change {
+		return func(it *Case) {
+			it.Audit, it.Git = resolve.Audit{}, &resolve.Inspection{Uncommitted: uncommitted, Unpushed: unpushed}
+		}
+	}
+	fate := func(f resolve.Fate) change {
+		return func(it *Case) { it.Audit.Files = map[string]resolve.Fate{"/api/a.go": f} }
+	}
 	table{
 		{"review: its work was not checked against git", when(func(it *Case) { it.Audit.Complete = false })},
 		{"review: 1 unpushed commit", when(func(it *Case) { it.Audit.Missing = []string{"1 unpushed commit"} })},
 		{"review: git could not inspect its work", when(func(it *Case) { it.Audit = resolve.Audit{Failure: "late"} })},
 		{"close: nothing was ever typed", when(blank)},
+		{"review: its work was not checked against git", when(blank, func(it *Case) { it.Linked = true })},
+		{"review: its work was not checked against git", when(counts(0, 0), edited("/api", "a.go", 9))},
+		{"review: 1 uncommitted file; 2 unpushed commits", when(counts(1, 2), edited("/api", "a.go", 9))},
+		{"review: its work was not checked against git", when(counts(1, 2))},
+		{"close: its work is committed and pushed", when(fate(resolve.OnRemote))},
+		{"close: its work is committed, in a repository with no remote", when(fate(resolve.OnRemote), func(it *Case) { it.Audit.NoRemote = true })},
+		{"close: its last request was delivered; git does not keep 1 file that it edited", when(fate(resolve.Unkept))},
 		{"close: its work is committed and pushed", when(did(digest.Commit, "Fix", 9))},
 		{"close: its work is committed and pushed", when(did(digest.Push, "main", 9))},
 	}.check(t, nextOf)

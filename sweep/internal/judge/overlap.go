@@ -17,29 +17,31 @@ type site struct {
 }
 
 // origin is what an edit has in common with its copy in a fork.
-func (e Edit) origin() digest.Edit { return digest.Edit{Path: e.Path, At: e.At, Call: e.Call} }
+func origin(e resolve.PlacedEdit) digest.Edit {
+	return digest.Edit{Path: e.Path, At: e.At, Call: e.Call}
+}
 
 func (it *Case) origins() map[digest.Edit]bool {
 	origins := make(map[digest.Edit]bool, len(it.Edits))
 	for _, e := range it.Edits {
-		origins[e.origin()] = true
+		origins[origin(e)] = true
 	}
 	return origins
 }
 
 // Overlaps finds the live sessions that have edited the same worktree, or the same file in different ones.
 func Overlaps(cases []*Case) (list []Overlap) {
-	sites := map[site]map[*Case][]Edit{}
+	sites := map[site]map[*Case][]resolve.PlacedEdit{}
 	made := map[*Case]func() map[digest.Edit]bool{}
 	for _, it := range cases {
 		made[it] = sync.OnceValue(it.origins)
 		for _, e := range it.Edits {
-			if it.Live == resolve.No || e.Worktree == "" || e.Pattern {
+			if it.Live == resolve.No || e.In.Worktree == "" || e.Pattern {
 				continue
 			}
-			for _, s := range []site{{OverlapWorktree, e.Worktree, ""}, {OverlapFile, e.Repo, e.Name}} {
+			for _, s := range []site{{OverlapWorktree, e.In.Worktree, ""}, {OverlapFile, e.In.Repo, e.Name}} {
 				if sites[s] == nil {
-					sites[s] = map[*Case][]Edit{}
+					sites[s] = map[*Case][]resolve.PlacedEdit{}
 				}
 				if s.root != "" {
 					sites[s][it] = append(sites[s][it], e)
@@ -51,8 +53,8 @@ func Overlaps(cases []*Case) (list []Overlap) {
 		// A fork holds its parent's edits too, so only those that the other lacks count.
 		worktrees := func(a, b *Case) (own []string) {
 			for _, e := range editors[a] {
-				if !slices.Contains(own, e.Worktree) && !made[b]()[e.origin()] {
-					own = append(own, e.Worktree)
+				if !slices.Contains(own, e.In.Worktree) && !made[b]()[origin(e)] {
+					own = append(own, e.In.Worktree)
 				}
 			}
 			return own

@@ -2,7 +2,23 @@ package judge
 
 import (
 	"slices"
+	"strconv"
+	"strings"
+
+	"sweep/digest"
 )
+
+// A PR is a pull request.
+type PR struct {
+	Number int    `json:"number,omitempty"`
+	URL    string `json:"url,omitempty"`
+	Title  string `json:"title,omitempty"`
+}
+
+func prOf(w digest.Work) PR {
+	number, _ := strconv.Atoi(strings.TrimPrefix(w.Text, "PR #")) // it is not always known
+	return PR{Number: number, URL: w.URL, Title: w.Title}
+}
 
 // settlePRs sorts the pull requests of a row into those that were seen merged and the others. It may be tied to more than Done shows.
 func (s *Session) settlePRs(tiedTo ...string) {

@@ -149,7 +149,7 @@ type Subagent struct {
 	State State  `json:"state"`
 }
 
-// Next is what the user should do about a session.
+// Next is what the user should do about a session or a branch.
 type Next string
 
 // The next steps.
@@ -160,6 +160,10 @@ const (
 	NextLeave  Next = "leave"
 	NextClose  Next = "close"
 	NextReview Next = "review"
+
+	// These are for branches, which can be left alone too.
+	NextSave   Next = "save"
+	NextRemove Next = "remove"
 )
 
 // An OverlapKind is what sessions have in common.

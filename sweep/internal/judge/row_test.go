@@ -63,7 +63,7 @@ func TestASpanLimitsWhatIsShown(t *testing.T) {
 }
 
 func TestCountsAreUnknownUnlessGitAnswered(t *testing.T) {
-	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.GitAnswered = true }).Where.Unpushed == nil {
+	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.Git = &resolve.Inspection{} }).Where.Unpushed == nil {
 		t.Error("a count does not follow git's answer")
 	}
 }

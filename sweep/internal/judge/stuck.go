@@ -58,7 +58,7 @@ func (j Judge) stuck(it *Case, state State) *Stuck {
 		return because(stuckLoop, "the same call failed %d times running: %s", end.Repeats, describe(end.Repeated))
 	case state.Working() && quiet > j.Stall && !it.Batches && it.Unread == "":
 		return because(stuckStalled, "nothing written for %s%s", Age(quiet), cmp.Or(suffix(", during ", j.runningCall(it)), ", with no call running"))
-	case it.Live == resolve.Yes && it.Checkout.Gone && it.By != resolve.Unresolved:
+	case it.Live == resolve.Yes && it.Checkout.Gone && !it.RemovedIt && it.By != resolve.Unresolved:
 		return because(stuckWorktreeGone, "its folder no longer exists: %s", it.Folder())
 	case atRest && end.WrapUp && quiet > j.Stall:
 		return because(stuckWrap, "told to wrap up, and still open after %s", Age(quiet))

@@ -55,6 +55,7 @@ func TestStuck(t *testing.T) {
 
 		{"worktree-gone: its folder no longer exists: /wt", when(gone)},
 		{"", when(gone, func(it *Case) { it.Live = resolve.Unknown })},
+		{"", when(gone, func(it *Case) { it.RemovedIt = true })},
 		{"", when(gone, func(it *Case) { it.By = resolve.Unresolved })},
 		{"wrap: told to wrap up, and still open after 16 min", when(wrapUp, quietFor(16))},
 		{"", when(wrapUp)},

@@ -58,3 +58,15 @@ func (s Subagent) unquoted() Subagent {
 	}
 	return Subagent{ID: id, Name: id, State: s.State}
 }
+
+// UnquotedBranch is Unquoted for a branch.
+func UnquotedBranch(b Branch) Branch {
+	return Branch{
+		Repo: b.Repo, Branch: b.Branch, Worktree: b.Worktree, Host: b.Host, Status: b.Status,
+		Uncommitted: b.Uncommitted, Unpushed: b.Unpushed, Commits: b.Commits, Files: b.Files,
+		LastCommit: LastCommit{At: b.LastCommit.At}, PR: b.PR.unquoted(), Sessions: b.Sessions,
+		Next: b.Next, NextWhy: b.NextWhy, Resume: b.Resume,
+	}
+}
+
+func (pr PR) unquoted() PR { return PR{Number: pr.Number, URL: pr.URL} }

@@ -1,0 +1,108 @@
+package sweep
+
+import (
+	"cmp"
+	"slices"
+
+	"sweep/resolve"
+	"sweep/sweep/internal/judge"
+)
+
+// inspectBranches lists the branches of each repository in which a session worked lately, or that a filter names.
+func (r *run) inspectBranches(cases []*judge.Case) {
+	if r.StatesOnly {
+		return
+	}
+	reading := r.survey.Reading()
+	everyone := slices.Clone(cases)
+	for _, b := range r.bystanders {
+		reading.AddRepository(b.Checkout)
+		everyone = append(everyone, b.Case)
+	}
+	for _, k := range r.filter.keep {
+		reading.AddRepository(k.folder)
+	}
+	whileWaiting(reading.Repositories(), func(c resolve.Checkout) { r.inspectEarly(c.Worktree) })
+	r.readWhoMayHaveEdited(func(resolve.Checkout) bool { return true })
+	r.listBranches(everyone)
+	// An owner's transcript can show a push, or a file that must not be removed.
+	if r.readBystanders(r.mayOwnABranch) {
+		r.listBranches(everyone)
+	}
+	for _, h := range r.holdings {
+		_, hasRemote := r.survey.Shape(h.Repository)
+		for _, it := range h.Owners {
+			// git's own count takes no account of a squash, or of a push that it keeps no record of.
+			if it.Git != nil && hasRemote && it.Checkout == h.Worktree && h.Status != resolve.BranchUnknown {
+				it.Git.Unpushed = min(it.Git.Unpushed, h.Unpushed)
+			}
+		}
+	}
+}
+
+func (r *run) listBranches(everyone []*judge.Case) {
+	type listing struct {
+		repository resolve.Checkout
+		branches   []resolve.Branch
+		err        error
+	}
+	var listings []*listing
+	for _, c := range r.survey.Reading().Repositories() {
+		listings = append(listings, &listing{repository: c})
+	}
+	settled := r.machine.Now.Add(-r.judge.Stale)
+	whileWaiting(listings, func(l *listing) {
+		l.branches, l.err = guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Branch, error) { return r.survey.Reading().Branches(l.repository, settled) })
+	})
+	r.holdings = nil
+	for _, l := range listings {
+		if l.err != nil && len(l.branches) == 0 {
+			l.branches = []resolve.Branch{{Repository: l.repository, Worktree: l.repository, Status: resolve.BranchUnknown, Failure: l.err.Error()}}
+		}
+		for _, b := range l.branches {
+			r.holdings = append(r.holdings, judge.Hold(b, everyone))
+		}
+	}
+}
+
+// mayOwnABranch reports whether a bystander's work is worth reading for the sake of a branch.
+func (r *run) mayOwnABranch(it *judge.Case) bool {
+	const newest = 3
+	return slices.ContainsFunc(r.holdings, func(h judge.Holding) bool {
+		switch {
+		case h.Status == resolve.BranchUnknown:
+			return false
+		case h.Status == resolve.BranchMerged:
+			return h.Removable && slices.Contains(h.Owners, it)
+		case slices.Contains(h.Owners[:min(len(h.Owners), newest)], it):
+			return true
+		}
+		return h.Commits > 0 && it.Checkout.Repo == h.Repository.Repo && !it.Linked && it.WasActiveAt(h.LastCommit)
+	})
+}
+
+// decideBranches judges each branch, and keeps those that the filters allow.
+func (r *run) decideBranches(failures gitFailures) {
+	for _, h := range r.holdings {
+		row := h.Row()
+		row.Host = r.machine.Host
+		if row.Next == NextSave && len(h.Owners) > 0 {
+			row.Resume = r.survey.Resume(h.Owners[0].Session, h.Owners[0].Folder())
+		}
+		haystack := branchHaystack(row)
+		haystack.folders, haystack.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, h.Files
+		if r.admitBranch(row, haystack) {
+			failures.note(h.Failure, cmp.Or(h.Worktree.Worktree, h.Repository.Worktree))
+		}
+	}
+}
+
+// changedOnItsBranches lists the files of the unmerged branches that a session owns, other than the default one.
+func (r *run) changedOnItsBranches(it *judge.Case) (files []string) {
+	for _, h := range r.holdings {
+		if !h.IsDefault && h.Status != resolve.BranchMerged && slices.Contains(h.Owners, it) {
+			files = append(files, h.Files...)
+		}
+	}
+	return files
+}

@@ -1,0 +1,163 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+// A Branch is a worktree or a local branch, and what became of its work.
+type Branch struct {
+	Repo        string               `json:"repo"`
+	Branch      string               `json:"branch,omitempty"` // absent when detached
+	Worktree    string               `json:"worktree,omitempty"`
+	Host        string               `json:"host,omitempty"`
+	Status      resolve.BranchStatus `json:"status"`
+	Uncommitted *int                 `json:"uncommitted,omitempty"` // the counts are nil when the status is unknown
+	Unpushed    *int                 `json:"unpushed,omitempty"`
+	Commits     *int                 `json:"commits,omitempty"` // since it left the default branch
+	Files       []string             `json:"files,omitempty"`
+	LastCommit  LastCommit           `json:"last_commit,omitzero"`
+	PR          PR                   `json:"pr,omitzero"`
+	Sessions    []string             `json:"sessions,omitempty"` // newest first; they need not have rows
+	Next        Next                 `json:"next"`
+	NextWhy     string               `json:"next_why,omitempty"`
+	Resume      string               `json:"resume,omitempty"`
+}
+
+// LastCommit is the tip of a branch.
+type LastCommit struct {
+	Subject string    `json:"subject,omitempty"`
+	At      time.Time `json:"at,omitzero"`
+}
+
+// mostFiles is how many of a branch's files its row names.
+const mostFiles = 200
+
+// A Holding is a branch, and the sessions that worked on it, newest first.
+type Holding struct {
+	resolve.Branch
+	Owners []*Case
+}
+
+// Hold finds a branch's owners among the sessions.
+func Hold(b resolve.Branch, cases []*Case) Holding {
+	owners := slices.DeleteFunc(slices.Clone(cases), func(it *Case) bool { return !it.owns(b) })
+	slices.SortStableFunc(owners, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
+	return Holding{b, owners}
+}
+
+// owns reports whether a session worked on a branch. Many pass through a main checkout, so there
+// an ended one must have had a part in the work.
+func (it *Case) owns(b resolve.Branch) bool {
+	worktree := b.Worktree.Worktree
+	isLinked := worktree != b.Worktree.Repo
+	runsThere := worktree != "" && it.Checkout.Worktree == worktree
+	isOnIt := it.Checkout.Repo == b.Repository.Repo && b.Name != ""
+	switch {
+	case runsThere && (isLinked || it.Live != resolve.No):
+		return true
+	case isOnIt && b.IsDefault && slices.Contains(it.Branches, b.Name):
+		return b.Unpushed > 0 && it.WasActiveAt(b.LastCommit)
+	case isOnIt && slices.Contains(it.Branches, b.Name):
+		return true
+	case isOnIt && !b.IsDefault && it.Live == resolve.No && it.Digest.Branch == b.Name:
+		return true
+	}
+	return worktree != "" && slices.ContainsFunc(it.Edits, func(e resolve.PlacedEdit) bool {
+		return e.In.Worktree == worktree && (isLinked || slices.Contains(b.Dirty, e.Name))
+	})
+}
+
+// Began is when a session began, as far as that is known.
+func (it *Case) Began() time.Time { return cmp.Or(it.Digest.Created, it.Digest.First.At) }
+
+// WasActiveAt reports whether a time lies within a session's life, or just after it.
+func (it *Case) WasActiveAt(t time.Time) bool {
+	const slack = 10 * time.Minute
+	return !t.Before(it.Began().Truncate(time.Second)) && t.Before(it.LastActivity().Add(slack))
+}
+
+// IsHeld reports whether a live session runs, or has worked, there.
+func (h Holding) IsHeld() bool {
+	return slices.ContainsFunc(h.Owners, func(it *Case) bool { return it.Live != resolve.No })
+}
+
+// Row judges a branch.
+func (h Holding) Row() Branch {
+	row := Branch{
+		Repo: h.Repository.Name(), Branch: h.Name, Worktree: h.Worktree.Worktree, Status: h.Status,
+		Files: slices.Clone(h.Files[:min(len(h.Files), mostFiles)]), LastCommit: LastCommit{h.LastSubject, h.LastCommit}, PR: h.pr(),
+	}
+	if h.Status != resolve.BranchUnknown {
+		row.Uncommitted, row.Unpushed, row.Commits = new(len(h.Dirty)), new(h.Unpushed), new(h.Commits)
+	}
+	for _, it := range h.Owners {
+		if it.ID != "" {
+			row.Sessions = append(row.Sessions, it.ID)
+		}
+	}
+	row.Next, row.NextWhy = h.next()
+	return row
+}
+
+// next says what the user should do, and why. The reason quotes no conversation.
+func (h Holding) next() (Next, string) {
+	doubt := suffix("; whether it was merged is unknown: ", h.Doubt)
+	switch {
+	case h.Status == resolve.BranchUnknown:
+		return NextLeave, "git did not answer"
+	case h.Status == resolve.BranchMerged && h.IsHeld():
+		return NextLeave, "merged, but a session is live in it"
+	case h.Status == resolve.BranchMerged && h.Removable:
+		return NextRemove, "merged, and nothing would go with it"
+	case h.Status == resolve.BranchMerged:
+		return NextLeave, "merged, but " + cmp.Or(h.Kept, "it was not proven safe to remove")
+	case h.Status == resolve.BranchPushed:
+		return NextLeave, "pushed" + doubt
+	case h.IsHeld():
+		return NextLeave, h.unsaved() + ", and a session is live in it"
+	}
+	return NextSave, h.unsaved() + doubt
+}
+
+// unsaved counts the work that exists only on this machine.
+func (h Holding) unsaved() string {
+	var parts []string
+	if len(h.Dirty) > 0 {
+		parts = append(parts, count(len(h.Dirty), "uncommitted file"))
+	}
+	if h.Unpushed > 0 {
+		parts = append(parts, count(h.Unpushed, "unpushed commit"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// pr returns the newest pull request that an owner opened from the branch, or is tied to while on it.
+func (h Holding) pr() PR {
+	for _, it := range h.Owners {
+		isOnIt := !h.IsDefault && cmp.Or(it.Digest.Branch, it.Checkout.Branch) == h.Name
+		for _, w := range slices.Backward(it.Done) {
+			isFromIt := w.Branch == h.Name || w.Branch == "" && isOnIt
+			if w.Kind == digest.PROpened && isFromIt {
+				return prOf(w)
+			}
+		}
+		if isOnIt && it.Digest.LinkedPR != "" {
+			return prOf(digest.Work{Text: it.Digest.LinkedPR})
+		}
+	}
+	return PR{}
+}
+
+// AdoptBranch judges again a branch of another host's report, which was made at this time.
+func (j Judge) AdoptBranch(b Branch, made time.Time) Branch {
+	if j.IsOld(made) && b.Next == NextRemove {
+		b.Next, b.NextWhy = NextLeave, "its host's report is too old to prove it safe to remove"
+	}
+	return b
+}
