@@ -45,6 +45,11 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 	slices.SortStableFunc(work.Edits, func(a, b digest.Edit) int { return b.At.Compare(a.At) })
 	p.footprint = r.survey.Place(p.Checkout, work)
 	p.Edits, p.Branches, p.RemovedIt = p.footprint.Placed, work.Branches, p.footprint.RemovedOwnWorktree()
+	for _, w := range work.Done {
+		if w.Kind == digest.Push && w.Moved {
+			p.Branches = append(slices.Clip(p.Branches), w.Branch)
+		}
+	}
 	nameDocs(p.Done, p.Edits)
 	return p
 }

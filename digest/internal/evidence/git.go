@@ -112,7 +112,11 @@ func proveRebase(r run) []finding {
 	if branch == "" && len(r.operands) == 2 && !r.has("--onto") {
 		branch = r.operands[1]
 	}
-	return []finding{named(strings.TrimSuffix(strings.TrimSpace(branch), "."))}
+	found := []finding{named(strings.TrimSuffix(strings.TrimSpace(branch), "."))}
+	if r.has("-i", "--interactive", "--onto", "--skip") { // these can drop commits
+		found = append(found, finding{Work: event.Work{Kind: dropsCommits}})
+	}
+	return found
 }
 
 func proveBranchDeletion(r run) []finding {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,7 +23,7 @@ func verdict(w *world) string {
 	case a.Proven():
 		return "held"
 	default:
-		return a.Failure + strings.Join(a.Missing, "; ")
+		return a.Failure + regexp.MustCompile(`commit \w{7} `).ReplaceAllString(strings.Join(a.Missing, "; "), "commit ")
 	}
 }
 
@@ -121,6 +122,7 @@ func TestIgnoredFiles(t *testing.T) {
 
 func TestCommits(t *testing.T) {
 	const one = "1 unpushed commit"
+	const lost = "its commit is on no branch"
 	const elsewhere = "git checkout -qb side; echo x >b; commit Side; git checkout -q topic"
 	quietly := func(s *session, subject string) *session {
 		return s.did(digest.Work{Kind: digest.Commit, Text: subject})
@@ -149,7 +151,7 @@ func TestCommits(t *testing.T) {
 		}},
 		{"made quietly on another branch", one, func(w *world) { quietly(w.session("wt").ship().then(elsewhere), "Side") }},
 		{"made quietly, and pushed", "held", func(w *world) { quietly(w.session("wt").then("echo x >a; commit; git push -q origin HEAD"), "Work") }},
-		{"made quietly twice, and pushed once", one, func(w *world) {
+		{"made quietly twice, and pushed once", lost, func(w *world) {
 			s := quietly(w.session("wt").then("echo x >a; commit; git push -q origin HEAD"), "Work")
 			quietly(s.then("git checkout -q --detach; echo y >a; commit; git checkout -q topic"), "Work")
 		}},
@@ -173,7 +175,7 @@ func TestCommits(t *testing.T) {
 		{"amended by its owner", "held", func(w *world) {
 			w.session("wt").edit("a").run("commit").then("echo x >a; git commit -qa --amend -m Mine; git push -q origin HEAD")
 		}},
-		{"amended by its owner, and then lost", one, func(w *world) {
+		{"amended by its owner, and then lost", lost, func(w *world) {
 			w.session("wt").edit("a").run("commit").then("echo x >a; git commit -qa --amend -m Mine; git checkout -q --detach main; git branch -qD topic").work.Edits = nil
 		}},
 		{"squashed by its owner", "held", func(w *world) {
@@ -182,16 +184,29 @@ func TestCommits(t *testing.T) {
 		{"rebased with a conflict", "held", func(w *world) {
 			w.session("wt").edit("a").run("commit").then("peer 'echo x >a; commit; git push -q'; git rebase origin/main || echo y >a; git add a; GIT_EDITOR=: git rebase --continue; git push -q origin HEAD")
 		}},
+		{"skipped by its owner's rebase", lost, func(w *world) {
+			w.session("wt").edit("a").run("commit").then("peer 'echo x >a; commit; git push -q'; git rebase origin/main || git rebase --skip")
+		}},
+		{"a colleague's with its subject, beside its own of which no reflog tells", one, func(w *world) {
+			s := w.session("wt").then("peer 'echo x >b; commit Side; git push -q'").then(elsewhere + "; git reflog expire --expire=all --all")
+			s.work.Done = []digest.Work{{Kind: digest.Commit, Text: "Side", Dir: s.path("wt"), At: s.work.Since}}
+			s.work.RanIn = []string{s.path("wt")}
+		}},
+		{"in an unknown folder, and in a repository in which it did not work", "no inspected repository has 1 of its commits", func(w *world) {
+			s, other := w.session("wt").ship(), w.session("peer").edit("b").run("commit Other; git push -q")
+			other.work.Done[0].Dir = "$DIR"
+			s.work.Done = append(s.work.Done, other.work.Done[0])
+		}},
 		{"dropped by the session", "held", func(w *world) {
 			w.session("wt").edit("b").run("commit").run("git reset -q --hard HEAD~").discarded(digest.Discard{Kind: digest.Reset}).ship()
 		}},
-		{"dropped by somebody else", one, func(w *world) {
+		{"dropped by somebody else", lost, func(w *world) {
 			w.session("wt").discarded(digest.Discard{Kind: digest.Reset}).edit("b").run("commit").then("git reset -q --hard HEAD~").ship().discarded(digest.Discard{Kind: digest.Reset})
 		}},
 		{"its branch deleted by the session", "held", func(w *world) {
 			w.session("wt").run(elsewhere).run("git branch -D side").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "side"}).ship()
 		}},
-		{"its branch deleted by somebody else", one, func(w *world) {
+		{"its branch deleted by somebody else", lost, func(w *world) {
 			w.session("wt").run(elsewhere).then("git branch -D side").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "other"}).ship()
 		}},
 
@@ -230,7 +245,7 @@ func TestPushesOfWhichGitKeepsNoRecord(t *testing.T) {
 }
 
 func TestEditedFiles(t *testing.T) {
-	const lost = "no later commit holds 1 of the files that it edited"
+	const lost = "no later commit holds its edit of a"
 	play(t, []story{
 		{"committed by its owner", "held", func(w *world) { w.session("api").edit("a").then("commit; git push -q") }},
 		{"committed by its owner, and squashed", "held", func(w *world) {
@@ -243,6 +258,7 @@ func TestEditedFiles(t *testing.T) {
 		{"wiped", lost, func(w *world) {
 			w.session("api").edit("a").then("git checkout -q a; peer 'echo x >a; commit; git push -q'")
 		}},
+		{"two wiped", "no later commit holds its edits of b and 1 other file", func(w *world) { w.session("api").edit("a").edit("b").then("git checkout -q .") }},
 		{"wiped after an earlier commit", lost, func(w *world) { w.session("api").ship().edit("a").then("git checkout -q a") }},
 		{"undone", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Undone = true }},
 		{"perhaps not changed", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Doubtful = true }},
@@ -263,6 +279,15 @@ func TestTheFateOfEachFile(t *testing.T) {
 	got := strings.ReplaceAll(fmt.Sprint(reading.Audit(footprints[0], ToClose).Files), w.dir+"/", "")
 	if want := fmt.Sprint(map[string]Fate{"notes": Unkept, "api/.git/description": Unkept, "api/out/results": Unkept, "api/b": Unkept, "api/a": OnRemote, "api/d/f": OnRemote, "api/d/*": OnRemote}); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+func TestEditsInARemovedWorktreeHaveNoFate(t *testing.T) {
+	w := newWorld(t)
+	w.session("wt").ship().then("git worktree remove .").work.Trials = []digest.Work{{Kind: digest.Commit}}
+	reading, footprints := w.read()
+	if a := reading.Audit(footprints[0], ToClose); len(a.Files) > 0 || a.Proven() {
+		t.Errorf("got %+v", a)
 	}
 }
 

@@ -30,8 +30,12 @@ func (a *auditor) checkCommits() {
 		}
 		a.fail(c.repo.use(func() {
 			a.NoRemote = a.NoRemote || !c.repo.hasRemote
-			if !a.isAccountedFor(c, c.hash) {
+			switch {
+			case a.isAccountedFor(c, c.hash):
+			case a.isOnABranch(c):
 				a.noteOwnUnpushed(c)
+			default: // no push would save it
+				a.missOwn(a.work.Own, "its commit "+c.hash[:min(len(c.hash), 7)]+" is on no branch")
 			}
 		}))
 	}
@@ -55,6 +59,12 @@ func (a *auditor) checkTrials() {
 			}
 		}
 	}))
+}
+
+func (a *auditor) isOnABranch(c located) bool {
+	isOnHead := func(p *place) bool { return p.unpushed[c.hash] }
+	hasIt := func(t tip) bool { return t.branch != "" && c.repo.lineOf(t.hash).has[c.hash] }
+	return slices.ContainsFunc(a.places, isOnHead) || slices.ContainsFunc(a.tipsIn(c.repo), hasIt)
 }
 
 func (a *auditor) noteOwnUnpushed(c located) {
@@ -130,8 +140,7 @@ func mayBe(w digest.Work, hash, subject string, at time.Time) bool {
 func (r *repository) findBySubject(f *Footprint, w digest.Work, taken map[string]bool) string {
 	if made := r.reading.host.Locate(w.Dir, ""); made.Real() {
 		for _, m := range r.reflog(made, "HEAD") {
-			isMade := !strings.HasPrefix(m.Message, "checkout") && !strings.HasPrefix(m.Message, "reset") && !strings.HasSuffix(m.Message, "Fast-forward")
-			if isMade && !taken[m.Hash] && mayBe(w, m.Hash, m.Subject, m.At) {
+			if makesCommit(m) && !taken[m.Hash] && mayBe(w, m.Hash, m.Subject, m.At) {
 				return m.Hash
 			}
 		}
@@ -149,6 +158,13 @@ func (r *repository) findBySubject(f *Footprint, w digest.Work, taken map[string
 		}
 	}
 	return cmp.Or(found, squash)
+}
+
+// makesCommit reports whether a move of a reflog made the commit that it went to.
+func makesCommit(m host.Move) bool {
+	action, rest, _ := strings.Cut(m.Message, ": ")
+	onlyMoves := action == "checkout" || action == "reset" || strings.HasSuffix(action, "(start)") || strings.HasPrefix(rest, "returning to ")
+	return !onlyMoves && !strings.HasPrefix(rest, "Fast-forward")
 }
 
 // squashes reports whether a commit's message is that of a squash merge of one that a transcript shows.
@@ -193,12 +209,10 @@ func (a *auditor) successor(c located, hash string) (next string, dropped bool) 
 		r.load(tips...)
 		switch move := lastRewrite(moves, func(tip string) bool { return r.lineOf(tip).has[hash] }); {
 		case move.by == nil:
-		case !move.isReset:
+		case slices.ContainsFunc(move.made, func(m host.Move) bool { return makesCommit(m) && r.shareAFile(hash, m.Hash) }):
 			return move.by.Hash, false
 		case a.work.didReset(move.at):
 			return "", true
-		case r.shareAFile(hash, move.by.Hash): // a soft reset and a commit are a squash
-			return move.by.Hash, false
 		}
 	}
 	return "", a.work.deletedBranch(c.work)
@@ -206,9 +220,9 @@ func (a *auditor) successor(c located, hash string) (next string, dropped bool) 
 
 // A rewrite is a move of a ref that left a commit behind.
 type rewrite struct {
-	isReset bool
-	at      time.Time
-	by      *host.Move // the outcome of an amend or a rebase; for a reset, the commit that followed it or else itself
+	at   time.Time
+	made []host.Move // the commits that may have taken over its change: a rebase can also skip it
+	by   *host.Move  // where the ref then stood
 }
 
 // lastRewrite finds the last amend, rebase or reset after which a ref no longer had a commit.
@@ -218,7 +232,7 @@ func lastRewrite(moves []host.Move, hasIt func(tip string) bool) (last rewrite) 
 			continue
 		}
 		action, _, _ := strings.Cut(moves[i].Message, ": ")
-		end := i
+		first, end := i, i
 		switch {
 		case strings.HasSuffix(action, "(start)"): // of a rebase
 			steps := slices.IndexFunc(moves[i:], func(m host.Move) bool {
@@ -227,26 +241,27 @@ func lastRewrite(moves []host.Move, hasIt func(tip string) bool) (last rewrite) 
 			if steps < 0 || hasIt(moves[i+steps].Hash) {
 				continue
 			}
-			end += steps
+			first, end = i+1, i+steps
 		case action == "reset":
-			if i+1 < len(moves) && strings.HasPrefix(moves[i+1].Message, "commit") {
+			first++
+			if i+1 < len(moves) && strings.HasPrefix(moves[i+1].Message, "commit") { // with a soft reset, that is a squash
 				end++
 			}
 		case !strings.HasSuffix(action, "(amend)") && !strings.HasSuffix(action, "(finish)"):
 			continue
 		}
-		last = rewrite{isReset: action == "reset", at: moves[i].At, by: &moves[end]}
+		last = rewrite{at: moves[i].At, made: moves[first : end+1], by: &moves[end]}
 	}
 	return last
 }
 
 func (r *repository) shareAFile(a, b string) bool {
-	return r.side[b] != nil && slices.ContainsFunc(r.changesOf(a), func(ours host.Change) bool {
+	return slices.ContainsFunc(r.changesOf(a), func(ours host.Change) bool {
 		return slices.ContainsFunc(r.changesOf(b), func(theirs host.Change) bool { return theirs.File == ours.File })
 	})
 }
 
-// didReset reports whether a call of the session may have made the reset that a reflog has at this time.
+// didReset reports whether a call of the session may have made the reset or the rebase that a reflog has at this time.
 func (f *Footprint) didReset(at time.Time) bool {
 	return slices.ContainsFunc(f.Discards, func(d digest.Discard) bool {
 		return d.Kind == digest.Reset && !at.Before(d.At.Add(-host.ClockSlack)) && at.Before(d.At.Add(clockSlack))

@@ -20,7 +20,7 @@ func (a *auditor) checkFiles(p *place) {
 			lastCommit = w.At
 		}
 	}
-	lost := 0
+	var lost []string
 	for _, e := range p.edits {
 		switch fate := a.fateOf(p, e); {
 		case fate == inSafeCommit:
@@ -32,11 +32,15 @@ func (a *auditor) checkFiles(p *place) {
 			a.Files[e.Path] = Unkept
 		case e.Undone, e.Doubtful:
 		case lastCommit.IsZero() || lastCommit.Before(e.At): // else it committed what it meant to keep
-			lost++
+			lost = append(lost, e.Name)
 		}
 	}
-	if lost > 0 && len(a.Missing)+len(p.unpushed) == 0 {
-		a.miss(p.Checkout, fmt.Sprintf("no later commit holds %d of the files that it edited", lost))
+	switch {
+	case len(lost) == 0, len(a.Missing)+len(p.unpushed) > 0:
+	case len(lost) == 1:
+		a.miss(p.Checkout, "no later commit holds its edit of "+lost[0])
+	default:
+		a.miss(p.Checkout, fmt.Sprintf("no later commit holds its edits of %s and %s", lost[0], count(len(lost)-1, "other file")))
 	}
 }
 
