@@ -188,7 +188,7 @@ func TestCommits(t *testing.T) {
 			w.session("wt").edit("a").run("commit").then("peer 'echo x >a; commit; git push -q'; git rebase origin/main || git rebase --skip")
 		}},
 		{"a colleague's with its subject, beside its own of which no reflog tells", one, func(w *world) {
-			s := w.session("wt").then("peer 'echo x >b; commit Side; git push -q'").then(elsewhere + "; git reflog expire --expire=all --all")
+			s := w.session("wt").then("peer 'echo theirs >c; commit Side; git push -q'").then(elsewhere + "; git reflog expire --expire=all --all")
 			s.work.Done = []digest.Work{{Kind: digest.Commit, Text: "Side", Dir: s.path("wt"), At: s.work.Since}}
 			s.work.RanIn = []string{s.path("wt")}
 		}},

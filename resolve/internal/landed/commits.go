@@ -164,7 +164,8 @@ func (r *repository) findBySubject(f *Footprint, w digest.Work, taken map[string
 func makesCommit(m host.Move) bool {
 	action, rest, _ := strings.Cut(m.Message, ": ")
 	onlyMoves := action == "checkout" || action == "reset" || strings.HasSuffix(action, "(start)") || strings.HasPrefix(rest, "returning to ")
-	return !onlyMoves && !strings.HasPrefix(rest, "Fast-forward")
+	skippedAll := strings.HasSuffix(rest, " onto "+m.Hash) // a rebase that ends where it began
+	return !onlyMoves && !skippedAll && !strings.HasPrefix(rest, "Fast-forward")
 }
 
 // squashes reports whether a commit's message is that of a squash merge of one that a transcript shows.
