@@ -53,7 +53,11 @@ func TestWhoWroteAMessage(t *testing.T) {
 		"a skill":                           {talk("user: <command-message>t</command-message><command-name>/triage</command-name>"), "/triage"},
 		"a skill, name first":               {talk("user: <command-name>/triage</command-name><command-args>SHOP-1</command-args>"), "/triage SHOP-1"},
 		"after a reminder":                  {talk("user: <system-reminder>x</system-reminder><ide_selection>y</ide_selection>Hello"), "Hello"},
-		"beside a result":                   {talk(`{"type":"user","message":{"content":[{"type":"tool_result","content":"x"},{"type":"text","text":"Hello"}]}}`), "Hello"},
+		"beside a result":                   {talk(`{"type":"user","message":{"content":[{"type":"tool_result","content":"x"},{"type":"text","text":"Loaded."}]}}`, hello), "Hello"},
+		"after a launcher's preamble":       {talk(`user: <house_rules for="all">\nBe brief.\n</house_rules>\n\nHello`), "Hello"},
+		"elements alone":                    {talk("user: <build-event>red</build-event>", hello), "Hello"},
+		"a request in an element":           {talk("user: <context>x</context><task>Hello</task>"), "Hello"},
+		"an element that is not closed":     {talk("user: <div> has no margin"), "<div> has no margin"},
 		"typed while busy":                  {talk(`{"type":"attachment","attachment":{"type":"queued_command","prompt":"Hello"}}`), "Hello"},
 		"half a surrogate pair":             {talk(`{"type":"user","message":{"content":"Hi \ud83d"}}`), "Hi \ufffd"},
 	} {

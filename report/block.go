@@ -24,6 +24,9 @@ func (c *composer) block(s sweep.Session) {
 	}
 	field("Open tasks", counted(len(s.OpenTasks), "task", some(s.OpenTasks, quoted)))
 	field("State now", prose(s.Now))
+	if !strings.Contains(s.Now, s.Remaining) {
+		field("Remaining", prose(s.Remaining))
+	}
 	field("Subagents", subagents(s.Subagents))
 	if !s.LastActivity.IsZero() {
 		field("Last activity", plainf("%s (%s ago)", stamp(s.LastActivity), c.Age(s.LastActivity)))
@@ -122,4 +125,12 @@ func subagents(list []sweep.Subagent) text {
 		last = append(last, plainf(" (and %d more)", len(finished)-1)...)
 	}
 	return join("; ", around("running: ", some(running, plain), ""), last)
+}
+
+// reason says why a session has its next step, after the sentence in which it said that something is left.
+func reason(s sweep.Session) text {
+	if s.Next != sweep.NextReview {
+		return prose(s.NextWhy)
+	}
+	return join(" – ", around(`"`, prose(s.Remaining), `"`), prose(s.NextWhy))
 }

@@ -16,7 +16,7 @@ import (
 type group struct {
 	title   string
 	tone    tone
-	entries [][]string // the lines of each
+	entries []entry
 	names   []string
 	more    string // how to see the rest
 	urgent  bool   // it gets room before the others
@@ -45,11 +45,10 @@ func board(r *sweep.Report, o Options) string {
 	if o.Height > 0 {
 		room = o.Height - 1 - len(head) // a line is left for the prompt
 	}
-	groups := b.groups(true)
-	if b.height(groups) > room {
-		groups = b.groups(false)
-	}
+	groups := b.groups()
+	b.fill(groups, room)
 	b.grow(groups, room)
+	b.fill(groups, room)
 	if len(groups) > 0 && b.height(groups) < room {
 		head = append(head, "")
 	}
@@ -60,11 +59,11 @@ func board(r *sweep.Report, o Options) string {
 }
 
 // groups makes the groups, with only those open that must be.
-func (b *boardLayout) groups(withContext bool) (groups []*group) {
+func (b *boardLayout) groups() (groups []*group) {
 	for _, st := range steps {
 		g := &group{title: st.title, tone: st.tone, urgent: st.tone == stuck, more: "sweep --next " + string(st.next)}
 		for _, s := range b.inStep(st) {
-			g.entries = append(g.entries, b.entry(s, withContext))
+			g.entries = append(g.entries, b.entry(s))
 			g.names = append(g.names, plainOf(slices.Concat(plain(clip(label(s), 28)), around(" (", doubts(s), ")"))))
 		}
 		if st.next == sweep.NextAnswer || st.next == sweep.NextResume {
@@ -74,8 +73,9 @@ func (b *boardLayout) groups(withContext bool) (groups []*group) {
 	}
 	notes := func(title string, entries []text) *group {
 		g := &group{title: title, more: "sweep --brief"}
-		for _, entry := range entries {
-			g.entries, g.names = append(g.entries, b.wrap("  ", entry)), append(g.names, plainOf(entry))
+		for _, note := range entries {
+			lines := b.wrap("  ", note)
+			g.entries, g.names = append(g.entries, entry{short: lines, full: lines}), append(g.names, plainOf(note))
 		}
 		return g
 	}
@@ -105,11 +105,24 @@ func (b *boardLayout) grow(groups []*group, room int) {
 	}
 }
 
+// fill gives the shown entries their full form, in their order, as far as there is room.
+func (b *boardLayout) fill(groups []*group, room int) {
+	free := room - b.height(groups)
+	for _, g := range groups {
+		for i := range g.shown {
+			if e := &g.entries[i]; len(e.full)-len(e.lines()) <= free {
+				free -= len(e.full) - len(e.lines())
+				e.isFull = true
+			}
+		}
+	}
+}
+
 func (b *boardLayout) height(groups []*group) (n int) {
 	for _, g := range groups {
 		n++
 		for _, entry := range g.entries[:g.shown] {
-			n += len(entry)
+			n += len(entry.lines())
 		}
 		if g.shown > 0 && g.shown < len(g.entries) {
 			n++
@@ -133,138 +146,15 @@ func (b *boardLayout) lines(g *group) []string {
 		lead := fmt.Sprintf("%s %d: ", strings.Repeat(" ", max(0, 7-len(g.title))), len(g.entries))
 		return []string{title + lead + rest(g.title+lead)}
 	}
-	lines := append([]string{title}, slices.Concat(g.entries[:g.shown]...)...)
+	lines := []string{title}
+	for _, e := range g.entries[:g.shown] {
+		lines = append(lines, e.lines()...)
+	}
 	if g.shown < len(g.entries) {
 		lead := fmt.Sprintf("  and %d more: ", len(g.entries)-g.shown)
 		lines = append(lines, lead+rest(lead))
 	}
 	return lines
-}
-
-// The columns of a row.
-const (
-	nameColumn = iota
-	projectColumn
-	agentColumn
-	ageColumn
-	paneColumn
-	handleColumn
-)
-
-func (b *boardLayout) cells(s sweep.Session) []string {
-	at := s.LastActivity
-	if isWaiting(s) && s.Waiting != nil {
-		at = cmp.Or(s.Waiting.Since, at)
-	}
-	place := plainOf(join("/", plain(s.Where.PaneServer), plain(s.Where.Pane)))
-	return []string{label(s), s.Project, string(s.Agent), plainOf(b.age(at)), cmp.Or(plainOf(b.elsewhere(s.Host)), place), handleOf(s)}
-}
-
-// fitColumns makes the columns as wide as their cells, and then narrows the name and the project until a row fits.
-func (b *boardLayout) fitColumns() {
-	b.columns = make([]int, handleColumn+1)
-	for _, s := range b.Sessions {
-		for i, cell := range b.cells(s) {
-			b.columns[i] = max(b.columns[i], uniseg.StringWidth(cell))
-		}
-	}
-	b.columns[projectColumn] = min(b.columns[projectColumn], 20)
-	for _, cut := range cuts {
-		excess, width := b.rowWidth()-b.width, b.columns[cut.column]
-		switch {
-		case excess <= 0:
-			return
-		case cut.drop:
-			b.columns[cut.column] = 0
-		default:
-			b.columns[cut.column] = min(width, max(cut.downTo, width-excess))
-		}
-	}
-}
-
-// cuts are the ways to make a row narrower, the least harmful first.
-var cuts = [...]struct {
-	column int
-	downTo int
-	drop   bool
-}{
-	{column: nameColumn, downTo: 28},
-	{column: projectColumn, downTo: 11},
-	{column: nameColumn, downTo: 16},
-	{column: agentColumn, drop: true},
-	{column: paneColumn, drop: true},
-	{column: projectColumn, drop: true},
-	{column: ageColumn, drop: true},
-	{column: nameColumn, downTo: 8},
-	{column: handleColumn, drop: true},
-}
-
-func (b *boardLayout) rowWidth() (n int) {
-	for _, width := range b.columns {
-		if width > 0 {
-			n += 2 + width
-		}
-	}
-	return n
-}
-
-// entry is a session's row, and below it what the user must see whole.
-func (b *boardLayout) entry(s sweep.Session, withContext bool) []string {
-	row := ""
-	for i, cell := range b.cells(s) {
-		if b.columns[i] == 0 {
-			continue
-		}
-		cell = fit(cell, b.columns[i])
-		padding := strings.Repeat(" ", b.columns[i]-uniseg.StringWidth(cell))
-		switch i {
-		case nameColumn:
-			row += "  " + b.style(span{strong: toneOf(s) != calm}, cell) + padding
-		case ageColumn:
-			row += "  " + padding + cell
-		case handleColumn:
-			row += "  " + b.style(span{tone: faint}, cell) + padding
-		default:
-			row += "  " + cell + padding
-		}
-	}
-	var below []string
-	marks := around("(", doubts(s), ") ")
-	switch w := cmp.Or(s.Waiting, &sweep.Waiting{}); stepOf(s).next {
-	case sweep.NextAnswer:
-		below = b.wrap("    ", slices.Concat(marks, b.request(w)))
-		if withContext && w.Context != "" {
-			below = append(below, "    "+b.style(span{tone: faint}, fit(w.Context, b.width-4)))
-		}
-	case sweep.NextResume:
-		if withContext || s.Resume == "" || marks != nil {
-			below = []string{"    " + fit(plainOf(marks)+s.Now, b.width-4)}
-		}
-		below = append(below, b.wrap("    ", command(s.Resume))...)
-	case sweep.NextCheck:
-		below = []string{"    " + fit(plainOf(marks)+cmp.Or(s.Stuck, &sweep.Stuck{Why: s.NextWhy}).Why, b.width-4)}
-	default:
-		const leastNote = 16
-		if room := b.width - b.rowWidth() - 2; room >= leastNote {
-			row += "  " + fit(plainOf(slices.Concat(marks, b.note(s))), room)
-		} else if marks != nil {
-			below = b.wrap("    ", marks)
-		}
-	}
-	return append([]string{strings.TrimRight(row, " ")}, below...)
-}
-
-// note is what a quiet session's row ends in, where the window is wide enough.
-func (b *boardLayout) note(s sweep.Session) text {
-	switch {
-	case isClosable(s) && len(s.Done)+len(s.Edited) > 0 && len(s.UnmergedPRs) == 0:
-		return b.done(s)
-	case s.State == sweep.StateIdle:
-		return plain(s.NextWhy)
-	case s.State == sweep.StateEnded:
-		return b.done(s)
-	}
-	return plain(s.Now)
 }
 
 // wrap returns the lines of a text that starts after an indent.

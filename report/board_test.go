@@ -48,6 +48,8 @@ func fleet() *sweep.Report {
 	for i := range 6 {
 		add(fmt.Sprint("Review module ", i), sweep.StateIdle, sweep.NextReview, "1 unpushed commit").Done = commit
 	}
+	add("Migration", sweep.StateIdle, sweep.NextReview, "it says that something is left").Remaining = "I migrated 2 of the 5 endpoints."
+	r.Sessions[len(r.Sessions)-1].Waiting = &sweep.Waiting{Kind: sweep.WaitOffered, Prompts: []sweep.Prompt{{Text: "Want me to also add a test?"}}}
 	add("A name that is too long for a narrow window", sweep.StateBusy, sweep.NextLeave, "").Identity.Uncertain = "a guess"
 	add("Far away", sweep.StateBusy, sweep.NextLeave, "").Host = "box"
 	add("Yesterday", sweep.StateEnded, sweep.NextLeave, "").Done = commit

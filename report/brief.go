@@ -18,6 +18,9 @@ func (c *composer) projects() {
 			if isCalledByAsk := strings.HasPrefix(s.Ask, strings.TrimSuffix(label(s), "…")); !isCalledByAsk && s.Ask != "" {
 				what = join("; ", slices.Concat(plain("on "), quoted(clip(s.Ask, 56))), what)
 			}
+			if s.Next == sweep.NextReview {
+				what = join("; ", what, around(`says "`, prose(clip(s.Remaining, 100)), `"`))
+			}
 			var related text
 			if s.Matched == sweep.MatchName {
 				related = plain("possibly related")

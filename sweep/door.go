@@ -8,13 +8,13 @@ import (
 	"unicode/utf8"
 
 	"sweep/resolve"
+	"sweep/sweep/internal/judge"
 	"sweep/sweep/internal/mask"
 )
 
 // How many characters each kind of text keeps.
 const (
 	wordLimit     = 40 // a state or a kind, which only a merged report could stretch
-	askAsName     = 48
 	nameLimit     = 100
 	lineLimit     = 200
 	nowLimit      = 350
@@ -119,14 +119,14 @@ func (d door) session(s *Session) {
 	passWord(d, &s.Matched)
 	passWord(d, &s.Next)
 	passTimes(&s.DoneSince, &s.LastActivity)
-	if s.Label == s.Ask || s.Label == s.LatestAsk {
-		d.pass(askAsName, &s.Label)
+	if s.Label != s.Name {
+		d.pass(judge.WholeAsk, &s.Label)
 	}
 	d.passAll(nameLimit, s.MergedPRs)
 	d.passAll(nameLimit, s.UnmergedPRs)
 	d.pass(nameLimit, &s.ID, &s.Label, &s.Name, &s.Title, &s.Ref, &s.Kind, &s.Host, &s.Project, &s.Where.Repo, &s.Where.Pane, &s.Where.PaneServer)
 	d.pass(lineLimit, &s.Ask, &s.LatestAsk, &s.Identity.Uncertain, &s.Where.Branch)
-	d.pass(nowLimit, &s.Now, &s.NextWhy)
+	d.pass(nowLimit, &s.Now, &s.Remaining, &s.NextWhy)
 	d.pass(pathLimit, &s.Where.Worktree, &s.Transcript)
 	d.passAll(pathLimit, s.Edited)
 	d.passAll(lineLimit, s.OpenTasks)

@@ -65,25 +65,49 @@ type Use struct {
 	Wait        Wait   // what it asks the user, if it is a question or a plan
 	Outcome     Outcome
 	Output      string
-	PowerShell  bool // Subject is not Bash
-	ByUser      bool // the user ran it, as with "!command"
+	Ended       time.Time // where the reader knows
+	PowerShell  bool      // Subject is not Bash
+	ByUser      bool      // the user ran it, as with "!command"
 
 	Effect Effect // filled in by package evidence
 }
 
 // An Effect is what a call turned out to do.
 type Effect struct {
-	Published bool
-	Edited    []string
-	Checks    []Check
-	Detached  bool // it left a command in the background
+	Published  bool
+	Edited     []string
+	Changed    bool // it certainly changed a file that is not temporary
+	Attempts   []Attempt
+	OnlyGit    bool     // it ran nothing but git, a code host's program, and commands that look
+	DetachedIn []string // the folders in which it left a command in the background
 }
 
-// A Check is one run of a test, build, push or deploy. A later one with the same Key overrules it.
-type Check struct {
-	Kind, Key string
-	Failed    bool
+// An Attempt is one thing that a call tried, and whose result is known.
+type Attempt struct {
+	Aim     Aim
+	Program string   // with the verb of git or of a code host's program; or the tool
+	Args    []string // the rest of its command
+	Failed  bool
+	Misused bool // it failed because it was called wrongly
 }
+
+// An Aim is what an attempt is for. Its value names it to the user.
+type Aim string
+
+// The aims.
+const (
+	AnyCommand Aim = "command"
+	AnyTool    Aim = "tool call"
+	Testing    Aim = "test"
+	Building   Aim = "build"
+	Pushing    Aim = "push"
+	Deploying  Aim = "deploy"
+	Migrating  Aim = "migration"
+	UsingGit   Aim = "git command"
+	CheckingCI Aim = "CI check"
+	OpeningPR  Aim = "attempt to open a PR"
+	MergingPR  Aim = "attempt to merge"
+)
 
 // A FileChange is a file that a call changes.
 type FileChange struct {

@@ -18,11 +18,15 @@ type Digest struct {
 	RanIn     []string  // plumbing: the folders in which a command of its did more than look
 	Discards  []Discard // plumbing for package resolve
 	OpenTasks []string
+	Plan      PlanDoc   // the newest that it put up for approval or wrote
 	Temporary Temporary // plumbing for package sweep
 
 	End      Ending
 	Problems []string // what could not be read, free of conversation text
 }
+
+// A PlanDoc is a plan, as far as it is known.
+type PlanDoc struct{ Title, Path string }
 
 // Facts are what a transcript says about itself.
 type Facts struct {
@@ -54,4 +58,6 @@ type Message struct {
 	Line  string // for First and Latest: the text without wrappers, as a person would cite it
 	// Pointer is set for a First that says nothing by itself, as "fix these" does.
 	Pointer bool
+	// Chore is set for one that names no subject, as "hi" and "commit and push" do.
+	Chore bool
 }

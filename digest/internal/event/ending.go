@@ -49,16 +49,19 @@ type Prompt struct {
 type Ending struct {
 	Turn     Turn
 	Unmarked bool   // Over only because text comes last, with no mark of an end
+	CutOff   bool   // Over only because the reply reached the output limit
 	Pending  []Call // calls of the open turn that have no result, oldest first
 
 	Prompt  Wait // an unanswered prompt
 	Likely  Wait // the prompt, if something else shows that the session is blocked
 	Closing Wait // what the last message asks or offers
 
-	Gist    string // of the agent's last message since the last request
-	Recap   string // the agent's own, if newer than the last message
-	Request string // the last one, in a line
-	WrapUp  bool   // the last request ends the work
+	Gist      string // of the agent's last message since the last request
+	Remaining string // the sentence of that message which says that something is left, fails or is blocked
+	Blocked   bool   // that sentence is about a failure or a block
+	Recap     string // the agent's own, if newer than the last message
+	Request   string // the last one, in a line
+	WrapUp    bool   // the last request ends the work
 
 	Error    string // of a failed turn, or of the latest attempt
 	Resets   time.Time
@@ -87,6 +90,7 @@ const (
 	MonitorJob  JobKind = "a monitor"
 	SubagentJob JobKind = "a subagent"
 	WorkflowJob JobKind = "a workflow"
+	DetachedJob JobKind = "a command that it left in the background"
 	CronJob     JobKind = "a scheduled job"
 	WakeUpJob   JobKind = "a wake-up"
 	QueuedJob   JobKind = "a queued prompt"
@@ -97,6 +101,19 @@ type Job struct {
 	Kind  JobKind
 	Since time.Time
 	Until time.Time // when it ends by itself, if it does
+	// Origin is set for a command whose end may never be recorded, so that only the process table can tell.
+	Origin Origin
+}
+
+// An Origin says where and when the process of a job began. The zero value is none.
+type Origin struct {
+	Dir      string // empty for the session's own
+	From, To time.Time
+}
+
+// UnrecordedShell is the job of a command that was seen still running at a time, soon after it began.
+func UnrecordedShell(at time.Time) Job {
+	return Job{Kind: ShellJob, Since: at, Origin: Origin{From: at.Add(-time.Minute), To: at}}
 }
 
 // Due reports whether the job waits for its time, and is not running.
@@ -110,7 +127,8 @@ type Delivery struct {
 	Since     time.Time // when it was made
 	Published bool      // something was committed, pushed, merged, posted or deployed for it
 	Edited    []string  // the files that were changed for it
-	Failed    string    // what was left failed: "test", "build", "push" or "deploy"
-	Refused   bool      // a call was refused, and nothing was changed after it
+	Failed    string    // the aim of a call that failed, with nothing since to clear it
+	Refused   bool      // likewise, a call was refused
 	Detached  bool      // a command was left in the background, where the agent does not track it
+	Thanked   bool      // the user has thanked for the result
 }

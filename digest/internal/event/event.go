@@ -5,6 +5,8 @@ package event
 import (
 	"strings"
 	"time"
+
+	"sweep/digest/internal/field"
 )
 
 // A Kind is a kind of event.
@@ -43,6 +45,7 @@ type Event struct {
 	Final   bool      // AgentText: nothing says that the turn goes on
 	Late    bool      // Called: recorded when it ended, which can be after its turn did
 	Lasting bool      // Prompted: open until the user writes, even past the turn's end
+	CutOff  bool      // TurnEnded: the reply reached the model's output limit
 	Maybe   bool      // Prompted: may have been answered without a trace
 	// Job is what JobStarted starts. With JobEnded and no id in Text, all older jobs of its kind end.
 	Job Job
@@ -55,8 +58,15 @@ type Node struct {
 	Events     []Event
 }
 
-// Add appends an event.
-func (n *Node) Add(e Event) { n.Events = append(n.Events, e) }
+// Add appends an event. Of a human message it keeps the user's own words, and one that has none is only a sign of work.
+func (n *Node) Add(e Event) {
+	if e.Kind == HumanText {
+		if e.Text = field.Unwrap(e.Text); e.Text == "" {
+			e.Kind = Working
+		}
+	}
+	n.Events = append(n.Events, e)
+}
 
 // Say adds a text record, or only a sign of work if the text is blank.
 func (n *Node) Say(e Event) {

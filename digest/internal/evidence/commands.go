@@ -19,6 +19,8 @@ type run struct {
 	operands []string   // what follows its verbs, flags left out
 	output   string     // of the whole call
 	exitOK   bool       // the whole call succeeded
+	errored  bool       // it failed, and was not only refused or left running
+	branch   string     // the one that its record names
 	commits  *[]finding // those that the output shows and no command has claimed
 }
 
@@ -58,7 +60,7 @@ func runsOf(c *event.Use, dir, home string) iter.Seq[*run] {
 		if c.PowerShell || shell.OnWindows(dir) && !strings.EqualFold(c.Tool, "bash") {
 			parse = shell.PowerShellCommands
 		}
-		r := run{output: c.Output, exitOK: c.Outcome == event.Succeeded, commits: new(commitsIn(c.Output))}
+		r := run{output: c.Output, exitOK: c.Outcome == event.Succeeded, errored: c.Outcome == event.Errored, branch: c.Branch, commits: new(commitsIn(c.Output))}
 		for _, r.Command = range parse(c.Subject, dir, home) {
 			r.readArguments()
 			if !yield(&r) {

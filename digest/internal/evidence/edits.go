@@ -62,6 +62,7 @@ func (v *Collector) addEdit(c *event.Use, f *file, change event.FileChange, unce
 	if e.Doubtful {
 		return
 	}
+	c.Effect.Changed = c.Effect.Changed || !v.isTemporary(f.path)
 	if change.Whole && !f.whole && !e.Undone && isDoc(f.path) && !inToolFolder(f.path, v.Root) {
 		v.findings = append(v.findings, &finding{Work: event.Work{Kind: event.Doc, Text: f.path, At: c.At, Dir: path.Dir(f.path)}})
 	}

@@ -40,7 +40,7 @@ func (v *Collector) StartIn(dir string) {
 func (v *Collector) Needs(c *event.Use) bool {
 	switch c.Kind {
 	case event.ShellCall:
-		return MayBeWork(c.Subject)
+		return MayBeWork(c.Subject) || mayDetach(c.Subject)
 	case event.EditCall:
 		return len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(change event.FileChange) bool {
 			f := v.file(c.Dir, change.Path)
@@ -63,58 +63,82 @@ func (v *Collector) resolve(dir, name string) string {
 }
 
 // Add takes the next older event, and sets the Effect of its call. Tasks of an
-// aside are not the session's. Checks are looked for only if withChecks is set.
-func (v *Collector) Add(e *event.Event, aside, withChecks bool) {
+// aside are not the session's. Attempts are looked for only if withAttempts is set.
+func (v *Collector) Add(e *event.Event, aside, withAttempts bool) {
 	if e.Kind == event.TasksListed {
 		v.tasks.add(e.Tasks, e.At)
 	}
 	c := e.Use
-	if c == nil || c.Outcome == event.Pending || c.Outcome == event.Refused {
+	if c == nil || c.Outcome == event.Pending {
 		return
 	}
-	if c.Tasks != nil && c.Outcome != event.Errored && !aside {
-		v.tasks.add(c.Tasks, c.At)
+	var found []finding
+	if c.Kind == event.ShellCall {
+		found = v.readCommands(c, withAttempts)
+	} else {
+		found = v.readTool(c, aside)
 	}
-	for _, change := range c.Files {
-		// Once a file is known to be changed, the results of its older edits are not looked up.
-		if f := v.file(c.Dir, change.Path); change.Path != "" && (c.Outcome == event.Succeeded || c.Outcome == event.Unsettled && f.changed) {
-			v.addEdit(c, f, change, false)
-		}
-	}
-	found := v.findingsOf(c, withChecks)
 	for i := len(found) - 1; i >= 0; i-- {
 		v.addFinding(c, &found[i])
 	}
 }
 
-func (v *Collector) findingsOf(c *event.Use, withChecks bool) (found []finding) {
-	switch {
-	case c.Kind != event.ShellCall && c.Outcome == event.Succeeded:
-		return toolFindings(c)
-	case c.Kind != event.ShellCall:
-		return nil
-	case !withChecks && !v.WantsCommand(c.Dir, c.Subject):
+func (v *Collector) readTool(c *event.Use, aside bool) []finding {
+	if attempt, ok := toolAttempt(c); ok {
+		c.Effect.Attempts = []event.Attempt{attempt}
+	}
+	c.Effect.OnlyGit = c.Tasks != nil
+	if c.Outcome == event.Errored || c.Outcome == event.Refused {
 		return nil
 	}
-	var running background
+	if c.Tasks != nil && !aside {
+		v.tasks.add(c.Tasks, c.At)
+	}
+	for _, change := range c.Files {
+		// Once a file is known to be changed, the results of its older edits are not looked up.
+		f := v.file(c.Dir, change.Path)
+		if isApplied := c.Outcome == event.Succeeded || f.changed; isApplied && change.Path != "" {
+			v.addEdit(c, f, change, false)
+		}
+	}
+	if c.Outcome != event.Succeeded {
+		return nil
+	}
+	return toolFindings(c)
+}
+
+func (v *Collector) readCommands(c *event.Use, withAttempts bool) (found []finding) {
+	if !withAttempts && !v.WantsCommand(c.Dir, c.Subject) {
+		return nil
+	}
+	// Without its status, a call that ran still shows what its output proves.
+	hasResult := c.Outcome != event.Unsettled || c.Output != ""
+	tried, onlyGit := attempts{outcome: c.Outcome}, true
 	for r := range runsOf(c, v.resolve(c.Dir, ""), v.Home) {
-		if !slices.Contains(v.ranIn, r.Dir) && r.mayChangeCheckout() {
-			v.ranIn = append(v.ranIn, strings.Clone(r.Dir))
+		var own []finding
+		if c.Outcome != event.Refused {
+			v.notePlace(c, r)
 		}
-		if c.Outcome == event.Unsettled {
-			continue
+		if c.Outcome != event.Refused && hasResult {
+			own = r.findings()
 		}
-		found = append(found, r.findings()...)
-		if !withChecks {
-			continue
+		if withAttempts && hasResult {
+			tried.add(r, own)
 		}
-		running = running.after(r)
-		c.Effect.Detached = len(running) > 0
-		if check, ok := r.check(); ok {
-			c.Effect.Checks = append(c.Effect.Checks, check)
-		}
+		found, onlyGit = append(found, own...), onlyGit && (r.Args[0] == "git" || r.isOfCodeHost() || r.onlyLooks())
 	}
+	c.Effect.Attempts, c.Effect.OnlyGit = tried.result(), onlyGit
 	return found
+}
+
+// notePlace notes the folder in which a command may have left files, or a process.
+func (v *Collector) notePlace(c *event.Use, r *run) {
+	if !slices.Contains(v.ranIn, r.Dir) && r.mayChangeCheckout() {
+		v.ranIn = append(v.ranIn, strings.Clone(r.Dir))
+	}
+	if r.Background && !slices.Contains(c.Effect.DetachedIn, r.Dir) {
+		c.Effect.DetachedIn = append(c.Effect.DetachedIn, strings.Clone(r.Dir))
+	}
 }
 
 func (v *Collector) addFinding(c *event.Use, f *finding) {

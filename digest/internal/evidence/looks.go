@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 
 	"sweep/digest/internal/field"
 )
@@ -17,8 +18,6 @@ const (
 // onlyLooks reports whether a command is one of the usual ways to look at files or at git's state.
 func (r *run) onlyLooks() bool {
 	switch {
-	case len(r.Writes) > 0:
-		return false
 	case r.Args[0] == "git":
 		return r.gitOnlyLooks()
 	case r.Args[0] == "sed":
@@ -47,16 +46,24 @@ func (r *run) gitOnlyLooks() bool {
 // mayChangeCheckout reports whether a command may leave anything in the checkout that it runs in.
 // The files that it redirects to are known by their names.
 func (r *run) mayChangeCheckout() bool {
-	if r.Args[0] == "gh" || r.Args[0] == "glab" {
+	if r.isOfCodeHost() {
 		return slices.Contains(r.operands, "checkout") || slices.Contains(r.operands, "download")
 	}
-	plain := *r
-	plain.Writes = nil
-	return !plain.onlyLooks()
+	return !r.onlyLooks()
 }
 
-// WantsCommand reports whether a command that starts in dir may be work, or may run in a folder that is not yet noted.
+// WantsCommand reports whether a command that starts in dir may be work, may go on in the background, or may run in a folder that is not yet noted.
 func (v *Collector) WantsCommand(dir, command string) bool {
 	mayMove := field.ContainsAny(command, "cd ", "pushd ", " -C ", "-Location", "-location", "--git-dir", "--work-tree")
-	return mayMove || !slices.Contains(v.ranIn, v.resolve(dir, "")) || MayBeWork(command)
+	return mayMove || !slices.Contains(v.ranIn, v.resolve(dir, "")) || mayDetach(command) || MayBeWork(command)
+}
+
+// mayDetach reports whether a command has a lone "&", or names a program that starts others in the background.
+func mayDetach(command string) bool {
+	for i := 1; i < len(command); i++ {
+		if command[i] == '&' && !strings.Contains("&><|", command[i-1:i]) && !field.HasAnyPrefix(command[i+1:], "&", ">") {
+			return true
+		}
+	}
+	return field.ContainsAny(command, "setsid", "tmux ", "screen ", "Start-", "start-")
 }

@@ -154,11 +154,3 @@ func LooksLikeConversation(kind string, rec Object) bool {
 	}
 	return speaks(rec)
 }
-
-// IsInjected reports whether the text of a user message was written by a plugin or a hook.
-func IsInjected(text string) bool {
-	text = strings.TrimSpace(text)
-	isOnlyReminder := strings.HasPrefix(text, "<system-reminder") && DropElements(text, "system-reminder") == ""
-	return isOnlyReminder || strings.Contains(text, "_INTERNAL_INITIATOR") ||
-		HasAnyPrefix(text, "[SYSTEM DIRECTIVE", "[SYSTEM REMINDER", "[BACKGROUND TASK", "<task-notification", "<task_result", "<system_reminder", "<hook")
-}

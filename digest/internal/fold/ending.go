@@ -24,14 +24,19 @@ type endingFold struct {
 	textAt  time.Time
 	run     *event.Use // the failure being counted
 	runs    int
+	earlier earlierTurns
 }
 
 func (f *endingFold) add(e *event.Event) {
 	if f.done {
 		return
 	}
+	if e.CutOff && !f.replied {
+		f.CutOff = true
+	}
 	f.addAttempt(e)
 	f.addText(e)
+	f.earlier.add(e, f.textDone)
 	switch e.Kind {
 	case event.HumanText:
 		f.decide(event.Open)
@@ -166,6 +171,11 @@ func (f *endingFold) finish(withProse bool) event.Ending {
 		slices.Reverse(f.texts)
 		f.readLastMessage(strings.Join(f.texts, "\n\n"))
 	}
+	if withProse && f.Turn == event.Over && f.Closing.Kind != event.Asked {
+		if question, ok := f.earlier.openQuestion(); ok {
+			f.Closing = question
+		}
+	}
 	return f.Ending
 }
 
@@ -175,15 +185,21 @@ func (f *endingFold) readLastMessage(text string) {
 	if f.Turn != event.Over {
 		return
 	}
-	closing := message.Closing()
+	left := message.Remaining()
+	f.Remaining, f.Blocked = left.Sentence, left.IsFailure
+	f.Closing = waitOf(message.Closing(), f.textAt)
+}
+
+func waitOf(closing prose.Closing, at time.Time) (w event.Wait) {
 	if len(closing.Questions) == 0 {
-		return
+		return w
 	}
-	f.Closing = event.Wait{Kind: event.Asked, Context: closing.Context, Since: f.textAt}
+	w = event.Wait{Kind: event.Asked, Context: closing.Context, Since: at}
 	if closing.Optional {
-		f.Closing.Kind = event.Offered
+		w.Kind = event.Offered
 	}
 	for _, q := range closing.Questions {
-		f.Closing.Prompts = append(f.Closing.Prompts, event.Prompt{Text: q.Text, Options: q.Options})
+		w.Prompts = append(w.Prompts, event.Prompt{Text: q.Text, Options: q.Options})
 	}
+	return w
 }

@@ -48,7 +48,7 @@ func New(src event.Source, to Depth, tail int, ownFiles []string) *Fold {
 // Add takes the next older node.
 func (f *Fold) Add(n event.Node) {
 	for i := len(n.Events) - 1; i >= 0; i-- {
-		e := &n.Events[i]
+		e, next := &n.Events[i], f.oldest
 		switch e.Kind {
 		case event.HumanText, event.AgentText, event.Called, event.Working, event.Prompted, event.TurnFailed, event.TurnInterrupted:
 			f.Touch(e.At)
@@ -58,8 +58,10 @@ func (f *Fold) Add(n event.Node) {
 			f.StartIn(f.Dir)
 			f.evidence.Add(e, n.Aside, !f.request.done)
 		}
+		f.jobs.addDetached(e, next)
 		if !n.Aside {
 			f.jobs.add(e)
+			f.notePlan(e)
 		}
 	}
 	if !n.Aside && !f.Full() {
@@ -94,7 +96,7 @@ func (f *Fold) take(e *event.Event) {
 	}
 	if m.Human {
 		f.oldestHuman = m
-		if f.Latest.Text == "" && !prose.IsAssent(m.Text) {
+		if f.Latest.Text == "" && !prose.IsChore(m.Text) {
 			f.Latest = m
 		}
 	}
@@ -129,7 +131,7 @@ func (f *Fold) WantsResult(c *event.Use) bool {
 	case f.To != ToStart:
 		return false
 	}
-	return c.Kind == event.ShellCall && f.WantsEveryResult() || f.evidence.Needs(c)
+	return f.evidence.Needs(c) || f.isInLastRequest(c)
 }
 
 // WantsCommand implements event.Sink.
@@ -137,7 +139,23 @@ func (f *Fold) WantsCommand(dir, command string) bool { return f.evidence.WantsC
 
 // WantsEveryResult implements event.Sink.
 func (f *Fold) WantsEveryResult() bool {
-	return f.mayBePendingOrLoop() || f.To == ToStart && !f.request.done && !f.Full()
+	return f.mayBePendingOrLoop() || f.wantsAttempts()
+}
+
+func (f *Fold) wantsAttempts() bool { return f.To == ToStart && !f.request.done && !f.Full() }
+
+// isInLastRequest reports whether a call's failure could keep the last request from being delivered.
+func (f *Fold) isInLastRequest(c *event.Use) bool { return f.wantsAttempts() && evidence.MayFail(c) }
+
+// notePlan keeps the heading of the newest plan that was put up for approval.
+func (f *Fold) notePlan(e *event.Event) {
+	wait := e.Wait
+	if e.Use != nil {
+		wait = e.Use.Wait
+	}
+	if wait.Kind == event.Plan && len(wait.Prompts) > 0 && f.Plan.Title == "" {
+		f.Plan.Title = wait.Prompts[0].Text
+	}
 }
 
 func (f *Fold) mayBePendingOrLoop() bool {
@@ -171,7 +189,7 @@ func (f *Fold) Finish() event.Digest {
 		f.Latest = event.Message{}
 	}
 	f.First.Line, f.Latest.Line = prose.Request(f.First.Text), prose.Request(f.Latest.Text)
-	f.First.Pointer = prose.IsPointer(f.First.Line)
+	f.First.Pointer, f.First.Chore, f.Latest.Pointer = prose.IsPointer(f.First.Line), prose.IsChore(f.First.Line), prose.IsPointer(f.Latest.Line)
 	f.Created = cmp.Or(f.Created, f.First.At)
 	slices.Reverse(f.Records)
 	f.evidence.Finish(&f.Digest)

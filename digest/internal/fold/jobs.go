@@ -2,6 +2,7 @@ package fold
 
 import (
 	"cmp"
+	"time"
 
 	"sweep/digest/internal/event"
 )
@@ -27,6 +28,26 @@ func (f *jobFold) add(e *event.Event) {
 		f.allEnded[e.Job.Kind] = true
 	}
 	f.settled[e.Text] = e.Text != ""
+}
+
+// addDetached adds the commands that a call left in the background. next is the time of the following event.
+func (f *jobFold) addDetached(e *event.Event, next time.Time) {
+	const longestCall = 10 * time.Minute
+	if e.Use == nil {
+		return
+	}
+	for _, dir := range e.Use.Effect.DetachedIn {
+		origin := event.Origin{Dir: dir, From: e.At, To: e.Use.Ended}
+		switch {
+		case e.Late:
+			origin.From, origin.To = e.At.Add(-longestCall), e.At
+		case origin.To.IsZero() && !next.IsZero() && next.Sub(e.At) < longestCall:
+			origin.To = next
+		case origin.To.IsZero():
+			origin.To = e.At.Add(longestCall)
+		}
+		f.jobs = append(f.jobs, event.Job{Kind: event.DetachedJob, Since: e.At, Origin: origin})
+	}
 }
 
 func (f *jobFold) finish(end *event.Ending) {

@@ -3,18 +3,29 @@ package fold
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sweep/digest/internal/event"
 	"sweep/digest/internal/prose"
 )
 
 // A requestFold finds what became of the last request, from events that arrive newest first.
+// Thanks, assent and a look at the state of git are no requests: the one before them goes on.
 type requestFold struct {
 	event.Delivery
 	done     bool
-	checked  map[string]bool // the keys of the checks whose last result is known
-	answered int             // bytes of text since the last human message
-	tried    bool            // a call failed since then
+	failures failureFold
+	exchange exchange
+	passed   int // human messages that were no request
+}
+
+// An exchange is all that followed one human message.
+type exchange struct {
+	said     int      // bytes
+	reply    []string // the last message, newest block first
+	calls    int
+	notGit   bool // a call did more than run git or a code host's program
+	troubled bool // a call failed or was refused
 }
 
 // longestCourtesy is how much an agent may say after thanks or assent without that being a result of its own.
@@ -24,33 +35,52 @@ func (f *requestFold) add(e *event.Event) {
 	switch {
 	case f.done:
 	case e.Kind == event.AgentText:
-		f.answered += len(e.Text)
+		f.exchange.said += len(e.Text)
+		if f.exchange.calls == 0 {
+			f.exchange.reply = append(f.exchange.reply, e.Text)
+		}
 	case e.Kind == event.Called:
 		f.addCall(e.Use)
 	case e.Kind == event.HumanText:
-		// Assent continues the request before it, unless what followed was only a long answer or a failure.
-		isCourtesy := prose.IsAssent(e.Text) || prose.WrapsUp(e.Text)
-		hasOwnResult := !f.changed() && (f.tried || f.answered > longestCourtesy)
-		isNew := !isCourtesy || hasOwnResult
-		f.Since, f.done, f.answered, f.tried = e.At, isNew && !e.Queued, 0, false
+		isRequest := f.isRequest(e.Text)
+		if !isRequest && f.passed == 0 && f.exchange.calls == 0 && prose.IsThanks(e.Text) {
+			f.Thanked = true
+		}
+		f.Since, f.done, f.exchange = e.At, isRequest && !e.Queued, exchange{}
+		f.passed++
 	}
+}
+
+func (f *requestFold) isRequest(text string) bool {
+	x := f.exchange
+	if prose.IsAssent(text) || prose.IsThanks(text) || prose.WrapsUp(text) {
+		hasOwnResult := x.troubled || x.said > longestCourtesy
+		return hasOwnResult && !f.changed()
+	}
+	if f.changed() || x.notGit {
+		return true
+	}
+	if x.calls == 0 {
+		return !prose.IsNews(text) || x.said > longestCourtesy
+	}
+	slices.Reverse(x.reply)
+	return !prose.ConfirmsState(strings.Join(x.reply, "\n\n"))
 }
 
 func (f *requestFold) changed() bool { return f.Published || len(f.Edited) > 0 }
 
 func (f *requestFold) addCall(c *event.Use) {
-	f.Refused = f.Refused || c.Outcome == event.Refused && c.Wait.Kind == "" && !f.changed()
-	f.Detached = f.Detached || c.Effect.Detached
+	f.Detached = f.Detached || len(c.Effect.DetachedIn) > 0
 	f.Published = f.Published || c.Effect.Published
 	f.Edited = append(f.Edited, c.Effect.Edited...)
-	f.tried = f.tried || c.Outcome == event.Errored || c.Outcome == event.Refused
-	for _, check := range slices.Backward(c.Effect.Checks) {
-		if f.checked == nil {
-			f.checked = map[string]bool{}
-		}
-		if check.Failed && !f.checked[check.Key] {
-			f.Failed = cmp.Or(f.Failed, check.Kind)
-		}
-		f.checked[check.Key] = true
+	f.exchange.calls++
+	f.exchange.notGit = f.exchange.notGit || !c.Effect.OnlyGit
+	f.exchange.troubled = f.exchange.troubled || c.Outcome == event.Errored || c.Outcome == event.Refused
+	switch failed := f.failures.add(c); {
+	case failed == "":
+	case c.Outcome == event.Refused:
+		f.Refused = true
+	default:
+		f.Failed = cmp.Or(f.Failed, string(failed))
 	}
 }

@@ -79,6 +79,8 @@ const (
 	// goAhead is the work itself, still to do.
 	goAhead cue = `proceed, go ahead, continue, implement, apply, start, begin, fix, patch, me to do, move on, move to, go with, do that, do it, do this,
 		make that change, make this change, make these changes, make the change, make those changes, instead, before continuing, before i, before we, refactor it, tackle it`
+	// confirmation asks the user to check something before the agent acts.
+	confirmation cue = `confirm, confirms, confirmed, sound good, sound right, look right, look good, looks right, is that right, is that ok, your ok, approve`
 	// diagnosis says that something is wrong or planned, so that an offer to act on it is the work itself.
 	diagnosis cue = `root cause, the cause, the fix, fix is, fix would, the bug, the problem, the issue is, the plan, proposed, propose, proposal, recommendation, suggested fix, simplest fix`
 	// choice puts a second course to the user.
@@ -89,6 +91,55 @@ const (
 	delivered cue = `^done, ^fixed, ^added, ^updated, ^implemented, ^created, ^removed, ^pushed, ^committed, ^merged, ^applied, ^renamed, ^wrote, ^all set,
 		i've added, i've updated, i've fixed, i've implemented, i've created, i've removed, i added, i updated, i fixed, i implemented, i created, i removed,
 		is done, are done, is fixed, are fixed, is complete, is now, are now, tests pass, all pass, all green, passes, passing`
+)
+
+// What says that something is left. Each vetoes "close", unless the sentence has an excuse.
+const (
+	// unfinished is work that remains.
+	unfinished cue = `not done yet, not yet done, not finished, unfinished, not yet implemented, not implemented yet, is not implemented, isn't implemented, are not implemented,
+		still to do, still to be, left to do, remains to be, remain to be, yet to be, still open$, still pending, still outstanding, still missing, still needs, still need, still has to, still have to,
+		still running, still in progress, still working, still waiting, i stopped here, i stopped at, i stopped after, stopping here, pausing here, ^waiting on, ^waiting for, ^awaiting, i'm waiting,
+		only partly, only partially, partially done, partially implemented, half done, is a stub, are stubs, are still stubs, as wip, work in progress, i ran out of,
+		i haven't yet, i have not yet, i didn't get to, i did not get to, i haven't gotten to, i haven't started, haven't done, i skipped, i left out, i deferred, for a follow up`
+	// leftOver heads, or leads in to, a list of such work.
+	leftOver cue = `^remaining$, ^remaining work, ^remaining for, ^remaining steps, ^remaining tasks, ^remaining items, ^what remains, ^what's left, ^still to do, ^still open, ^left to do, ^todo$, ^to do$,
+		^not done$, ^outstanding$, ^open items, ^manual steps, ^action required, ^action needed, ^before deploying, ^known failures`
+	// promise is work that the agent will do with no word from the user.
+	promise cue = `^i'll, ^i will, then i'll, and i'll, back i'll, next i'll, ^will do, ^will report, ^will merge, ^will check`
+	// some and remain together count what is left: "Three reviewers remain."
+	some   cue = `only, one, two, three, four, five, few, several, other, rest, last`
+	remain cue = `remain$, remains$, left$, remaining$, to go$, outstanding$, running$, pending$`
+	// failure is something that fails now, or is blocked.
+	failure cue = `still fail, still fails, still failing, still broken, still red, still stale, still crashes, still errors, tests fail$, test fails$, tests are failing, test is failing, is red, are red, is blocked, still blocked,
+		i'm blocked, i am blocked, ^blocked, i couldn't, i could not, i can't, i cannot, i was unable, i wasn't able, i was not able, ^couldn't, ^could not, ^unable to, did not go through, didn't go through,
+		deploy failed, deployment failed, build failed, push failed, commit failed, migration failed, ci failed, tests failed, job failed, publish failed, release failed, upload failed,
+		ci fails, build fails, ci is failing, build is failing, build is broken, was rejected, ended with errors, does not compile, doesn't compile`
+	// So are still and failures together.
+	still    cue = `still`
+	failures cue = `failure, failures, failing`
+	// manual is a step that the user must take.
+	manual cue = `you'll need to, you will need to, you need to, you still need, you must, you'll have to, you will have to, you have to, you'll want to run, you should run, you should rotate, remember to, don't forget,
+		^make sure to, ^make sure you, ^be sure to, on your plate, left for you, up to you to, needs to be run, must be run, has to be run, needs a manual, requires a manual, must be set, needs to be set`
+	// So are afterwards and step together: "After this lands, run:"
+	afterwards cue = `^after, ^once, ^before, ^when this, ^when it`
+	step       cue = `^run, ^re run, ^rerun, ^tag, ^deploy, ^redeploy, ^restart, ^publish, ^set, ^rotate, ^apply, ^trigger`
+	// ownWork marks a sentence as being about the session's work, wherever in a message it stands.
+	ownWork cue = `i, i've, i'm, you'll, you will, your plate, yet, remember to, don't forget`
+	// gitStep is the one kind of step that is left to the user as a matter of course.
+	gitStep cue = `to commit, to push, to merge, to review, to pull, must commit, must push, must merge`
+	// excuse takes back what a sentence seems to say.
+	excuse cue = `no longer, nothing, none, no remaining, no more, no need, no other, not need, don't need, won't need, ^no, if, unless, ^otherwise, when you, in case, used to, previously, originally,
+		pre existing, preexisting, unrelated, was there before, were there before, already failing, also fails on, also fail on, now pass, now passes, now works, as expected, as intended, on purpose, by design, as you asked, as requested,
+		i can't see why, i couldn't find any, i could not find any, i couldn't confirm, i can't think`
+)
+
+// What a person, or an agent, says when all is done.
+const (
+	thanks cue = `thanks, thank you, thx, ty, cheers, appreciated, appreciate it`
+	// news tells the agent what the user has done with its work.
+	news cue = `merged, pushed, committed, deployed, shipped, landed, released`
+	// gitState is what a sentence that only confirms the state of git, a pull request or CI speaks of.
+	gitState cue = `main, master, branch, branches, merged, pushed, pulled, up to date, clean, ci, checks, green, pr, pull request, worktree, origin, switched, deleted`
 )
 
 // What a question needs beside it.

@@ -14,7 +14,7 @@ const (
 	longMessage = 350
 )
 
-// Gist says in a line or two what the message is about and, if it is long, where things stand at its end.
+// Gist says in a line or two what the message is about and, if it is long or says that something is left, where things stand.
 func (m Message) Gist() string {
 	gist := gistOf(m.head, func(s sentence) bool { return !isStub(s) })
 	if gist == "" {
@@ -23,8 +23,10 @@ func (m Message) Gist() string {
 		}
 		return gist
 	}
-	if last := m.standing(); last != "" && !strings.Contains(gist, strings.TrimSuffix(last, ":")) {
-		return gist + " … " + last
+	for _, last := range []string{m.Remaining().Sentence, m.standing()} {
+		if !strings.Contains(gist, strings.TrimSuffix(last, ":")) {
+			return gist + " … " + last
+		}
 	}
 	return gist
 }

@@ -48,7 +48,10 @@ func (b block) text() string {
 }
 
 // A Message is the start and the end of an agent's Markdown. In a short one they are the same.
-type Message struct{ head, tail []block }
+type Message struct {
+	head, tail []block
+	isCut      bool // they differ
+}
 
 // Parse reads a message.
 func Parse(markdown string) Message {
@@ -61,7 +64,7 @@ func Parse(markdown string) Message {
 	m := Message{head: parseBlocks(headOf(markdown))}
 	m.tail = m.head
 	if len(markdown) > maxPiece {
-		m.tail = parseBlocks(tailOf(markdown))
+		m.tail, m.isCut = parseBlocks(tailOf(markdown)), true
 	}
 	return m
 }

@@ -23,6 +23,7 @@ var closings = []struct{ want, message, quote string }{
 	{"asked", "If you want, I can implement this next.", "If you want, I can implement this next."},
 	{"asked", "```\n```go\nx\n```\n```\n\nDo you want that?", "Do you want that?"},
 	{"asked", "```\n" + strings.Repeat("a line?\n", 2000) + "```\nShall I apply it?", "Shall I apply it?"},
+	{"asked", "The deploy failed. Want me to also try the other region?", "Want me to also try the other region?"},
 	{"asked", "移行は終わりました。古い表を削除しますか？", "古い表を削除しますか？"},
 	{"asked", "Listo. ¿Borro la tabla antigua", "¿Borro la tabla antigua"},
 	{"asked", "Soll ich die alte Tabelle löschen? 🙂", "Soll ich die alte Tabelle löschen?"},
@@ -83,6 +84,7 @@ func TestGist(t *testing.T) {
 		"Two changes:\n\n- the **clock**\n- the `lock`":                      "Two changes: the clock; the `lock`",
 		filler:  strings.TrimSpace(filler[:120]),
 		"Done.": "Done.",
+		filler[:120] + "The docs are not done yet.": filler[:120] + "… The docs are not done yet.",
 	} {
 		if got := Parse(message).Gist(); got != want {
 			t.Errorf("%q: got %q, want %q", message, got, want)
@@ -122,6 +124,8 @@ func FuzzMessage(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		m := Parse(text)
 		m.Gist()
+		m.Remaining()
+		IsChore(text)
 		Request(text)
 		WrapsUp(text)
 		for _, q := range m.Closing().Questions {

@@ -24,6 +24,11 @@ type Closing struct {
 	Context   string // the gist, if the questions cannot be answered without it
 }
 
+// AsksOutright reports whether the work waits for the answer to a sentence that is a question.
+func (c Closing) AsksOutright() bool {
+	return !c.Optional && slices.ContainsFunc(c.Questions, func(q Question) bool { return isQuestion(normal(q.Text)) })
+}
+
 // A Question is a sentence, verbatim, and the list that it chooses from.
 type Question struct {
 	Text    string
@@ -94,6 +99,8 @@ func moveOf(blocks []block, i, j, after int) move {
 		return noMove
 	case isQuestion(b.sentences[j].bare):
 		return questionMove(blocks, i, j, after, has)
+	case b.kind == paragraph && after > afterStatement && after <= afterDecision && has(request) && has(personal) && j == len(b.sentences)-1:
+		return requests // a paragraph of context follows it
 	case b.kind == heading || after > afterStatement:
 		return noMove
 	case has(condition) && has(ability), has(invitation), has(letMeKnow) && has(wish):
@@ -136,8 +143,13 @@ func (m Message) blocks(s sentence, move move) bool {
 	switch {
 	case strings.HasPrefix(s.bare, "if so"), move == requests && condition.in(s.bare): // it hangs on an offer
 		return false
+	case confirmation.in(s.bare) && move != offersAside, m.Remaining().IsFailure && move != offersAside:
+		return true
+	case move == asks && handOver.in(s.bare) && !isWork && wordCount(s.bare) <= 4: // "Commit it?"
+		return false
 	case move == asks || move == requests:
-		return !m.delivered() || !isExtra && !handOver.in(s.bare)
+		isAfterthought := isExtra || handOver.in(s.bare)
+		return !m.delivered() || !isAfterthought
 	case isExtra, handOver.in(proposal) && !isWork:
 		return false
 	case move == offersAside:

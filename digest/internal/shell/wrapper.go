@@ -77,6 +77,10 @@ func detaches(args []string) bool {
 	switch strings.ToLower(args[0]) {
 	case "setsid":
 		return args[1] == "-f" || args[1] == "--fork"
+	case "tmux":
+		return slices.Contains([]string{"new", "new-session", "new-window", "split-window"}, args[1]) || slices.Contains(args, "-d")
+	case "screen":
+		return strings.HasPrefix(args[1], "-d")
 	case "start-process", "start-job":
 		return !slices.ContainsFunc(args, func(arg string) bool { return strings.EqualFold(arg, "-Wait") })
 	}

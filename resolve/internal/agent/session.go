@@ -61,6 +61,7 @@ type Hint struct {
 	Error    string
 	Attempts int    // API attempts with no reply
 	Job      string // something of the session that still runs, as in "a teammate"
+	NoStrays bool   // the process table shows nothing of the jobs whose end is not recorded
 	AnyKind  bool   // Wait.Kind may stand for any kind of prompt
 }
 
@@ -115,28 +116,6 @@ type Traits struct {
 	Crashed     bool // its process left behind what a clean exit removes
 	Detached    bool // only a daemon is known to hold it, and no terminal may show it
 	DerivedName bool // Name says only where it runs, as "api-3f" does
-}
-
-// Probe completes the hint of a live session from what lies outside its transcript: a pane, a log, a running process.
-func (s *Session) Probe(d digest.Digest) {
-	f := s.finder
-	if s.Live == No || f == nil {
-		return
-	}
-	turnIsOlder := s.StartIsFirm && s.Predates(d.LastActivity)
-	if s.Prober != nil && (s.Hint.Status == Blocked || !turnIsOlder) {
-		s.Prober(s, d)
-	}
-	if s.Source.Child {
-		return
-	}
-	for _, shell := range f.ShellsBelow(s.PID) {
-		dir := f.Dir(shell.PID)
-		_, isBelow := f.Rel(cmp.Or(s.Dir, d.Dir), dir+"/x")
-		if !s.SharedOwner || isBelow || dir == "" {
-			s.Hint.Job = cmp.Or(s.Hint.Job, "a shell that it started")
-		}
-	}
 }
 
 // HasRef reports whether one of the session's processes has this ref.

@@ -29,7 +29,7 @@ type Place struct {
 	Git          *resolve.Inspection  // nil unless git answered
 	Edits        []resolve.PlacedEdit // its own and its children's, newest first
 	Done         []digest.Work        // likewise, oldest first
-	Branches     []string             // those that they made, committed on or rewrote
+	Branches     []string             // those that they made, committed on, rewrote or pushed
 	Pane, Server string
 }
 

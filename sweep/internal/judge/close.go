@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"sweep/digest"
@@ -55,12 +56,19 @@ func (it *Case) wasUnderstood() (p proof) {
 func (j Judge) isAtRest(it *Case) (p proof) {
 	for _, job := range it.Digest.End.Jobs {
 		// A scheduled job comes back when its session is resumed. The others die with their process.
-		isGone := job.Kind != digest.CronJob && it.Predates(job.Since) || !job.Until.IsZero() && job.Until.Before(j.Now)
-		if job.Due() {
-			p.need(isGone, string(job.Kind)+" is due")
-		} else {
-			p.need(isGone, string(job.Kind)+" was not seen to end")
+		isGone := job.Kind != digest.CronJob && it.Predates(job.Since)
+		hasExpired := !job.Until.IsZero() && job.Until.Before(j.Now)
+		switch {
+		case !job.Origin.From.IsZero():
+			p.need(it.Hint.NoStrays, string(job.Kind)+" was not seen to end")
+		case job.Due():
+			p.need(isGone || hasExpired, string(job.Kind)+" is due")
+		default:
+			p.need(isGone || hasExpired, string(job.Kind)+" was not seen to end")
 		}
+	}
+	for _, child := range it.Children {
+		p.need(child.Hint.Job == "", child.Hint.Job+" still runs")
 	}
 	p.need(it.Hint.Status != resolve.Shell, "a background shell still runs")
 	p.need(it.Hint.Job == "", it.Hint.Job+" still runs")
@@ -74,15 +82,17 @@ func (it *Case) wasDelivered() (p proof) {
 	if it.blank() {
 		return p
 	}
-	p.need(end.Turn == digest.Over, "its last turn was cut off")
-	p.need(end.Delivery.Failed == "", "its last "+end.Delivery.Failed+" failed")
+	p.need(end.Remaining == "", "it says that something is left")
+	p.need(end.Turn == digest.Over, "its last turn was interrupted")
+	p.need(!end.CutOff, "its last reply was cut off at the output limit")
+	p.need(end.Delivery.Failed == "", failure(end.Delivery.Failed))
 	p.need(!end.Delivery.Refused, "a step of its last request was refused")
-	p.need(!end.Delivery.Detached, "a command that it left in the background was not seen to end")
 
 	published, edited := it.lastChanges()
 	reachedRemote := func(e resolve.PlacedEdit) bool { return it.Audit.Files[e.Path] == resolve.OnRemote }
 	isUnkept := func(e resolve.PlacedEdit) bool { return it.Audit.Files[e.Path] == resolve.Unkept }
 	switch {
+	case end.Delivery.Thanked:
 	case !published && len(edited) == 0:
 		p.need(false, "its last result is only in the conversation")
 	case slices.ContainsFunc(edited, func(e resolve.PlacedEdit) bool { return isUnkept(e) && e.In.Repo == "" }):
@@ -151,8 +161,18 @@ func (it *Case) proven() string {
 		return "its work is committed, in a repository with no remote" + unkept
 	case inGit:
 		return "its work is committed and pushed" + unkept
+	case len(it.Done)+outside == 0 && it.Digest.End.Delivery.Thanked:
+		return "you have thanked it for its answer, and it left no change to a file"
 	case outside > 0:
 		return "its last request was delivered" + unkept
 	}
 	return "its work is delivered, and it left no change to a file"
+}
+
+// failure words a failed call by its aim.
+func failure(aim string) string {
+	if strings.HasPrefix(aim, "a") {
+		return "an " + aim + " failed"
+	}
+	return "a " + aim + " failed"
 }

@@ -43,7 +43,10 @@ func (j Judge) Row(it *Case, since time.Time) Session {
 		row.Done = append(row.Done, Done{Kind: DoneKind(w.Kind), Text: w.Text, URL: w.URL, At: w.At, Title: w.Title})
 	}
 	row.settlePRs(d.LinkedPR)
-	row.Label = label(row)
+	row.Label = it.label()
+	if !state.Working() {
+		row.Remaining = d.End.Remaining
+	}
 	row.Now = j.stateNow(it, row, wait)
 	row.Next, row.NextWhy = j.next(it, row)
 
@@ -116,7 +119,7 @@ func doneSince(list []Done, since time.Time) []Done {
 
 // Adopt judges again a row of another host's report, which was made at this time. Done keeps what is newer than since.
 func (j Judge) Adopt(row Session, made, since time.Time) Session {
-	row.Label = cmp.Or(row.Label, label(row)) // an older sweep gives none
+	row.Label = cmp.Or(row.Label, savedLabel(row)) // an older sweep gives none
 	row.settlePRs(row.UnmergedPRs...)
 	row.Done = doneSince(row.Done, since)
 	if j.IsOld(made) && row.Next == NextClose {

@@ -41,13 +41,16 @@ func TestItWasUnderstood(t *testing.T) {
 }
 
 func TestNothingOfItRuns(t *testing.T) {
-	shell := digest.Job{Kind: "a background shell"}
+	shell, stray := digest.Job{Kind: "a background shell"}, digest.Job{Kind: "a backgrounded command"}
+	stray.Origin.From = ago(9)
 	table{
 		{"leave: a background shell was not seen to end", when(job(shell, 9))},
 		{noFileChanged, when(job(shell, 9000))},
 		{"leave: a scheduled job is due", when(job(digest.Job{Kind: digest.CronJob}, 9000))},
 		{"leave: a scheduled job is due", when(job(digest.Job{Kind: digest.CronJob, Until: ago(-9)}, 9))},
 		{noFileChanged, when(job(digest.Job{Kind: digest.CronJob, Until: ago(1)}, 9))},
+		{"leave: a backgrounded command was not seen to end", when(job(stray, 9000))},
+		{noFileChanged, when(job(stray, 9), func(it *Case) { it.Hint.NoStrays = true })},
 		{"leave: a background shell still runs", when(status(resolve.Shell))},
 		{"leave: a command still runs", when(job(shell, 9), func(it *Case) { it.Hint.Job = "a command" })},
 	}.check(t, nextOf)
@@ -61,8 +64,11 @@ func TestItsLastRequestWasDelivered(t *testing.T) {
 	const onlyWords = "review: its last result is only in the conversation"
 	table{
 		{"review: 1 open task", when(func(it *Case) { it.Digest.OpenTasks = []string{"Test it"} })},
-		{"review: its last turn was cut off", when(turn(digest.Interrupted))},
-		{"review: its last test failed", when(func(it *Case) { it.Digest.End.Delivery.Failed = "test" })},
+		{"review: its last turn was interrupted", when(turn(digest.Interrupted))},
+		{"review: its last reply was cut off at the output limit", when(func(it *Case) { it.Digest.End.CutOff = true })},
+		{"review: it says that something is left", when(func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
+		{"close: you have thanked it for its answer, and it left no change to a file", when(unpublished, func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
+		{"review: a test failed", when(func(it *Case) { it.Digest.End.Delivery.Failed = "test" })},
 		{"review: a step of its last request was refused", when(func(it *Case) { it.Digest.End.Delivery.Refused = true })},
 		{onlyWords, when(unpublished)},
 		{onlyWords, when(unpublished, did(digest.Issue, "#1", 20), edited("/api", "a.go", 20))},

@@ -35,6 +35,8 @@ func (j Judge) stateNow(it *Case, row Session, wait digest.Wait) string {
 		return "nothing has been typed"
 	case end.Turn == digest.Interrupted || end.Turn == digest.Open:
 		return "interrupted" + cmp.Or(suffix("; last said: ", said), suffix(" before it replied to: ", end.Request))
+	case end.CutOff:
+		return "cut off at the output limit" + suffix("; last said: ", said)
 	case end.Turn == digest.Failed:
 		return j.failure(it)
 	case row.State == StateIdle && !j.isAtRest(it).holds():

@@ -28,6 +28,7 @@ type Session struct {
 	Edited       []string         `json:"edited,omitempty"`
 	OpenTasks    []string         `json:"open_tasks,omitempty"`
 	Now          string           `json:"now,omitempty"`
+	Remaining    string           `json:"remaining,omitempty"` // the sentence of its last message which says that something is left
 	Waiting      *Waiting         `json:"waiting,omitempty"`
 	Stuck        *Stuck           `json:"stuck,omitempty"`
 	Subagents    []Subagent       `json:"subagents,omitempty"`

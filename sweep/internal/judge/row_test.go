@@ -26,13 +26,28 @@ func pointing(it *Case) { it.Digest.First.Pointer = true }
 
 func TestLabel(t *testing.T) {
 	latest := func(it *Case) { it.Digest.Latest.Line = "Void them" }
+	chore, plan := func(it *Case) { it.Digest.First.Chore = true }, func(it *Case) { it.Digest.Plan.Title = "Move to S3" }
+	on := func(branch string) change { return func(it *Case) { it.Digest.Branch = branch } }
+	pr := func(it *Case) { it.Done = append(it.Done, digest.Work{Kind: digest.PROpened, Title: "Rounding"}) }
+	long, commit, edit := strings.Repeat("Round it. ", 6)+"Now", did(digest.Commit, "Round totals", 9), edited("/api", "a.go", 9)
 	table{
+		{"Move to S3", when(plan, asked("Round it"))},
+		{"Round it", when(asked("Round it"), pr)},
+		{"Rounding", when(asked(long), commit, pr)},
+		{"Round totals", when(asked("commit and push"), chore, commit)},
+		{"Round totals", when(asked("Fix these"), pointing, commit)},
+		{"Round totals", when(asked("/implement notes/plans/tax.md"), commit)},
+		{"/implement tax.md", when(asked("/implement notes/plans/tax.md"))},
+		{"round-totals", when(asked(long), edit, on("round-totals"))},
+		{long, when(asked(long), on("round-totals"))},
+		{long, when(asked(long), edit, on("main"))},
+		{long, when(asked(long), edit, on("worktree-calm-otter"))},
 		{"Mine", when(named("Mine"), titled("Totals"), asked("Round it"))},
 		{"Totals", when(derived, titled("Totals"), asked("Round it"))},
 		{"Round", when(derived, asked("Round"))},
 		{"Fix it", when(asked("Fix it"), latest)},
 		{"Refactor", when(asked("Refactor"), latest)},
-		{"Void them", when(asked("hi"), latest)},
+		{"Void them", when(asked("hi"), chore, latest)},
 		{"api-3f", when(derived)},
 	}.check(t, func(s Session) string { return s.Label })
 }

@@ -17,7 +17,7 @@ func takeResult(c *event.Use, rec jsonl.Record) bool {
 		if !block.Is("tool_use_id", c.ID) || !rec.Is("type", "user") {
 			continue
 		}
-		c.Outcome = event.Succeeded
+		c.Outcome, c.Ended = event.Succeeded, field.Time(rec.Get("timestamp"))
 		isError := block.True("is_error")
 		if isError || c.Kind != event.EditCall {
 			c.Output = textIn(block, "content")
@@ -89,6 +89,9 @@ func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 	}
 	_, found := r.FindResult(c.ID, func(result jsonl.Record) bool {
 		taken := takeResult(c, result)
+		if taken && c.Outcome == event.Unsettled {
+			c.Outcome = r.jobOutcomes[result.In("toolUseResult").Str("backgroundTaskId")]
+		}
 		if taken && c.Outcome == event.Succeeded && isJobTool(c.Tool) {
 			addJobCall(c, input, result.In("toolUseResult"), n)
 		}

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"sweep/digest/internal/event"
@@ -101,7 +102,7 @@ func (r *reader) isIdleCall(line, afterType []byte) bool {
 		_, dir, _ := bytes.Cut(line, []byte(`"cwd":`))
 		return ok && !r.WantsCommand(escapedString(dir), escapedString(rest))
 	case event.OtherTool, event.SubagentTool, event.QuestionTool:
-		return tool != "TaskCreate" && tool != "TaskUpdate" && !isJobTool(tool) && !evidence.IsToolOfInterest(tool)
+		return !slices.Contains([]string{"TaskCreate", "TaskUpdate", "ExitPlanMode"}, tool) && !isJobTool(tool) && !evidence.IsToolOfInterest(tool)
 	}
 	return false
 }

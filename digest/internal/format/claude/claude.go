@@ -41,10 +41,11 @@ type reader struct {
 	userOutput   string // of the user's own command, which is the next older record
 	unanswered   map[string]*event.Use
 	started      map[string]bool
+	jobOutcomes  map[string]event.Outcome // of background commands, as their notices tell
 }
 
 func newReader(s *walk.Lines) walk.LineReader {
-	return &reader{Lines: s, unanswered: map[string]*event.Use{}, started: map[string]bool{}}
+	return &reader{Lines: s, unanswered: map[string]*event.Use{}, started: map[string]bool{}, jobOutcomes: map[string]event.Outcome{}}
 }
 
 // Decode implements walk.LineReader.
@@ -74,7 +75,7 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	case "system":
 		r.system(rec, at, n)
 	case "attachment":
-		attachment(rec.In("attachment"), at, n)
+		r.attachment(rec.In("attachment"), at, n)
 	case "progress":
 	default:
 		if rec.Size("message") > 0 || field.LooksLikeConversation(kind, rec) {
@@ -101,11 +102,11 @@ func (r *reader) readFacts(rec jsonl.Record, at time.Time) {
 	}
 }
 
-func attachment(a jsonl.Record, at time.Time, n *event.Node) {
+func (r *reader) attachment(a jsonl.Record, at time.Time, n *event.Node) {
 	switch a.Str("type") {
 	case "queued_command":
 		text := textIn(a, "prompt")
-		addNotices(text, n)
+		r.addNotices(text, n)
 		isTyped := isHuman(a) && cmp.Or(a.Str("commandMode"), "prompt") == "prompt" && !a.True("isMeta")
 		if e := requestOf(text, true); isTyped && e.Kind == event.HumanText {
 			e.At = at
@@ -177,7 +178,7 @@ func isHuman(rec jsonl.Record) bool {
 
 func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 	text, hasText := r.userText(rec)
-	addNotices(text, n)
+	r.addNotices(text, n)
 	if id := rec.In("toolUseResult").Str("backgroundTaskId"); id != "" {
 		n.StartJob(id, event.Job{Kind: event.ShellJob, Since: at})
 	}
@@ -201,13 +202,24 @@ func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 		_, text, _ = strings.Cut(field.Between(text, "<teammate-message", "</teammate-message>"), ">")
 	}
 	e := requestOf(text, hasOrigin)
-	if e.Kind == event.HumanText && !isHuman(rec) && !r.Child {
+	isInjected := !isHuman(rec) && !r.Child
+	if e.Kind == event.HumanText && (isInjected || holdsResult(rec)) {
 		e = event.Event{Kind: event.Working}
 	}
 	if e.Kind != 0 {
 		e.At = at
 		n.Add(e)
 	}
+}
+
+// holdsResult reports whether a record is a tool's result. Text beside one, such as "Tool loaded.", is the agent's own.
+func holdsResult(rec jsonl.Record) bool {
+	for block := range rec.In("message").In("content").Items() {
+		if block.Is("type", "tool_result") {
+			return true
+		}
+	}
+	return false
 }
 
 // userText returns the text of a user record, and false if its content holds only other blocks.
@@ -265,8 +277,9 @@ func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 			n.Add(event.Event{Kind: event.Working, At: at})
 		}
 	}
-	if message.Is("stop_reason", "end_turn") && n.Count(event.Called) == 0 {
-		n.Add(event.Event{Kind: event.TurnEnded, At: at})
+	isCutOff := message.Is("stop_reason", "max_tokens")
+	if n.Count(event.Called) == 0 && (isCutOff || message.Is("stop_reason", "end_turn")) {
+		n.Add(event.Event{Kind: event.TurnEnded, At: at, CutOff: isCutOff})
 	}
 }
 

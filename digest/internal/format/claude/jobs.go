@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -64,12 +65,30 @@ func hasEnded(status string) bool { return status != "" && status != "running" &
 const noticeTag = "<task-notification>"
 
 // addNotices ends the jobs whose end a text announces. A monitor's events come in the same form, with no status.
-func addNotices(text string, n *event.Node) {
+func (r *reader) addNotices(text string, n *event.Node) {
 	for notice := range strings.SplitSeq(text, noticeTag) {
 		if len(notice) < len(text) && hasEnded(field.Element(notice, "status")) {
-			n.EndJob(field.Element(notice, "task-id"))
+			id := field.Element(notice, "task-id")
+			n.EndJob(id)
+			r.jobOutcomes[id] = outcomeOf(notice)
 		}
 	}
+}
+
+// outcomeOf reads how a background command ended. One that a signal ended was stopped, and did not fail.
+func outcomeOf(notice string) event.Outcome {
+	const firstSignal = 128
+	_, code, _ := strings.Cut(field.Element(notice, "summary"), "exit code ")
+	status, _ := strconv.Atoi(field.Digits(code)) // not every notice has one
+	switch word := field.Element(notice, "status"); {
+	case status >= firstSignal:
+		return event.Unsettled
+	case word == "failed", status > 0:
+		return event.Errored
+	case word == "completed":
+		return event.Succeeded
+	}
+	return event.Unsettled
 }
 
 // addCarriedJobs reads the list of all that remains scheduled.
@@ -88,7 +107,7 @@ func addCarriedJobs(attachment jsonl.Record, at time.Time, n *event.Node) {
 // queueOperation finds a prompt that was typed during the last turn and is not yet taken up.
 func (r *reader) queueOperation(rec jsonl.Record, n *event.Node) {
 	content := rec.Str("content")
-	addNotices(content, n)
+	r.addNotices(content, n)
 	switch {
 	case rec.Is("operation", "popAll"):
 		r.queueSettled = true
@@ -96,6 +115,7 @@ func (r *reader) queueOperation(rec jsonl.Record, n *event.Node) {
 		r.dequeued++
 	case r.dequeued > 0:
 		r.dequeued--
+	case strings.HasPrefix(content, `{"task_id"`): // a note on a slow command, which some versions never take off
 	case !r.queueSettled && requestOf(content, true).Kind == event.HumanText:
 		n.StartJob("", event.Job{Kind: event.QueuedJob, Since: field.Time(rec.Get("timestamp"))})
 	}

@@ -45,19 +45,19 @@ func addTerminals(output string, at time.Time, n *event.Node) {
 	}
 	for _, id := range ids {
 		if id != "" {
-			n.StartJob(id, event.Job{Kind: event.ShellJob, Since: at})
+			n.StartJob(id, event.UnrecordedShell(at))
 		}
 	}
 }
 
-// addToolCall reads a finished call of an MCP tool, if it may be work.
+// addToolCall reads a finished call of an MCP tool.
 func addToolCall(call, result gjson.Result, completed bool, at time.Time, n *event.Node) {
-	tool := call.Get("server").Str + "." + call.Get("tool").Str
-	if completed && !result.Get("isError").Bool() && evidence.IsToolOfInterest(tool) {
-		c := event.NewUse(event.OtherTool, tool, "", call.Get("arguments"), at)
-		c.Outcome, c.Output = event.Succeeded, field.Text(result.Get("content"))
-		n.Add(event.Event{Kind: event.Called, At: at, Use: c, Late: true})
+	c := event.NewUse(event.OtherTool, call.Get("server").Str+"."+call.Get("tool").Str, "", call.Get("arguments"), at)
+	c.Outcome, c.Output = event.Errored, field.Text(result.Get("content"))
+	if completed && !result.Get("isError").Bool() {
+		c.Outcome = event.Succeeded
 	}
+	n.Add(event.Event{Kind: event.Called, At: at, Use: c, Late: true})
 }
 
 func (r *reader) change(item gjson.Result, applied bool, at time.Time, n *event.Node) {
@@ -139,6 +139,7 @@ func (r *reader) result(c *event.Use, rec jsonl.Record) bool {
 	case field.ContainsAny(head, "rejected by user", "aborted by user"):
 		c.Outcome = event.Refused
 	case c.Kind == event.ShellCall || c.Tool == "write_stdin":
+		c.Output = cmp.Or(body, head)
 		if end := r.stdinEnds[field.Between(head, "running with session ID ", "\n")]; end != nil {
 			c.Outcome, c.Output = end.Outcome, body+end.Output
 		}

@@ -219,8 +219,10 @@ func requestOf(text string) string {
 	if reply := field.Element(text, "send_user_message_question_reply"); reply != "" {
 		return cmp.Or(strings.Join(field.Strings(gjson.Get(reply, "#.answer")), "; "), reply)
 	}
-	if _, request, ok := strings.Cut(text, "## My request for Codex:"); ok {
-		return request
+	for _, heading := range []string{"## My request for Codex:", "## My request:"} {
+		if _, request, ok := strings.Cut(text, heading); ok {
+			return request
+		}
 	}
 	return text
 }

@@ -35,6 +35,8 @@ type reader struct {
 	decided   map[string]bool       // permission requests
 	asking    map[string]bool       // calls whose request is open
 	shellEnds map[string]*event.Use // the later call that saw a long command end, by its shell
+	queued    *event.Event          // a message that may be a hook's, which only the records before it tell
+	isCutOff  bool                  // the next older reply reached the output limit
 }
 
 // Candidate implements walk.LineReader.
@@ -43,7 +45,7 @@ func (r *reader) Candidate(line []byte) bool {
 	if !bytes.HasPrefix(head, []byte(`{"type":"`)) { // another tool rewrote the file
 		head = line
 	}
-	return field.LineHas(head, "execution_start", "user_requested", "notification") || r.Facts.Dir == "" && field.LineHas(head, "session.")
+	return field.LineHas(head, "execution_start", "user_requested", "notification", "schedule_") || r.Facts.Dir == "" && field.LineHas(head, "session.")
 }
 
 // Decode implements walk.LineReader.
@@ -55,6 +57,29 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	if rec.Str("agentId") != r.ID {
 		return
 	}
+	queued := r.takeQueued(kind, data)
+	r.record(kind, rec, at, n)
+	if queued != nil {
+		n.Say(*queued)
+	}
+}
+
+// takeQueued returns the queued message that follows a record, once it is known whose it is. A hook that blocks has its reason queued.
+func (r *reader) takeQueued(kind string, data jsonl.Record) *event.Event {
+	e := r.queued
+	switch {
+	case e == nil:
+	case kind == "hook.end" && strings.TrimSpace(data.Get("output").Get("reason").Str) == strings.TrimSpace(e.Text):
+		e.Text = ""
+	case field.HasAnyPrefix(kind, "hook.", "session.usage", "assistant.turn_end"):
+		return nil
+	}
+	r.queued = nil
+	return e
+}
+
+func (r *reader) record(kind string, rec jsonl.Record, at time.Time, n *event.Node) {
+	data := rec.In("data")
 	switch kind {
 	case "user.message":
 		r.user(data, at, n)
@@ -66,8 +91,19 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		if data.Size("content") == 0 && data.Size("toolRequests") == 0 {
 			r.Unrecognised()
 		} else if data.In("toolRequests").Empty() {
-			n.Add(event.Event{Kind: event.TurnEnded, At: at})
+			n.Add(event.Event{Kind: event.TurnEnded, At: at, CutOff: r.isCutOff || data.Is("finishReason", "length")})
 		}
+		r.isCutOff = false
+	case "session.usage_record":
+		r.isCutOff = data.Get("usage").Get("finishReason").Str == "length"
+	case "session.schedule_created":
+		job := event.Job{Kind: event.CronJob, Since: at}
+		if data.Get("recurring").Raw == "false" {
+			job.Until = at.Add(time.Duration(data.Get("intervalMs").Int()) * time.Millisecond)
+		}
+		n.StartJob("schedule "+data.Get("id").String(), job)
+	case "session.schedule_cancelled":
+		n.EndJob("schedule " + data.Get("id").String())
 	case "tool.execution_start", "tool.user_requested":
 		r.addCall(data, kind == "tool.user_requested", at, n)
 	case "tool.execution_complete":
@@ -114,6 +150,8 @@ func (r *reader) user(data jsonl.Record, at time.Time, n *event.Node) {
 		r.Unrecognised()
 	case source != "" && source != "user" && !isTask, data.True("isAutopilotContinuation"), field.IsInjected(text):
 		n.Add(event.Event{Kind: event.Working, At: at})
+	case data.Is("delivery", "queued") && !r.InHead:
+		r.queued = &event.Event{Kind: event.HumanText, At: at, Text: text}
 	default:
 		n.Say(event.Event{Kind: event.HumanText, At: at, Text: text, Queued: data.Is("delivery", "steering")})
 	}

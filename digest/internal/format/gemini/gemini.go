@@ -171,7 +171,7 @@ func (r *reader) reply(m field.Object, at time.Time, n *event.Node) {
 		}
 		n.AddCall(c)
 		if pid := field.Between(c.Output, inBackground, ")"); pid != "" {
-			n.StartJob(pid, event.Job{Kind: event.ShellJob, Since: c.At})
+			n.StartJob(pid, event.UnrecordedShell(c.At))
 		}
 		switch {
 		case c.Outcome == event.Refused || isCutOff:

@@ -124,7 +124,7 @@ func (r *readerV1) startMessage() {
 	case !completed.IsZero() && finish == "tool-calls":
 		return // its calls say whether the turn goes on
 	case !completed.IsZero():
-		e.Kind = event.TurnEnded
+		e.Kind, e.CutOff = event.TurnEnded, finish == "length"
 	}
 	r.Add(event.Node{Events: []event.Event{e}})
 }

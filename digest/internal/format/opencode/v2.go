@@ -96,6 +96,8 @@ func messageV2(w *walk.Rows, kind string, m gjson.Result, isLastReply bool) (n e
 			n.Add(event.Event{Kind: event.TurnInterrupted, At: completed})
 		case fault.IsObject():
 			n.Add(event.Event{Kind: event.TurnFailed, At: completed, Text: fault.Get("message").Str})
+		case m.Get("finish").Str == "length":
+			n.Add(event.Event{Kind: event.TurnEnded, At: completed, CutOff: true})
 		case m.Get("finish").Str == "stop": // sessions imported from 1.x have no idle rows
 			n.Add(event.Event{Kind: event.TurnEnded, At: completed})
 		case retry.IsObject() && completed.IsZero() && len(n.Events) == 1:

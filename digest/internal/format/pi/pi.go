@@ -197,7 +197,7 @@ func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
 	}
 	switch {
 	case silent || stop == "stop" || stop == "length":
-		n.Add(event.Event{Kind: event.TurnEnded, At: at})
+		n.Add(event.Event{Kind: event.TurnEnded, At: at, CutOff: stop == "length"})
 	case stop == "aborted":
 		n.Add(event.Event{Kind: event.TurnInterrupted, At: at})
 	case stop == "error" && (retrying || !isLast):

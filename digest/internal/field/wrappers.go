@@ -1,0 +1,47 @@
+package field
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var openingTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<([A-Za-z][\w-]*)(?:\s[^<>]*)?>`) })
+
+// Unwrap returns the user's own words of a message. A closed element that stands before them was put there by a
+// launcher, an editor or a hook. A message of elements alone is a machine's too, unless the last is named as a person's request.
+func Unwrap(text string) string {
+	name, inner := "", ""
+	for text = strings.TrimSpace(text); strings.HasPrefix(text, "<"); {
+		tag := openingTag().FindStringSubmatch(text)
+		if tag == nil {
+			break
+		}
+		within, after, isClosed := strings.Cut(text[len(tag[0]):], "</"+tag[1]+">")
+		if !isClosed {
+			break
+		}
+		name, inner, text = tag[1], within, strings.TrimSpace(after)
+	}
+	if text == "" && isPersonsElement(name) {
+		return strings.TrimSpace(inner)
+	}
+	return text
+}
+
+// isPersonsElement tells <task> from <task-notification>: programs name their elements with several words.
+func isPersonsElement(name string) bool {
+	if strings.ContainsAny(name, "_-") {
+		return slices.Contains([]string{"user_query", "user_request", "user_message"}, name)
+	}
+	return name != "heartbeat" // which wakes a thread of the Codex app
+}
+
+// IsInjected reports whether the text of a user message was written by a plugin or a hook.
+func IsInjected(text string) bool {
+	text = strings.TrimSpace(text)
+	isOnlyReminder := strings.HasPrefix(text, "<system-reminder") && DropElements(text, "system-reminder") == ""
+	return isOnlyReminder || strings.Contains(text, "_INTERNAL_INITIATOR") ||
+		HasAnyPrefix(text, "[SYSTEM DIRECTIVE", "[SYSTEM REMINDER", "[BACKGROUND TASK", "<task-notification", "<task_result", "<system_reminder", "<hook")
+}

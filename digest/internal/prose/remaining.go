@@ -1,0 +1,165 @@
+package prose
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A Remainder is the sentence in which a message says that something is left.
+type Remainder struct {
+	Sentence  string
+	IsFailure bool // something fails or is blocked
+}
+
+// Remaining finds where a message says that work remains or is promised, that something fails or is
+// blocked, or that the user must take a step. A failure comes first, and otherwise the last such sentence.
+func (m Message) Remaining() (found Remainder) {
+	blocks := m.tail
+	if m.isCut {
+		blocks = slices.Concat(m.head[:min(len(m.head), 2)], m.tail) // a long message opens with its result
+	}
+	for i, b := range slices.Backward(blocks) {
+		for j, s := range slices.Backward(b.sentences) {
+			switch left := leftIn(b, s, placeOf(i, len(blocks))); {
+			case left == nothingLeft:
+			case left == failureLeft:
+				return Remainder{Sentence: cite(blocks, i, j), IsFailure: true}
+			case found.Sentence == "" && !isEmptyList(blocks, i, j):
+				found.Sentence = cite(blocks, i, j)
+			}
+		}
+	}
+	return found
+}
+
+// A leftover is what a sentence says is left.
+type leftover int
+
+const (
+	nothingLeft leftover = iota
+	workLeft
+	failureLeft
+)
+
+// A place is where in a message a block stands. A result is told at its start or its end; the middle explains.
+type place int
+
+const (
+	nearStart place = iota
+	inMiddle
+	nearEnd
+)
+
+func placeOf(i, blocks int) place {
+	switch {
+	case i >= blocks-4:
+		return nearEnd
+	case i < 2:
+		return nearStart
+	}
+	return inMiddle
+}
+
+// leftIn reads one sentence. A promise counts only near the end: earlier, it announces the rest of the message.
+func leftIn(b block, s sentence, at place) leftover {
+	marked := clauses(s.bare)
+	has := func(c cue) bool { return c.inClauses(marked) }
+	switch {
+	case isQuestion(s.bare), has(excuse), has(condition):
+		return nothingLeft
+	case has(leftOver) && (b.kind == heading || strings.ContainsAny(s.text, ":：")):
+		return workLeft
+	case b.kind == heading:
+		return nothingLeft
+	case has(failure), has(still) && has(failures):
+		return failureLeft
+	case at == inMiddle && (b.kind != paragraph || !has(ownWork)):
+		return nothingLeft
+	case has(unfinished), isPartOfTheJob(s.bare):
+		return workLeft
+	case has(manual) && !has(gitStep), has(afterwards) && has(step):
+		return workLeft
+	case at != nearEnd || b.kind != paragraph:
+		return nothingLeft
+	case has(promise) && !has(invitation) && !has(letMeKnow) && !has(request):
+		return workLeft
+	case has(remain) && (has(some) || strings.ContainsAny(s.bare, "123456789")) && wordCount(s.bare) <= 10:
+		return workLeft
+	}
+	return nothingLeft
+}
+
+var partDone = sync.OnceValue(func() *regexp.Regexp {
+	const number = `(\d+|one|two|three|four|five|six|seven|eight|nine|ten)`
+	return regexp.MustCompile(`(?:^(?:i |i've |i have )?(?:only )?(?:\w+ed|did|done)(?: only)? ` + number + ` (?:out )?of (?:the )?` + number + `\b)|` +
+		`(?:^(?:only )?` + number + ` (?:out )?of (?:the )?` + number + ` (?:\w+ ){0,2}(?:are|is) (?:done|finished|complete|migrated|converted|fixed|ported|implemented)\b)`)
+})
+
+// isPartOfTheJob reports whether a sentence opens by counting what was done, and that is not all: "I migrated 2 of the 5 endpoints".
+func isPartOfTheJob(bare string) bool {
+	if !strings.Contains(bare, " of ") {
+		return false
+	}
+	found := partDone().FindStringSubmatch(bare)
+	return found != nil && numberOf(found[1]+found[3]) < numberOf(found[2]+found[4])
+}
+
+func numberOf(word string) int {
+	if n, err := strconv.Atoi(word); err == nil {
+		return n
+	}
+	return 1 + slices.Index(strings.Fields("one two three four five six seven eight nine ten"), word)
+}
+
+// leadsIn reports whether a sentence is a heading, or ends its block in a colon.
+func leadsIn(blocks []block, i, j int) bool {
+	b := blocks[i]
+	return j == len(b.sentences)-1 && i+1 < len(blocks) && (b.kind == heading || endsInColon(b.sentences[j].text))
+}
+
+// isEmptyList reports whether a sentence only leads in to a word that there is nothing.
+func isEmptyList(blocks []block, i, j int) bool {
+	return leadsIn(blocks, i, j) && wordCount(blocks[i+1].text()) <= 4 && excuse.in(normal(blocks[i+1].text()))
+}
+
+// cite quotes a sentence, with the first of what it leads in to.
+func cite(blocks []block, i, j int) string {
+	text := blocks[i].sentences[j].text
+	if !leadsIn(blocks, i, j) {
+		return text
+	}
+	var items []string
+	for _, b := range blocks[i+1 : min(len(blocks), i+4)] {
+		if b.code != "" {
+			items = append(items, "`"+b.code+"`")
+		} else if len(b.sentences) > 0 && (b.kind == listItem || len(items) == 0) {
+			items = append(items, b.sentences[0].text)
+		}
+		if b.kind != listItem {
+			break
+		}
+	}
+	return strings.TrimSpace(strings.TrimRight(text, ":：") + ": " + strings.Join(items, "; "))
+}
+
+// ConfirmsState reports whether a reply is one sentence, besides any "Done.", that confirms the state of git, a pull request or CI.
+func ConfirmsState(reply string) bool {
+	const longest = 400
+	if reply == "" || len(reply) > longest {
+		return false
+	}
+	var said []sentence
+	for _, b := range parseBlocks(reply) {
+		if b.kind == verbatim {
+			return false
+		}
+		said = append(said, slices.DeleteFunc(b.sentences, func(s sentence) bool { return isStub(s) || courtesy.in(s.bare) })...)
+	}
+	if len(said) == 1 {
+		return gitState.in(normal(said[0].text))
+	}
+	return len(said) == 0
+}

@@ -1,0 +1,56 @@
+package prose
+
+import "testing"
+
+func TestWhatAMessageSaysIsLeft(t *testing.T) {
+	const same = "="
+	for message, want := range map[string]Remainder{
+		"I migrated 2 of the 5 endpoints.":                     {Sentence: same},
+		"Merged.\n\n## Remaining\n\n- Tag it\n- Tell the team": {Sentence: "Remaining: Tag it; Tell the team"},
+		"Pushed. I'll merge it when CI is green.":              {Sentence: "I'll merge it when CI is green."},
+		"Pushed. You'll need to rotate the key.":               {Sentence: "You'll need to rotate the key."},
+		"After this lands, run:\n\n```\nmake migrate\n```":     {Sentence: "After this lands, run: `make migrate`"},
+		"Three modules remain.":                                {Sentence: same},
+		"Two tests still fail. The docs are not done yet.":     {Sentence: "Two tests still fail.", IsFailure: true},
+		"I couldn't reach the registry.":                       {Sentence: same, IsFailure: true},
+		"Die Migration ist noch nicht fertig.":                 {Sentence: same},
+		"I migrated 5 of the 5 endpoints.":                     {},
+		"Committed. You'll need to push it.":                   {},
+		"Merged.\n\nRemaining:\n\n- Nothing":                   {},
+		"One test still fails, which is unrelated.":            {},
+		"If the build fails, you need to clear the cache.":     {},
+		"Is it still failing?":                                 {},
+		"Done.\n\n```\nbuild failed\n```":                      {},
+		"Pushed. Say the word and I'll backport it.":           {},
+		"I'll explain.\n\nOne.\n\nTwo.\n\nThree.\n\nAll done.": {},
+	} {
+		if want.Sentence == same {
+			want.Sentence = message
+		}
+		if got := Parse(message).Remaining(); got != want {
+			t.Errorf("%q: got %+v", message, got)
+		}
+	}
+}
+
+func TestSmallTalk(t *testing.T) {
+	for text, want := range map[string]string{
+		"yes, go ahead": "assent", "1.": "assent", "Thanks a lot!": "thanks", "merged it": "news", "commit and push": "chore", "hi": "chore",
+		"the build fails": "", "/commit": "", "is it done?": "", "thanks, now add the tax": "", "push the limit to 50": "",
+	} {
+		got := ""
+		switch {
+		case IsThanks(text):
+			got = "thanks"
+		case IsAssent(text):
+			got = "assent"
+		case IsNews(text):
+			got = "news"
+		case IsChore(text):
+			got = "chore"
+		}
+		if got != want {
+			t.Errorf("%q is %q, want %q", text, got, want)
+		}
+	}
+}

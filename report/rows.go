@@ -1,0 +1,178 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"sweep/sweep"
+)
+
+// The columns of a row.
+const (
+	nameColumn = iota
+	projectColumn
+	agentColumn
+	ageColumn
+	paneColumn
+	handleColumn
+)
+
+func (b *boardLayout) cells(s sweep.Session) []string {
+	at := s.LastActivity
+	if isWaiting(s) && s.Waiting != nil {
+		at = cmp.Or(s.Waiting.Since, at)
+	}
+	place := plainOf(join("/", plain(s.Where.PaneServer), plain(s.Where.Pane)))
+	return []string{label(s), s.Project, string(s.Agent), plainOf(b.age(at)), cmp.Or(plainOf(b.elsewhere(s.Host)), place), handleOf(s)}
+}
+
+// fitColumns makes the columns as wide as their cells, and then narrows the name and the project until a row fits.
+func (b *boardLayout) fitColumns() {
+	b.columns = make([]int, handleColumn+1)
+	for _, s := range b.Sessions {
+		for i, cell := range b.cells(s) {
+			b.columns[i] = max(b.columns[i], uniseg.StringWidth(cell))
+		}
+	}
+	b.columns[projectColumn] = min(b.columns[projectColumn], 20)
+	for _, cut := range cuts {
+		excess, width := b.rowWidth()-b.width, b.columns[cut.column]
+		switch {
+		case excess <= 0:
+			return
+		case cut.drop:
+			b.columns[cut.column] = 0
+		default:
+			b.columns[cut.column] = min(width, max(cut.downTo, width-excess))
+		}
+	}
+}
+
+// cuts are the ways to make a row narrower, the least harmful first.
+var cuts = [...]struct {
+	column int
+	downTo int
+	drop   bool
+}{
+	{column: nameColumn, downTo: 28},
+	{column: projectColumn, downTo: 11},
+	{column: nameColumn, downTo: 16},
+	{column: agentColumn, drop: true},
+	{column: paneColumn, drop: true},
+	{column: projectColumn, drop: true},
+	{column: ageColumn, drop: true},
+	{column: nameColumn, downTo: 8},
+	{column: handleColumn, drop: true},
+}
+
+func (b *boardLayout) rowWidth() (n int) {
+	for _, width := range b.columns {
+		if width > 0 {
+			n += 2 + width
+		}
+	}
+	return n
+}
+
+// An entry is the lines of a session or a note. It has its full form while the window has room.
+type entry struct {
+	short, full []string
+	isFull      bool
+}
+
+func (e entry) lines() []string {
+	if e.isFull {
+		return e.full
+	}
+	return e.short
+}
+
+// row is a session's cells, in their columns.
+func (b *boardLayout) row(s sweep.Session) (row string) {
+	for i, cell := range b.cells(s) {
+		if b.columns[i] == 0 {
+			continue
+		}
+		cell = fit(cell, b.columns[i])
+		padding := strings.Repeat(" ", b.columns[i]-uniseg.StringWidth(cell))
+		switch i {
+		case nameColumn:
+			row += "  " + b.style(span{strong: toneOf(s) != calm}, cell) + padding
+		case ageColumn:
+			row += "  " + padding + cell
+		case handleColumn:
+			row += "  " + b.style(span{tone: faint}, cell) + padding
+		default:
+			row += "  " + cell + padding
+		}
+	}
+	return row
+}
+
+// entry is a session's row, and below it what the user must see.
+func (b *boardLayout) entry(s sweep.Session) entry {
+	row, marks := []string{strings.TrimRight(b.row(s), " ")}, around("(", doubts(s), ") ")
+	switch w := cmp.Or(s.Waiting, &sweep.Waiting{}); stepOf(s).next {
+	case sweep.NextAnswer:
+		short := append(row, b.wrap("    ", slices.Concat(marks, b.request(w)))...)
+		return entry{short: short, full: slices.Concat(short, b.below(toned(faint, w.Context)))}
+	case sweep.NextResume:
+		resume := b.wrap("    ", command(s.Resume))
+		full := slices.Concat(row, b.below(slices.Concat(marks, plain(s.Now))), resume)
+		if s.Resume == "" || marks != nil {
+			return entry{short: full, full: full}
+		}
+		return entry{short: append(row, resume...), full: full}
+	case sweep.NextCheck:
+		why := slices.Concat(marks, prose(cmp.Or(s.Stuck, &sweep.Stuck{Why: s.NextWhy}).Why))
+		return entry{short: append(row, b.below(why)...), full: slices.Concat(row, b.wrap("    ", why))}
+	}
+	return b.quietEntry(s, marks)
+}
+
+// quietEntry ends a row in its note. In the full form, a note that does not fit there gets a line, and so does an offer.
+func (b *boardLayout) quietEntry(s sweep.Session, marks text) (e entry) {
+	const leastNote = 16
+	row, note, room := b.row(s), slices.Concat(marks, b.note(s)), b.width-b.rowWidth()-2
+	bare := []string{strings.TrimRight(row, " ")}
+	e.short = slices.Concat(bare, b.below(marks))
+	if room >= leastNote {
+		e.short = []string{strings.TrimRight(row+"  "+fit(plainOf(note), room), " ")}
+	}
+	switch {
+	case room >= max(leastNote, uniseg.StringWidth(plainOf(note))):
+		e.full = e.short
+	case s.Next == sweep.NextReview:
+		e.full = slices.Concat(bare, b.wrap("    ", note))
+	default:
+		e.full = slices.Concat(bare, b.below(note))
+	}
+	if s.Waiting != nil {
+		e.full = slices.Concat(e.full, b.wrap("    ", slices.Concat(toned(faint, "offers: "), b.request(s.Waiting))))
+	}
+	return e
+}
+
+// below gives a text one line under a row, or none if it is empty.
+func (b *boardLayout) below(t text) []string {
+	if t.empty() {
+		return nil
+	}
+	return []string{"    " + b.style(span{tone: t[0].tone}, strings.TrimSpace(fit(plainOf(t), b.width-4)))}
+}
+
+// note is what a quiet session's row ends in.
+func (b *boardLayout) note(s sweep.Session) text {
+	switch {
+	case isClosable(s) && len(s.Done)+len(s.Edited) > 0 && len(s.UnmergedPRs) == 0:
+		return b.done(s)
+	case s.State == sweep.StateIdle:
+		return reason(s)
+	case s.State == sweep.StateEnded:
+		return b.done(s)
+	}
+	return plain(s.Now)
+}
