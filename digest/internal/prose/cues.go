@@ -97,8 +97,8 @@ const (
 const (
 	// unfinished is work that remains.
 	unfinished cue = `not done yet, not yet done, not finished, unfinished, not yet implemented, not implemented yet, is not implemented, isn't implemented, are not implemented,
-		still to do, still to be, left to do, remains to be, remain to be, yet to be, still open$, still pending, still outstanding, still missing, still needs, still need, still has to, still have to,
-		still running, still in progress, still working, still waiting, i stopped here, i stopped at, i stopped after, stopping here, pausing here, ^waiting on, ^waiting for, ^awaiting, i'm waiting,
+		still to do, is still to be, are still to be, left to do, remains to be, remain to be, yet to be, still open$, still pending, still outstanding, still missing, still needs, still need, still has to, still have to,
+		still running, still in progress, still working, still watching, still waiting, i'm holding, i stopped here, i stopped at, i stopped after, stopping here, pausing here, ^waiting on, ^waiting for, ^awaiting, i'm waiting,
 		only partly, only partially, partially done, partially implemented, half done, is a stub, are stubs, are still stubs, as wip, work in progress, i ran out of,
 		i haven't yet, i have not yet, i didn't get to, i did not get to, i haven't gotten to, i haven't started, haven't done, i skipped, i left out, i deferred, for a follow up`
 	// leftOver heads, or leads in to, a list of such work.
@@ -119,7 +119,7 @@ const (
 	failures cue = `failure, failures, failing`
 	// manual is a step that the user must take.
 	manual cue = `you'll need to, you will need to, you need to, you still need, you must, you'll have to, you will have to, you have to, you'll want to run, you should run, you should rotate, remember to, don't forget,
-		^make sure to, ^make sure you, ^be sure to, on your plate, left for you, up to you to, needs to be run, must be run, has to be run, needs a manual, requires a manual, must be set, needs to be set`
+		^restart your, ^reload your, ^make sure to, ^make sure you, ^be sure to, on your plate, left for you, up to you to, needs to be run, must be run, has to be run, needs a manual, requires a manual, must be set, needs to be set`
 	// So are afterwards and step together: "After this lands, run:"
 	afterwards cue = `^after, ^once, ^before, ^when this, ^when it`
 	step       cue = `^run, ^re run, ^rerun, ^tag, ^deploy, ^redeploy, ^restart, ^publish, ^set, ^rotate, ^apply, ^trigger`
@@ -128,7 +128,7 @@ const (
 	// gitStep is the one kind of step that is left to the user as a matter of course.
 	gitStep cue = `to commit, to push, to merge, to review, to pull, must commit, must push, must merge`
 	// excuse takes back what a sentence seems to say.
-	excuse cue = `no longer, nothing, none, no remaining, no more, no need, no other, not need, don't need, won't need, ^no, if, unless, ^otherwise, when you, in case, used to, previously, originally,
+	excuse cue = `no longer, nothing, none, no remaining, no more, no need, no other, not need, don't need, won't need, ^no, if, unless, ^otherwise, when you, in case, will still, would still, ^problem$, ^root cause$, ^confirmed, ^verified, used to, previously, originally,
 		pre existing, preexisting, unrelated, was there before, were there before, already failing, also fails on, also fail on, now pass, now passes, now works, as expected, as intended, on purpose, by design, as you asked, as requested,
 		i can't see why, i couldn't find any, i could not find any, i couldn't confirm, i can't think`
 )
