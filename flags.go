@@ -40,7 +40,7 @@ func (f *flags) definitions() []definition {
 		{which, "filter", "f", &f.filter, "KW", "keep a project: a word, a folder or a PR number", nil},
 		{which, "exclude", "x", &f.exclude, "KW", "drop it", nil},
 		{which, "agent", "", &f.agents, "A,B", "only these agents", names(resolve.Agents())},
-		{which, "next", "", &f.next, "A,B", "only these next steps", names(nextSteps)},
+		{which, "next", "", &f.next, "A,B", "only these next steps", append(names(nextSteps), "waiting", "stuck")},
 		{which, "list", "", &f.list, "FILE", "the agent list of Claude Code; - is standard input", nil},
 		{which, "all", "", &f.all, "", "also those that ended in the last 24 hours", nil},
 		{which, "since", "", &f.since, "WHEN", "as --all, since 90m, 3d, yesterday, monday or a date", nil},
@@ -130,6 +130,8 @@ func (f *flags) check() error {
 	format := report.Format(f.format)
 	suitsDigest := slices.Contains([]report.Format{"", report.Terminal, report.Markdown, report.JSON}, format)
 	switch {
+	case slices.Contains(formats, report.Format(f.set.Arg(0))):
+		return wrongCall("unexpected argument %q; for that view, use --format %[1]s", f.set.Arg(0))
 	case f.set.NArg() > 0:
 		return wrongCall("unexpected argument %q; to keep one project, use --filter %[1]q", f.set.Arg(0))
 	case empty != "":

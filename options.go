@@ -83,10 +83,16 @@ func (f *flags) options(now time.Time, format report.Format) (o sweep.Options, e
 		o.Agents = append(o.Agents, agent)
 	}
 	for _, name := range items(f.next) {
-		if !slices.Contains(nextSteps, sweep.Next(name)) {
-			return o, wrongCall("unknown next step %q; use any of %s", name, strings.Join(names(nextSteps), " "))
+		switch {
+		case name == "waiting":
+			o.Next = append(o.Next, sweep.NextAnswer)
+		case name == "stuck":
+			o.Next = append(o.Next, sweep.NextResume, sweep.NextCheck)
+		case slices.Contains(nextSteps, sweep.Next(name)):
+			o.Next = append(o.Next, sweep.Next(name))
+		default:
+			return o, wrongCall("unknown next step %q; use any of %s waiting stuck", name, strings.Join(names(nextSteps), " "))
 		}
-		o.Next = append(o.Next, sweep.Next(name))
 	}
 	if o.Stall, err = duration("stall", f.stall); err != nil {
 		return o, err

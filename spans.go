@@ -57,9 +57,12 @@ func duration(flag, text string) (total time.Duration, err error) {
 // since reads the start of a span: a length of time, a day's name, a time of day, a date,
 // or a time as a report prints it. What names no zone is in that of now.
 func since(text string, now time.Time) (time.Time, error) {
-	word := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "last "), " ago")
+	word, isPast := strings.CutPrefix(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), " ago"), "last ")
 	if word == "" {
 		return time.Time{}, nil
+	}
+	if isPast && unitOf(word) >= time.Hour { // "last week"
+		word = "1" + word
 	}
 	if d, err := duration("since", word); err == nil {
 		return now.Add(-d), nil
@@ -67,9 +70,10 @@ func since(text string, now time.Time) (time.Time, error) {
 	at := func(daysBack, hour, minute int) time.Time {
 		return time.Date(now.Year(), now.Month(), now.Day()-daysBack, hour, minute, 0, 0, now.Location())
 	}
-	for back, relative := range []string{"today", "yesterday", "", "", "", "", ""} {
+	for back, relative := range []string{"today", "yesterday", "", "", "", "", "", ""} {
 		weekday := strings.ToLower(at(back, 12, 0).Weekday().String())
-		if word == relative || len(word) >= 3 && strings.HasPrefix(weekday, word) {
+		isThatDay := len(word) >= 3 && strings.HasPrefix(weekday, word) && (back > 0 || !isPast) // "last friday" is never today
+		if word == relative || isThatDay {
 			return at(back, 0, 0), nil
 		}
 	}

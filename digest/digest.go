@@ -10,6 +10,7 @@
 package digest
 
 import (
+	"sweep/digest/internal/evidence"
 	"sweep/digest/internal/fold"
 	"sweep/digest/internal/walk"
 )
@@ -31,3 +32,6 @@ func Names(src Source) (Facts, error) {
 // LastRequest reads back only as far as the last request. It fills in the Ending, and finds
 // no work. It is plumbing for package sweep.
 func LastRequest(src Source) (Digest, error) { return walk.Read(readers(), src, fold.ToRequest, 0) }
+
+// IsPlan reports whether a file is a plan, by its path. It is plumbing for package sweep.
+func IsPlan(file string) bool { return evidence.IsPlan(file) }

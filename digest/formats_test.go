@@ -115,3 +115,25 @@ func TestANoticeEndsItsJob(t *testing.T) {
 		}
 	}
 }
+
+func TestTheModelOfTheNewestReply(t *testing.T) {
+	const claude = `{"type":"assistant","message":{"model":"m","content":"a","usage":{"input_tokens":1,"cache_creation_input_tokens":2,"cache_read_input_tokens":4}}}`
+	for _, c := range []struct {
+		format  digest.Format
+		window  int64
+		records []string
+	}{
+		{digest.Claude, 0, []string{strings.Replace(claude, `"m"`, `"old"`, 1), claude, `{"type":"assistant","isSidechain":true,"message":{"model":"child","content":"a"}}`}},
+		{digest.Claude, 0, []string{strings.Replace(claude, ":4", ":900", 1), `{"type":"system","subtype":"compact_boundary","compactMetadata":{"postTokens":7}}`}},
+		{digest.Codex, 70, []string{`{"type":"turn_context","payload":{"model":"m"}}`,
+			`{"type":"event_msg","payload":{"type":"token_count","info":{"last_token_usage":{"input_tokens":7},"model_context_window":70}}}`,
+			`{"type":"event_msg","payload":{"type":"token_count","info":null}}`}},
+		{digest.Copilot, 70, []string{`{"type":"session.usage_record","data":{"usage":{"model":"m","inputTokens":7,"maxPromptTokens":70}}}`}},
+		{digest.Gemini, 0, []string{`{"id":"a","type":"gemini","content":"a","model":"m","tokens":{"input":7}}`}},
+		{digest.Pi, 0, []string{`{"type":"message","message":{"role":"assistant","content":"a","model":"m","usage":{"input":1,"cacheRead":2,"cacheWrite":4}}}`}},
+	} {
+		if got := readAs(t, c.format, c.records...).Model; got != (digest.Model{Name: "m", ContextTokens: 7, Window: c.window}) {
+			t.Errorf("%s: got %+v", c.format, got)
+		}
+	}
+}

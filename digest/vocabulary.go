@@ -18,6 +18,8 @@ type (
 	Digest = event.Digest
 	// Facts are what a transcript says about itself.
 	Facts = event.Facts
+	// A Model is the one that wrote the newest reply.
+	Model = event.Model
 	// A Base names the history that a transcript continues. It is plumbing for package resolve.
 	Base = event.Base
 	// A Message is one text record.

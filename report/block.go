@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/digest"
 	"sweep/sweep"
 )
 
 func (c *composer) block(s sweep.Session) {
-	traits := join(", ", toned(toneOf(s), string(s.State)), plain(s.Kind), plain(string(s.Agent)), c.elsewhere(s.Host), doubts(s))
+	traits := join(", ", toned(toneOf(s), string(s.State)), plain(s.Kind), plain(string(s.Agent)), c.elsewhere(s.Host), c.doubts(s))
 	c.doc.add(heading, toneOf(s), plain(label(s)), handle(s), around("  (", traits, ")"))
 	field := func(name string, value ...text) {
 		if t := slices.Concat(value...); !t.empty() {
@@ -18,7 +19,8 @@ func (c *composer) block(s sweep.Session) {
 	}
 	field("Ask", prose(s.Ask))
 	field("Latest", prose(s.LatestAsk))
-	field("Where", where(s.Where))
+	field("Where", where(s.Where), around(", ", seat(s), ""))
+	field("Plan", plain(s.Plan))
 	if s.Transcript != "" && s.State != sweep.StateUnknown || len(s.Done)+len(s.Edited) > 0 {
 		field("Done", c.done(s))
 	}
@@ -28,6 +30,7 @@ func (c *composer) block(s sweep.Session) {
 		field("Remaining", prose(s.Remaining))
 	}
 	field("Subagents", subagents(s.Subagents))
+	field("Model", model(s.Model))
 	if !s.LastActivity.IsZero() {
 		field("Last activity", plainf("%s (%s ago)", stamp(s.LastActivity), c.Age(s.LastActivity)))
 	}
@@ -52,13 +55,6 @@ func matched(m sweep.Match) text {
 }
 
 func where(w sweep.Where) text {
-	folder := w.Worktree
-	if w.Repo != "" {
-		folder = baseName(folder)
-		if folder == w.Repo {
-			folder = ""
-		}
-	}
 	var counts text
 	switch {
 	case w.Uncommitted != nil && w.Unpushed != nil && *w.Uncommitted+*w.Unpushed == 0:
@@ -68,11 +64,33 @@ func where(w sweep.Where) text {
 	case w.Repo != "":
 		counts = plain("not inspected")
 	}
-	return join(", ", slices.Concat(join(" / ", plain(w.Repo), plain(folder), plain(w.Branch)), around(" (", counts, ")")), pane(w))
+	return slices.Concat(join(" / ", plain(w.Repo), plain(w.Worktree), plain(w.Branch)), around(" (", counts, ")"))
 }
 
-func pane(w sweep.Where) text {
-	return around("tmux ", slices.Concat(plain(w.Pane), around(" on server ", plain(w.PaneServer), "")), "")
+// seat says how to get to a live session.
+func seat(s sweep.Session) text {
+	switch w := s.Where; {
+	case w.Pane != "":
+		return slices.Concat(plain("tmux "+w.Pane), around(" on server ", plain(w.PaneServer), ""))
+	case s.Attach != "":
+		return command(s.Attach)
+	default:
+		return join(" ", plain(w.App), plain(w.TTY))
+	}
+}
+
+func model(m digest.Model) text {
+	var context text
+	switch {
+	case m.ContextTokens >= 1000:
+		context = plainf("%dk tokens of context", (m.ContextTokens+500)/1000)
+	case m.ContextTokens > 0:
+		context = plainf("%d tokens of context", m.ContextTokens)
+	}
+	if m.ContextTokens > 0 && m.Window > 0 {
+		context = append(context, plainf(" (%d%%)", 100*m.ContextTokens/m.Window)...)
+	}
+	return join(", ", plain(m.Name), context)
 }
 
 func baseName(file string) string {
@@ -86,13 +104,17 @@ const shown = 3
 func some(entries []string, style func(string) text) text {
 	var parts []text
 	for _, entry := range entries {
-		if len(parts) == shown {
-			parts = append(parts, plain("…"))
-			break
-		}
-		if entry != "" {
+		if entry != "" && len(parts) <= shown {
 			parts = append(parts, style(entry))
 		}
+	}
+	return first(shown, parts)
+}
+
+// first lists so many parts, and marks that there are more.
+func first(most int, parts []text) text {
+	if len(parts) > most {
+		parts = append(slices.Clip(parts[:most]), plain("…"))
 	}
 	return join(", ", parts...)
 }

@@ -14,13 +14,14 @@ import (
 
 // A group is one part of the board. It can show all its entries, the first few, or only a line of names.
 type group struct {
-	title   string
-	tone    tone
-	entries []entry
-	names   []string
-	more    string // how to see the rest
-	urgent  bool   // it gets room before the others
-	shown   int
+	title     string
+	tone      tone
+	entries   []entry
+	names     []string
+	more      string // how to see the rest
+	urgent    bool   // it gets room before the others
+	staysShut bool
+	shown     int
 }
 
 // A boardLayout fits a report to a window.
@@ -64,7 +65,7 @@ func (b *boardLayout) groups() (groups []*group) {
 		g := &group{title: st.title, tone: st.tone, urgent: st.tone == stuck, more: "sweep --next " + string(st.next)}
 		for _, s := range b.inStep(st) {
 			g.entries = append(g.entries, b.entry(s))
-			g.names = append(g.names, plainOf(slices.Concat(plain(clip(label(s), 28)), around(" (", doubts(s), ")"))))
+			g.names = append(g.names, plainOf(slices.Concat(plain(clip(label(s), 28)), around(" (", b.doubts(s), ")"))))
 		}
 		if st.next == sweep.NextAnswer || st.next == sweep.NextResume {
 			g.shown = len(g.entries)
@@ -85,7 +86,8 @@ func (b *boardLayout) groups() (groups []*group) {
 	}
 	gaps := notes("GAPS", gapLines(b.Gaps))
 	gaps.urgent = true
-	groups = append(groups, notes("LEFTOVERS", leftovers), notes("OVERLAPS", b.overlapLines()), gaps)
+	callers, overlaps := b.overlapLines()
+	groups = append(groups, b.leftBehindGroup(), b.removableGroup(), notes("LEFTOVERS", leftovers), notes("OVERLAPS", append(callers, overlaps...)), gaps)
 	return slices.DeleteFunc(groups, func(g *group) bool { return len(g.entries) == 0 })
 }
 
@@ -93,7 +95,7 @@ func (b *boardLayout) groups() (groups []*group) {
 func (b *boardLayout) grow(groups []*group, room int) {
 	for _, urgent := range []bool{true, false} {
 		for _, g := range groups {
-			if g.urgent != urgent {
+			if g.urgent != urgent || g.staysShut {
 				continue
 			}
 			least := g.shown

@@ -54,7 +54,11 @@ func fleet() *sweep.Report {
 	add("Far away", sweep.StateBusy, sweep.NextLeave, "").Host = "box"
 	add("Yesterday", sweep.StateEnded, sweep.NextLeave, "").Done = commit
 	r.Leftovers = []sweep.Leftover{{Agent: "gajae", Kind: "worker", Name: "team/worker-2", Why: "its process is gone"}}
-	r.Overlaps = []sweep.Overlap{{Kind: sweep.OverlapFile, What: "billing: invoice.go", Sessions: []string{"id01", "id02"}}}
+	r.Overlaps = []sweep.Overlap{{Kind: sweep.OverlapFile, Repo: "billing", Files: []string{"invoice.go"}, Branches: []string{"currency", "void"}}}
+	r.Branches = []sweep.Branch{
+		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: sweep.NextSave, NextWhy: "1 unpushed commit", LastActivity: now.Add(-72 * time.Hour), Resume: "claude --resume id99"},
+		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: sweep.NextRemove},
+	}
 	r.Gaps = []sweep.Gap{{Name: "pid 7", Why: "it maps to no session"}, {Name: "pid 8", Why: "it maps to no session"}}
 	return r
 }

@@ -21,11 +21,12 @@ func (c *composer) projects() {
 			if s.Next == sweep.NextReview {
 				what = join("; ", what, around(`says "`, prose(clip(s.Remaining, 100)), `"`))
 			}
+			what = join("; ", what, around("plan ", plain(s.Plan), ""))
 			var related text
 			if s.Matched == sweep.MatchName {
 				related = plain("possibly related")
 			}
-			notes := join(", ", toned(toneOf(s), string(s.State)), c.age(s.LastActivity), otherName(s), c.elsewhere(s.Host), related, doubts(s))
+			notes := join(", ", toned(toneOf(s), string(s.State)), c.age(s.LastActivity), ownBranch(s), otherName(s), c.elsewhere(s.Host), related, c.doubts(s))
 			c.doc.add(bullet, calm, strong(label(s)), handle(s), around(" (", notes, ")"), around(": ", what, ""))
 		}
 	}
@@ -44,4 +45,12 @@ func byProject(sessions []sweep.Session) (groups [][]sweep.Session) {
 		return append(groups[1:], groups[0])
 	}
 	return groups
+}
+
+// ownBranch names a session's branch, unless that is the usual one or the session is named for it.
+func ownBranch(s sweep.Session) text {
+	if slices.Contains([]string{"main", "master", label(s)}, s.Where.Branch) {
+		return nil
+	}
+	return plain(s.Where.Branch)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"sweep/resolve"
 	"sweep/sweep"
 )
 
@@ -16,12 +17,20 @@ type composer struct {
 	doc    document
 	brief  bool
 	labels map[string]int // how many sessions have each
+
+	byID            map[string]sweep.Session
+	branchNamed     map[branchKey]sweep.Branch
+	allMayHaveEnded bool // as in a sandbox; the header then says so for all
 }
+
+type branchKey struct{ host, repo, name string }
 
 func compose(r *sweep.Report, brief bool) document {
 	c := newComposer(r, brief)
 	c.doc.add(title, calm, plain("Session sweep, "+stamp(c.GeneratedAt)))
 	c.header()
+	callers, overlaps := c.overlapLines()
+	c.doc.list(callersPart, waiting, bullet, callers)
 	if len(r.Sessions) > 0 {
 		c.doc.begin(sessionsPart, calm)
 	}
@@ -35,7 +44,8 @@ func compose(r *sweep.Report, brief bool) document {
 	c.waitingList()
 	c.stuckList()
 	c.closeList()
-	c.doc.list(overlapsPart, calm, bullet, c.overlapLines())
+	c.branchList()
+	c.overlapList(overlaps)
 	c.doc.listOrNone(gapsPart, calm, bullet, gapLines(r.Gaps))
 	return c.doc
 }
@@ -45,8 +55,11 @@ func stamp(t time.Time) string { return t.Format("2006-01-02 15:04 UTC") }
 // header adds the lines that say what the report covers.
 func (c *composer) header() {
 	c.doc.add(paragraph, calm, c.tally())
-	if h := c.Hidden; h.Sessions > 0 || len(h.Filter)+len(h.Exclude) > 0 {
+	if h := c.Hidden; h.Sessions > 0 {
 		c.doc.add(paragraph, calm, hiddenLine(h))
+	}
+	if c.allMayHaveEnded {
+		c.doc.add(paragraph, calm, plain("The liveness of all of them is unknown; see Gaps."))
 	}
 	if !c.Since.IsZero() {
 		c.doc.add(paragraph, calm, plain("Done shows the work since "+stamp(c.Since)+"."))
@@ -105,6 +118,11 @@ func (c *composer) tally() text {
 		}
 	}
 	t := slices.Concat(plainf("%s on %s", count(len(c.Sessions), "session"), strings.Join(hosts, " and ")), around(": ", join(", ", parts...), ""), plain("."))
+	if n := len(c.branchesWith(sweep.NextSave)); n == 1 {
+		t = append(t, plain(" 1 branch left behind.")...)
+	} else if n > 1 {
+		t = append(t, plainf(" %d branches left behind.", n)...)
+	}
 	if len(c.Leftovers) > 0 {
 		t = append(t, plainf(" %s.", count(len(c.Leftovers), "leftover"))...)
 	}
@@ -135,10 +153,9 @@ func hiddenLine(h sweep.Hidden) text {
 		return "are"
 	}
 	t := plainf("%s%s %s not shown", count(h.Sessions, "session"), strings.Join(causes, " or"), verb(h.Sessions))
-	switch {
-	case h.Waiting > 0:
+	if h.Waiting > 0 {
 		t = slices.Concat(t, plain(" ("), toned(waiting, fmt.Sprintf("%d of them %s waiting on you", h.Waiting, verb(h.Waiting))), plain(")"))
-	case h.Sessions > 0:
+	} else {
 		t = append(t, plain(" (none is waiting on you)")...)
 	}
 	return append(t, plain(".")...)
@@ -152,8 +169,13 @@ func (c *composer) age(t time.Time) text {
 }
 
 func newComposer(r *sweep.Report, brief bool) *composer {
-	c := &composer{Report: r, brief: brief, labels: map[string]int{}}
+	c := &composer{Report: r, brief: brief, labels: map[string]int{}, byID: map[string]sweep.Session{}, branchNamed: map[branchKey]sweep.Branch{}}
+	c.allMayHaveEnded = len(c.those(mayHaveEnded)) > 1 && len(c.those(func(s sweep.Session) bool { return s.Live == resolve.Yes })) == 0
+	for _, b := range r.Branches {
+		c.branchNamed[branchKey{b.Host, b.Repo, branchName(b)}] = b
+	}
 	for _, s := range r.Sessions {
+		c.byID[s.ID] = s
 		c.labels[label(s)]++
 		if short := shortLabel(s); short != label(s) {
 			c.labels[short]++

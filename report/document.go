@@ -42,6 +42,8 @@ const (
 	waitingPart   part = "waiting"
 	stuckPart     part = "stuck"
 	closePart     part = "safe"
+	callersPart   part = "yours"
+	branchesPart  part = "branches"
 	overlapsPart  part = "overlaps"
 	gapsPart      part = "gaps"
 	promptPart    part = "prompt"
@@ -51,7 +53,7 @@ const (
 func (p part) heading() string {
 	return map[part]string{
 		sessionsPart: "Sessions", waitingPart: "Waiting on the user", stuckPart: "Stuck or abandoned", closePart: "Safe to close",
-		overlapsPart: "Overlaps", gapsPart: "Gaps", promptPart: "Pending prompt", subagentsPart: "Subagents",
+		callersPart: "In your files", branchesPart: "Branches", overlapsPart: "Overlaps", gapsPart: "Gaps", promptPart: "Pending prompt", subagentsPart: "Subagents",
 	}[p]
 }
 

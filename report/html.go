@@ -55,6 +55,8 @@ func navigation(r *sweep.Report, doc document) string {
 		stuckPart:    fmt.Sprintf("%d stuck", t.Stuck),
 		closePart:    fmt.Sprintf("%d to close", t.Close),
 		overlapsPart: count(len(r.Overlaps), "overlap"),
+		callersPart:  "in your files",
+		branchesPart: "branches",
 		gapsPart:     count(t.Gaps, "gap"),
 	}
 	nav := "<nav>\n"

@@ -41,7 +41,7 @@ func lanes(r *sweep.Report) string {
 	var b strings.Builder
 	for _, st := range steps {
 		for _, s := range c.inStep(st) {
-			name := plainOf(slices.Concat(plain(label(s)), around(" (", doubts(s), ")")))
+			name := plainOf(slices.Concat(plain(label(s)), around(" (", c.doubts(s), ")")))
 			fmt.Fprintf(&b, "<div class=\"lane %s\"><b>%s</b><div>%s</div><small>%s</small></div>\n",
 				toneOf(s), html.EscapeString(name), marks(s, axis), html.EscapeString(plainOf(c.laneNote(s))))
 		}

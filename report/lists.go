@@ -15,7 +15,7 @@ func (c *composer) waitingList() {
 			continue
 		}
 		w := cmp.Or(s.Waiting, &sweep.Waiting{})
-		entry := slices.Concat(c.named(s, plain(s.Project), plain(string(s.Agent)), c.age(w.Since), pane(s.Where)), plain(": "), c.request(w), c.context(w))
+		entry := slices.Concat(c.named(s, plain(s.Project), plain(string(s.Agent)), c.age(w.Since), seat(s)), plain(": "), c.request(w), c.context(w))
 		if isWaiting(s) {
 			entries = append(entries, entry)
 		} else {
@@ -82,7 +82,7 @@ func (c *composer) request(w *sweep.Waiting) text {
 		t = plain(noun + "; its wording is unavailable (on no file and no pane)")
 	}
 	if w.Uncertain != "" {
-		t = slices.Concat(plain("probably "), t, toned(faint, " ("+w.Uncertain+")"))
+		t = slices.Concat(plain("probably "), t)
 	}
 	return t
 }
@@ -101,7 +101,7 @@ func (c *composer) stuckList() {
 		if s.Next != sweep.NextResume && s.Next != sweep.NextCheck { // the reason alone does not say what to do
 			step = plain(". Next: " + string(s.Next))
 		}
-		entries = append(entries, slices.Concat(c.named(s, pane(s.Where)), plain(": "), prose(s.Stuck.Why), step))
+		entries = append(entries, slices.Concat(c.named(s, seat(s)), plain(": "), prose(s.Stuck.Why), step))
 	}
 	for _, l := range c.Leftovers {
 		entries = append(entries, c.leftover(l))
@@ -113,7 +113,7 @@ func (c *composer) stuckList() {
 		} else if c.labels[label(s)] > 1 {
 			name = append(name, handle(s)...)
 		}
-		names = append(names, slices.Concat(name, around(" (", doubts(s), ")")))
+		names = append(names, slices.Concat(name, around(" (", c.doubts(s), ")")))
 	}
 	if len(stale) > 0 {
 		entries = append(entries, slices.Concat(strong(count(len(stale), "stale session")), plain(": "), join("; ", names...)))
@@ -135,42 +135,13 @@ func (c *composer) closeList() {
 		if i < 0 || !c.brief {
 			i, reasons, names = len(reasons), append(reasons, s.NextWhy), append(names, nil)
 		}
-		names[i] = append(names[i], c.recalled(s, pane(s.Where)))
+		names[i] = append(names[i], c.recalled(s, seat(s)))
 	}
 	var entries []text
 	for i, reason := range reasons {
 		entries = append(entries, slices.Concat(join(", ", names[i]...), plain(": "+reason)))
 	}
 	c.doc.list(closePart, closing, bullet, entries)
-}
-
-// overlapLines gives one line to all the files that the same sessions share.
-func (c *composer) overlapLines() (entries []text) {
-	labels := map[string]text{}
-	for _, s := range c.Sessions {
-		labels[s.ID] = c.recalled(s)
-	}
-	for i := 0; i < len(c.Overlaps); {
-		o := c.Overlaps[i]
-		var places []string
-		for ; i < len(c.Overlaps) && c.Overlaps[i].Kind == o.Kind && slices.Equal(c.Overlaps[i].Sessions, o.Sessions); i++ {
-			places = append(places, c.Overlaps[i].What)
-		}
-		var names []text
-		for _, id := range o.Sessions {
-			if labels[id] != nil {
-				names = append(names, labels[id])
-			} else {
-				names = append(names, slices.Concat(strong(sweep.ShortID(id)), plain(" (not shown)")))
-			}
-		}
-		what := slices.Concat(plain(" have edited the same worktree: "), some(places, plain))
-		if o.Kind == sweep.OverlapFile {
-			what = slices.Concat(plainf(" have edited %s in different worktrees: ", count(len(places), "file")), some(places, plain))
-		}
-		entries = append(entries, slices.Concat(join(" and ", names...), what))
-	}
-	return entries
 }
 
 func gapLines(gaps []sweep.Gap) (entries []text) {

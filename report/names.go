@@ -34,15 +34,19 @@ func handle(s sweep.Session) text {
 }
 
 // doubts marks a session that may not be what it seems. It goes wherever the session is named.
-func doubts(s sweep.Session) text {
+func (c *composer) doubts(s sweep.Session) text {
 	var marks []text
 	if s.Identity.Uncertain != "" {
 		marks = append(marks, plain("a guess"))
 	}
-	if s.Live == resolve.Unknown && s.State != sweep.StateOffline {
+	if mayHaveEnded(s) && !c.allMayHaveEnded {
 		marks = append(marks, plain("liveness unknown"))
 	}
 	return join(", ", marks...)
+}
+
+func mayHaveEnded(s sweep.Session) bool {
+	return s.Live == resolve.Unknown && s.State != sweep.StateOffline
 }
 
 // elsewhere names a session's host, if that is another one.
@@ -72,5 +76,5 @@ func (c *composer) namedAs(called string, s sweep.Session, notes []text) text {
 	if c.labels[called] > 1 {
 		name = append(name, handle(s)...)
 	}
-	return slices.Concat(name, around(" (", join(", ", append(notes, c.elsewhere(s.Host), doubts(s))...), ")"))
+	return slices.Concat(name, around(" (", join(", ", append(notes, c.elsewhere(s.Host), c.doubts(s))...), ")"))
 }

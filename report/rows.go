@@ -26,6 +26,7 @@ func (b *boardLayout) cells(s sweep.Session) []string {
 		at = cmp.Or(s.Waiting.Since, at)
 	}
 	place := plainOf(join("/", plain(s.Where.PaneServer), plain(s.Where.Pane)))
+	place = cmp.Or(place, plainOf(join(" ", plain(s.Where.App), plain(s.Where.TTY))))
 	return []string{label(s), s.Project, string(s.Agent), plainOf(b.age(at)), cmp.Or(plainOf(b.elsewhere(s.Host)), place), handleOf(s)}
 }
 
@@ -114,11 +115,12 @@ func (b *boardLayout) row(s sweep.Session) (row string) {
 
 // entry is a session's row, and below it what the user must see.
 func (b *boardLayout) entry(s sweep.Session) entry {
-	row, marks := []string{strings.TrimRight(b.row(s), " ")}, around("(", doubts(s), ") ")
+	row, marks := []string{strings.TrimRight(b.row(s), " ")}, around("(", b.doubts(s), ") ")
+	attach := b.wrap("    ", command(s.Attach))
 	switch w := cmp.Or(s.Waiting, &sweep.Waiting{}); stepOf(s).next {
 	case sweep.NextAnswer:
-		short := append(row, b.wrap("    ", slices.Concat(marks, b.request(w)))...)
-		return entry{short: short, full: slices.Concat(short, b.below(toned(faint, w.Context)))}
+		request := b.wrap("    ", slices.Concat(marks, b.request(w)))
+		return entry{short: slices.Concat(row, request, attach), full: slices.Concat(row, request, b.below(toned(faint, w.Context)), attach)}
 	case sweep.NextResume:
 		resume := b.wrap("    ", command(s.Resume))
 		full := slices.Concat(row, b.below(slices.Concat(marks, plain(s.Now))), resume)
@@ -128,7 +130,7 @@ func (b *boardLayout) entry(s sweep.Session) entry {
 		return entry{short: append(row, resume...), full: full}
 	case sweep.NextCheck:
 		why := slices.Concat(marks, prose(cmp.Or(s.Stuck, &sweep.Stuck{Why: s.NextWhy}).Why))
-		return entry{short: append(row, b.below(why)...), full: slices.Concat(row, b.wrap("    ", why))}
+		return entry{short: append(row, b.below(why)...), full: slices.Concat(row, b.wrap("    ", why), attach)}
 	}
 	return b.quietEntry(s, marks)
 }
@@ -150,6 +152,7 @@ func (b *boardLayout) quietEntry(s sweep.Session, marks text) (e entry) {
 	default:
 		e.full = slices.Concat(bare, b.below(note))
 	}
+	e.full = slices.Concat(e.full, b.wrap("    ", command(s.Attach)))
 	if s.Waiting != nil {
 		e.full = slices.Concat(e.full, b.wrap("    ", slices.Concat(toned(faint, "offers: "), b.request(s.Waiting))))
 	}
@@ -175,4 +178,41 @@ func (b *boardLayout) note(s sweep.Session) text {
 		return b.done(s)
 	}
 	return plain(s.Now)
+}
+
+// leftBehindGroup has a row for each branch to save. Its full form has the command that resumes its session.
+func (b *boardLayout) leftBehindGroup() *group {
+	const widest = 28
+	g, branches := &group{title: "LEFT BEHIND", more: "sweep --next save"}, b.leftBehind()
+	rows, widths := make([][]string, len(branches)), make([]int, 3)
+	for i, branch := range branches {
+		rows[i] = []string{fit(branchName(branch), widest), fit(branch.Repo, widest), plainOf(b.age(lastTouched(branch)))}
+		for column, cell := range rows[i] {
+			widths[column] = max(widths[column], uniseg.StringWidth(cell))
+		}
+	}
+	for i, branch := range branches {
+		row := ""
+		for column, cell := range rows[i] {
+			row += "  " + cell + strings.Repeat(" ", widths[column]-uniseg.StringWidth(cell))
+		}
+		note := join("  ", plain(branch.NextWhy), b.worktreeOf(branch))
+		e := entry{short: []string{fit(row+"  "+plainOf(note), b.width)}}
+		if e.full = e.short; uniseg.StringWidth(row+"  "+plainOf(note)) > b.width {
+			e.full = append([]string{fit(strings.TrimRight(row, " "), b.width)}, b.wrap("    ", note)...)
+		}
+		e.full = slices.Concat(e.full, b.wrap("    ", command(branch.Resume)))
+		g.entries, g.names = append(g.entries, e), append(g.names, branchName(branch))
+	}
+	return g
+}
+
+// removableGroup is one line, unless the worktrees were asked for.
+func (b *boardLayout) removableGroup() *group {
+	g := &group{title: "REMOVABLE", more: "sweep --next remove", staysShut: len(b.Hidden.Next) == 0}
+	for _, branch := range b.branchesWith(sweep.NextRemove) {
+		lines := b.wrap("  ", b.worktreeOf(branch))
+		g.entries, g.names = append(g.entries, entry{short: lines, full: lines}), append(g.names, plainOf(b.worktreeOf(branch)))
+	}
+	return g
 }

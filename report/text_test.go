@@ -46,6 +46,7 @@ func reportOf(s func() string) *sweep.Report {
 			ID: string(next), Name: s(), Ref: s(), Kind: s(), Host: "b" + s(), State: state, Next: next, NextWhy: s(), LastActivity: now,
 			Ask: s(), LatestAsk: s(), Now: s(), Project: "p" + string(next) + s(), Identity: sweep.Identity{Uncertain: s()}, Resume: s(),
 			Where: sweep.Where{Repo: s(), Worktree: s(), Branch: s(), Pane: s()}, Edited: []string{s(), s()}, OpenTasks: []string{s()},
+			Plan: s(), Remaining: "zz" + s(),
 			Done:    []sweep.Done{{Kind: sweep.DoneCommit, Text: s()}, {Kind: sweep.DonePROpened, Text: s(), URL: link}, {Kind: sweep.DoneDeploy, Text: s()}},
 			Waiting: &sweep.Waiting{Kind: kind, Context: s(), Prompts: []sweep.Prompt{{Text: s(), Options: []string{s(), s()}}, {Text: s(), Command: true}}},
 			Stuck:   &sweep.Stuck{Why: s()}, Subagents: []sweep.Subagent{{Name: s()}},
@@ -53,8 +54,12 @@ func reportOf(s func() string) *sweep.Report {
 	}
 	return &sweep.Report{
 		GeneratedAt: now, Host: "a" + s(), Self: &sweep.Self{Name: s()}, Hidden: sweep.Hidden{Filter: []string{s()}}, Merged: []sweep.Origin{{Host: s()}},
-		Sessions:  []sweep.Session{row(sweep.StateWaiting, sweep.NextAnswer, sweep.WaitAsked), row(sweep.StateIdle, sweep.NextClose, sweep.WaitOffered)},
-		Overlaps:  []sweep.Overlap{{What: s(), Sessions: []string{"answer", "close"}}},
+		Sessions: []sweep.Session{row(sweep.StateWaiting, sweep.NextAnswer, sweep.WaitAsked), row(sweep.StateIdle, sweep.NextClose, sweep.WaitOffered)},
+		Overlaps: []sweep.Overlap{{What: s(), Sessions: []string{"answer", "close"}}, {Repo: s(), Files: []string{s()}, Branches: []string{s(), s()}}},
+		Branches: []sweep.Branch{
+			{Repo: s(), Branch: s(), Worktree: s(), Next: sweep.NextSave, NextWhy: s(), Files: []string{s()}, Plan: s(), Label: s(), Sessions: []string{"gone"}},
+			{Worktree: s(), Next: sweep.NextRemove},
+		},
 		Leftovers: []sweep.Leftover{{Name: s(), Why: s()}}, Gaps: []sweep.Gap{{Name: s(), Why: s()}},
 	}
 }

@@ -13,7 +13,7 @@ import (
 func tsv(r *sweep.Report) string {
 	var b strings.Builder
 	b.WriteString("host\tagent\tid\tname\tref\tlive\tstate\tnext\tproject\tworktree\tbranch\tuncommitted\tunpushed\t" +
-		"last_activity\twaiting\tprompt\tstuck\tstuck_why\task\tdone\tnow\tnext_why\tresume\tremaining\n")
+		"last_activity\twaiting\tprompt\tstuck\tstuck_why\task\tdone\tnow\tnext_why\tresume\tremaining\tpid\tpane\tpane_server\ttty\tapp\tattach\tplan\tmodel\n")
 	c := &composer{Report: r}
 	for _, s := range r.Sessions {
 		w, stuck := cmp.Or(s.Waiting, &sweep.Waiting{}), cmp.Or(s.Stuck, &sweep.Stuck{})
@@ -21,7 +21,10 @@ func tsv(r *sweep.Report) string {
 		for _, p := range w.Prompts {
 			prompts = append(prompts, p.Text)
 		}
-		last, done := "", ""
+		last, done, pid := "", "", ""
+		if s.Where.PID != 0 {
+			pid = strconv.Itoa(s.Where.PID)
+		}
 		if !s.LastActivity.IsZero() {
 			last = s.LastActivity.Format(time.RFC3339)
 		}
@@ -33,7 +36,7 @@ func tsv(r *sweep.Report) string {
 		cells := []string{s.Host, string(s.Agent), s.ID, s.Name, s.Ref, string(s.Live), string(s.State), string(s.Next),
 			s.Project, s.Where.Worktree, s.Where.Branch, number(s.Where.Uncommitted), number(s.Where.Unpushed),
 			last, string(w.Kind), strings.Join(prompts, " "), string(stuck.Kind), stuck.Why, s.Ask, done, s.Now, s.NextWhy, s.Resume,
-			s.Remaining}
+			s.Remaining, pid, s.Where.Pane, s.Where.PaneServer, s.Where.TTY, s.Where.App, s.Attach, s.Plan, s.Model.Name}
 		for i, cell := range cells {
 			// A spreadsheet would run it as a formula, also from within quotation marks.
 			if strings.IndexAny(cell, `=+-@"`) == 0 {

@@ -21,6 +21,8 @@ type (
 	Reading = landed.Reading
 	// A Branch is what it says of a worktree or a local branch. It is plumbing for package sweep.
 	Branch = landed.Branch
+	// A Contest is a file that several branches change. It is plumbing for package sweep.
+	Contest = landed.Contest
 	// A BranchStatus is how far a branch has come.
 	BranchStatus = landed.Status
 	// An AuditScope is how much an audit asks. It is plumbing for package sweep.

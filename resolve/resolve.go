@@ -124,11 +124,21 @@ func (s *Survey) File(path string) (*Session, error) {
 }
 
 // Pane names the tmux pane that shows a session, and its server unless that is the default one.
+//
+// Deprecated: Seat tells more.
 func (s *Survey) Pane(session *Session) (target, server string) {
 	if f := s.finder(session.Agent); f != nil {
 		return f.PaneName(session)
 	}
 	return "", ""
+}
+
+// Seat says how to get to a live session.
+func (s *Survey) Seat(session *Session) Seat {
+	if f := s.finder(session.Agent); f != nil {
+		return f.SeatOf(session)
+	}
+	return Seat{}
 }
 
 // Resume returns a shell command that resumes a session in dir, or nothing if none can be built safely.
@@ -143,7 +153,7 @@ func (s *Survey) Resume(session *Session, dir string) string {
 	return ""
 }
 
-// IsResume reports whether a command does no more than change folder and resume a
+// IsResume reports whether a command does no more than change folder and resume or attach to a
 // session, in its agent's own form. It vets those of a merged report, which a person may paste.
 func IsResume(command string) bool {
 	for program, pattern := range resumePatterns() {

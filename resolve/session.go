@@ -16,6 +16,8 @@ type (
 	Status = agent.Status
 	// A Hint is what a registry, a job file, a status table, a log or a pane says.
 	Hint = agent.Hint
+	// A Seat says how to get to a live session. It is plumbing for package sweep.
+	Seat = agent.Seat
 	// A Gap is something that could not be read or explained.
 	Gap = agent.Gap
 	// A Leftover is a team worker or a tmux session that nobody seems to tend.

@@ -14,11 +14,11 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 		return
 	}
 	reading := r.survey.Reading()
-	everyone := slices.Clone(cases)
+	everyone := r.everyone(cases)
 	for _, b := range r.bystanders {
 		reading.AddRepository(b.Checkout)
-		everyone = append(everyone, b.Case)
 	}
+	r.readBystanders(func(it *judge.Case) bool { return it.Self }) // for its own overlaps
 	for _, k := range r.filter.keep {
 		reading.AddRepository(k.folder)
 	}
@@ -29,10 +29,34 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 	if r.readBystanders(r.mayOwnABranch) {
 		r.listBranches(everyone)
 	}
+	r.findContests()
+	r.correctCounts()
+}
+
+// findContests finds the files that several branches of one repository change.
+func (r *run) findContests() {
+	byRepository := map[resolve.Checkout][]*resolve.Branch{}
+	for i := range r.holdings {
+		h := &r.holdings[i]
+		if h.Status == resolve.BranchUnknown {
+			h.Files = h.EditedFiles()
+		}
+		byRepository[h.Repository] = append(byRepository[h.Repository], &h.Branch)
+	}
+	for _, c := range r.survey.Reading().Repositories() {
+		contests, err := guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Contest, error) { return r.survey.Reading().Contests(byRepository[c]), nil })
+		if err != nil {
+			r.report.Gaps = append(r.report.Gaps, Gap{Why: "the overlaps in " + c.Worktree + " are unknown: " + err.Error()})
+		}
+		r.contests = append(r.contests, contests...)
+	}
+}
+
+// correctCounts gives each session the count of its branch. git's own takes no account of a squash, or of a push that it keeps no record of.
+func (r *run) correctCounts() {
 	for _, h := range r.holdings {
 		_, hasRemote := r.survey.Shape(h.Repository)
 		for _, it := range h.Owners {
-			// git's own count takes no account of a squash, or of a push that it keeps no record of.
 			if it.Git != nil && hasRemote && it.Checkout == h.Worktree && h.Status != resolve.BranchUnknown {
 				it.Git.Unpushed = min(it.Git.Unpushed, h.Unpushed)
 			}
@@ -91,6 +115,7 @@ func (r *run) decideBranches(failures gitFailures) {
 		}
 		haystack := branchHaystack(row)
 		haystack.folders, haystack.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, h.Files
+		haystack.isOfShownSession = slices.ContainsFunc(h.Owners, func(it *judge.Case) bool { return r.shown[it] })
 		if r.admitBranch(row, haystack) {
 			failures.note(h.Failure, cmp.Or(h.Worktree.Worktree, h.Repository.Worktree))
 		}

@@ -86,3 +86,12 @@ func (r *run) readWhoMayHaveEdited(isOfInterest func(resolve.Checkout) bool) {
 		return mayHave
 	})
 }
+
+// everyone lists these sessions and the bystanders.
+func (r *run) everyone(cases []*judge.Case) []*judge.Case {
+	cases = slices.Clone(cases)
+	for _, b := range r.bystanders {
+		cases = append(cases, b.Case)
+	}
+	return cases
+}

@@ -90,7 +90,11 @@ func (d door) report(r *Report) {
 		o := &r.Overlaps[i]
 		passWord(d, &o.Kind)
 		d.pass(pathLimit, &o.What)
+		d.pass(nameLimit, &o.Repo, &o.Host)
+		d.passAll(pathLimit, o.Files)
 		d.passAll(nameLimit, o.Sessions)
+		d.passAll(lineLimit, o.Branches)
+		d.passAll(lineLimit, o.OnSameLines)
 	}
 	for i := range r.Leftovers {
 		l := &r.Leftovers[i]
@@ -127,10 +131,12 @@ func (d door) session(s *Session) {
 	d.pass(nameLimit, &s.ID, &s.Label, &s.Name, &s.Title, &s.Ref, &s.Kind, &s.Host, &s.Project, &s.Where.Repo, &s.Where.Pane, &s.Where.PaneServer)
 	d.pass(lineLimit, &s.Ask, &s.LatestAsk, &s.Identity.Uncertain, &s.Where.Branch)
 	d.pass(nowLimit, &s.Now, &s.Remaining, &s.NextWhy)
-	d.pass(pathLimit, &s.Where.Worktree, &s.Transcript)
+	d.pass(pathLimit, &s.Where.Worktree, &s.Transcript, &s.Plan)
+	d.pass(nameLimit, &s.Where.TTY, &s.Where.App, &s.Model.Name)
 	d.passAll(pathLimit, s.Edited)
 	d.passAll(lineLimit, s.OpenTasks)
 	passCommand(&s.Resume)
+	passCommand(&s.Attach)
 	for i := range s.Done {
 		done := &s.Done[i]
 		passWord(d, &done.Kind)
@@ -161,11 +167,12 @@ func (d door) session(s *Session) {
 func (d door) branch(b *Branch) {
 	passWord(d, &b.Status)
 	passWord(d, &b.Next)
-	passTimes(&b.LastCommit.At)
+	passTimes(&b.LastCommit.At, &b.LastActivity)
 	passCommand(&b.Resume)
 	d.pass(nameLimit, &b.Repo, &b.Host)
 	d.pass(lineLimit, &b.Branch, &b.LastCommit.Subject, &b.PR.Title)
-	d.pass(pathLimit, &b.Worktree, &b.NextWhy)
+	d.pass(pathLimit, &b.Worktree, &b.NextWhy, &b.Plan)
+	d.pass(judge.WholeAsk, &b.Label)
 	d.passLink(&b.PR.URL)
 	d.passAll(pathLimit, b.Files)
 	d.passAll(nameLimit, b.Sessions)

@@ -17,6 +17,7 @@ type Excerpt struct {
 	Session Session  `json:"session"`
 	First   *Record  `json:"first,omitempty"`
 	Records []Record `json:"records"`
+	Plan    string   `json:"plan,omitempty"` // the text of one that is in no file
 	Gaps    []Gap    `json:"gaps,omitempty"`
 }
 
@@ -58,7 +59,7 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 		return nil, errors.New(mask.Text(shortenHome(fmt.Sprintf("--digest %s: %v", target, err), m.Home), recordLimit))
 	}
 	inParallel(it.Children, func(child *judge.Case) { r.load(child, 0) })
-	r.Since, r.All = time.Time{}, true
+	r.Since, r.judge.Since, r.All = time.Time{}, time.Time{}, true
 	it.CheckClocks()
 	r.addBystanders(r.findEarlier(), []*judge.Case{it})
 	r.inspect([]*judge.Case{it})
@@ -70,6 +71,9 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 	if first := it.Digest.First; first.Text != "" {
 		e.First = new(d.record(first))
 		e.First.Role = ""
+	}
+	if plan := it.Digest.Plan; plan.Path == "" {
+		e.Plan = d.record(digest.Message{Text: plan.Text}).Text
 	}
 	for _, message := range it.Digest.Records {
 		e.Records = append(e.Records, d.record(message))

@@ -26,11 +26,14 @@ type haystack struct {
 	changed                     []string // the files of its branch
 	numbers                     []string // of pull requests and issues, as in "#412"
 	ask, latest, question, name string
+	plan, tasks                 string
+	isOfShownSession            bool // of a branch
 }
 
 func haystackOf(it *judge.Case, row Session) haystack {
 	h := rowHaystack(row)
 	h.ask, h.latest, h.name = it.Digest.First.Text, it.Digest.Latest.Text, it.Name+"\n"+it.Digest.Title
+	h.plan += "\n" + it.Digest.Plan.Text
 	h.folders, h.edited = []string{it.Checkout.Repo, it.Checkout.Worktree}, nil
 	h.numbers = append(h.numbers, strings.TrimPrefix(it.Digest.LinkedPR, "PR "))
 	for _, e := range it.Edits {
@@ -44,6 +47,7 @@ func haystackOf(it *judge.Case, row Session) haystack {
 
 func rowHaystack(s Session) haystack {
 	h := haystack{repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited, ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title}
+	h.plan, h.tasks = s.Plan, strings.Join(s.OpenTasks, "\n")
 	for _, d := range s.Done {
 		if d.Kind == DonePROpened || d.Kind == DonePRMerged || d.Kind == DoneIssue || d.Kind == DoneComment {
 			h.numbers = append(h.numbers, strings.TrimPrefix(d.Text, "PR "), d.URL)
@@ -58,7 +62,7 @@ func rowHaystack(s Session) haystack {
 }
 
 func branchHaystack(b Branch) haystack {
-	h := haystack{repo: b.Repo, worktree: b.Worktree, branch: b.Branch, changed: b.Files}
+	h := haystack{repo: b.Repo, worktree: b.Worktree, branch: b.Branch, changed: b.Files, plan: b.Plan}
 	if b.PR.Number != 0 {
 		h.numbers = []string{"#" + strconv.Itoa(b.PR.Number), b.PR.URL}
 	}
@@ -145,7 +149,8 @@ func (f filter) find(h haystack, keywords []keyword) Match {
 		text  string
 	}{
 		{"repo", h.repo + "/"}, {"worktree", h.worktree + "/"}, {"branch", h.branch}, {"edited path", strings.Join(h.edited, "\n")},
-		{"branch's files", strings.Join(h.changed, "\n")}, {"ask", h.ask}, {"latest ask", h.latest}, {matchQuestion, h.question}, {MatchName, h.name},
+		{"branch's files", strings.Join(h.changed, "\n")}, {"ask", h.ask}, {"latest ask", h.latest},
+		{"plan", h.plan}, {"open task", h.tasks}, {matchQuestion, h.question}, {MatchName, h.name},
 	} {
 		text := f.fold(field.text)
 		if slices.ContainsFunc(keywords, func(k keyword) bool { return k.text != "" && strings.Contains(text, k.text) }) {
@@ -187,7 +192,7 @@ func (r *run) admit(row Session, h haystack, gaps []Gap) bool {
 // admitBranch adds a branch to the report if the filters allow it.
 func (r *run) admitBranch(b Branch, h haystack) bool {
 	_, ok := r.filter.match(h)
-	if ok {
+	if ok = ok || h.isOfShownSession; ok {
 		r.report.Branches = append(r.report.Branches, b)
 	} else {
 		r.report.Hidden.Branches++

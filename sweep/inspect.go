@@ -55,11 +55,7 @@ func (r *run) locate(it *judge.Case) {
 	if r.StatesOnly {
 		return
 	}
-	pane, _ := step(r, it, "its pane was not found", func(it judge.Case) (p judge.Place) {
-		p.Pane, p.Server = r.survey.Pane(it.Session)
-		return p
-	})
-	it.Pane, it.Server = pane.Pane, pane.Server
+	it.Seat, _ = step(r, it, "its pane was not found", func(it judge.Case) resolve.Seat { return r.survey.Seat(it.Session) })
 }
 
 func (r *run) place(it *judge.Case) {

@@ -65,7 +65,7 @@ func (r *run) absorb(other *Report) {
 	rows := slices.DeleteFunc(slices.Clone(other.Sessions), func(row Session) bool { return !r.wantsAgent(row.Agent) })
 	for i, row := range rows {
 		row.Host = cmp.Or(row.Host, host)
-		rows[i] = r.judge.Adopt(row, other.GeneratedAt, r.Since)
+		rows[i] = r.judge.Adopt(row, other.GeneratedAt)
 	}
 	for _, row := range r.makeRoom(rows, isOld) {
 		r.admit(row, rowHaystack(row), gaps[keyOf(row)])
@@ -80,7 +80,7 @@ func (r *run) absorb(other *Report) {
 	}
 	r.absorbBranches(other, host)
 	for _, o := range other.Overlaps {
-		o.What += " (on " + host + ")"
+		o.What, o.Host = o.What+" (on "+host+")", cmp.Or(o.Host, host)
 		r.report.Overlaps = append(r.report.Overlaps, o)
 	}
 	for _, l := range other.Leftovers {

@@ -51,6 +51,10 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 		}
 	}
 	nameDocs(p.Done, p.Edits)
+	p.Plan = it.Digest.Plan.Path
+	if name, isWithin := r.survey.Within(p.Checkout, p.Plan); isWithin {
+		p.Plan = name
+	}
 	return p
 }
 

@@ -34,7 +34,10 @@ func unquoted(r Report) Report {
 		kept.Gaps = append(kept.Gaps, Gap{Agent: g.Agent, Name: name, ID: g.ID, Ref: g.Ref, Why: g.Why, Host: g.Host})
 	}
 	for _, o := range r.Overlaps {
-		kept.Overlaps = append(kept.Overlaps, Overlap{Kind: o.Kind, What: o.What, Sessions: o.Sessions})
+		kept.Overlaps = append(kept.Overlaps, Overlap{
+			Kind: o.Kind, What: o.What, Sessions: o.Sessions, Repo: o.Repo, Files: o.Files,
+			Branches: o.Branches, SameLines: o.SameLines, OnSameLines: o.OnSameLines, Host: o.Host,
+		})
 	}
 	for _, l := range r.Leftovers {
 		kept.Leftovers = append(kept.Leftovers, Leftover{Agent: l.Agent, Kind: l.Kind, Name: l.Name, Why: l.Why, Host: l.Host})

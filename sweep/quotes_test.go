@@ -18,7 +18,8 @@ const keptWithoutQuotes = `
 	branches.sessions branches.next branches.next_why branches.resume
 	gaps.agent gaps.host gaps.id gaps.ref gaps.why
 	leftovers.agent leftovers.host leftovers.kind leftovers.name leftovers.why
-	overlaps.kind overlaps.sessions overlaps.what
+	overlaps.kind overlaps.sessions overlaps.what overlaps.repo overlaps.files overlaps.branches overlaps.on_same_lines overlaps.host
+	sessions.where.tty sessions.where.app sessions.attach sessions.model.name
 	sessions.agent sessions.id sessions.ref sessions.kind sessions.host sessions.live sessions.state
 	sessions.identity.by sessions.identity.uncertain sessions.project sessions.matched sessions.transcript
 	sessions.where.repo sessions.where.worktree sessions.where.branch sessions.where.pane sessions.where.pane_server

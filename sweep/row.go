@@ -7,7 +7,7 @@ import (
 
 // rowOf judges a session, and adds what only the machine knows.
 func (r *run) rowOf(it *judge.Case) Session {
-	row := r.judge.Row(it, r.Since)
+	row := r.judge.Row(it)
 	row.Host = r.machine.Host
 	if it.Live == resolve.No || it.Traits.Detached {
 		row.Resume = r.survey.Resume(it.Session, it.Folder())
@@ -26,12 +26,13 @@ func gapsOf(it *judge.Case, row Session) (gaps []Gap) {
 // admitCase adds a session's row to the report, if the list and the filters allow it.
 func (r *run) admitCase(it *judge.Case) bool {
 	row := r.rowOf(it)
-	if it.Unlisted {
+	if it.Unlisted && !it.Died() { // a list of live sessions never holds one that died
 		r.report.Hidden.Unlisted++
 		r.hide(row)
 		return false
 	}
 	h := haystackOf(it, row)
 	h.changed = r.changedOnItsBranches(it)
-	return r.admit(row, h, gapsOf(it, row))
+	r.shown[it] = r.admit(row, h, gapsOf(it, row))
+	return r.shown[it]
 }

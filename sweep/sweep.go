@@ -56,6 +56,8 @@ type run struct {
 	bystanders []*bystander
 	footprints sync.Map // of each *judge.Case that was placed
 	holdings   []judge.Holding
+	contests   []resolve.Contest
+	shown      map[*judge.Case]bool // those that the filters kept
 }
 
 // Run sweeps a machine. It cannot fail: what goes wrong is a gap in the report.
@@ -72,9 +74,9 @@ func Run(m resolve.Machine, o Options) *Report {
 }
 
 func newRun(m resolve.Machine, o Options) *run {
-	r := &run{Options: o, machine: m, from: cmp.Or(o.Since, m.Now.Add(-judge.Recent))}
+	r := &run{Options: o, machine: m, from: cmp.Or(o.Since, m.Now.Add(-judge.Recent)), shown: map[*judge.Case]bool{}}
 	r.StatesOnly = o.StatesOnly && len(o.Filter)+len(o.Exclude)+len(o.Next) == 0
-	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour)}
+	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour), Since: o.Since}
 	r.survey = resolve.NewSurvey(m, slices.MinFunc([]time.Time{r.from, m.Now.Add(-judge.Recent)}, time.Time.Compare), o.List)
 	r.filter = newFilter(o.Filter, o.Exclude, m.Home, r.survey)
 	r.report = Report{Schema: schema, GeneratedAt: m.Now, Host: m.Host, Since: o.Since}
@@ -93,10 +95,10 @@ func (r *run) decide(cases []*judge.Case) {
 	}
 	r.decideBranches(failures)
 	r.report.Gaps = append(r.report.Gaps, failures.gaps()...)
-	r.report.Overlaps = judge.Overlaps(cases)
+	r.report.Overlaps = judge.Overlaps(r.holdings, r.contests, r.everyone(cases))
 	r.merge()
 	r.keepNext()
-	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions)
+	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions, r.report.Branches, cmp.Or(r.report.Self, &Self{}).ID)
 }
 
 func (r *run) mask() *Report {

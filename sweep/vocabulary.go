@@ -30,7 +30,7 @@ type (
 	Next = judge.Next
 	// Match says which part of a session a filter matched.
 	Match = judge.Match
-	// Overlap is a worktree or a file that several live sessions have edited.
+	// Overlap is a file or a worktree that several branches or sessions change.
 	Overlap = judge.Overlap
 	// OverlapKind is what sessions have in common.
 	OverlapKind = judge.OverlapKind

@@ -63,6 +63,7 @@ type Use struct {
 	Files       []FileChange
 	Tasks       []Todo // the whole list, which may be empty but not nil; or changes to single tasks
 	Wait        Wait   // what it asks the user, if it is a question or a plan
+	PlanFile    string // the file of that plan
 	Outcome     Outcome
 	Output      string
 	Ended       time.Time // where the reader knows
@@ -240,7 +241,7 @@ func QuestionsOf(input field.Object) (prompts []Prompt) {
 
 // PlanWait is the wait for a plan's approval, worded by the plan's heading.
 func PlanWait(markdown string, at time.Time) Wait {
-	w := Wait{Kind: Plan, Since: at}
+	w := Wait{Kind: Plan, Since: at, PlanText: markdown}
 	if title := prose.Title(markdown); title != "" {
 		w.Prompts = []Prompt{{Text: title}}
 	}

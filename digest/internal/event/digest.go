@@ -2,6 +2,10 @@ package event
 
 import (
 	"time"
+
+	"github.com/tidwall/gjson"
+
+	"sweep/digest/internal/field"
 )
 
 // A Digest is what one transcript says.
@@ -26,7 +30,28 @@ type Digest struct {
 }
 
 // A PlanDoc is a plan, as far as it is known.
-type PlanDoc struct{ Title, Path string }
+type PlanDoc struct {
+	Title, Text string // of one that was put up for approval
+	Path        string
+}
+
+// A Model is the one that wrote a session's newest reply. A count that is not recorded is zero.
+type Model struct {
+	Name          string `json:"name,omitempty"`
+	ContextTokens int64  `json:"context_tokens,omitempty"`
+	Window        int64  `json:"window,omitempty"`
+}
+
+// Note fills in what a newer record has not told. The tokens in context are the sum of these counts.
+func (m *Model) Note(name string, counts ...gjson.Result) {
+	field.Keep(&m.Name, name)
+	if m.ContextTokens > 0 {
+		return
+	}
+	for _, n := range counts {
+		m.ContextTokens += max(0, n.Int())
+	}
+}
 
 // Facts are what a transcript says about itself.
 type Facts struct {
@@ -42,6 +67,8 @@ type Facts struct {
 	Base         Base   // the history that it continues in another file
 	LinkedPR     string // the pull request that it is tied to, whoever opened it
 	NeverAsks    bool   // it is set up not to ask the user for approvals
+	Model        Model
+	App          string // the editor or app that it was begun in, if that is recorded
 }
 
 // A Base is the start of another transcript, up to a byte offset.

@@ -36,6 +36,7 @@ type Wait struct {
 	Context   string   // what a prompt that points backwards is about
 	Since     time.Time
 	Uncertain string // why this is an inference
+	PlanText  string // of a plan
 }
 
 // A Prompt is one question, verbatim.

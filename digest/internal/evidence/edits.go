@@ -48,6 +48,9 @@ func (v *Collector) editedName(name string) string {
 }
 
 func (v *Collector) addEdit(c *event.Use, f *file, change event.FileChange, uncertain bool) {
+	if v.plan == "" && !uncertain && IsPlan(f.path) && !v.isUndone(f) {
+		v.plan = f.path
+	}
 	if f.agentsOwn {
 		return
 	}

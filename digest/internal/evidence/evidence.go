@@ -26,6 +26,7 @@ type Collector struct {
 	ranIn    []string
 	discards []event.Discard
 	tasks    taskList
+	plan     string // the newest that it wrote or put up for approval
 }
 
 // StartIn sets the Root, unless there is one.
@@ -69,6 +70,9 @@ func (v *Collector) Add(e *event.Event, aside, withAttempts bool) {
 		v.tasks.add(e.Tasks, e.At)
 	}
 	c := e.Use
+	if c != nil && c.PlanFile != "" && v.plan == "" {
+		v.plan = v.resolve(c.Dir, c.PlanFile)
+	}
 	if c == nil || c.Outcome == event.Pending {
 		return
 	}
@@ -219,7 +223,7 @@ func (v *Collector) Finish(d *event.Digest) {
 			d.RanIn = append(d.RanIn, dir)
 		}
 	}
-	d.Discards = v.discards
+	d.Discards, d.Plan.Path = v.discards, v.plan
 	slices.Sort(v.branches)
 	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
 }

@@ -21,6 +21,12 @@ func isDoc(name string) bool {
 	return false
 }
 
+// IsPlan reports whether a file is a plan: Markdown in a folder "plans", or named PLAN.md.
+func IsPlan(name string) bool {
+	name = "/" + strings.ToLower(name)
+	return path.Ext(name) == ".md" && !isPattern(name) && (strings.Contains(name, "/plans/") || path.Base(name) == "plan.md")
+}
+
 // inToolFolder reports whether a file lies in a hidden folder of the checkout, where tools keep prompts and notes.
 func inToolFolder(name, root string) bool {
 	rest, inside := strings.CutPrefix(name, shell.Join("", root)+"/")

@@ -147,14 +147,14 @@ func (f *Fold) wantsAttempts() bool { return f.To == ToStart && !f.request.done 
 // isInLastRequest reports whether a call's failure could keep the last request from being delivered.
 func (f *Fold) isInLastRequest(c *event.Use) bool { return f.wantsAttempts() && evidence.MayFail(c) }
 
-// notePlan keeps the heading of the newest plan that was put up for approval.
+// notePlan keeps the newest plan that was put up for approval.
 func (f *Fold) notePlan(e *event.Event) {
 	wait := e.Wait
 	if e.Use != nil {
 		wait = e.Use.Wait
 	}
 	if wait.Kind == event.Plan && len(wait.Prompts) > 0 && f.Plan.Title == "" {
-		f.Plan.Title = wait.Prompts[0].Text
+		f.Plan.Title, f.Plan.Text = wait.Prompts[0].Text, wait.PlanText
 	}
 }
 
@@ -229,7 +229,7 @@ func (f *Fold) WantsLine(line []byte) bool {
 // MergeHeader completes the facts with those of the file's head. modified is the file's own time.
 func (f *Fold) MergeHeader(h *event.Facts, modified time.Time) {
 	f.ID, f.Format, f.Created, f.Base = h.ID, h.Format, h.Created, h.Base
-	f.Parent, f.Kind = cmp.Or(h.Parent, f.Parent), cmp.Or(h.Kind, f.Kind)
+	f.Parent, f.Kind, f.App = cmp.Or(h.Parent, f.Parent), cmp.Or(h.Kind, f.Kind), cmp.Or(f.App, h.App)
 	f.Title, f.Branch, f.Version = cmp.Or(f.Title, h.Title), cmp.Or(f.Branch, h.Branch), cmp.Or(f.Version, h.Version)
 	f.Dir = shell.Join("", cmp.Or(f.Dir, h.Dir))
 	if f.LastActivity.IsZero() && (f.ending.Turn != event.NoTurn || f.unrecognised > 0) {

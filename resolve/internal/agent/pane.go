@@ -34,6 +34,30 @@ func (f *Finder) PaneName(s *Session) (target, server string) {
 	return p.Target, server
 }
 
+// A Seat says how to get to a live session. It has only what is known.
+type Seat struct {
+	PID          int
+	Pane, Server string // in tmux; the server is named unless it is the default one
+	TTY, App     string
+	Attach       string // the command that opens a background session
+}
+
+// SeatOf finds a session's seat. As with a pane, a terminal is given only for a process that is known to show the session.
+func (f *Finder) SeatOf(s *Session) (seat Seat) {
+	if s.Live != No && s.AttachID != "" {
+		seat.Attach = f.withStore(s, f.Row.Resume.Programs[0]+" "+f.Row.Resume.Attach, s.AttachID, "")
+	}
+	if s.Live != Yes {
+		return seat
+	}
+	seat.PID = cmp.Or(s.Viewer, s.PID)
+	seat.Pane, seat.Server = f.PaneName(s)
+	if s.Viewer != 0 || !s.SharedOwner && s.Uncertain == "" {
+		seat.TTY, seat.App = strings.TrimPrefix(f.Terminal(seat.PID), "/dev/"), f.AppAbove(seat.PID)
+	}
+	return seat
+}
+
 // Title returns the title of the pane that a process runs in, or nothing. A title outlives its
 // program, so it is asked for by a living process, and only if no other of the agent shares the pane.
 func (f *Finder) Title(pid int) string {

@@ -13,6 +13,7 @@ type Resumer struct {
 	Programs []string // the first, unless a session names another
 	Flag     string   // with the space or "=" that follows it
 	Variable string   // the one that moves its store, if a command may need it
+	Attach   string   // what stands for Flag in the command that opens a background session, if it has those
 	ByPath   bool     // the target is the transcript, not the id
 }
 
@@ -30,7 +31,12 @@ func (f *Finder) Resume(s *Session, dir string) string {
 	if !host.IsAbs(dir) || !f.Exists(dir) {
 		dir = ""
 	}
-	command := cmp.Or(s.Program, r.Programs[0]) + " " + r.Flag
+	return f.withStore(s, cmp.Or(s.Program, r.Programs[0])+" "+r.Flag, target, dir)
+}
+
+// withStore completes a command with its target, the session's store and, if there is one, a folder to run it in.
+func (f *Finder) withStore(s *Session, command, target, dir string) string {
+	r := f.Row.Resume
 	if f.System() == proc.Windows {
 		return forPowerShell(dir, r.Variable, s.Store, command, target)
 	}
@@ -83,7 +89,7 @@ func forPowerShell(dir, variable, store, command, target string) string {
 	return command
 }
 
-// Pattern returns a regular expression for exactly the commands that Resume builds, in either shell.
+// Pattern returns a regular expression for exactly the commands that resume or attach, in either shell.
 func (r Resumer) Pattern() string {
 	const (
 		id = `\w[\w.-]*`
@@ -91,7 +97,7 @@ func (r Resumer) Pattern() string {
 		posix = `(?:[\w~./:+,-]*(?:'[^'‘’‚‛]*'|'(?:[^'‘’‚‛;&|$(){}` + "`" + `]|'\\'')*')?)`
 		power = `'(?:[^'‘’‚‛]|'')*'`
 	)
-	program := "(?:" + strings.Join(r.Programs, "|") + ") " + r.Flag
+	program := "(?:" + strings.Join(r.Programs, "|") + ") (?:" + r.Flag + "|" + cmp.Or(r.Attach, r.Flag) + ")"
 	posixTarget, powerTarget := id, id
 	if r.ByPath {
 		posixTarget, powerTarget = `(?:[~/]`+posix+`|'/[^'‘’‚‛]*')`, `'(?:[A-Z]:)?\\(?:[^'‘’‚‛]|'')*'`

@@ -100,6 +100,7 @@ type Plumbing struct {
 	SharedOwner bool   // that process holds other sessions too, and shows in no pane of this one
 	Viewer      int    // the process that is known to show it, if that is another one
 	PaneID      string // the pane that the agent recorded
+	AttachID    string // what its agent attaches to it by
 	Doubt       string // why Live is Unknown
 	OtherRefs   []string
 	Program     string // the one that resumes it, if not the agent's usual one

@@ -86,6 +86,15 @@ func (g History) Hunks(changes []Change) (map[Blobs][]Hunk, error) {
 	return hunks, nil
 }
 
+// HunksSince reads how a file on disk differs from its version in a commit, and returns that version's blob too.
+func (g History) HunksSince(commit, file string) (blob string, hunks []Hunk, err error) {
+	out, err := g.host.askHistory(g.in, slices.Concat([]string{"diff"}, patchFlags, []string{commit + ":" + file, "--", file})...)
+	for _, patch := range readPatches(out) {
+		blob, hunks = patch.blobs.Old, patch.hunks
+	}
+	return blob, hunks, err
+}
+
 // A patch is the hunks of one file.
 type patch struct {
 	blobs Blobs

@@ -140,7 +140,8 @@ func steersGit(pair string) bool {
 func (h *Host) guardsOf(c Checkout) gitGuards {
 	return h.git.guards.get(c.Worktree, func() gitGuards {
 		config, err := h.gitConfig(c)
-		settings := []gitSetting{{"core.fsmonitor", ""}, {"log.showSignature", "false"}, {"log.follow", "false"}, {"core.bigFileThreshold", "4m"}}
+		settings := []gitSetting{{"core.fsmonitor", ""}, {"log.showSignature", "false"}, {"log.follow", "false"}, {"core.bigFileThreshold", "4m"},
+			{"diff.autoRefreshIndex", "false"}}
 		for entry := range strings.SplitSeq(config, "\x00") {
 			if key, _, _ := strings.Cut(entry, "\n"); strings.HasPrefix(key, "filter.") {
 				filter := key[:strings.LastIndex(key, ".")]

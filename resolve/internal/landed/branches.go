@@ -33,7 +33,7 @@ type Branch struct {
 	Status      Status
 	Failure     string   // why the status is unknown
 	Doubt       string   // why its content could not be compared with the default branch's
-	Dirty       []string // its uncommitted files
+	Dirty       []string // its uncommitted files, sorted
 	Unpushed    int
 	Commits     int      // since it left the default branch
 	Files       []string // that it changes, sorted; the uncommitted ones too
@@ -44,7 +44,10 @@ type Branch struct {
 	Removable bool
 	Kept      string
 
-	tip string
+	tip       string
+	line      line
+	changes   []host.Change // of all its commits together
+	untracked map[string]bool
 }
 
 // Branches lists a repository's linked worktrees, its other recent branches that are not merged, and its main checkout
@@ -96,6 +99,11 @@ func (r *Reading) worktreeBranch(repo *repository, tree host.Checkout) Branch {
 	if err == nil {
 		b.Name, b.tip = status.Branch, status.Head
 		b.Dirty, err = r.dirtyFiles(tree)
+		slices.Sort(b.Dirty)
+	}
+	b.untracked = map[string]bool{}
+	for _, f := range status.Dirty {
+		b.untracked[f.Name] = f.Untracked
 	}
 	if err != nil {
 		b.Status, b.Failure = Unknown, err.Error()
@@ -133,9 +141,10 @@ func (r *repository) describe(b *Branch) {
 		files[name] = true
 	}
 	if b.tip != "" { // else it has no commit yet
-		for _, change := range r.describeCommits(b) {
-			files[change.File] = true
-		}
+		r.describeCommits(b)
+	}
+	for _, change := range b.changes {
+		files[change.File] = true
 	}
 	b.Files = slices.Sorted(maps.Keys(files))
 	if len(b.Dirty) > 0 && r.reading.countsDirt(*b) {
@@ -143,10 +152,10 @@ func (r *repository) describe(b *Branch) {
 	}
 }
 
-// describeCommits gives a branch the status of its commits, and returns their whole change.
-func (r *repository) describeCommits(b *Branch) []host.Change {
+// describeCommits gives a branch the status of its commits, and their whole change.
+func (r *repository) describeCommits(b *Branch) {
 	ours, merged := r.lineOf(b.tip), r.merged(b.tip)
-	b.Commits = len(ours.commits)
+	b.line, b.Commits = ours, len(ours.commits)
 	if ref := r.refs[localPrefix+b.Name]; ref.Hash == b.tip {
 		b.LastSubject, b.LastCommit = ref.Subject, ref.At
 	} else if last := r.find(b.tip); last != nil {
@@ -164,7 +173,7 @@ func (r *repository) describeCommits(b *Branch) []host.Change {
 	if err = cmp.Or(merged.doubt, err); err != nil {
 		b.Doubt = err.Error()
 	}
-	return changes
+	b.changes = changes
 }
 
 // countsDirt reports whether a worktree's uncommitted files are work to tell of. A main checkout

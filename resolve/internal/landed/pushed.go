@@ -69,7 +69,7 @@ func (r *repository) wasSent(hash string, by []*Footprint) bool {
 	var sent []string
 	for _, f := range by {
 		for i, w := range f.Done {
-			if w.Kind == digest.Push && w.Moved && r.mayHave(w) && !r.isFetched(w) {
+			if w.Moved && r.mayHave(w) && !r.isFetched(w) {
 				sent = append(sent, r.sentBy(w, f.Done[:i])...)
 			}
 		}

@@ -12,21 +12,24 @@ import (
 
 // A Branch is a worktree or a local branch, and what became of its work.
 type Branch struct {
-	Repo        string               `json:"repo"`
-	Branch      string               `json:"branch,omitempty"` // absent when detached
-	Worktree    string               `json:"worktree,omitempty"`
-	Host        string               `json:"host,omitempty"`
-	Status      resolve.BranchStatus `json:"status"`
-	Uncommitted *int                 `json:"uncommitted,omitempty"` // the counts are nil when the status is unknown
-	Unpushed    *int                 `json:"unpushed,omitempty"`
-	Commits     *int                 `json:"commits,omitempty"` // since it left the default branch
-	Files       []string             `json:"files,omitempty"`
-	LastCommit  LastCommit           `json:"last_commit,omitzero"`
-	PR          PR                   `json:"pr,omitzero"`
-	Sessions    []string             `json:"sessions,omitempty"` // newest first; they need not have rows
-	Next        Next                 `json:"next"`
-	NextWhy     string               `json:"next_why,omitempty"`
-	Resume      string               `json:"resume,omitempty"`
+	Repo         string               `json:"repo"`
+	Branch       string               `json:"branch,omitempty"` // absent when detached
+	Worktree     string               `json:"worktree,omitempty"`
+	Host         string               `json:"host,omitempty"`
+	Status       resolve.BranchStatus `json:"status"`
+	Uncommitted  *int                 `json:"uncommitted,omitempty"` // the counts are nil when the status is unknown
+	Unpushed     *int                 `json:"unpushed,omitempty"`
+	Commits      *int                 `json:"commits,omitempty"` // since it left the default branch
+	Files        []string             `json:"files,omitempty"`
+	LastCommit   LastCommit           `json:"last_commit,omitzero"`
+	PR           PR                   `json:"pr,omitzero"`
+	Sessions     []string             `json:"sessions,omitempty"`     // newest first; they need not have rows
+	Label        string               `json:"label,omitempty"`        // of the first of those that is live, or else of the newest
+	LastActivity time.Time            `json:"last_activity,omitzero"` // of that one
+	Plan         string               `json:"plan,omitempty"`
+	Next         Next                 `json:"next"`
+	NextWhy      string               `json:"next_why,omitempty"`
+	Resume       string               `json:"resume,omitempty"`
 }
 
 // LastCommit is the tip of a branch.
@@ -84,7 +87,7 @@ func (it *Case) WasActiveAt(t time.Time) bool {
 
 // IsHeld reports whether a live session runs, or has worked, there.
 func (h Holding) IsHeld() bool {
-	return slices.ContainsFunc(h.Owners, func(it *Case) bool { return it.Live != resolve.No })
+	return slices.ContainsFunc(h.Owners, (*Case).mayBeLive)
 }
 
 // Row judges a branch.
@@ -101,9 +104,29 @@ func (h Holding) Row() Branch {
 			row.Sessions = append(row.Sessions, it.ID)
 		}
 	}
+	if len(h.Owners) > 0 {
+		owner := h.Owners[max(0, slices.IndexFunc(h.Owners, (*Case).mayBeLive))]
+		row.Label, row.LastActivity = owner.label(), owner.LastActivity()
+	}
+	row.Plan = h.plan()
 	row.Next, row.NextWhy = h.next()
 	return row
 }
+
+// plan returns that of its newest session that has one, or else one that the branch changes.
+func (h Holding) plan() string {
+	for _, it := range h.Owners {
+		if it.Plan != "" {
+			return it.Plan
+		}
+	}
+	if i := slices.IndexFunc(h.Files, digest.IsPlan); i >= 0 {
+		return h.Files[i]
+	}
+	return ""
+}
+
+func (it *Case) mayBeLive() bool { return it.Live != resolve.No }
 
 // next says what the user should do, and why. The reason quotes no conversation.
 func (h Holding) next() (Next, string) {

@@ -23,14 +23,15 @@ type Case struct {
 
 // A Place is what the machine says about a session's surroundings.
 type Place struct {
-	Checkout     resolve.Checkout
-	Linked       bool                 // the checkout is a linked worktree
-	RemovedIt    bool                 // the checkout is gone, for the session removed it
-	Git          *resolve.Inspection  // nil unless git answered
-	Edits        []resolve.PlacedEdit // its own and its children's, newest first
-	Done         []digest.Work        // likewise, oldest first
-	Branches     []string             // those that they made, committed on, rewrote or pushed
-	Pane, Server string
+	Checkout  resolve.Checkout
+	Linked    bool                 // the checkout is a linked worktree
+	RemovedIt bool                 // the checkout is gone, for the session removed it
+	Git       *resolve.Inspection  // nil unless git answered
+	Edits     []resolve.PlacedEdit // its own and its children's, newest first
+	Done      []digest.Work        // likewise, oldest first
+	Branches  []string             // those that they made, committed on, rewrote or pushed
+	Plan      string               // its path, within the checkout if it lies there
+	Seat      resolve.Seat
 }
 
 // NewCase starts the case of a session and its children.

@@ -35,7 +35,8 @@ func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
 	}
 	var ended []*Case
 	for _, it := range cases {
-		if it.Live == resolve.No && isInteractive(it) && j.Now.Sub(it.LastActivity()) <= Recent {
+		isInSpan := !j.Since.IsZero() && !it.LastActivity().Before(j.Since)
+		if it.Live == resolve.No && isInteractive(it) && (isInSpan || j.Now.Sub(it.LastActivity()) <= Recent) {
 			ended = append(ended, it)
 		}
 	}

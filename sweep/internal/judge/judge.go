@@ -11,24 +11,26 @@ import (
 	"time"
 
 	"sweep/digest"
+	"sweep/resolve"
 )
 
 // A Judge holds the time and the limits by which sessions are judged.
 type Judge struct {
 	Now          time.Time
 	Stall, Stale time.Duration
+	Since        time.Time // the start of the span that is asked for, if one is
 }
 
-// Row judges one session. Done and Edited show only what is newer than since, but all of it is judged.
-func (j Judge) Row(it *Case, since time.Time) Session {
-	d := it.Digest
+// Row judges one session. Done and Edited show only what lies within the span, but all of it is judged.
+func (j Judge) Row(it *Case) Session {
+	d, since := it.Digest, j.Since
 	state, wait := j.state(it)
 	row := Session{
 		Agent: it.Agent, ID: it.ID, Name: cmp.Or(it.Name, d.Title), Ref: it.Ref, Kind: it.kind(),
 		Live: it.Live, State: state, Identity: Identity{it.By, it.Uncertain},
 		Ask: it.ask(), LatestAsk: d.Latest.Line, Project: it.Checkout.Name(), Where: it.where(),
 		DoneSince: it.incompleteBefore(), OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.LastActivity(),
-		Stuck: j.stuck(it, state), Transcript: it.Source.Path,
+		Stuck: j.stuck(it, state), Transcript: it.Source.Path, Plan: it.Plan, Model: d.Model, Attach: it.Seat.Attach,
 	}
 	if it.Traits.DerivedName {
 		row.NameDerived, row.Title = true, d.Title
@@ -96,7 +98,11 @@ func (it *Case) editedSince(since time.Time) []string {
 }
 
 func (it *Case) where() Where {
-	w := Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Pane, PaneServer: it.Server}
+	w := Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Seat.Pane, PaneServer: it.Seat.Server}
+	w.PID, w.TTY, w.App = it.Seat.PID, it.Seat.TTY, it.Seat.App
+	if w.App+w.TTY == "" && it.Live != resolve.No {
+		w.App = it.Digest.App
+	}
 	if it.Git != nil {
 		w.Branch, w.Uncommitted, w.Unpushed = cmp.Or(w.Branch, it.Git.Branch), new(it.Git.Uncommitted), new(it.Git.Unpushed)
 	}
@@ -117,11 +123,11 @@ func doneSince(list []Done, since time.Time) []Done {
 	return slices.DeleteFunc(list, func(d Done) bool { return !d.At.IsZero() && d.At.Before(since) })
 }
 
-// Adopt judges again a row of another host's report, which was made at this time. Done keeps what is newer than since.
-func (j Judge) Adopt(row Session, made, since time.Time) Session {
+// Adopt judges again a row of another host's report, which was made at this time. Done keeps what lies within the span.
+func (j Judge) Adopt(row Session, made time.Time) Session {
 	row.Label = cmp.Or(row.Label, savedLabel(row)) // an older sweep gives none
 	row.settlePRs(row.UnmergedPRs...)
-	row.Done = doneSince(row.Done, since)
+	row.Done = doneSince(row.Done, j.Since)
 	if j.IsOld(made) && row.Next == NextClose {
 		row.Next, row.NextWhy = NextReview, "its host's report is too old to prove it safe to close"
 	}

@@ -30,7 +30,7 @@ func caseOf(changes ...change) *Case {
 	return it
 }
 
-func rowOf(changes ...change) Session { return usual.Row(caseOf(changes...), time.Time{}) }
+func rowOf(changes ...change) Session { return usual.Row(caseOf(changes...)) }
 
 // A table says what one aspect of the row is after each list of changes.
 type table []struct {

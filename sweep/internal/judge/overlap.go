@@ -3,17 +3,141 @@ package judge
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
-	"sync"
 
 	"sweep/digest"
 	"sweep/resolve"
 )
 
-// A site is a worktree, or a file of a repository in whichever worktree.
-type site struct {
-	kind       OverlapKind
-	root, name string
+// An OverlapKind is what some work has in common.
+type OverlapKind string
+
+// The kinds of overlap.
+const (
+	OverlapWorktree OverlapKind = "worktree"
+	OverlapFile     OverlapKind = "file"
+)
+
+// An Overlap is a file that several unmerged branches change, or a worktree in which several live sessions have uncommitted edits.
+type Overlap struct {
+	Kind        OverlapKind `json:"kind"`
+	What        string      `json:"what"`
+	Sessions    []string    `json:"sessions"` // the live ones that have a part in it
+	Repo        string      `json:"repo,omitempty"`
+	Files       []string    `json:"files,omitempty"` // the one file, or those of the worktree that several have edited
+	Branches    []string    `json:"branches,omitempty"`
+	SameLines   bool        `json:"same_lines,omitempty"`
+	OnSameLines []string    `json:"on_same_lines,omitempty"` // the branches of which that is so
+	Host        string      `json:"host,omitempty"`          // if merged in
+}
+
+// Overlaps words the contests among the branches, and adds the worktrees that live sessions share.
+// Those on the same lines come first, and changelogs and lock files last.
+func Overlaps(holdings []Holding, contests []resolve.Contest, cases []*Case) []Overlap {
+	live := map[*resolve.Branch][]*Case{}
+	for i, h := range holdings {
+		live[&holdings[i].Branch] = slices.DeleteFunc(slices.Clone(h.Owners), func(it *Case) bool { return !it.mayBeLive() })
+	}
+	edited := map[*Case]map[site]bool{}
+	for _, it := range cases {
+		edited[it] = map[site]bool{}
+		for _, e := range it.Edits {
+			edited[it][site{e.In.Worktree, e.Name}] = true
+		}
+	}
+	var sameLines, others, routine []Overlap
+	for _, c := range contests {
+		repo := c.Branches[0].Repository.Name()
+		o := Overlap{Kind: OverlapFile, What: repo + ": " + c.File, Repo: repo, Files: []string{c.File}, Branches: namesOf(c.Branches)}
+		o.SameLines, o.OnSameLines = len(c.SameLines) > 0, namesOf(c.SameLines)
+		var parties []*Case
+		for _, b := range c.Branches {
+			for _, it := range live[b] {
+				// Many sit in a main checkout, and have no part in what its default branch holds.
+				if !b.IsDefault || edited[it][site{b.Worktree.Worktree, c.File}] {
+					parties = append(parties, it)
+				}
+			}
+		}
+		switch o.Sessions = idsOf(parties); {
+		case c.IsRoutine:
+			routine = append(routine, o)
+		case o.SameLines:
+			sameLines = append(sameLines, o)
+		default:
+			others = append(others, o)
+		}
+	}
+	return slices.Concat(sameLines, sharedWorktrees(holdings, cases), others, routine)
+}
+
+// A site is a file of a worktree.
+type site struct{ worktree, name string }
+
+// namesOf names branches. One that is detached goes by its folder.
+func namesOf(branches []*resolve.Branch) (names []string) {
+	for _, b := range branches {
+		names = append(names, cmp.Or(b.Name, path.Base(b.Worktree.Worktree)))
+	}
+	slices.Sort(names)
+	return names
+}
+
+func idsOf(cases []*Case) []string {
+	ids := []string{}
+	for _, it := range cases {
+		if it.ID != "" {
+			ids = append(ids, it.ID)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// EditedFiles lists what the live owners' transcripts show to be edited in a branch's worktree. It stands in where git did not answer.
+func (h Holding) EditedFiles() []string {
+	files := map[string]bool{}
+	for _, it := range h.Owners {
+		for _, e := range it.Edits {
+			if it.mayBeLive() && e.In.Worktree == h.Worktree.Worktree && !e.Pattern && !e.Undone {
+				files[e.Name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(files))
+}
+
+// sharedWorktrees finds the worktrees in which several live sessions have uncommitted edits.
+func sharedWorktrees(holdings []Holding, cases []*Case) (list []Overlap) {
+	byWorktree := uncommittedEdits(holdings, cases)
+	for _, worktree := range slices.Sorted(maps.Keys(byWorktree)) {
+		editors, copies := byWorktree[worktree], map[digest.Edit]int{}
+		for it := range editors {
+			for _, e := range it.Edits {
+				if e.In.Worktree == worktree {
+					copies[origin(e)]++
+				}
+			}
+		}
+		var parties []*Case
+		editorsOf, repo := map[string]int{}, ""
+		for it, edits := range editors {
+			// A fork holds its parent's edits too, so what all of them have does not count.
+			edits = slices.DeleteFunc(edits, func(e resolve.PlacedEdit) bool { return copies[origin(e)] >= len(editors) })
+			for _, e := range edits {
+				editorsOf[e.Name]++
+			}
+			if len(edits) > 0 {
+				parties, repo = append(parties, it), edits[0].In.Name()
+			}
+		}
+		maps.DeleteFunc(editorsOf, func(_ string, n int) bool { return n < 2 })
+		if files := slices.Sorted(maps.Keys(editorsOf)); len(parties) > 1 {
+			list = append(list, Overlap{Kind: OverlapWorktree, What: worktree, Sessions: idsOf(parties), Repo: repo, Files: files[:min(len(files), mostFiles)]})
+		}
+	}
+	return list
 }
 
 // origin is what an edit has in common with its copy in a fork.
@@ -21,74 +145,62 @@ func origin(e resolve.PlacedEdit) digest.Edit {
 	return digest.Edit{Path: e.Path, At: e.At, Call: e.Call}
 }
 
-func (it *Case) origins() map[digest.Edit]bool {
-	origins := make(map[digest.Edit]bool, len(it.Edits))
-	for _, e := range it.Edits {
-		origins[origin(e)] = true
+// uncommittedEdits lists, by worktree and live session, the newest edit of each file that is not committed.
+func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]resolve.PlacedEdit {
+	branches, newest := map[string]resolve.Branch{}, map[site]resolve.PlacedEdit{}
+	for _, h := range holdings {
+		branches[h.Worktree.Worktree] = h.Branch
 	}
-	return origins
-}
-
-// Overlaps finds the live sessions that have edited the same worktree, or the same file in different ones.
-func Overlaps(cases []*Case) (list []Overlap) {
-	sites := map[site]map[*Case][]resolve.PlacedEdit{}
-	made := map[*Case]func() map[digest.Edit]bool{}
 	for _, it := range cases {
-		made[it] = sync.OnceValue(it.origins)
 		for _, e := range it.Edits {
-			if it.Live == resolve.No || e.In.Worktree == "" || e.Pattern {
+			if old, isKnown := newest[site{e.In.Worktree, e.Name}]; !isKnown || e.At.After(old.At) {
+				newest[site{e.In.Worktree, e.Name}] = e
+			}
+		}
+	}
+	isUncommitted := func(e resolve.PlacedEdit) bool {
+		b := branches[e.In.Worktree]
+		if b.Status == resolve.BranchUnknown || !e.In.Real() { // the transcripts stand in for git
+			return !e.In.Gone && !e.Undone
+		}
+		_, isDirty := slices.BinarySearch(b.Dirty, e.Name)
+		return isDirty && (e.At.After(b.LastCommit) || !e.At.Before(newest[site{e.In.Worktree, e.Name}].At))
+	}
+	found := map[string]map[*Case][]resolve.PlacedEdit{}
+	for _, it := range cases {
+		seen := map[string]bool{}
+		for _, e := range it.Edits {
+			if !it.mayBeLive() || e.In.Worktree == "" || e.Pattern || seen[e.Path] || !isUncommitted(e) {
 				continue
 			}
-			for _, s := range []site{{OverlapWorktree, e.In.Worktree, ""}, {OverlapFile, e.In.Repo, e.Name}} {
-				if sites[s] == nil {
-					sites[s] = map[*Case][]resolve.PlacedEdit{}
-				}
-				if s.root != "" {
-					sites[s][it] = append(sites[s][it], e)
-				}
+			if found[e.In.Worktree] == nil {
+				found[e.In.Worktree] = map[*Case][]resolve.PlacedEdit{}
 			}
+			seen[e.Path], found[e.In.Worktree][it] = true, append(found[e.In.Worktree][it], e)
 		}
 	}
-	for s, editors := range sites {
-		// A fork holds its parent's edits too, so only those that the other lacks count.
-		worktrees := func(a, b *Case) (own []string) {
-			for _, e := range editors[a] {
-				if !slices.Contains(own, e.In.Worktree) && !made[b]()[origin(e)] {
-					own = append(own, e.In.Worktree)
-				}
-			}
-			return own
-		}
-		ids := map[string]bool{}
-		for a := range editors {
-			for b := range editors {
-				if a.ID >= b.ID || ids[a.ID] && ids[b.ID] {
-					continue
-				}
-				mine, theirs := worktrees(a, b), worktrees(b, a)
-				if len(mine) > 0 && len(theirs) > 0 && (s.kind == OverlapWorktree || len(mine)+len(theirs) > 2 || mine[0] != theirs[0]) {
-					ids[a.ID], ids[b.ID] = true, true
-				}
-			}
-		}
-		if what := s.root; len(ids) > 0 {
-			if s.kind == OverlapFile {
-				what = resolve.Checkout{Repo: s.root}.Name() + ": " + s.name
-			}
-			list = append(list, Overlap{s.kind, what, slices.Sorted(maps.Keys(ids))})
-		}
-	}
-	slices.SortFunc(list, func(a, b Overlap) int { return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.What, b.What)) })
-	return list
+	return found
 }
 
-// Involving keeps the overlaps in which one of these sessions has a part.
-func Involving(list []Overlap, sessions []Session) []Overlap {
-	ids := map[string]bool{}
+// Involving keeps the overlaps in which one of these sessions or branches has a part, or the caller. The caller's come first.
+func Involving(list []Overlap, sessions []Session, branches []Branch, caller string) []Overlap {
+	type branchKey struct{ repo, name string }
+	ids, shown := map[string]bool{}, map[branchKey]bool{}
 	for _, s := range sessions {
 		ids[s.ID] = true
 	}
-	return slices.DeleteFunc(list, func(o Overlap) bool {
-		return !slices.ContainsFunc(o.Sessions, func(id string) bool { return ids[id] })
-	})
+	for _, b := range branches {
+		shown[branchKey{b.Repo, cmp.Or(b.Branch, path.Base(b.Worktree))}] = true
+	}
+	var callers, others []Overlap
+	for _, o := range list {
+		switch {
+		case slices.Contains(o.Sessions, caller):
+			callers = append(callers, o)
+		case slices.ContainsFunc(o.Sessions, func(id string) bool { return ids[id] }),
+			slices.ContainsFunc(o.Branches, func(name string) bool { return shown[branchKey{o.Repo, name}] }):
+			others = append(others, o)
+		}
+	}
+	return append(callers, others...)
 }

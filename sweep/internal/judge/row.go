@@ -42,6 +42,9 @@ type Session struct {
 	Label        string           `json:"label,omitempty"`        // what every view calls it
 	MergedPRs    []string         `json:"merged_prs,omitempty"`   // those that it was seen to merge
 	UnmergedPRs  []string         `json:"unmerged_prs,omitempty"` // those that it opened or is tied to, and was not seen to merge
+	Plan         string           `json:"plan,omitempty"`         // its path
+	Model        digest.Model     `json:"model,omitzero"`
+	Attach       string           `json:"attach,omitempty"` // the command that opens it, if it runs in the background
 }
 
 // A State is what a session is doing.
@@ -77,6 +80,9 @@ type Where struct {
 	Unpushed    *int   `json:"unpushed,omitempty"`
 	Pane        string `json:"pane,omitempty"`
 	PaneServer  string `json:"pane_server,omitempty"`
+	PID         int    `json:"pid,omitempty"`
+	TTY         string `json:"tty,omitempty"`
+	App         string `json:"app,omitempty"`
 }
 
 // A DoneKind is a kind of finished work.
@@ -166,22 +172,6 @@ const (
 	NextSave   Next = "save"
 	NextRemove Next = "remove"
 )
-
-// An OverlapKind is what sessions have in common.
-type OverlapKind string
-
-// The kinds of overlap.
-const (
-	OverlapWorktree OverlapKind = "worktree"
-	OverlapFile     OverlapKind = "file"
-)
-
-// An Overlap is a worktree or a file that several live sessions have edited.
-type Overlap struct {
-	Kind     OverlapKind `json:"kind"`
-	What     string      `json:"what"`
-	Sessions []string    `json:"sessions"`
-}
 
 // A Match says which part of a session a filter matched.
 type Match string

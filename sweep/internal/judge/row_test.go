@@ -67,8 +67,10 @@ func TestAnAskThatOnlyPointsGetsItsSubject(t *testing.T) {
 
 func TestASpanLimitsWhatIsShown(t *testing.T) {
 	undated := func(it *Case) { it.Done[0].At, it.Edits[0].At, it.Digest.DoneSince = time.Time{}, time.Time{}, ago(90) }
-	row := usual.Row(caseOf(did(digest.Commit, "Undated", 0), did(digest.Commit, "Old", 90), did(digest.Commit, "New", 9),
-		edited("/api", "undated", 0), edited("/api", "old", 90), edited("/api", "new", 9), edited("/api", "new", 8), edited("/api", "*", 9), undated), ago(60))
+	lastHour := usual
+	lastHour.Since = ago(60)
+	row := lastHour.Row(caseOf(did(digest.Commit, "Undated", 0), did(digest.Commit, "Old", 90), did(digest.Commit, "New", 9),
+		edited("/api", "undated", 0), edited("/api", "old", 90), edited("/api", "new", 9), edited("/api", "new", 8), edited("/api", "*", 9), undated))
 	if len(row.Done) != 2 || row.Done[1].Text != "New" || fmt.Sprint(row.Edited) != "[undated new]" || !row.DoneSince.IsZero() {
 		t.Errorf("got %v and %v, complete since %v", row.Done, row.Edited, row.DoneSince)
 	}
@@ -97,12 +99,12 @@ func TestARowOfAnotherHost(t *testing.T) {
 	saved := func(next Next) Session {
 		return Session{Ask: "Round it", Next: next, Done: []Done{{Kind: DonePROpened, Text: "PR #1"}, {Kind: DonePRMerged, Text: "PR #1"}, {Kind: DonePROpened, Text: "PR #2"}}}
 	}
-	fresh := usual.Adopt(saved(NextClose), ago(9), time.Time{})
+	fresh := usual.Adopt(saved(NextClose), ago(9))
 	if fresh.Label != "Round it" || fmt.Sprint(fresh.MergedPRs, fresh.UnmergedPRs) != "[PR #1] [PR #2]" || fresh.Next != NextClose {
 		t.Errorf("got %+v", fresh)
 	}
 	for next, want := range map[Next]Next{NextClose: NextReview, NextAnswer: NextAnswer} {
-		if got := usual.Adopt(saved(next), ago(3000), time.Time{}).Next; got != want {
+		if got := usual.Adopt(saved(next), ago(3000)).Next; got != want {
 			t.Errorf("in an old report, %s became %s", next, got)
 		}
 	}

@@ -17,7 +17,7 @@ func Unquoted(s Session) Session {
 		Project:  s.Project, Matched: s.Matched, Where: s.Where.unquoted(), Transcript: s.Transcript,
 		DoneSince: s.DoneSince, Edited: s.Edited, MergedPRs: s.MergedPRs, UnmergedPRs: s.UnmergedPRs,
 		OpenTasks: make([]string, len(s.OpenTasks)), // their number stays
-		Next:      s.Next, NextWhy: s.NextWhy, Resume: s.Resume,
+		Next:      s.Next, NextWhy: s.NextWhy, Resume: s.Resume, Attach: s.Attach, Model: s.Model,
 	}
 	for _, d := range s.Done {
 		kept.Done = append(kept.Done, d.unquoted())
@@ -38,7 +38,10 @@ func Unquoted(s Session) Session {
 }
 
 func (w Where) unquoted() Where {
-	return Where{Repo: w.Repo, Worktree: w.Worktree, Branch: w.Branch, Uncommitted: w.Uncommitted, Unpushed: w.Unpushed, Pane: w.Pane, PaneServer: w.PaneServer}
+	return Where{
+		Repo: w.Repo, Worktree: w.Worktree, Branch: w.Branch, Uncommitted: w.Uncommitted, Unpushed: w.Unpushed,
+		Pane: w.Pane, PaneServer: w.PaneServer, PID: w.PID, TTY: w.TTY, App: w.App,
+	}
 }
 
 func (d Done) unquoted() Done {
@@ -64,7 +67,7 @@ func UnquotedBranch(b Branch) Branch {
 	return Branch{
 		Repo: b.Repo, Branch: b.Branch, Worktree: b.Worktree, Host: b.Host, Status: b.Status,
 		Uncommitted: b.Uncommitted, Unpushed: b.Unpushed, Commits: b.Commits, Files: b.Files,
-		LastCommit: LastCommit{At: b.LastCommit.At}, PR: b.PR.unquoted(), Sessions: b.Sessions,
+		LastCommit: LastCommit{At: b.LastCommit.At}, PR: b.PR.unquoted(), Sessions: b.Sessions, LastActivity: b.LastActivity,
 		Next: b.Next, NextWhy: b.NextWhy, Resume: b.Resume,
 	}
 }

@@ -94,6 +94,7 @@ func (r *reader) readFacts(rec jsonl.Record, at time.Time) {
 	if r.InHead {
 		f.Created = cmp.Or(f.Created, at)
 	}
+	f.App = map[string]string{"claude-vscode": "VS Code", "claude-desktop": "Claude Desktop"}[rec.Str("entrypoint")]
 	if strings.HasPrefix(rec.Str("entrypoint"), "sdk") {
 		f.Kind = "headless"
 	}
@@ -256,6 +257,10 @@ func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 		}
 		r.ReplyHere()
 	}
+	if model := &r.Facts.Model; !n.Aside && (model.Name == "" || model.ContextTokens == 0) && r.WantsText() {
+		usage := message.In("usage")
+		model.Note(message.Str("model"), usage.Get("input_tokens"), usage.Get("cache_creation_input_tokens"), usage.Get("cache_read_input_tokens"))
+	}
 	text := event.Event{Kind: event.AgentText, At: at, Final: !message.Is("stop_reason", "tool_use")}
 	content := message.In("content")
 	if message.Size("content") == 0 {
@@ -306,6 +311,10 @@ func (r *reader) system(rec jsonl.Record, at time.Time, n *event.Node) {
 			n.StartJob("", event.Job{Kind: event.WorkflowJob, Since: at})
 		}
 		r.sawTurnEnd = true
+	case "compact_boundary":
+		if !n.Aside {
+			r.Facts.Model.Note("", rec.In("compactMetadata").Get("postTokens"))
+		}
 	case "away_summary":
 		if i := strings.LastIndex(content, " ("); i >= 0 && strings.HasSuffix(content, "/config)") {
 			content = content[:i]

@@ -79,6 +79,7 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	case kind == "turn_context" && !r.sawContext:
 		r.sawContext = true
 		field.Keep(&r.Facts.Dir, payload.Get("cwd").Str)
+		r.Facts.Model.Note(payload.Get("model").Str)
 		reviewer := cmp.Or(payload.Get("approvals_reviewer").Str, "user")
 		r.Facts.NeverAsks = payload.Get("approval_policy").Str == "never" || reviewer != "user"
 	case kind == "event_msg":
@@ -112,7 +113,7 @@ func (r *reader) meta(get getter) {
 	r.isChild = get("source").Get("subagent").Exists() || get("thread_source").Str == "subagent"
 	f.Created, r.firstOwn = field.Time(get("timestamp")), get("subagent_history_start_ordinal").Int()
 	f.Base = event.Base{ID: get("history_base").Get("thread_id").Str, Length: get("history_base").Get("end_byte_offset").Int()}
-	f.Kind = "interactive"
+	f.Kind, f.App = "interactive", map[string]string{"codex_vscode": "VS Code", "Codex Desktop": "Codex Desktop"}[get("originator").Str]
 	if get("originator").Str == "codex_exec" {
 		f.Kind = "headless"
 	}
@@ -152,6 +153,9 @@ func (r *reader) event(p gjson.Result, at time.Time, n *event.Node) {
 			r.withdrawn += int(p.Get("num_turns").Int())
 			n.Add(event.Event{Kind: event.TurnEnded, At: at})
 		}
+	case "token_count":
+		r.Facts.Model.Note("", p.Get("info.last_token_usage.input_tokens"))
+		r.Facts.Model.Window = cmp.Or(r.Facts.Model.Window, p.Get("info.model_context_window").Int())
 	case "thread_name_updated":
 		field.Keep(&r.Facts.Title, p.Get("thread_name").Str)
 	case "thread_goal_updated":

@@ -3,6 +3,7 @@ package copilot
 
 import (
 	"bytes"
+	"cmp"
 	"database/sql"
 	"strings"
 	"time"
@@ -95,7 +96,10 @@ func (r *reader) record(kind string, rec jsonl.Record, at time.Time, n *event.No
 		}
 		r.isCutOff = false
 	case "session.usage_record":
-		r.isCutOff = data.Get("usage").Get("finishReason").Str == "length"
+		usage, model := data.Get("usage"), &r.Facts.Model
+		r.isCutOff = usage.Get("finishReason").Str == "length"
+		model.Note(usage.Get("model").Str, usage.Get("inputTokens"))
+		model.Window = cmp.Or(model.Window, usage.Get("maxPromptTokens").Int())
 	case "session.schedule_created":
 		job := event.Job{Kind: event.CronJob, Since: at}
 		if data.Get("recurring").Raw == "false" {

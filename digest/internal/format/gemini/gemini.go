@@ -162,6 +162,7 @@ func (r *reader) reply(m field.Object, at time.Time, n *event.Node) {
 		r.Unrecognised()
 		return
 	}
+	r.Facts.Model.Note(m.Get("model").Str, m.Get("tokens").Get("input"))
 	n.Say(event.Event{Kind: event.AgentText, At: at, Text: m.Get("content").Str, Final: len(calls) == 0})
 	for _, call := range calls {
 		c := r.use(call, at)

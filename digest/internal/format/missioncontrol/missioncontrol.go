@@ -70,6 +70,7 @@ func (r *reader) event(e gjson.Result, n *event.Node) {
 	if kind == "log" {
 		kind = emit.Get("type").Str
 	}
+	r.facts.Model.Note(e.Get("modelProviderSelection.modelID").Str)
 	switch kind {
 	case "session.metadata.updated":
 		field.Keep(&r.facts.Title, e.Get("sessionTree.name").Str)

@@ -65,3 +65,9 @@ func requestOf(text string) string {
 	}
 	return field.DropElements(text, "system-reminder")
 }
+
+// noteModel reads the model of a reply, and its context.
+func noteModel(model *event.Model, reply gjson.Result) {
+	tokens := reply.Get("tokens")
+	model.Note(field.First(reply, "modelID", "model.id").Str, tokens.Get("input"), tokens.Get("cache.read"), tokens.Get("cache.write"))
+}

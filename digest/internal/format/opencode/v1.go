@@ -112,6 +112,7 @@ func (r *readerV1) startMessage() {
 		}
 		return
 	}
+	noteModel(&r.Facts.Model, m)
 	completed := field.Time(m.Get("time.completed"))
 	r.isLast, r.sawReply = !r.sawReply, true
 	r.releaseQueued(completed.IsZero())

@@ -78,6 +78,7 @@ func messageV2(w *walk.Rows, kind string, m gjson.Result, isLastReply bool) (n e
 			n.Add(event.Event{Kind: event.TurnEnded, At: at})
 		}
 	case "assistant":
+		noteModel(&w.Facts.Model, m)
 		n.Add(event.Event{Kind: event.Working, At: at})
 		completed := field.Time(m.Get("time.completed"))
 		for _, block := range m.Get("content").Array() {

@@ -176,7 +176,8 @@ func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
 	isLast, retrying := !r.sawReply, r.retrying
 	r.sawReply, r.retrying = true, false
 	r.ReplyHere()
-	content := m.Get("content")
+	content, usage := m.Get("content"), m.Get("usage")
+	r.Facts.Model.Note(m.Get("model").Str, usage.Get("input"), usage.Get("cacheRead"), usage.Get("cacheWrite"))
 	stop, cause := m.Get("stopReason").Str, m.Get("errorMessage").Str
 	if !content.Exists() && stop != "error" {
 		r.Unrecognised()

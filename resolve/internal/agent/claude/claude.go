@@ -21,7 +21,7 @@ func Row() agent.Row {
 		Commands: []string{"claude"}, Paths: []string{"/claude-code/cli", "/claude/versions/"}, IsHelper: isHelper,
 		WhyUnexplained: "it may be at a start-up dialog, too old to register, or using another CLAUDE_CONFIG_DIR",
 		Find:           find,
-		Resume:         agent.Resumer{Programs: []string{"claude"}, Flag: "--resume ", Variable: "CLAUDE_CONFIG_DIR"},
+		Resume:         agent.Resumer{Programs: []string{"claude"}, Flag: "--resume ", Attach: "attach ", Variable: "CLAUDE_CONFIG_DIR"},
 		Formats:        []digest.Format{digest.Claude}, Named: completeNamed,
 	}
 }

@@ -38,6 +38,7 @@ type registryEntry struct {
 	Status      string          `json:"status"`
 	WaitingFor  string          `json:"waitingFor"`
 	ParkedJob   string          `json:"parkedJobId"`
+	JobID       string          `json:"jobId"`
 	StatusAt    int64           `json:"statusUpdatedAt"`
 	UpdatedAt   int64           `json:"updatedAt"`
 	PromptedAt  int64           `json:"promptedAt"`
@@ -99,6 +100,9 @@ func (c *finder) fromEntry(e registryEntry) *agent.Session {
 	}
 	// A background session inherits a pane that shows something else.
 	s.SharedOwner = s.Kind == "background"
+	if s.Kind == "background" && agent.IsID(e.JobID) {
+		s.AttachID = e.JobID
+	}
 	if s.Kind == "interactive" {
 		s.Prober = c.readPane
 	}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"sweep/resolve"
+	"sweep/sweep"
+)
+
+// mostBranches is how many get an entry, unless they were asked for.
+const mostBranches = 8
+
+func (c *composer) branchesWith(next sweep.Next) []sweep.Branch {
+	return slices.DeleteFunc(slices.Clone(c.Branches), func(b sweep.Branch) bool { return b.Next != next })
+}
+
+// leftBehind lists the branches whose work is only on this machine and that no session holds, newest first.
+func (c *composer) leftBehind() []sweep.Branch {
+	list := c.branchesWith(sweep.NextSave)
+	slices.SortStableFunc(list, func(a, b sweep.Branch) int { return lastTouched(b).Compare(lastTouched(a)) })
+	return list
+}
+
+// branchList has the branches to save and to remove and, under a filter, every other that is not merged.
+func (c *composer) branchList() {
+	list, isFiltered := c.leftBehind(), len(c.Hidden.Filter) > 0
+	var entries, rest []text
+	for i, b := range list {
+		if i < mostBranches || isFiltered || len(c.Hidden.Next) > 0 {
+			entries = append(entries, c.branchEntry(b))
+		} else {
+			rest = append(rest, plain(branchName(b)))
+		}
+	}
+	if len(rest) > 0 {
+		entries = append(entries, slices.Concat(plainf("And %d more: ", len(rest)), first(mostBranches, rest), plain(" ("), code("sweep --next save"), plain(")")))
+	}
+	for _, b := range c.branchesWith(sweep.NextLeave) {
+		if isFiltered && b.Status != resolve.BranchMerged {
+			entries = append(entries, c.branchEntry(b))
+		}
+	}
+	c.doc.list(branchesPart, calm, bullet, append(entries, c.removable()...))
+}
+
+// removable is one entry for all the worktrees that can go, or none.
+func (c *composer) removable() []text {
+	var paths []text
+	for _, b := range c.branchesWith(sweep.NextRemove) {
+		paths = append(paths, c.worktreeOf(b))
+	}
+	switch {
+	case len(paths) == 0:
+		return nil
+	case len(paths) > mostBranches && len(c.Hidden.Next) == 0:
+		return []text{slices.Concat(plainf("%d merged, and can be removed: ", len(paths)), first(mostBranches, paths), plain(" ("), code("sweep --next remove"), plain(")"))}
+	}
+	return []text{slices.Concat(plain("Merged, and can be removed: "), join(", ", paths...))}
+}
+
+func (c *composer) worktreeOf(b sweep.Branch) text {
+	return join(" ", plain(b.Worktree), c.elsewhere(b.Host))
+}
+
+// branchName is what a branch is called. One that is detached goes by its folder.
+func branchName(b sweep.Branch) string { return cmp.Or(b.Branch, baseName(b.Worktree)) }
+
+func (c *composer) branchEntry(b sweep.Branch) text {
+	const mostFiles = 6
+	var files []text
+	for _, file := range b.Files {
+		files = append(files, plain(file))
+	}
+	changes := first(mostFiles, files)
+	if len(files) > mostFiles {
+		changes = append(changes, plainf(" (%d files)", len(files))...)
+	}
+	return slices.Concat(
+		strong(b.Repo+" / "+branchName(b)), around(" in ", c.worktreeOf(b), ""), plain(": "), join("; ", progress(b), pullRequest(b.PR), c.owner(b)), plain("."),
+		around(" Changes ", changes, "."), around(" Plan: ", plain(b.Plan), "."), around(" Resume: ", command(b.Resume), ""),
+	)
+}
+
+// progress says how far a branch has come. The reason to leave one names its session, as the entry does anyway.
+func progress(b sweep.Branch) text {
+	if b.Next != sweep.NextLeave || b.Uncommitted == nil || b.Unpushed == nil || b.Status == resolve.BranchPushed {
+		return prose(b.NextWhy)
+	}
+	return join(", ", counted(*b.Uncommitted, "uncommitted file", nil), counted(*b.Unpushed, "unpushed commit", nil))
+}
+
+func pullRequest(pr sweep.PR) text {
+	if pr.Number == 0 {
+		return text{{words: pr.URL, url: pr.URL}}
+	}
+	number := plainf("PR #%d", pr.Number)
+	number[0].url = pr.URL
+	return number
+}
+
+// owner names a branch's session. Without one, the last commit says what the branch is about.
+func (c *composer) owner(b sweep.Branch) text {
+	for _, id := range b.Sessions {
+		if s, hasRow := c.byID[id]; hasRow && s.Live != resolve.No {
+			return slices.Concat(plain("session "), quoted(label(s)), handle(s), plainf(" (%s)", s.State))
+		}
+		if c.isCaller(id) {
+			return plain("your own")
+		}
+	}
+	if len(b.Sessions) == 0 {
+		return join(", ", plain("no session"), around("last commit ", join(" ", around(`"`, prose(clip(b.LastCommit.Subject, 72)), `"`), around("", c.age(b.LastCommit.At), " ago")), ""))
+	}
+	id := sweep.ShortID(b.Sessions[0])
+	var name text
+	if b.Label != "" && b.Label != id {
+		name = quoted(b.Label)
+	}
+	return join(" ", plain("session"), name, toned(faint, "["+id+"]"), around("last active ", c.age(b.LastActivity), " ago"))
+}
+
+func (c *composer) isCaller(id string) bool { return c.Self != nil && c.Self.ID == id }
+
+func lastTouched(b sweep.Branch) time.Time {
+	return slices.MaxFunc([]time.Time{b.LastActivity, b.LastCommit.At}, time.Time.Compare)
+}

@@ -1,0 +1,38 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"sweep/resolve"
+	"sweep/sweep"
+)
+
+func TestAHundredWorktreesFitOneScreen(t *testing.T) {
+	r := &sweep.Report{Host: "devbox", Overlaps: []sweep.Overlap{{Kind: sweep.OverlapFile, Repo: "api", Files: []string{"a.go"}}}}
+	for i := range 100 {
+		name := fmt.Sprint("topic-", i)
+		next := []sweep.Next{sweep.NextSave, sweep.NextRemove}[i%2]
+		r.Branches = append(r.Branches, sweep.Branch{Repo: "api", Branch: name, Worktree: "~/wt/" + name, Next: next, NextWhy: "1 unpushed commit"})
+		r.Overlaps[0].Branches = append(r.Overlaps[0].Branches, name)
+	}
+	screen, text := board(r, Options{Width: 80, Height: 24}), markdown(compose(r, false))
+	if strings.Count(screen, "\n") > 23 || !strings.Contains(screen, "REMOVABLE 50: ") || strings.Count(text, "\n- ") > 11 || !strings.Contains(text, " and 96 more.") {
+		t.Errorf("got\n%s\n%s", screen, text)
+	}
+	r.Hidden.Next = []sweep.Next{sweep.NextSave, sweep.NextRemove}
+	if all := markdown(compose(r, false)); !strings.Contains(all, "api / topic-98") || !strings.Contains(all, "~/wt/topic-99") {
+		t.Errorf("those that were asked for are not all there:\n%s", all)
+	}
+}
+
+func TestADoubtOfEveryRowIsSaidOnce(t *testing.T) {
+	r := fleet()
+	for i := range r.Sessions {
+		r.Sessions[i].Live = resolve.Unknown
+	}
+	if text := markdown(compose(r, true)); strings.Count(text, "liveness") != 1 {
+		t.Errorf("got\n%s", text)
+	}
+}

@@ -1,0 +1,63 @@
+package landed
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// contests words those of the world's repository. A "!" marks a branch on the same lines as another.
+func contests(w *world) string {
+	w.session("api")
+	reading, _ := w.read()
+	list, _ := reading.Branches(reading.Repositories()[0], now)
+	var branches []*Branch
+	for i := range list {
+		branches = append(branches, &list[i])
+	}
+	var told []string
+	for _, c := range reading.Contests(branches) {
+		var names []string
+		for _, b := range c.Branches {
+			names = append(names, b.Name+strings.Repeat("!", 1+min(0, slices.Index(c.SameLines, b))))
+		}
+		slices.Sort(names)
+		told = append(told, fmt.Sprint(c.File, names))
+	}
+	return strings.Join(told, " ")
+}
+
+// both changes "topic" and then "other", a second worktree that starts from a ref.
+func both(topic, from, other string) func(*world) {
+	return func(w *world) {
+		w.sh("wt", topic)
+		w.sh("api", "git worktree add -q --no-track -b other ../other "+from+"; cd ../other; "+other)
+	}
+}
+
+func TestContests(t *testing.T) {
+	line := func(n int, text string) string {
+		return fmt.Sprintf("sed %ds/.*/%s/ long >new; mv new long; ", n, text)
+	}
+	const same, apart = "long[other! topic!]", "long[other topic]"
+	play(t, []story{
+		{"one line, committed", same, both(line(9, "x")+"commit", "main", line(9, "y")+"commit")},
+		{"one line, uncommitted", same, both(line(9, "x")+"true", "main", line(9, "y")+"true")},
+		{"one line, after a commit elsewhere", same, both(line(1, "x")+"commit; "+line(9, "x")+"true", "main", line(9, "y")+"commit")},
+		{"neighbouring lines", same, both(line(9, "x")+"commit", "main", line(10, "y")+"commit")},
+		{"a line between", apart, both(line(9, "x")+"commit", "main", line(11, "y")+"commit")},
+		{"the same hunk", apart, both(line(9, "x")+"commit", "main", line(9, "x")+"true")},
+		{"two versions of the file", apart, both(line(9, "x")+"commit; peer '"+line(20, "z")+"commit; git push -q'", "origin/main", line(9, "y")+"commit")},
+		{"a new file in both", "c[other! topic!]", both("echo x >c; commit", "main", "echo y >c")},
+		{"a lock file", "go.sum[other topic]", both("echo x >go.sum", "main", "echo y >go.sum")},
+		{"different files", "", both("echo x >a", "main", "echo y >b")},
+		{"one is merged", "", both(line(9, "x")+"commit; git push -q origin HEAD; squash", "main", line(9, "y")+"commit")},
+		{"a part of one has landed", "", both(line(9, "x")+"commit; git push -q origin HEAD; squash; echo x >a; commit", "main", line(9, "y")+"commit")},
+		{"inherited", "", both(line(9, "x")+"commit", "topic", "echo y >b; commit")},
+		{"inherited and changed again", "", both(line(9, "x")+"commit", "topic", line(9, "y")+"commit")},
+		{"inherited, and both went on", same, both(line(1, "x")+"commit; "+line(9, "x")+"commit", "topic~", line(9, "y")+"commit")},
+		{"inherited, and changed again by the parent", "", both(line(1, "x")+"commit; "+line(9, "x")+"true", "topic", "echo y >b; commit")},
+		{"a stack and a stranger", "long[third! topic!]", both(line(9, "x")+"commit", "topic", "echo y >b; commit; git checkout -qb third main; "+line(9, "y")+"commit")},
+	}, contests)
+}
