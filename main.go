@@ -66,7 +66,7 @@ func sweepAndPrint(args []string, m resolve.Machine) error {
 	if m, err = f.machine(m); err != nil {
 		return err
 	}
-	options, err := f.options(m.Now.Local(), style.Format)
+	options, err := f.options(m.Now.In(style.Zone), style.Format)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,10 @@ var demo string
 
 // style says how to print.
 func (f *flags) style() report.Options {
-	o := report.Options{Format: report.Format(f.format), Brief: f.brief}
+	o := report.Options{Format: report.Format(f.format), Brief: f.brief, Zone: time.Local}
+	if f.demo {
+		o.Zone = time.UTC
+	}
 	isTerminal := term.IsTerminal(int(os.Stdout.Fd()))
 	switch {
 	case o.Format != "":
@@ -100,11 +103,11 @@ func (f *flags) options(now time.Time, format report.Format) (o sweep.Options, e
 	if o.Stale, err = duration("stale", f.stale); err != nil {
 		return o, err
 	}
-	if format == report.Standup {
-		f.since = cmp.Or(f.since, "24h")
-	}
 	if o.Since, err = since(f.since, now); err != nil {
 		return o, err
+	}
+	if format == report.Standup {
+		o.Since = cmp.Or(o.Since, previousWorkingDay(now))
 	}
 	for _, name := range f.merge {
 		o.Merge = append(o.Merge, sweep.Saved{Name: name, Open: func() (io.ReadCloser, error) { return open(name) }})

@@ -97,3 +97,13 @@ func since(text string, now time.Time) (time.Time, error) {
 	}
 	return time.Time{}, wrongCall("--since %q is not a span (90m, 36h, 3d), a day (yesterday, monday), a time of day or a past date (2026-12-24)", text)
 }
+
+// previousWorkingDay returns this hour of the last day before now that was no Saturday or Sunday.
+func previousWorkingDay(now time.Time) time.Time {
+	for back := 1; ; back++ {
+		t := time.Date(now.Year(), now.Month(), now.Day()-back, now.Hour(), 0, 0, 0, now.Location())
+		if t.Weekday() != time.Saturday && t.Weekday() != time.Sunday {
+			return t
+		}
+	}
+}

@@ -75,3 +75,15 @@ func TestAnMCPToolCanEditAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatACallShowsOfAPullRequest(t *testing.T) {
+	for step, want := range map[string]digest.PRStatus{
+		"bash: gh pr close 7": digest.PRIsClosed, "bash: gh pr reopen 7": digest.PRIsOpen, "bash!: gh pr close 7 => HTTP 401": 0,
+		`bash: gh pr view 7 --json state => {"state":"MERGED"}`: digest.PRIsMerged, `bash: gh pr view 7 --json state => {"state":"CLOSED"}`: digest.PRIsClosed,
+	} {
+		d := earlier(t, step)
+		if got := append(d.Sightings, digest.Sighting{})[0]; got.Status != want || want != 0 && got.Text != "PR #7" || len(d.Done) > 0 {
+			t.Errorf("%s: got %+v and %v", step, got, d.Done)
+		}
+	}
+}

@@ -137,3 +137,14 @@ func TestTheModelOfTheNewestReply(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImportedTurnHasItsTrueTime(t *testing.T) {
+	record := func(payload string) string {
+		return `{"timestamp":"2026-12-25T08:00:00Z","type":"event_msg","payload":` + payload + "}"
+	}
+	d := readAs(t, digest.Codex, record(`{"type":"user_message","message":"Go"}`), record(`{"type":"agent_message","message":"Gone."}`),
+		record(`{"type":"task_complete","turn_id":"external-import-turn-1","completed_at":1700000000}`))
+	if d.LastActivity.Unix() != 1700000000 {
+		t.Errorf("it was last active at %v", d.LastActivity)
+	}
+}

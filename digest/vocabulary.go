@@ -102,3 +102,17 @@ const (
 	EditCall     = event.EditCall
 	SubagentCall = event.SubagentCall
 )
+
+type (
+	// A Sighting is a call that showed how a pull request stood. It is plumbing for package sweep.
+	Sighting = event.Sighting
+	// A PRStatus is what it showed.
+	PRStatus = event.PRStatus
+)
+
+// What a call can show of a pull request. These are plumbing for package sweep.
+const (
+	PRIsOpen   = event.IsOpen
+	PRIsMerged = event.IsMerged
+	PRIsClosed = event.IsClosed
+)

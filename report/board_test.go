@@ -103,7 +103,7 @@ func TestAnEmptyBoardIsOneLine(t *testing.T) {
 }
 
 func TestTheLineAndThePageAgreeOnWhatIsStuck(t *testing.T) {
-	if line, page := statusLine(fleet()), page(fleet(), compose(fleet(), false)); !strings.Contains(line, " 6 stuck") || !strings.Contains(page, ">6 stuck<") {
+	if line, page := statusLine(fleet()), page(fleet(), compose(fleet(), false), nil); !strings.Contains(line, " 6 stuck") || !strings.Contains(page, ">6 stuck<") {
 		t.Errorf("got %s and\n%s", line, page)
 	}
 }

@@ -42,6 +42,8 @@ const (
 	waitingPart   part = "waiting"
 	stuckPart     part = "stuck"
 	closePart     part = "safe"
+	outcomesPart  part = "outcomes"
+	nowPart       part = "now"
 	callersPart   part = "yours"
 	branchesPart  part = "branches"
 	overlapsPart  part = "overlaps"

@@ -6,6 +6,7 @@ import (
 	"html"
 	"slices"
 	"strings"
+	"time"
 
 	"sweep/sweep"
 )
@@ -28,8 +29,8 @@ const pageHead = `<!DOCTYPE html>
 <body>
 `
 
-// page has the decisions first, then a lane for each session, then the blocks.
-func page(r *sweep.Report, doc document) string {
+// page has the outcomes of its span and the decisions first, then a lane for each session, then the blocks.
+func page(r *sweep.Report, doc document, zone *time.Location) string {
 	var decisions, blocks document
 	inBlocks := false
 	for _, l := range doc {
@@ -41,6 +42,11 @@ func page(r *sweep.Report, doc document) string {
 		} else {
 			decisions = append(decisions, l)
 		}
+	}
+	if r.Outcomes != nil {
+		outcomes := append(document{{kind: section, part: outcomesPart, spans: plain("Since " + spanStart(r, zone))}}, outcomeLines(r)...)
+		decisions = slices.Insert(decisions, 1, outcomes...)
+		decisions = slices.Insert(decisions, 1+len(outcomes), line{kind: section, part: nowPart, spans: plain("Now")})
 	}
 	return fmt.Sprintf(pageHead, stamp(r.GeneratedAt), pageStyle) + navigation(r, slices.Concat(decisions, blocks)) +
 		"<main>\n" + blockHTML(decisions) + lanes(r) + blockHTML(blocks) + "</main>\n</body>\n</html>\n"
@@ -57,6 +63,8 @@ func navigation(r *sweep.Report, doc document) string {
 		overlapsPart: count(len(r.Overlaps), "overlap"),
 		callersPart:  "in your files",
 		branchesPart: "branches",
+		outcomesPart: count(len(r.Outcomes), "outcome"),
+		nowPart:      "now",
 		gapsPart:     count(t.Gaps, "gap"),
 	}
 	nav := "<nav>\n"

@@ -94,3 +94,12 @@ func (c *composer) laneNote(s sweep.Session) text {
 	prs := max(countDone(s, sweep.DonePROpened), countDone(s, sweep.DonePRMerged))
 	return join(", ", state, counted(countDone(s, sweep.DoneCommit), "commit", nil), counted(prs, "PR", nil))
 }
+
+func countDone(s sweep.Session, kind sweep.DoneKind) (n int) {
+	for _, d := range s.Done {
+		if d.Kind == kind {
+			n++
+		}
+	}
+	return n
+}

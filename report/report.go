@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"time"
 
 	"sweep/sweep"
 )
@@ -33,7 +34,8 @@ type Options struct {
 	Brief  bool // a line for each session, in place of its block
 	Width  int  // of the terminal
 	Color  bool
-	Height int // of the terminal, which the board fits; zero for no limit
+	Height int            // of the terminal, which the board fits; zero for no limit
+	Zone   *time.Location // in which a span's start is told to colleagues; UTC if nil
 }
 
 // Write prints a report.
@@ -44,11 +46,11 @@ func Write(w io.Writer, r *sweep.Report, o Options) error {
 	case TSV:
 		return writeText(w, tsv(r))
 	case HTML:
-		return writeText(w, page(r, compose(r, o.Brief)))
+		return writeText(w, page(r, compose(r, o.Brief), o.Zone))
 	case Board:
 		return writeText(w, board(r, o))
 	case Standup:
-		return writeText(w, standup(r))
+		return writeText(w, standup(r, o.Zone))
 	case Line:
 		return writeText(w, statusLine(r))
 	}

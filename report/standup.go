@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -12,154 +13,113 @@ import (
 	"sweep/sweep"
 )
 
-// standup is for colleagues: by project, what was done, is in review, is under way and is held up.
-// It is about the work, so it has nothing that only the author's machine needs. It reads as text and as Markdown.
-func standup(r *sweep.Report) string {
-	since := cmp.Or(r.Since, r.GeneratedAt.Add(-24*time.Hour))
-	active := newComposer(r, false).those(func(s sweep.Session) bool { return isWaiting(s) || !s.LastActivity.Before(since) })
-	var b strings.Builder
-	for _, sessions := range byProject(active) {
-		lines := projectLines(sessions)
-		if len(lines) == 0 {
-			continue
-		}
-		name := plain(cmp.Or(sessions[0].Project, "Other work"))
-		if first, _ := utf8.DecodeRuneInString(name[0].words); !unicode.IsLetter(first) { // it could start a list or a heading
-			name = slices.Concat(plain("Project "), name)
-		}
-		b.WriteString("\n" + inlineMarkdown(name) + "\n" + strings.Join(lines, ""))
+// standup is for colleagues: the outcomes by project. It reads as text and as Markdown.
+func standup(r *sweep.Report, zone *time.Location) string {
+	if r.Outcomes == nil {
+		return "A standup needs a sweep with a span, and this one has none.\n"
 	}
-	if b.Len() == 0 {
-		b.WriteString("\nNo work was seen.\n")
+	var b strings.Builder
+	b.WriteString("Standup, since " + spanStart(r, zone) + "\n")
+	for _, l := range outcomeLines(r) {
+		if l.kind == bullet {
+			b.WriteString("- " + inlineMarkdown(l.spans) + "\n")
+		} else {
+			b.WriteString("\n" + inlineMarkdown(l.spans) + "\n")
+		}
 	}
 	if len(r.Gaps) > 0 {
 		fmt.Fprintf(&b, "\nThis may be incomplete: %s in what could be read.\n", count(len(r.Gaps), "gap"))
 	}
-	return "Standup, since " + since.UTC().Format("Mon 2 Jan 15:04 UTC") + "\n" + b.String()
+	return b.String()
 }
 
-// A standing is how far along a piece of work is.
-type standing string
+func spanStart(r *sweep.Report, zone *time.Location) string {
+	return r.Since.In(cmp.Or(zone, time.UTC)).Format("Mon 2 Jan 15:04 MST")
+}
 
-const (
-	finished   standing = "Done"
-	inReview   standing = "In review"
-	inProgress standing = "In progress"
-	lookedInto standing = "Looked into"
-	blocked    standing = "Blocked"
-	undecided  standing = "Needs a decision"
-)
+// standings are in the order in which they are told.
+var standings = [...]struct {
+	sweep.Standing
+	words string
+}{
+	{sweep.StandingDone, "Done"}, {sweep.StandingInReview, "In review"}, {sweep.StandingInProgress, "In progress"},
+	{sweep.StandingBlocked, "Blocked"}, {sweep.StandingNeedsDecision, "Needs a decision"},
+}
 
-func projectLines(sessions []sweep.Session) (lines []string) {
-	entries := map[standing][]text{}
-	var prs []sweep.Done
-	for _, s := range sessions {
-		own := slices.DeleteFunc(slices.Clone(s.Done), func(d sweep.Done) bool { return d.Kind != sweep.DonePROpened && d.Kind != sweep.DonePRMerged })
-		prs = append(prs, own...)
-		how, detail := standingOf(s)
-		isToldByItsPR := len(own) > 0 && (how == finished || how == inProgress && !s.State.Working() && !hasLocalWork(s))
-		if how != "" && !isToldByItsPR {
-			entries[how] = append(entries[how], slices.Concat(workOf(s), around(": ", detail, "")))
+// rankOf returns an outcome's place in standings. A standing from a later version is told as in progress.
+func rankOf(o sweep.Outcome) int {
+	for i, s := range standings {
+		if s.Standing == o.Standing {
+			return i
 		}
 	}
-	for _, pr := range prs {
-		isMerged, about := false, pr
-		for _, other := range prs { // one session can merge what another opened
-			if other.Text == pr.Text && (other.URL == pr.URL || other.URL == "" || pr.URL == "") {
-				isMerged = isMerged || other.Kind == sweep.DonePRMerged
-				about.Title, about.URL = cmp.Or(about.Title, other.Title), cmp.Or(about.URL, other.URL)
-			}
-		}
-		entry := join(" ", plain(strings.Replace(about.Text, "#", "", 1)), prose(about.Title), text{{words: about.URL, url: about.URL, bare: about.URL != ""}})
-		if isMerged {
-			entries[finished] = slices.Insert(entries[finished], 0, slices.Concat(plain("merged "), entry))
-		} else {
-			entries[inReview] = append(entries[inReview], entry)
-		}
-	}
-	for _, how := range []standing{finished, inReview, inProgress, lookedInto, blocked, undecided} {
-		for _, entry := range entries[how] {
-			if line := "- " + inlineMarkdown(slices.Concat(plain(string(how)+": "), entry)) + "\n"; !slices.Contains(lines, line) {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return lines
+	return rankOf(sweep.Outcome{Standing: sweep.StandingInProgress})
 }
 
-func hasLocalWork(s sweep.Session) bool {
-	w := s.Where
-	return w.Uncommitted == nil || w.Unpushed == nil || *w.Uncommitted+*w.Unpushed > 0
-}
-
-func countDone(s sweep.Session, kind sweep.DoneKind) (n int) {
-	for _, d := range s.Done {
-		if d.Kind == kind {
-			n++
+// outcomeLines has a heading for each project, and an entry for each of its outcomes.
+func outcomeLines(r *sweep.Report) (doc document) {
+	entries, questions := map[string][]text{}, map[string]int{}
+	for _, o := range slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b sweep.Outcome) int { return rankOf(a) - rankOf(b) }) {
+		project := cmp.Or(o.Project, "Other work")
+		entries[project] = append(entries[project], outcomeEntry(o))
+	}
+	for _, inquiry := range r.LookedInto {
+		questions[inquiry.Project] += inquiry.Sessions
+	}
+	for project, n := range questions {
+		verb := "Also looked"
+		if len(entries[project]) == 0 {
+			verb = "Looked"
+		}
+		entries[project] = append(entries[project], plainf("%s into %s.", verb, count(n, "question")))
+	}
+	for _, project := range slices.Sorted(maps.Keys(entries)) {
+		name := plain(project)
+		if first, _ := utf8.DecodeRuneInString(project); !unicode.IsLetter(first) { // it could start a list or a heading
+			name = plain("Project " + project)
+		}
+		doc.add(heading, calm, name)
+		for _, entry := range entries[project] {
+			doc.add(bullet, calm, entry)
 		}
 	}
-	return n
+	if len(doc) == 0 {
+		doc.add(paragraph, calm, plain("No work was seen."))
+	}
+	return doc
 }
 
-// standingOf says how far along a session's work is, and what holds it up. An empty session has no standing.
-func standingOf(s sweep.Session) (standing, text) {
-	changed := len(s.Done)+len(s.Edited) > 0
-	isOnRemote := countDone(s, sweep.DonePush) > 0 && !hasLocalWork(s) && len(s.OpenTasks) == 0
-	switch {
-	case isWaiting(s):
-		return undecided, decision(cmp.Or(s.Waiting, &sweep.Waiting{}))
-	case s.State == sweep.StateUnknown, s.State == sweep.StateOffline, s.Ask == "" && !changed && isClosable(s):
-		return "", nil
-	case s.Next == sweep.NextCheck:
-		return blocked, plain(s.NextWhy)
-	case s.State.Working() || s.Next == sweep.NextResume:
-		return inProgress, nil
-	case !changed:
-		return lookedInto, nil
-	case isClosable(s), isOnRemote && s.State == sweep.StateEnded:
-		return finished, nil
-	}
-	return inProgress, nil
-}
-
-// decision quotes what is to be decided. A command is the author's own business.
-func decision(w *sweep.Waiting) text {
-	if w.Kind == sweep.WaitPermission || w.Kind == sweep.WaitDialog {
-		return plain("a step awaits approval")
-	}
-	var questions []text
-	for _, p := range w.Prompts {
-		questions = append(questions, slices.Concat(quoted(p.Text), around(" (", some(p.Options, func(s string) text { return prose(clip(s, 60)) }), ")")))
-	}
-	return join(" ", questions...)
-}
-
-// workOf names a session's work, with its branch and how much there is.
-func workOf(s sweep.Session) text {
+func outcomeEntry(o sweep.Outcome) text {
 	var notes []text
-	if branch := s.Where.Branch; branch != "" && branch != "main" && branch != "master" {
-		notes = append(notes, plain("branch "+branch))
+	if o.MoreCommits > 0 {
+		notes = append(notes, plain("and "+count(o.MoreCommits, "more commit")))
 	}
-	for _, kind := range []sweep.DoneKind{sweep.DoneCommit, sweep.DoneDeploy, sweep.DoneIssue, sweep.DoneComment} {
-		notes = append(notes, counted(countDone(s, kind), string(kind), nil))
+	switch isOwnBranch := o.Branch != "" && !o.OnDefault; {
+	case o.PR.Number != 0:
+		notes = append(notes, plainf("PR %d", o.PR.Number))
+	case isOwnBranch && o.Standing != sweep.StandingDone && o.Title != "" && o.Title != o.Branch:
+		notes = append(notes, plain("branch "+o.Branch))
 	}
-	if countDone(s, sweep.DoneCommit) == 0 {
-		notes = append(notes, around("", counted(len(s.Edited), "file", nil), " changed"))
-	}
-	if s.Identity.Uncertain != "" {
+	if o.Uncertain {
 		notes = append(notes, plain("unconfirmed"))
 	}
-	about := s.Label
-	if strings.HasPrefix(s.Ask, strings.TrimSuffix(about, "…")) {
-		about = clip(s.Ask, 80)
+	return slices.Concat(plain(standings[rankOf(o)].words+": "), workOf(o), around(" (", join(", ", notes...), ")"),
+		around(`: "`, prose(o.Detail), `"`), around(" ", text{{words: o.PR.URL, url: o.PR.URL, bare: true}}, ""))
+}
+
+// workOf is an outcome's title. Without one, it says where the work is.
+func workOf(o sweep.Outcome) text {
+	switch {
+	case o.Title != "" && o.Title != o.Branch:
+		return prose(o.Title)
+	case o.Branch == "" && o.Standing == sweep.StandingNeedsDecision:
+		return plain("a question")
+	case o.Branch == "":
+		return plain("other work")
+	case !o.OnDefault:
+		return plain("branch " + o.Branch)
+	case len(o.Commits) > 0:
+		return plain(count(len(o.Commits), "commit") + " on " + o.Branch)
 	}
-	if s.NameDerived && about == s.Name {
-		about = ""
-	}
-	if commits := slices.DeleteFunc(slices.Clone(s.Done), func(d sweep.Done) bool { return d.Kind != sweep.DoneCommit }); len(commits) > 0 && about != cmp.Or(s.Title, s.Name) {
-		if isWhole := about == s.Ask; !isWhole { // a commit's subject reads better than half an ask
-			about = cmp.Or(commits[0].Text, about)
-		}
-	}
-	return slices.Concat(prose(cmp.Or(about, "a task")), around(" (", join(", ", notes...), ")"))
+	return plain("changes on " + o.Branch)
 }

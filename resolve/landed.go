@@ -23,6 +23,8 @@ type (
 	Branch = landed.Branch
 	// A Contest is a file that several branches change. It is plumbing for package sweep.
 	Contest = landed.Contest
+	// A Piece is a commit or an uncommitted edit, and what became of it. It is plumbing for package sweep.
+	Piece = landed.Piece
 	// A BranchStatus is how far a branch has come.
 	BranchStatus = landed.Status
 	// An AuditScope is how much an audit asks. It is plumbing for package sweep.

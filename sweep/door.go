@@ -86,6 +86,12 @@ func (d door) report(r *Report) {
 	for i := range r.Branches {
 		d.branch(&r.Branches[i])
 	}
+	for i := range r.Outcomes {
+		d.outcome(&r.Outcomes[i])
+	}
+	for i := range r.LookedInto {
+		d.pass(nameLimit, &r.LookedInto[i].Project)
+	}
 	for i := range r.Overlaps {
 		o := &r.Overlaps[i]
 		passWord(d, &o.Kind)
@@ -176,6 +182,17 @@ func (d door) branch(b *Branch) {
 	d.passLink(&b.PR.URL)
 	d.passAll(pathLimit, b.Files)
 	d.passAll(nameLimit, b.Sessions)
+}
+
+func (d door) outcome(o *Outcome) {
+	passWord(d, &o.Standing)
+	passTimes(&o.At)
+	d.pass(nameLimit, &o.Project, &o.Host)
+	d.pass(lineLimit, &o.Branch, &o.PR.Title)
+	d.pass(pathLimit, &o.Title, &o.Detail)
+	d.passLink(&o.PR.URL)
+	d.passAll(lineLimit, o.Commits)
+	d.passAll(nameLimit, o.Sessions)
 }
 
 // passCommand passes a command whole or not at all: altered, it would not run.

@@ -62,7 +62,7 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 	r.Since, r.judge.Since, r.All = time.Time{}, time.Time{}, true
 	it.CheckClocks()
 	r.addBystanders(r.findEarlier(), []*judge.Case{it})
-	r.inspect([]*judge.Case{it})
+	r.inspectSessions([]*judge.Case{it})
 
 	row := r.rowOf(it)
 	report := Report{Sessions: []Session{row}, Gaps: gapsOf(it, row)}

@@ -12,8 +12,15 @@ import (
 	"sweep/sweep/internal/judge"
 )
 
-// inspect looks at what lies outside the transcripts: panes, processes and checkouts. git has one deadline, in which live sessions come first.
+// inspect looks at what lies outside the transcripts. git has one deadline, in which live sessions come first.
 func (r *run) inspect(cases []*judge.Case) {
+	r.inspectSessions(cases)
+	r.inspectBranches(cases)
+	r.traceWork(cases)
+}
+
+// inspectSessions looks at the sessions' panes, processes and checkouts.
+func (r *run) inspectSessions(cases []*judge.Case) {
 	whileWaiting(cases, r.locate)
 	for _, it := range cases { // in order, so that the repositories of live sessions are known first
 		r.register(it)

@@ -79,6 +79,7 @@ func (r *run) absorb(other *Report) {
 		}
 	}
 	r.absorbBranches(other, host)
+	r.absorbOutcomes(other, host)
 	for _, o := range other.Overlaps {
 		o.What, o.Host = o.What+" (on "+host+")", cmp.Or(o.Host, host)
 		r.report.Overlaps = append(r.report.Overlaps, o)

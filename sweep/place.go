@@ -51,6 +51,12 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 		}
 	}
 	nameDocs(p.Done, p.Edits)
+	p.RepoOf = map[string]string{}
+	for _, w := range p.Done {
+		if w.Kind == digest.PROpened || w.Kind == digest.PRMerged {
+			p.RepoOf[w.Dir] = r.survey.Locate(w.Dir, "").Repo
+		}
+	}
 	p.Plan = it.Digest.Plan.Path
 	if name, isWithin := r.survey.Within(p.Checkout, p.Plan); isWithin {
 		p.Plan = name

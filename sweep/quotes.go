@@ -26,6 +26,15 @@ func unquoted(r Report) Report {
 	for _, b := range r.Branches {
 		kept.Branches = append(kept.Branches, judge.UnquotedBranch(b))
 	}
+	if r.Outcomes != nil {
+		kept.Outcomes = []Outcome{}
+	}
+	for _, o := range r.Outcomes {
+		kept.Outcomes = append(kept.Outcomes, judge.UnquotedOutcome(o))
+	}
+	for _, inquiry := range r.LookedInto {
+		kept.LookedInto = append(kept.LookedInto, Inquiry{Project: inquiry.Project, Sessions: inquiry.Sessions})
+	}
 	for _, g := range r.Gaps {
 		name := g.Name
 		if g.ID+g.Ref != "" || isSessionsName[name] {

@@ -20,6 +20,8 @@ type Report struct {
 	Self        *Self      `json:"self,omitempty"`
 	Sessions    []Session  `json:"sessions"`
 	Branches    []Branch   `json:"branches"`
+	Outcomes    []Outcome  `json:"outcomes,omitzero"` // nil without a span
+	LookedInto  []Inquiry  `json:"looked_into,omitempty"`
 	Overlaps    []Overlap  `json:"overlaps"`
 	Leftovers   []Leftover `json:"leftovers"`
 	Gaps        []Gap      `json:"gaps"`

@@ -39,8 +39,8 @@ func load(saved Saved) (*Report, error) {
 	if version != schema || json.Unmarshal(data, &report) != nil || report.Sessions == nil {
 		return nil, errors.New("it is not a whole report from sweep --json")
 	}
-	if len(report.Sessions)+len(report.Branches)+len(report.Gaps) > maxSavedRows {
-		return nil, fmt.Errorf("it is larger than a report may be (%d sessions, branches and gaps)", maxSavedRows)
+	if len(report.Sessions)+len(report.Branches)+len(report.Outcomes)+len(report.Gaps) > maxSavedRows {
+		return nil, fmt.Errorf("it is larger than a report may be (%d sessions, branches, outcomes and gaps)", maxSavedRows)
 	}
 	return &report, nil
 }

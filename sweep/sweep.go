@@ -68,7 +68,6 @@ func Run(m resolve.Machine, o Options) *Report {
 	cases := r.withoutSelf(r.find())
 	cases = r.read(cases)
 	r.inspect(cases)
-	r.inspectBranches(cases)
 	r.decide(cases)
 	return r.mask()
 }
@@ -96,6 +95,7 @@ func (r *run) decide(cases []*judge.Case) {
 	r.decideBranches(failures)
 	r.report.Gaps = append(r.report.Gaps, failures.gaps()...)
 	r.report.Overlaps = judge.Overlaps(r.holdings, r.contests, r.everyone(cases))
+	r.decideOutcomes(cases)
 	r.merge()
 	r.keepNext()
 	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions, r.report.Branches, cmp.Or(r.report.Self, &Self{}).ID)
@@ -108,6 +108,7 @@ func (r *run) mask() *Report {
 	slices.SortStableFunc(r.report.Branches, func(a, b Branch) int {
 		return cmp.Or(cmp.Compare(a.Repo, b.Repo), b.LastCommit.At.Compare(a.LastCommit.At), cmp.Compare(a.Branch, b.Branch))
 	})
+	slices.SortStableFunc(r.report.Outcomes, func(a, b Outcome) int { return cmp.Or(cmp.Compare(a.Project, b.Project), a.At.Compare(b.At)) })
 	r.report.Totals = r.report.Count()
 	if len(r.report.Sessions)+r.report.Hidden.Sessions > 0 {
 		r.report.Looked = nil

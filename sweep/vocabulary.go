@@ -38,6 +38,12 @@ type (
 	Branch = judge.Branch
 	// PR is a pull request.
 	PR = judge.PR
+	// Outcome is what became of one piece of work.
+	Outcome = judge.Outcome
+	// Standing is how far along an outcome is.
+	Standing = judge.Standing
+	// Inquiry counts the sessions of a project that changed nothing.
+	Inquiry = judge.Inquiry
 	// Totals counts what a report shows.
 	Totals = judge.Totals
 )
@@ -87,6 +93,15 @@ const (
 	NextReview = judge.NextReview
 	NextSave   = judge.NextSave
 	NextRemove = judge.NextRemove
+)
+
+// The standings.
+const (
+	StandingDone          = judge.StandingDone
+	StandingInReview      = judge.StandingInReview
+	StandingInProgress    = judge.StandingInProgress
+	StandingBlocked       = judge.StandingBlocked
+	StandingNeedsDecision = judge.StandingNeedsDecision
 )
 
 // The kinds of overlap.

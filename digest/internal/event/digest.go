@@ -15,12 +15,13 @@ type Digest struct {
 	Latest  Message   // the newest request that is more than assent or thanks, unless it is the first
 	Records []Message // the last text records, oldest first
 
-	Done      []Work    // oldest first
-	DoneSince time.Time // set when the budget cut the search for evidence short
-	Edits     []Edit    // newest first
-	Branches  []string  // those that it made or committed on
-	RanIn     []string  // plumbing: the folders in which a command of its did more than look
-	Discards  []Discard // plumbing for package resolve
+	Done      []Work     // oldest first
+	DoneSince time.Time  // set when the budget cut the search for evidence short
+	Edits     []Edit     // newest first
+	Branches  []string   // those that it made or committed on
+	RanIn     []string   // plumbing: the folders in which a command of its did more than look
+	Discards  []Discard  // plumbing for package resolve
+	Sightings []Sighting // plumbing for package sweep; oldest first
 	OpenTasks []string
 	Plan      PlanDoc   // the newest that it put up for approval or wrote
 	Temporary Temporary // plumbing for package sweep

@@ -38,6 +38,22 @@ type Work struct {
 	Moved        bool   // the output of a push shows its ref moving
 }
 
+// A PRStatus is how a pull request stands.
+type PRStatus int
+
+// The statuses of a pull request.
+const (
+	IsOpen PRStatus = iota + 1
+	IsMerged
+	IsClosed // and not merged
+)
+
+// A Sighting is a call that showed how a pull request stood.
+type Sighting struct {
+	Work
+	Status PRStatus
+}
+
 // A DiscardKind is a way to throw work away on purpose.
 type DiscardKind int
 

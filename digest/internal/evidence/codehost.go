@@ -22,6 +22,7 @@ const (
 	stateScheduled
 	stateMerged
 	stateUnmerged
+	stateClosed
 )
 
 // proveLink believes an address in the output, or else the exit status.
@@ -95,10 +96,24 @@ func provePRState(r run) []finding {
 	switch {
 	case merged && !unmerged:
 		f.state = stateMerged
+	case !merged && field.ContainsAny(head, "CLOSED", "state:\tclosed") && !strings.Contains(head, "OPEN"):
+		f.state = stateClosed
 	case unmerged && !merged:
 		f.state = stateUnmerged
 	}
 	return []finding{f}
+}
+
+// proveState believes that a command which succeeded gave a pull request this state.
+func proveState(state prState) func(run) []finding {
+	return func(r run) []finding {
+		if !r.certain() && !strings.Contains(r.output, "ed pull request") || strings.Contains(r.output, "already merged") {
+			return nil
+		}
+		f := linkedWork(event.PRMerged, strings.Join(r.operands, " "), r.number())
+		f.Kind, f.state = showsPR, state
+		return []finding{f}
+	}
 }
 
 // number is the pull request or issue that a command names, by number or address.

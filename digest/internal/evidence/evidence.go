@@ -223,7 +223,7 @@ func (v *Collector) Finish(d *event.Digest) {
 			d.RanIn = append(d.RanIn, dir)
 		}
 	}
-	d.Discards, d.Plan.Path = v.discards, v.plan
+	d.Discards, d.Sightings, d.Plan.Path = v.discards, history.sightings, v.plan
 	slices.Sort(v.branches)
 	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
 }

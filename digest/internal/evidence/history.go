@@ -20,7 +20,8 @@ type history struct {
 	lastPR    event.Work        // the last one opened
 	lastPush  string            // the branch
 	scratch   []string          // repositories that the session made with "git init"
-	checkouts []string          // worktrees and clones that it made
+	sightings []event.Sighting
+	checkouts []string // worktrees and clones that it made
 }
 
 // A workKey is what makes two findings the same work.
@@ -39,7 +40,7 @@ func isWork(f *finding) bool {
 	case "", dropsCommits, makesScratch, makesCheckout, showsPR:
 		return false
 	}
-	return f.state != stateScheduled && f.state != stateUnmerged
+	return f.state != stateScheduled && f.state != stateUnmerged && f.state != stateClosed
 }
 
 func (h *history) add(f *finding) {
@@ -137,6 +138,10 @@ func (h *history) addPR(f *finding) {
 	case f.Kind == event.PROpened:
 		h.replace(f, f.URL)
 	case f.Kind == showsPR:
+		statuses := map[prState]event.PRStatus{stateUnmerged: event.IsOpen, stateMerged: event.IsMerged, stateClosed: event.IsClosed}
+		if status, isShown := statuses[f.state]; isShown {
+			h.sightings = append(h.sightings, event.Sighting{Work: f.Work, Status: status})
+		}
 		if merge != nil && merge.state != stateMerged && f.state != stateUnknown {
 			merge.state = f.state
 		}

@@ -11,6 +11,9 @@ import (
 	"sweep/resolve/internal/host"
 )
 
+// mostRewrites is how often a commit is followed to the one that took its place.
+const mostRewrites = 20
+
 // A located commit is one of a session's, as git has it.
 type located struct {
 	work digest.Work
@@ -176,7 +179,6 @@ func squashes(c host.Commit, w digest.Work) bool {
 
 // isAccountedFor reports whether a remote holds a commit or what took its place, or the session threw it away.
 func (a *auditor) isAccountedFor(c located, hash string) bool {
-	const mostRewrites = 20
 	for range mostRewrites {
 		if a.isCommitSafe(c.repo, hash) {
 			return true

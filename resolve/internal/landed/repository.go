@@ -48,6 +48,8 @@ type repository struct {
 	holdings map[[2]string]holding
 	recent   recent
 	settings map[string][]string
+	withDiff graph
+	arrivals arrivals
 }
 
 // use runs work under the repository's lock, and returns why git's answers are incomplete.
@@ -77,7 +79,7 @@ func (r *repository) open() {
 	h := r.reading.host
 	r.refs, r.side, r.loaded, r.stranded, r.lines = map[string]host.Ref{}, graph{}, map[string]bool{}, map[string]bool{}, map[string]line{}
 	r.found, r.diffs, r.hunks = map[string]*host.Commit{}, map[[2]string][]host.Change{}, map[host.Blobs][]host.Hunk{}
-	r.holdings = map[[2]string]holding{}
+	r.holdings, r.withDiff = map[[2]string]holding{}, graph{}
 	for _, ref := range ask(r, r.git.Refs) {
 		r.refs[ref.Name] = ref
 		r.hasRemoteRefs = r.hasRemoteRefs || strings.HasPrefix(ref.Name, remotePrefix)

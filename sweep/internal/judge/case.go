@@ -18,7 +18,8 @@ type Case struct {
 	Forgotten bool
 	Place
 	Audit       resolve.Audit
-	Uninspected string // why a part of the inspection is missing
+	Pieces      []resolve.Piece // only with a span
+	Uninspected string          // why a part of the inspection is missing
 }
 
 // A Place is what the machine says about a session's surroundings.
@@ -30,6 +31,7 @@ type Place struct {
 	Edits     []resolve.PlacedEdit // its own and its children's, newest first
 	Done      []digest.Work        // likewise, oldest first
 	Branches  []string             // those that they made, committed on, rewrote or pushed
+	RepoOf    map[string]string    // the repository of each folder in which it used a code host
 	Plan      string               // its path, within the checkout if it lies there
 	Seat      resolve.Seat
 }

@@ -73,3 +73,12 @@ func UnquotedBranch(b Branch) Branch {
 }
 
 func (pr PR) unquoted() PR { return PR{Number: pr.Number, URL: pr.URL} }
+
+// UnquotedOutcome is Unquoted for an outcome, which then goes by its branch.
+func UnquotedOutcome(o Outcome) Outcome {
+	return Outcome{
+		Project: o.Project, Title: o.Branch, Standing: o.Standing, Branch: o.Branch, OnDefault: o.OnDefault, PR: o.PR.unquoted(),
+		Commits:  make([]string, len(o.Commits)), // their number stays
+		Sessions: o.Sessions, Uncertain: o.Uncertain, At: o.At, Host: o.Host,
+	}
+}

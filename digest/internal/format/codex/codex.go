@@ -18,6 +18,9 @@ import (
 // Format is that of Codex's rollouts.
 const Format event.Format = "codex"
 
+// importedTurn starts the id of a turn that was imported. Those open a rollout, and all their records have the time of the import.
+const importedTurn = "external-import-turn-"
+
 // Reader is this format's row in the table.
 func Reader() walk.Reader {
 	detect := func(rec jsonl.Record) bool { return rec.Size("payload") > 0 || rec.Size("record_type") > 0 }
@@ -32,6 +35,7 @@ type reader struct {
 	firstOwn   int64 // the ordinal of a child's first record that is not inherited
 	sawContext bool
 	withdrawn  int                   // turns that a rollback has yet to drop
+	importedAt time.Time             // the true time of the turn being read, if it was imported from another agent
 	nextItem   int64                 // the offset of the nearest later command or change item
 	stdinEnds  map[string]*event.Use // the calls that saw a long command end, by its session
 }
@@ -55,7 +59,7 @@ func (r *reader) Candidate(line []byte) bool {
 		return false
 	}
 	lacksFact := !r.sawContext && field.LineHas(line, `turn_context"`) || r.Facts.Title == "" && field.LineHas(line, `thread_name_updated"`)
-	return lacksFact || field.LineHas(line, `_call"`, `CommandExecution"`, `FileChange"`, `McpToolCall"`, `_end"`)
+	return lacksFact || field.LineHas(line, `_call"`, `CommandExecution"`, `FileChange"`, `McpToolCall"`, `_end"`, importedTurn)
 }
 
 // unknown counts a record of an unknown kind, if it may be conversation.
@@ -69,6 +73,12 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	kind, payload, at := rec.Str("type"), rec.Get("payload"), field.Time(rec.Get("timestamp"))
 	if ordinal := rec.Get("ordinal"); ordinal.Exists() && ordinal.Int() < r.firstOwn {
 		return // a child starts with a copy of its parent's history
+	}
+	if kind == "event_msg" && strings.HasPrefix(payload.Get("turn_id").Str, importedTurn) {
+		r.importedAt = cmp.Or(field.Time(field.First(payload, "completed_at", "started_at")), r.importedAt)
+	}
+	if !r.InHead {
+		at = cmp.Or(r.importedAt, at)
 	}
 	n.Aside = r.withdrawn > 0
 	switch {
@@ -130,7 +140,7 @@ func (r *reader) event(p gjson.Result, at time.Time, n *event.Node) {
 	case "user_message":
 		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(p.Get("message").Str)})
 	case "agent_message":
-		n.Say(event.Event{Kind: event.AgentText, At: at, Text: p.Get("message").Str})
+		n.Say(event.Event{Kind: event.AgentText, At: at, Text: strings.TrimPrefix(p.Get("message").Str, "<EXTERNAL SESSION IMPORTED>")})
 	case "exec_command_end":
 		r.execution(p, at, n)
 	case "patch_apply_end":

@@ -1,0 +1,119 @@
+package landed
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"sweep/digest"
+)
+
+// traced words the pieces of the world's first session. A landing is told by the number of its step, of which each takes half an hour.
+func traced(w *world) string {
+	reading, footprints := w.read()
+	pieces, err := reading.Trace(footprints[0])
+	var told []string
+	for _, p := range pieces {
+		words := cmp.Or(p.Subject, "edit") + " on " + p.Branch
+		if p.OnDefault {
+			words += "*"
+		}
+		if p.HasLanded() {
+			words += fmt.Sprint(" landed@", int(p.Landing.At.Sub(footprints[0].Since)/(30*time.Minute)))
+		}
+		if p.Landing.PR != 0 {
+			words += fmt.Sprintf(" #%d %s", p.Landing.PR, p.Landing.Title)
+		}
+		told = append(told, words)
+	}
+	if err != nil {
+		told = append(told, "unknown")
+	}
+	return strings.Join(told, "; ")
+}
+
+func merge(messages string) string {
+	return `peer "git merge -q --no-ff origin/topic ` + messages + `; git push -q origin main :topic"`
+}
+
+func TestWhatBecameOfItsCommits(t *testing.T) {
+	two := func(w *world) *session {
+		return w.session("wt").edit("a").run("commit A").edit("a").run("commit B; git push -qu origin HEAD")
+	}
+	play(t, []story{
+		{"pushed", "Work on topic", func(w *world) { w.session("wt").ship() }},
+		{"squashed", "A on topic landed@5 #7 Squashed; B on topic landed@5 #7 Squashed", func(w *world) { two(w).then("squash") }},
+		{"squashed, and gone on", "A on topic landed@5 #7 Squashed; B on topic landed@5 #7 Squashed; C on topic", func(w *world) {
+			two(w).then("squash").edit("b").run("commit C")
+		}},
+		{"merged", "Work on topic landed@3 #8 Round", func(w *world) {
+			w.session("wt").ship().then(merge("-m 'Merge pull request #8 from shop/topic' -m Round"))
+		}},
+		{"merged on GitLab", "Work on topic landed@3 #9 Round", func(w *world) {
+			w.session("wt").ship().then(merge(`-m \"Merge branch 'topic' into 'main'\" -m Round -m 'See merge request shop/api!9'`))
+		}},
+		{"pushed later by its owner", "A on main* landed@4", func(w *world) { w.session("api").edit("a").run("commit A").then("true").then("git push -q") }},
+		{"fetched later than it landed", "Work on topic landed@2", func(w *world) { w.session("wt").ship().then("peer 'git push -q origin origin/topic:main'") }},
+		{"unpushed", "A on main*", func(w *world) { w.session("api").edit("a").run("commit A") }},
+		{"amended by its owner", "Better on topic", func(w *world) { w.session("wt").edit("a").run("commit A").then("git commit --amend -m Better") }},
+		{"rebased", "A on topic; B on topic", func(w *world) {
+			w.session("wt").edit("a").run("commit A").edit("b").run("commit B").then("peer 'echo x >c; commit; git push -q'; git rebase -q origin/main")
+		}},
+		{"its branch renamed", "A on round", func(w *world) { w.session("wt").edit("a").run("commit A").then("git branch -m round") }},
+		{"only on the remote", "Work on topic", func(w *world) { w.session("wt").ship().then("git checkout -q --detach main; git branch -D topic") }},
+		{"detached", "A on ", func(w *world) {
+			w.session("wt").run("git checkout -q --detach").edit("a").run("commit A").work.Done[0].Branch = ""
+		}},
+		{"dropped", "", func(w *world) { w.session("wt").edit("a").run("commit A").then("git reset -q --hard main") }},
+		{"with no subject shown", "A on topic", func(w *world) {
+			w.session("wt").then("echo x >a; commit A").did(digest.Work{Kind: digest.Commit})
+		}},
+		{"in no known repository", "Lost on main*", func(w *world) { w.session("wt").did(digest.Work{Kind: digest.Commit, Text: "Lost", Branch: "main"}) }},
+		{"with a remote that was never fetched", "A on main*", func(w *world) {
+			w.session("api").edit("a").run("commit A").then("git update-ref -d refs/remotes/origin/main")
+		}},
+	}, traced)
+}
+
+func TestWhatBecameOfItsEdits(t *testing.T) {
+	const theirs = "peer 'echo x >a; commit Theirs; git push -q'; git pull -q"
+	play(t, []story{
+		{"uncommitted", "edit on topic", func(w *world) { w.session("wt").edit("a") }},
+		{"restored", "", func(w *world) { w.session("wt").edit("a").then("git checkout a") }},
+		{"committed, and edited again", "A on topic; edit on topic", func(w *world) { w.session("wt").edit("a").then("commit A").edit("a") }},
+		{"committed by hand on two branches", "A on one landed@4 #7 Squashed; B on two", func(w *world) {
+			w.session("api").then("git checkout -qb one").edit("a").then("commit A; git push -q origin HEAD").then("squash one; git checkout -qb two origin/main; git branch -D one").
+				edit("a").then("commit B; git checkout -q main")
+		}},
+		{"committed by hand before a checkout", "A on main* landed@2", func(w *world) { w.session("api").edit("a").then("commit A; git push -q; git checkout -qb next") }},
+		{"committed by hand, days later", "A on main* landed@98", func(w *world) {
+			s := w.session("api").edit("a")
+			w.clock = w.clock.Add(2 * day)
+			s.then("commit A; git push -q")
+		}},
+		{"thrown away, and a colleague changed the file", "", func(w *world) { w.session("api").edit("a").then("git checkout a").then("true").then(theirs) }},
+		{"committed by hand, with no reflog", "A on topic landed@5", func(w *world) {
+			w.session("wt").edit("a").then("true").then("true").then("commit A; git push -q origin HEAD").
+				then(merge(`-m \"Merge branch 'topic'\"`) + "; git reflog expire --expire=all --all")
+		}},
+		{"a formatter's, which changed nothing", "", func(w *world) {
+			s := w.session("wt").edit("a").then("git checkout a").then("echo x >a; commit Owner")
+			s.work.Edits[0].Doubtful = true
+		}},
+		{"in a repository that git cannot read", "edit on topic; unknown", func(w *world) { w.session("wt").edit("a").then("echo x >../api/.git/worktrees/wt/index") }},
+	}, traced)
+}
+
+func TestWhetherSomethingMayHaveLanded(t *testing.T) {
+	w := newWorld(t)
+	w.session("api").edit("a").run("commit").then("true")
+	since := w.clock
+	for _, want := range []bool{false, true} {
+		if reading, footprints := w.read(); reading.MayHaveLanded(footprints[0].Own, since) != want {
+			t.Errorf("want %v", want)
+		}
+		w.sh("api", "git push -q")
+	}
+}

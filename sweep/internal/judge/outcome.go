@@ -1,0 +1,240 @@
+package judge
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+// An Outcome is what became of one piece of work: a pull request, a branch, or one session's work on the default branch.
+type Outcome struct {
+	Project     string    `json:"project,omitempty"`
+	Title       string    `json:"title"`
+	Standing    Standing  `json:"standing"`
+	Branch      string    `json:"branch,omitempty"`
+	OnDefault   bool      `json:"on_default,omitempty"` // that is the default branch
+	PR          PR        `json:"pr,omitzero"`
+	Commits     []string  `json:"commits,omitempty"`      // their subjects, oldest first
+	MoreCommits int       `json:"more_commits,omitempty"` // those that a title made of subjects leaves out
+	Sessions    []string  `json:"sessions"`               // newest first; they need not have rows
+	Detail      string    `json:"detail,omitempty"`       // the question to decide, or the sentence that says what blocks it
+	Uncertain   bool      `json:"uncertain,omitempty"`    // its standing rests on a session that is a guess
+	At          time.Time `json:"at,omitzero"`            // when it last moved
+	Host        string    `json:"host,omitempty"`
+}
+
+// A Standing is how far along an outcome is.
+type Standing string
+
+// The standings.
+const (
+	StandingDone          Standing = "done"
+	StandingInReview      Standing = "in-review"
+	StandingInProgress    Standing = "in-progress"
+	StandingBlocked       Standing = "blocked"
+	StandingNeedsDecision Standing = "needs-decision"
+)
+
+// An Inquiry counts the sessions of a project that changed nothing.
+type Inquiry struct {
+	Project  string `json:"project"`
+	Sessions int    `json:"sessions"`
+}
+
+// Outcomes tells what became of the sessions' work within the span, and counts those that changed nothing.
+func (j Judge) Outcomes(cases []*Case) (outcomes []Outcome, inquiries []Inquiry) {
+	// A fork began when its parent did, and went on for longer.
+	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b *Case) int {
+		return cmp.Or(a.Began().Compare(b.Began()), a.LastActivity().Compare(b.LastActivity()))
+	})
+	l := &loom{pulls: pullsOf(cases), byKey: map[threadKey]*thread{}, byPiece: map[string]*thread{}, posted: map[digest.Work]bool{}}
+	asked := map[string]int{}
+	for _, it := range cases {
+		if t := j.currentThread(l, it); t != nil {
+			t.current = append(t.current, it)
+		} else if j.onlyAsked(it) {
+			asked[projectOf(it.repo())]++
+		}
+	}
+	for _, t := range l.threads {
+		if o, isTold := j.outcomeOf(t); isTold {
+			outcomes = append(outcomes, o)
+		}
+	}
+	for _, project := range slices.Sorted(maps.Keys(asked)) {
+		inquiries = append(inquiries, Inquiry{project, asked[project]})
+	}
+	return outcomes, inquiries
+}
+
+// currentThread sorts in a session's work, and returns the thread on which its state bears, or nil.
+func (j Judge) currentThread(l *loom, it *Case) *thread {
+	last, lastAt := l.add(it)
+	state, wait := j.state(it)
+	posts := l.newPosts(it, j.Since)
+	hasMovedOn := last == nil || !last.landed().IsZero() && lastAt.Before(it.Digest.End.Delivery.Since)
+	switch {
+	case len(posts) > 0 && (last == nil || last.lastMoved().Before(j.Since)):
+		last = l.own(it)
+		last.posts = posts
+	case it.isOfAProject() && hasMovedOn && isDecision(state, wait):
+		last = l.own(it)
+	case it.isOfAProject() && isAtWork(state, wait) && (last == nil || hasMovedOn && last.lastMoved().Before(j.Since)):
+		last = l.own(it)
+	case last != nil && hasMovedOn && last.lastMoved().Before(j.Since):
+		return nil
+	}
+	return last
+}
+
+// isDecision reports whether a question or a plan waits. A permission prompt is only work in progress.
+func isDecision(state State, wait digest.Wait) bool {
+	return state == StateWaiting && wait.Kind != digest.Permission && wait.Kind != digest.Dialog
+}
+
+func isAtWork(state State, wait digest.Wait) bool {
+	return state.Working() || state == StateWaiting && !isDecision(state, wait)
+}
+
+// onlyAsked reports whether a person put a question about a project to a session within the span, and it changed nothing.
+func (j Judge) onlyAsked(it *Case) bool {
+	isInSpan := func(e resolve.PlacedEdit) bool { return !e.At.Before(j.Since) && e.In.Repo != "" }
+	hasSubject := it.Digest.First.Text != "" && !it.Digest.First.Chore || it.Digest.Latest.Text != ""
+	wasAnswered := it.Digest.End.Turn == digest.Over && !it.LastActivity().Before(j.Since)
+	return it.isOfAProject() && hasSubject && wasAnswered && !slices.ContainsFunc(it.Edits, isInSpan)
+}
+
+// isOfAProject tells a person's session in a repository from private chat and from a program's own runs.
+func (it *Case) isOfAProject() bool { return it.repo() != "" && it.kind() != "headless" }
+
+// outcomeOf judges a thread. It is told if it moved within the span, or needs a decision, or a session is at work on it.
+func (j Judge) outcomeOf(t *thread) (o Outcome, isTold bool) {
+	if t.pull != nil && !t.pull.closed.IsZero() && t.landed().IsZero() {
+		return o, false // it was scrapped
+	}
+	slices.SortStableFunc(t.cases, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
+	slices.SortStableFunc(t.pieces, func(a, b resolve.Piece) int { return a.At.Compare(b.At) })
+	p := cmp.Or(t.pull, &pull{})
+	o = Outcome{Project: projectOf(t.repo), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault, PR: p.PR, At: t.lastMoved(), Sessions: []string{}}
+	for _, it := range t.cases {
+		o.Sessions = append(o.Sessions, it.ID)
+	}
+	if len(t.pieces) > 0 {
+		o.Branch = cmp.Or(o.Branch, t.pieces[0].Branch)
+	}
+	j.name(&o, t)
+	o.Standing = t.standing()
+	if newest := t.cases[0]; slices.Contains(t.current, newest) {
+		j.applyState(&o, t, newest)
+	}
+	return o, !o.At.Before(j.Since)
+}
+
+// standing is git's word, and the code host's.
+func (t *thread) standing() Standing {
+	switch {
+	case !t.landed().IsZero(), len(t.posts) > 0:
+		return StandingDone
+	case t.pull != nil:
+		return StandingInReview
+	}
+	return StandingInProgress
+}
+
+// applyState adds what the state of a thread's newest session says.
+func (j Judge) applyState(o *Outcome, t *thread, it *Case) {
+	state, wait := j.state(it)
+	end := it.Digest.End
+	hasFailed := state == StateFailed || end.Turn == digest.Failed || end.Blocked
+	switch {
+	case isDecision(state, wait):
+		o.Standing, o.Detail, o.At = StandingNeedsDecision, promptText(wait), j.Now
+	case isAtWork(state, wait) && o.Standing != StandingDone:
+		o.At = j.Now
+	case hasFailed && !isAtWork(state, wait) && !t.landed().After(it.LastActivity()):
+		o.Standing, o.At = StandingBlocked, later(o.At, it.LastActivity())
+		if end.Blocked {
+			o.Detail = end.Remaining
+		}
+		return
+	default:
+		return
+	}
+	o.Uncertain = it.Uncertain != ""
+}
+
+// name gives an outcome the title of its pull request, else the subjects of its commits within the span, else its session's name.
+func (j Judge) name(o *Outcome, t *thread) {
+	const mostSubjects = 3
+	var older []string
+	for _, piece := range t.pieces {
+		switch {
+		case piece.Subject == "", strings.HasPrefix(piece.Subject, "Merge "), slices.Contains(o.Commits, piece.Subject):
+		case piece.At.Before(j.Since) && (t.session == nil || piece.Landing.At.Before(j.Since)):
+			older = append(older, piece.Subject)
+		default:
+			o.Commits = append(o.Commits, piece.Subject)
+		}
+	}
+	hasNewEdits := slices.ContainsFunc(t.pieces, func(p resolve.Piece) bool { return !p.IsCommit && !p.At.Before(j.Since) })
+	if len(o.Commits) == 0 && !hasNewEdits { // only its landing lies in the span
+		o.Commits = older
+	}
+	subjects := o.Commits[:min(len(o.Commits), mostSubjects)]
+	o.Title = cmp.Or(o.PR.Title, strings.Join(subjects, "; "), filed(t.posts), t.cases[0].workName())
+	if o.PR.Title == "" {
+		o.MoreCommits = len(o.Commits) - len(subjects)
+	}
+}
+
+// filed names the first issue among some posts, if its title is known.
+func filed(posts []digest.Work) string {
+	if i := slices.IndexFunc(posts, func(w digest.Work) bool { return w.Kind == digest.Issue && w.Title != "" }); i >= 0 {
+		return "Filed an issue: " + posts[i].Title
+	}
+	return ""
+}
+
+// workName is a session's name, unless that is only a handle.
+func (it *Case) workName() string {
+	if name := it.label(); name != ShortID(it.ID) && (!it.DerivedName || name != it.Name) {
+		return name
+	}
+	return ""
+}
+
+// MergeOutcomes adds another host's outcomes of the span. Of two that tell of the same work, the one that moved last stays.
+func (j Judge) MergeOutcomes(ours, theirs []Outcome) []Outcome {
+	known := len(ours)
+	for _, o := range theirs {
+		i := slices.IndexFunc(ours[:known], o.isSameWork)
+		switch {
+		case o.At.Before(j.Since):
+		case i < 0:
+			ours = append(ours, o)
+		case o.At.After(ours[i].At):
+			o.PR = cmp.Or(o.PR, ours[i].PR)
+			ours[i] = o
+		default:
+			ours[i].PR = cmp.Or(ours[i].PR, o.PR)
+		}
+	}
+	return ours
+}
+
+func (o Outcome) isSameWork(other Outcome) bool {
+	switch {
+	case o.Project != other.Project, o.OnDefault != other.OnDefault:
+		return false
+	case o.PR.Number != 0 && other.PR.Number != 0:
+		return o.PR.Number == other.PR.Number
+	case o.Branch != "" && !o.OnDefault:
+		return o.Branch == other.Branch
+	}
+	return o.Branch == other.Branch && slices.Equal(o.Sessions, other.Sessions)
+}

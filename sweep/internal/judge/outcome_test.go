@@ -1,0 +1,202 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+// today is a judge whose span is the last 600 minutes.
+var today = Judge{Now: noon, Stall: usual.Stall, Stale: usual.Stale, Since: ago(600)}
+
+// session is one in the repository "api" that is named for its id.
+func session(id string, changes ...change) *Case {
+	inAPI := func(it *Case) {
+		it.ID, it.Name, it.Checkout.Repo, it.Digest.Created = id, "Task "+id, "/api", ago(5000)
+	}
+	return caseOf(append([]change{inAPI, asked("Round it")}, changes...)...)
+}
+
+// commit adds a piece, which is an uncommitted edit if it has no subject.
+func commit(subject, branch string, minutes time.Duration) change {
+	p := resolve.Piece{Repo: "/api", Branch: branch, OnDefault: branch == "main", At: ago(minutes), IsCommit: subject != "", Subject: subject}
+	p.Key = fmt.Sprint(subject, minutes)
+	return func(it *Case) { it.Pieces = append(it.Pieces, p) }
+}
+
+// landed says that the pieces so far have landed, by a pull request unless its number is zero.
+func landed(minutes time.Duration, pr int) change {
+	return func(it *Case) {
+		for i := range it.Pieces {
+			if l := &it.Pieces[i].Landing; l.At.IsZero() {
+				l.At, l.PR, l.Title = ago(minutes), pr, "Squashed"
+			}
+		}
+	}
+}
+
+func opened(number, branch string, minutes time.Duration) change {
+	w := digest.Work{Kind: digest.PROpened, Text: "PR #" + number, Title: "Title " + number, Branch: branch, At: ago(minutes)}
+	return func(it *Case) { it.Done = append(it.Done, w) }
+}
+
+func saw(number string, status digest.PRStatus, minutes time.Duration) change {
+	return func(it *Case) {
+		it.Digest.Sightings = append(it.Digest.Sightings, digest.Sighting{Work: digest.Work{Text: "PR #" + number, At: ago(minutes)}, Status: status})
+	}
+}
+
+func lastAsked(minutes time.Duration) change {
+	return func(it *Case) { it.Digest.End.Delivery.Since = ago(minutes) }
+}
+
+func told(cases ...*Case) string {
+	outcomes, inquiries := today.Outcomes(cases)
+	var lines []string
+	for _, o := range outcomes {
+		line := fmt.Sprintf("%s %s %v", o.Standing, o.Title, o.Sessions)
+		if o.PR.Number != 0 {
+			line += fmt.Sprint(" #", o.PR.Number)
+		}
+		if o.MoreCommits > 0 {
+			line += fmt.Sprint(" +", o.MoreCommits)
+		}
+		if o.Uncertain {
+			line += " ?"
+		}
+		lines = append(lines, line+suffix(" ", o.Detail))
+	}
+	for _, inquiry := range inquiries {
+		lines = append(lines, fmt.Sprint(inquiry))
+	}
+	return strings.Join(lines, " | ")
+}
+
+func (cases table) checkOutcomes(t *testing.T) {
+	t.Helper()
+	for i, c := range cases {
+		if got := told(session("a", c.changes...)); got != c.want {
+			t.Errorf("case %d:\n got %s\nwant %s", i, got, c.want)
+		}
+	}
+}
+
+func TestTheStandingIsGitsWord(t *testing.T) {
+	a, pr := commit("A", "topic", 90), opened("7", "topic", 80)
+	table{
+		{"in-progress A [a]", when(a)},
+		{"in-progress Task a [a]", when(commit("", "main", 90))},
+		{"done A [a]", when(a, landed(70, 0))},
+		{"in-progress A [a]", when(commit("A", "main", 90), landed(70, 0), commit("", "main", 60))},
+		{"in-review Title 7 [a] #7", when(a, pr)},
+		{"in-review Title 7 [a] #7", when(a, commit("B", "other", 9000), opened("7", "", 80), func(it *Case) { slices.Reverse(it.Pieces) })},
+		{"in-review Title 7 [a] #7", when(opened("7", "topic", 80))},
+		{"done Title 7 [a] #7", when(a, pr, landed(70, 0))},
+		{"done Title 7 [a] #7", when(a, pr, did(digest.PRMerged, "PR #7", 70))},
+		{"done Title 7 [a] #7", when(a, pr, saw("7", digest.PRIsMerged, 70), saw("8", digest.PRIsClosed, 60))},
+		{"done Squashed [a] #7", when(a, landed(70, 7))},
+		{"done Title 7 [a] #7 | in-progress B [a]", when(a, pr, landed(70, 7), commit("B", "topic", 60))},
+		{"done A [a] | in-review Title 7 [a] #7", when(commit("A", "main", 90), landed(85, 0), opened("7", "main", 80))},
+		{"", when(a, pr, saw("7", digest.PRIsClosed, 70))},
+		{"done Title 7 [a] #7", when(a, pr, saw("7", digest.PRIsClosed, 70), landed(60, 0))},
+		{"in-review Title 7 [a] #7", when(a, pr, saw("7", digest.PRIsOpen, 60), saw("7", digest.PRIsClosed, 70))},
+		{"in-review Title 8 [a] #8", when(a, pr, saw("7", digest.PRIsClosed, 70), opened("8", "topic", 60))},
+		{"in-review Title x [a] | in-review Title y [a]", when(opened("x", "one", 80), opened("y", "two", 70))},
+		{"done Task a [a]", when(did(digest.Deploy, "make deploy", 9))},
+		{"in-progress A [a]", when(a, did(digest.Comment, "#7", 9))},
+		{"done Task a [a]", when(commit("A", "topic", 900), did(digest.Comment, "#7", 9))},
+		{"done Filed an issue: Rounding [a]", when(func(it *Case) { it.Done = []digest.Work{{Kind: digest.Issue, Title: "Rounding", At: ago(9)}} })},
+	}.checkOutcomes(t)
+}
+
+func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
+	a, question, busy := commit("A", "topic", 90), closing(digest.Asked, "Which?"), turn(digest.Open)
+	fails := func(it *Case) { it.Digest.End.Blocked, it.Digest.End.Remaining = true, "It fails." }
+	guess, outside := func(it *Case) { it.Uncertain = "a guess" }, func(it *Case) { it.Checkout.Repo = "" }
+	table{
+		{"needs-decision A [a] Which?", when(a, question, lastAsked(50))},
+		{"needs-decision Task a [a] ? Which?", when(question, guess, quietFor(9000))},
+		{"in-progress A [a] | needs-decision B [a] Which?", when(a, commit("B", "other", 80), question)},
+		{"needs-decision A [a] Which?", when(a, landed(70, 0), lastAsked(95), question)},
+		{"done A [a] | needs-decision Task a [a] Which?", when(a, landed(70, 0), lastAsked(50), question)},
+		{"in-progress Task a [a]", when(busy, prompt(digest.Permission, "make"))},
+		{"in-progress Task a [a]", when(blockedOn(digest.Dialog))},
+		{"in-progress A [a]", when(commit("A", "topic", 900), busy)},
+		{"done A [a]", when(a, landed(70, 0), lastAsked(50), busy, fails)},
+		{"in-progress Task a [a]", when(commit("A", "topic", 900), landed(800, 0), lastAsked(50), busy)},
+		{"in-progress  [a]", when(busy, derived, asked(""))},
+		{"blocked A [a] It fails.", when(a, landed(70, 0), fails, guess)},
+		{"blocked A [a]", when(commit("A", "topic", 900), turn(digest.Failed), dead, func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
+		{"blocked A [a]", when(a, status(resolve.Failed))},
+		{"done A [a]", when(a, fails, quietFor(80), landed(70, 0))},
+		{"", when(question, outside)},
+		{"", when(busy, func(it *Case) { it.Kind = "headless" })},
+		{"needs-decision A [a] Which?", when(a, question, outside)},
+	}.checkOutcomes(t)
+}
+
+func TestAnOutcomeTellsOfItsSpan(t *testing.T) {
+	old := commit("Old", "main", 900)
+	table{
+		{"", when(old, quietFor(900))},
+		{"", when(opened("7", "topic", 900), quietFor(900))},
+		{"done New [a]", when(old, landed(800, 0), commit("New", "main", 90), landed(80, 0))},
+		{"done Old; New [a]", when(old, commit("New", "main", 90), landed(80, 0))},
+		{"done New [a]", when(commit("Old", "topic", 900), commit("New", "topic", 90), landed(80, 0))},
+		{"done Old [a]", when(commit("Old", "topic", 900), landed(80, 0), quietFor(900))},
+		{"", when(commit("A", "topic", 950), opened("7", "topic", 900), landed(800, 7), quietFor(900))},
+		{"in-progress Task a [a]", when(old, commit("", "main", 90))},
+		{"in-progress A; B; C [a] +1", when(commit("A", "x", 9), commit("B", "x", 8), commit("B", "x", 7), commit("Merge main", "x", 6), commit("C", "x", 5), commit("D", "x", 4))},
+		{"in-review Title 7 [a] #7", when(commit("A", "x", 9), commit("B", "x", 8), commit("C", "x", 5), commit("D", "x", 4), opened("7", "x", 3))},
+		{"{api 1}", when()},
+		{"{api 1}", when(old, landed(800, 0), edited("/api", "a.go", 900), lastAsked(50), did(digest.Deploy, "make deploy", 900))},
+		{"", when(edited("/api", "scrapped.go", 9))},
+		{"", when(quietFor(900))},
+		{"", when(dead, turn(digest.Open))},
+		{"", when(func(it *Case) { it.Digest.First.Chore = true })},
+		{"{api 1}", when(func(it *Case) { it.Digest.First.Chore, it.Digest.Latest.Text = true, "Why is it slow?" })},
+	}.checkOutcomes(t)
+}
+
+func TestWorkIsToldOnce(t *testing.T) {
+	a, b, deploy := commit("A", "topic", 90), commit("B", "topic", 80), did(digest.Deploy, "make deploy", 90)
+	elsewhere := func(it *Case) { it.Checkout.Repo = "/shop" }
+	for want, cases := range map[string][]*Case{
+		"in-progress A; B [b a]":                       {session("b", b), session("a", a, quietFor(85), closing(digest.Asked, "Which?"))},
+		"in-progress A [a] | in-progress B [b]":        {session("a", commit("A", "main", 90)), session("b", commit("B", "main", 80))},
+		"in-progress A [fork a]":                       {session("fork", commit("A", "main", 90)), session("a", commit("A", "main", 90), quietFor(85))},
+		"done Task a [a] | {api 1}":                    {session("fork", deploy), session("a", deploy, quietFor(85))},
+		"done Title 7 [b a] #7":                        {session("a", a, opened("7", "topic", 80), quietFor(80)), session("b", did(digest.PRMerged, "PR #7", 9))},
+		"in-progress A [a] | in-review Title 7 [b] #7": {session("a", a), session("b", elsewhere, opened("7", "topic", 80))},
+	} {
+		if got := told(cases...); got != want {
+			t.Errorf("\n got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestOutcomesOfAnotherHost(t *testing.T) {
+	ours := Outcome{Project: "api", Title: "ours", Branch: "topic", PR: PR{Number: 7}, Sessions: []string{"a"}, At: ago(50)}
+	for want, theirs := range map[string][]Outcome{
+		"ours#7":          {{Project: "api", Branch: "topic", At: ago(60)}, {Project: "shop", At: ago(900)}},
+		"theirs#7":        {{Project: "api", Branch: "topic", At: ago(9)}, {Project: "api", PR: PR{Number: 7}, At: ago(9)}},
+		"ours#7 theirs#8": {{Project: "api", Branch: "topic", PR: PR{Number: 8}, At: ago(9)}},
+		"ours#7 theirs#0": {{Project: "shop", Branch: "topic", At: ago(9)}, {Project: "api", Branch: "topic", OnDefault: true, At: ago(9)}, {Project: "api", Sessions: []string{"a"}, At: ago(9)}},
+	} {
+		for i, o := range theirs {
+			o.Title = "theirs"
+			var got []string
+			for _, merged := range today.MergeOutcomes([]Outcome{ours}, []Outcome{o}) {
+				got = append(got, fmt.Sprint(merged.Title, "#", merged.PR.Number))
+			}
+			if strings.Join(got, " ") != want {
+				t.Errorf("case %d of %s: got %v", i, want, got)
+			}
+		}
+	}
+}

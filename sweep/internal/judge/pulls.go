@@ -1,0 +1,121 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve"
+)
+
+// A pull is all that the sessions and git show of one pull request.
+type pull struct {
+	PR
+	repo, branch           string
+	opened, merged, closed time.Time // zero unless that was seen
+}
+
+type pullKey struct {
+	repo   string
+	number int
+}
+
+type pulls map[pullKey]*pull
+
+// get returns the pull request that a call names, with what the call adds to it.
+func (all pulls) get(it *Case, w digest.Work) *pull {
+	pr := prOf(w)
+	key := pullKey{cmp.Or(it.RepoOf[w.Dir], it.repo()), pr.Number}
+	if pr.Number == 0 { // it cannot be told from another by that, and is known by its time
+		key.number = -int(w.At.Unix())
+	}
+	if all[key] == nil {
+		all[key] = &pull{repo: key.repo}
+	}
+	p := all[key]
+	p.PR = PR{pr.Number, cmp.Or(p.URL, pr.URL), cmp.Or(pr.Title, p.Title)}
+	return p
+}
+
+// pullsOf gathers the pull requests of some sessions.
+func pullsOf(cases []*Case) pulls {
+	all := pulls{}
+	for _, it := range cases {
+		for _, w := range it.Done {
+			switch w.Kind {
+			case digest.PROpened:
+				p := all.get(it, w)
+				p.opened, p.branch = w.At, cmp.Or(w.Branch, it.branchBefore(w.At))
+			case digest.PRMerged:
+				all.get(it, w).merged = w.At
+			}
+		}
+		for _, piece := range it.Pieces {
+			if l := piece.Landing; l.PR != 0 {
+				key := pullKey{piece.Repo, l.PR}
+				p := cmp.Or(all[key], &pull{PR: PR{Number: l.PR}, repo: piece.Repo})
+				p.Title, p.branch, all[key] = cmp.Or(p.Title, l.Title), cmp.Or(p.branch, l.Branch), p
+			}
+		}
+	}
+	all.addSightings(cases)
+	for _, it := range cases {
+		for _, piece := range it.Pieces {
+			if p := all[pullKey{piece.Repo, piece.Landing.PR}]; p != nil {
+				p.merged = piece.Landing.At // git knows the time best
+			}
+		}
+	}
+	return all
+}
+
+// addSightings lets the newest look at each known pull request say whether it was closed or merged.
+func (all pulls) addSightings(cases []*Case) {
+	newest := map[*pull]time.Time{}
+	for _, it := range cases {
+		for _, s := range it.Digest.Sightings {
+			p := all[pullKey{cmp.Or(it.RepoOf[s.Dir], it.repo()), prOf(s.Work).Number}]
+			if p == nil || s.At.Before(newest[p]) {
+				continue
+			}
+			newest[p], p.closed, p.Title = s.At, time.Time{}, cmp.Or(s.Title, p.Title)
+			switch s.Status {
+			case digest.PRIsClosed:
+				p.closed = s.At
+			case digest.PRIsMerged:
+				p.merged = cmp.Or(p.merged, s.At)
+			}
+		}
+	}
+}
+
+// branchBefore returns the branch of a session's last piece of work up to a time.
+func (it *Case) branchBefore(t time.Time) string {
+	branch := it.Digest.Branch
+	for _, piece := range it.Pieces {
+		if !piece.At.After(t) {
+			branch = piece.Branch
+		}
+	}
+	return branch
+}
+
+// of returns the pull request that a piece belongs to, or nil. A branch can have one after another.
+func (all pulls) of(piece resolve.Piece) *pull {
+	if p := all[pullKey{piece.Repo, piece.Landing.PR}]; p != nil {
+		return p
+	}
+	var fitting []*pull
+	for _, p := range all {
+		ended := cmp.Or(p.merged, p.closed)
+		if p.repo == piece.Repo && p.branch == piece.Branch && !piece.OnDefault && (ended.IsZero() || !piece.At.After(ended)) {
+			fitting = append(fitting, p)
+		}
+	}
+	slices.SortFunc(fitting, func(a, b *pull) int { return a.opened.Compare(b.opened) })
+	if i := slices.IndexFunc(fitting, func(p *pull) bool { return p.closed.IsZero() }); i >= 0 {
+		return fitting[i]
+	}
+	return append(fitting, nil)[0]
+}

@@ -1,0 +1,88 @@
+package sweep
+
+import (
+	"slices"
+	"time"
+
+	"sweep/resolve"
+	"sweep/sweep/internal/judge"
+)
+
+// traceWork asks git what became of the work of each session that may have a part in an outcome of the span.
+func (r *run) traceWork(cases []*judge.Case) {
+	if r.Since.IsZero() || r.StatesOnly {
+		return
+	}
+	// Older work may have landed within the span.
+	r.readBystanders(func(it *judge.Case) bool {
+		mayHave, _ := step(r, it, "its checkout was not inspected", func(it judge.Case) bool { return r.survey.Reading().MayHaveLanded(it.Checkout, r.Since) })
+		return mayHave && r.wantsAgent(it.Agent)
+	})
+	type trace struct {
+		pieces []resolve.Piece
+		err    error
+	}
+	whileWaiting(r.everyone(cases), func(it *judge.Case) {
+		footprint := r.footprintOf(it)
+		if footprint == nil {
+			return
+		}
+		found, _ := step(r, it, "what became of its work is unknown", func(judge.Case) (t trace) {
+			t.pieces, t.err = r.survey.Reading().Trace(footprint)
+			return t
+		})
+		if it.Pieces = found.pieces; found.err != nil && it.Audit.Failure == "" {
+			it.Audit.Failure = found.err.Error()
+		}
+	})
+}
+
+// decideOutcomes tells of the work of the sessions that are shown, and of the earlier ones that the filters allow.
+func (r *run) decideOutcomes(cases []*judge.Case) {
+	if r.Since.IsZero() || r.StatesOnly {
+		return
+	}
+	told := slices.DeleteFunc(r.everyone(cases), func(it *judge.Case) bool {
+		if isShown, hasRow := r.shown[it]; hasRow {
+			return !isShown
+		}
+		if r.footprintOf(it) == nil || it.Self || it.Unlisted && it.Live != resolve.No || !r.wantsAgent(it.Agent) {
+			return true
+		}
+		_, isAllowed := r.filter.match(haystackOf(it, r.judge.Row(it)))
+		return !isAllowed
+	})
+	outcomes, inquiries := r.judge.Outcomes(told)
+	for i := range outcomes {
+		outcomes[i].Host = r.machine.Host
+	}
+	r.report.Outcomes, r.report.LookedInto = orEmpty(outcomes), inquiries
+}
+
+// absorbOutcomes adds another host's outcomes. A report that does not cover the span is a gap.
+func (r *run) absorbOutcomes(other *Report, host string) {
+	const slack = time.Hour // the two sweeps do not run at the same moment
+	if r.report.Outcomes == nil {
+		return
+	}
+	switch {
+	case other.Since.IsZero() || other.Since.After(r.Since.Add(slack)):
+		r.report.Gaps = append(r.report.Gaps, Gap{Host: host, Why: "its report covers less than the span; give the same --since on that host"})
+	case other.Outcomes == nil:
+		r.report.Gaps = append(r.report.Gaps, Gap{Host: host, Why: "its report has no outcomes; upgrade sweep on that host"})
+	case other.GeneratedAt.Before(r.machine.Now.Add(-slack)):
+		r.report.Gaps = append(r.report.Gaps, Gap{Host: host, Why: "its report ends before the span does; make a new one"})
+	}
+	theirs := slices.DeleteFunc(other.Outcomes, func(o Outcome) bool {
+		h := branchHaystack(Branch{Repo: o.Project, Branch: o.Branch, PR: o.PR})
+		h.ask = o.Title
+		_, isAllowed := r.filter.match(h)
+		return !isAllowed
+	})
+	r.report.Outcomes = r.judge.MergeOutcomes(r.report.Outcomes, theirs)
+	for _, inquiry := range other.LookedInto {
+		if _, isAllowed := r.filter.match(haystack{repo: inquiry.Project}); isAllowed && host != r.machine.Host {
+			r.report.LookedInto = append(r.report.LookedInto, inquiry)
+		}
+	}
+}
