@@ -80,6 +80,22 @@ func TestWhatIsNoNewRequest(t *testing.T) {
 	}
 }
 
+func TestCourtesiesFinishNothing(t *testing.T) {
+	const left = "You'll need to rotate the key."
+	for steps, want := range map[string]string{
+		"user: Thanks! ;; agent: You are welcome.":                                   left,
+		"user: ok ;; agent: Good. ;; user: thanks, let's wrap up ;; agent: Goodbye.": left,
+		"user: deployed it ;; agent: Good.":                                          "",
+		"user: yes ;; bash: ./rotate ;; agent: Rotated.":                             "",
+		"user: Explain the design ;; agent: It is simple.":                           "",
+		"user: Thanks!": "",
+	} {
+		if got := endOf(t, "bash: git commit -qam Round ;; agent: "+left+" ;; "+steps).Remaining; got != want {
+			t.Errorf("%s: got %q", steps, got)
+		}
+	}
+}
+
 func TestWhichCommandsAreLeftInTheBackground(t *testing.T) {
 	for command, want := range map[string]int{
 		"nohup ./migrate >/dev/null 2>&1 &": 1, "setsid -f ./serve": 1, "tmux new -d ./serve": 1, "./a && ./b": 0, "echo 'a &'": 0,

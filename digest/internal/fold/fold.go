@@ -180,6 +180,10 @@ func (f *Fold) Finish() event.Digest {
 		return f.Digest
 	}
 	f.End.Delivery = f.request.Delivery
+	if f.End.Turn == event.Over && f.End.Remaining == "" {
+		left := f.request.leftBeforeCourtesies()
+		f.End.Remaining, f.End.Blocked = left.Sentence, left.IsFailure
+	}
 	// Where the walk reached the first prompt, that is the ask: a rewind can leave a withdrawn one at the head of the file.
 	reachedFirst := f.oldestHuman.Text != "" && (f.branch.rooted || !f.Full())
 	if !f.CutShort && (reachedFirst || f.First.Text == "") {

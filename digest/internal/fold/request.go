@@ -2,7 +2,6 @@ package fold
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"sweep/digest/internal/event"
@@ -17,12 +16,15 @@ type requestFold struct {
 	failures failureFold
 	exchange exchange
 	passed   int // human messages that were no request
+
+	lastWords []string // of each exchange that only courtesies have followed, newest first
+	movedOn   bool     // a call was made or the user told news, which outdates older words
 }
 
 // An exchange is all that followed one human message.
 type exchange struct {
-	said     int      // bytes
-	reply    []string // the last message, newest block first
+	said     int    // bytes
+	reply    string // the last message
 	calls    int
 	notGit   bool // a call did more than run git or a code host's program
 	troubled bool // a call failed or was refused
@@ -37,7 +39,7 @@ func (f *requestFold) add(e *event.Event) {
 	case e.Kind == event.AgentText:
 		f.exchange.said += len(e.Text)
 		if f.exchange.calls == 0 {
-			f.exchange.reply = append(f.exchange.reply, e.Text)
+			f.exchange.reply = strings.TrimSpace(e.Text + "\n\n" + f.exchange.reply)
 		}
 	case e.Kind == event.Called:
 		f.addCall(e.Use)
@@ -46,6 +48,10 @@ func (f *requestFold) add(e *event.Event) {
 		if !isRequest && f.passed == 0 && f.exchange.calls == 0 && prose.IsThanks(e.Text) {
 			f.Thanked = true
 		}
+		if f.passed > 0 && !f.movedOn {
+			f.lastWords = append(f.lastWords, f.exchange.reply)
+		}
+		f.movedOn = f.movedOn || f.exchange.calls > 0 || prose.IsNews(e.Text)
 		f.Since, f.done, f.exchange = e.At, isRequest && !e.Queued, exchange{}
 		f.passed++
 	}
@@ -63,8 +69,17 @@ func (f *requestFold) isRequest(text string) bool {
 	if x.calls == 0 {
 		return !prose.IsNews(text) || x.said > longestCourtesy
 	}
-	slices.Reverse(x.reply)
-	return !prose.ConfirmsState(strings.Join(x.reply, "\n\n"))
+	return !prose.ConfirmsState(x.reply)
+}
+
+// leftBeforeCourtesies returns what the agent said was left before the user thanked it: "You're welcome" finishes nothing.
+func (f *requestFold) leftBeforeCourtesies() prose.Remainder {
+	for _, words := range f.lastWords {
+		if left := prose.Parse(words).Remaining(); left.Sentence != "" {
+			return left
+		}
+	}
+	return prose.Remainder{}
 }
 
 func (f *requestFold) changed() bool { return f.Published || len(f.Edited) > 0 }

@@ -104,6 +104,9 @@ const (
 	// leftOver heads, or leads in to, a list of such work.
 	leftOver cue = `^remaining$, ^remaining work, ^remaining for, ^remaining steps, ^remaining tasks, ^remaining items, ^what remains, ^what's left, ^still to do, ^still open, ^left to do, ^todo$, ^to do$,
 		^not done$, ^outstanding$, ^open items, ^manual steps, ^action required, ^action needed, ^before deploying, ^known failures`
+	// provisional and standIn together are such work too: "It just returns 501 for now."
+	provisional cue = `for now, for the moment, for the time being`
+	standIn     cue = `stub, stubbed, placeholder, hardcoded, hard coded, just returns, only returns, always returns, skipped, commented out, mocked`
 	// promise is work that the agent will do with no word from the user.
 	promise cue = `^i'll, ^i will, then i'll, and i'll, back i'll, next i'll, ^will do, ^will report, ^will merge, ^will check`
 	// some and remain together count what is left: "Three reviewers remain."
@@ -111,9 +114,12 @@ const (
 	remain cue = `remain$, remains$, left$, remaining$, to go$, outstanding$, running$, pending$`
 	// failure is something that fails now, or is blocked.
 	failure cue = `still fail, still fails, still failing, still broken, still red, still stale, still crashes, still errors, tests fail$, test fails$, tests are failing, test is failing, is red, are red, is blocked, still blocked,
-		i'm blocked, i am blocked, ^blocked, i couldn't, i could not, i can't, i cannot, i was unable, i wasn't able, i was not able, ^couldn't, ^could not, ^unable to, did not go through, didn't go through,
-		deploy failed, deployment failed, build failed, push failed, commit failed, migration failed, ci failed, tests failed, job failed, publish failed, release failed, upload failed,
-		ci fails, build fails, ci is failing, build is failing, build is broken, was rejected, ended with errors, does not compile, doesn't compile`
+		i'm blocked, i am blocked, ^blocked, i couldn't, i could not, i can't, i cannot, i was unable, i wasn't able, i was not able, ^couldn't, ^could not, ^unable to,
+		ci fails, build fails, ci is failing, build is failing, build is broken, does not compile, doesn't compile`
+	// So is pastFailure, unless the sentence goes on to a recovery.
+	pastFailure cue = `deploy failed, deployment failed, build failed, push failed, commit failed, migration failed, ci failed, tests failed, job failed, publish failed, release failed,
+		upload failed, was rejected, ended with errors, did not go through, didn't go through`
+	recovery cue = `and pushed, then pushed, so i fixed, which i fixed, and i fixed, went through, retry succeeded, retry passed, retry worked, then succeeded, then passed`
 	// So are still and failures together.
 	still    cue = `still`
 	failures cue = `failure, failures, failing`
@@ -128,7 +134,7 @@ const (
 	// gitStep is the one kind of step that is left to the user as a matter of course.
 	gitStep cue = `to commit, to push, to merge, to review, to pull, must commit, must push, must merge`
 	// excuse takes back what a sentence seems to say.
-	excuse cue = `no longer, nothing, none, no remaining, no more, no need, no other, not need, don't need, won't need, ^no, if, unless, ^otherwise, when you, in case, will still, would still, ^problem$, ^root cause$, ^confirmed, ^verified, used to, previously, originally,
+	excuse cue = `no longer, nothing, none, no remaining, no more, no need, no other, not need, don't need, won't need, ^no, if, unless, ^otherwise, when you, in case, will still, would still, ^what to do, ^how to, ^problem$, ^root cause$, ^confirmed, ^verified, used to, previously, originally,
 		pre existing, preexisting, unrelated, was there before, were there before, already failing, also fails on, also fail on, now pass, now passes, now works, as expected, as intended, on purpose, by design, as you asked, as requested,
 		i can't see why, i couldn't find any, i could not find any, i couldn't confirm, i can't think`
 )

@@ -74,8 +74,10 @@ func leftIn(b block, s sentence, at place) leftover {
 		return workLeft
 	case b.kind == heading:
 		return nothingLeft
-	case has(failure), has(still) && has(failures):
+	case has(failure), has(still) && has(failures), has(pastFailure) && !has(recovery):
 		return failureLeft
+	case has(provisional) && has(standIn):
+		return workLeft
 	case at == inMiddle && (b.kind != paragraph || !has(ownWork)):
 		return nothingLeft
 	case has(unfinished), isPartOfTheJob(s.bare):
