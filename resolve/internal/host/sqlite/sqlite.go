@@ -2,7 +2,8 @@
 // changes no file in doing so.
 //
 // A plain read-only open does not achieve that: it creates or rewrites the
-// "-shm" and "-wal" files. So the mode follows the files that are there.
+// "-shm" and "-wal" files, and its lock can refuse the owner's write. So the mode
+// follows the files that are there. Without a log, it reads with no lock, and again if the file changed.
 package sqlite
 
 import (
@@ -68,7 +69,7 @@ func (d *DB) view(read func(*sql.Tx) error) error {
 	err = read(tx)
 	if d.frozen != nil {
 		now, statErr := os.Stat(d.path)
-		if statErr != nil || now.Size() != d.frozen.Size() || !now.ModTime().Equal(d.frozen.ModTime()) || size(d.path+"-wal") > 0 {
+		if statErr != nil || now.Size() != d.frozen.Size() || !now.ModTime().Equal(d.frozen.ModTime()) || size(d.path+"-wal") > 0 || isMidWrite(d.path) {
 			return errChanged
 		}
 	}
@@ -95,7 +96,7 @@ func (d *DB) open() (err error) {
 		mode += "&readonly_shm=1"
 	case wal > 0:
 		return errOrphanLog
-	case !usesJournal(d.path):
+	default: // a reader's lock would refuse the owner's write, where there is no log
 		mode, d.frozen = mode+"&immutable=1", info
 	}
 	escaped := strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23").Replace(filepath.ToSlash(d.path))
@@ -115,16 +116,17 @@ func size(path string) int64 {
 	return info.Size()
 }
 
-// usesJournal reads from the header whether the database keeps a rollback journal in place of a log.
-func usesJournal(path string) bool {
-	f, err := os.Open(path)
+// isMidWrite reports whether a rollback journal shows a write that is under way, or that a crash cut short.
+// One that is empty or starts with zeros is only kept for the next write.
+func isMidWrite(path string) bool {
+	f, err := os.Open(path + "-journal")
 	if err != nil {
 		return false
 	}
 	defer func() { _ = f.Close() }()
-	var header [19]byte
-	_, err = io.ReadFull(f, header[:])
-	return err == nil && header[18] == 1
+	var first [1]byte
+	_, err = io.ReadFull(f, first[:])
+	return err == nil && first[0] != 0
 }
 
 func transient(err error) bool {

@@ -2,10 +2,11 @@ package sqlite
 
 import (
 	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -53,13 +54,35 @@ func TestNoSidecarIsCreated(t *testing.T) {
 	}
 }
 
-func TestALockedDatabaseSaysSo(t *testing.T) {
+func TestAReadNeverRefusesTheOwnersWrite(t *testing.T) {
+	for _, journal := range []string{"delete", "persist", "truncate", "wal"} {
+		dir := t.TempDir()
+		owner, db := create(t, dir, journal), At(filepath.Join(dir, "a.db"), time.Hour)
+		var write sync.Once
+		err := db.View(func(tx *sql.Tx) error {
+			var n int
+			err := tx.QueryRow("SELECT count(*) FROM t").Scan(&n)
+			write.Do(func() {
+				if _, err := owner.Exec("INSERT INTO t VALUES (2)"); err != nil {
+					t.Errorf("%s: the owner's write failed: %v", journal, err)
+				}
+			})
+			return err
+		})
+		if db.Close(); err != nil {
+			t.Errorf("%s: %v", journal, err)
+		}
+	}
+}
+
+func TestAHalfDoneWriteIsNotRead(t *testing.T) {
 	dir := t.TempDir()
-	if _, err := create(t, dir, "delete").Exec("BEGIN EXCLUSIVE"); err != nil {
+	// A small cache makes the open transaction spill into the file.
+	if _, err := create(t, dir, "delete").Exec("PRAGMA cache_size = 1; BEGIN; INSERT INTO t VALUES (zeroblob(200000))"); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := count(filepath.Join(dir, "a.db")); err == nil || !strings.Contains(err.Error(), "locked") {
-		t.Errorf("got %v", err)
+	if n, err := count(filepath.Join(dir, "a.db")); !errors.Is(err, errChanged) {
+		t.Errorf("got %d rows, %v", n, err)
 	}
 }
 
