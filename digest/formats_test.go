@@ -148,3 +148,18 @@ func TestAnImportedTurnHasItsTrueTime(t *testing.T) {
 		t.Errorf("it was last active at %v", d.LastActivity)
 	}
 }
+
+func TestACodexSubagentsAskIsItsOwnTask(t *testing.T) {
+	turn := func(millis, text string) string {
+		return `{"type":"event_msg","payload":{"type":"task_started","turn_id":"019d0000-` + millis + `-7000-8000-000000000000"}}` + "\n" +
+			`{"type":"event_msg","payload":{"type":"user_message","message":"` + text + `"}}`
+	}
+	inherited := `{"type":"event_msg","payload":{"type":"patch_apply_end","success":true,"changes":{"parents.go":{"type":"add"}}}}`
+	for source, want := range map[string]string{`{"subagent":{}}`: "Check the tax tables", `"cli"`: "Rework the billing"} {
+		d := readAs(t, digest.Codex, `{"type":"session_meta","payload":{"id":"019d0000-0005-7000-8000-000000000000","source":`+source+`}}`,
+			turn("0001", "Rework the billing"), inherited, turn("0005", "Check the tax tables"))
+		if d.First.Text != want || (len(d.Edits) > 0) != (source == `"cli"`) {
+			t.Errorf("from %s: the ask is %q, and the edits are %s", source, d.First.Text, edited(d))
+		}
+	}
+}

@@ -84,6 +84,9 @@ func (s *Survey) Find(name Agent) Found {
 	return Found{Sessions: f.Sessions, Leftovers: f.Leftovers, Gaps: f.Gaps, Looked: f.Looked}
 }
 
+// Faults says which of the programs that were asked for every agent have not answered.
+func (s *Survey) Faults() []string { return s.host.TmuxFaults() }
+
 // Limit returns a deadline, multiplied by the machine's SWEEP_PATIENCE if that is set.
 func (s *Survey) Limit(usual time.Duration) time.Duration { return s.host.Limit(usual) }
 

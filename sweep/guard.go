@@ -14,6 +14,7 @@ const (
 	findDeadline    = 30 * time.Second
 	readDeadline    = 10 * time.Second
 	inspectDeadline = 15 * time.Second
+	mergeDeadline   = time.Minute // ssh may ask for a password
 )
 
 // guarded runs work so that its panic, or its never returning, is only an

@@ -4,19 +4,27 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"sweep/resolve"
 )
 
 // merge adds other hosts' reports. They are outside text, and pass the door with all the rest.
 func (r *run) merge() {
-	for _, saved := range r.Merge {
-		other, err := load(saved)
-		if err != nil {
-			r.report.Gaps = append(r.report.Gaps, Gap{Why: fmt.Sprintf("%s was not merged: %v", saved.Name, err)})
-			continue
+	reports, errs := make([]*Report, len(r.Merge)), make([]error, len(r.Merge))
+	var wg sync.WaitGroup
+	for i, saved := range r.Merge {
+		wg.Go(func() {
+			reports[i], errs[i] = guarded(r.survey.Limit(mergeDeadline), func() (*Report, error) { return load(saved) })
+		})
+	}
+	wg.Wait()
+	for i, saved := range r.Merge {
+		if errs[i] != nil {
+			r.report.Gaps = append(r.report.Gaps, Gap{Why: fmt.Sprintf("%s was not merged: %v", saved.Name, errs[i])})
+		} else {
+			r.absorb(reports[i])
 		}
-		r.absorb(other)
 	}
 }
 

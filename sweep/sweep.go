@@ -94,6 +94,9 @@ func (r *run) decide(cases []*judge.Case) {
 	}
 	r.decideBranches(failures)
 	r.report.Gaps = append(r.report.Gaps, failures.gaps()...)
+	for _, why := range r.survey.Faults() {
+		r.report.Gaps = append(r.report.Gaps, Gap{Why: why})
+	}
 	r.report.Overlaps = judge.Overlaps(r.holdings, r.contests, r.everyone(cases))
 	r.decideOutcomes(cases)
 	r.merge()

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"sweep/report"
 	"sweep/resolve"
@@ -87,6 +88,22 @@ func FuzzMerge(f *testing.F) {
 			if err := report.Write(&out, r, report.Options{Format: format, Brief: len(saved)%3 == 0}); err != nil || bytes.ContainsAny(out.Bytes(), "\x1b\r") {
 				t.Fatalf("%s: %v\n%q", format, err, out.Bytes())
 			}
+		}
+	})
+}
+
+func TestAHostThatHangsIsAGap(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // its clock leaps when all is at rest
+		hung, host := io.Pipe()
+		defer func() { _ = host.Close() }()
+		r := sweep.Run(resolve.Staged([]byte("2026-12-25T09:00:00Z\n")), sweep.Options{Merge: []sweep.Saved{
+			{Name: "hung", Open: func() (io.ReadCloser, error) { return hung, nil }},
+			{Name: "well", Open: func() (io.ReadCloser, error) {
+				return io.NopCloser(strings.NewReader(`{"schema":1,"host":"box","sessions":[]}`)), nil
+			}},
+		}})
+		if len(r.Merged) != 1 || !strings.Contains(fmt.Sprint(r.Gaps), "hung was not merged") {
+			t.Errorf("merged %v, with the gaps %v", r.Merged, r.Gaps)
 		}
 	})
 }

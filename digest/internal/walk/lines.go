@@ -73,6 +73,7 @@ func (s *Lines) WantsResult(c *event.Use) bool { return !s.InHead && s.Sink.Want
 func (s *Lines) forward(r LineReader) error {
 	f, lines := s.fold, 0
 	pass, err := s.file.Forward(fold.Budget, func(line jsonl.Line) bool {
+		s.Line = line
 		records, _ := s.parser.Parse(line.Bytes) // the backward pass counts damage
 		for _, rec := range records {
 			var n event.Node

@@ -24,7 +24,7 @@ func (f *Finder) Resume(s *Session, dir string) string {
 	if r.ByPath {
 		target = s.Source.Path
 	}
-	if len(r.Programs) == 0 || !IsID(s.ID) || target == "" {
+	if len(r.Programs) == 0 || !IsID(s.ID) || target == "" || s.Unresumable {
 		return ""
 	}
 	dir = host.Clean(dir)

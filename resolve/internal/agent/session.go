@@ -104,6 +104,7 @@ type Plumbing struct {
 	Doubt       string // why Live is Unknown
 	OtherRefs   []string
 	Program     string // the one that resumes it, if not the agent's usual one
+	Unresumable bool   // its agent cannot load its transcript
 	Store       string // the folder of its store, if resuming needs the agent's variable set to that
 
 	Prober    func(*Session, digest.Digest) // completes the hint once the transcript is read

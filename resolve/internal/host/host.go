@@ -26,6 +26,7 @@ type Host struct {
 	configs     memo[string] // of repositories
 	stores      memo[*sqlite.DB]
 	logs        memo[string]
+	tmuxFaults  sync.Map // of each socket, why
 	git         gitRunner
 }
 

@@ -101,7 +101,8 @@ func afterInterpreter(args []string) []string {
 
 // isWindow reports whether a process is part of a desktop app's window, which can share its agent's name.
 func isWindow(p Program) bool {
-	isAppOnMac := strings.Contains(p.Path, ".app/Contents/Frameworks/") || strings.Contains(p.Path, ".app/Contents/MacOS/") && p.Comm != strings.ToLower(p.Comm)
+	isBundled := strings.Contains(p.Path, ".app/Contents/MacOS/") && !isInterpreter(programName(p.Comm)) // Python runs every script from Python.app
+	isAppOnMac := strings.Contains(p.Path, ".app/Contents/Frameworks/") || isBundled && p.Comm != strings.ToLower(p.Comm)
 	isAppOnWindows := (strings.Contains(p.Path, "/WindowsApps/") || strings.Contains(p.Path, "/AnthropicClaude/")) && !strings.Contains(p.Path, "/resources/")
 	return isAppOnMac || isAppOnWindows || p.HasArgument("--type=")
 }

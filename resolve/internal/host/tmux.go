@@ -1,8 +1,8 @@
 package host
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -26,7 +26,11 @@ type Pane struct {
 
 // sockets lists this user's tmux sockets. tmux itself would create their folder.
 func (m Machine) sockets() (sockets []string) {
-	paths, _ := m.ReadDir(Join(cmp.Or(m.Getenv("TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(m.UID)))
+	dir := m.Getenv("TMUX_TMPDIR")
+	if dir == "" || !m.Exists(dir) {
+		dir = "/tmp"
+	}
+	paths, _ := m.ReadDir(Join(dir, "tmux-"+strconv.Itoa(m.UID)))
 	if own, _, _ := strings.Cut(m.Getenv("TMUX"), ","); own != "" {
 		paths = append(paths, own)
 	}
@@ -40,30 +44,44 @@ func (m Machine) sockets() (sockets []string) {
 	return sockets
 }
 
-// tmux returns nothing if the server is gone or slow: a socket outlives its server.
-func (m Machine) tmux(socket string, args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), m.Limit(tmuxDeadline))
+// tmux asks a server. A socket outlives its server, so one that is gone has no answer and is no fault.
+func (h *Host) tmux(socket string, args ...string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), h.Limit(tmuxDeadline))
 	defer cancel()
-	out, err := m.Run(ctx, m.Env, "tmux", append([]string{"-u", "-S", socket}, args...)...) // without -u, tabs become "_"
-	if err != nil {
-		return ""
+	out, err := h.Run(ctx, h.Env, "tmux", append([]string{"-u", "-S", socket}, args...)...) // without -u, tabs become "_"
+	switch {
+	case err == nil:
+		return out
+	case ctx.Err() != nil:
+		h.tmuxFaults.Store(socket, "it took more than "+h.Limit(tmuxDeadline).String())
+	case !strings.HasPrefix(err.Error(), "no server running") && !strings.HasPrefix(err.Error(), "can't find"): // a pane that was just closed
+		h.tmuxFaults.Store(socket, err.Error())
 	}
-	return out
+	return ""
+}
+
+// TmuxFaults says which servers have not answered so far, and why.
+func (h *Host) TmuxFaults() (faults []string) {
+	for socket, why := range h.tmuxFaults.Range {
+		faults = append(faults, fmt.Sprintf("the tmux server at %s did not answer (%s), so its panes and their prompts are unknown", socket, why))
+	}
+	slices.Sort(faults)
+	return faults
 }
 
 // Capture returns the text on a pane's screen.
-func (m Machine) Capture(p Pane) string {
-	return m.tmux(p.Socket, "capture-pane", "-p", "-J", "-t", p.ID)
+func (h *Host) Capture(p Pane) string {
+	return h.tmux(p.Socket, "capture-pane", "-p", "-J", "-t", p.ID)
 }
 
 // EachPane lists every pane with the values of these tmux variables, such as a session's options.
-func (m Machine) EachPane(variables []string, visit func(p Pane, values []string)) {
+func (h *Host) EachPane(variables []string, visit func(p Pane, values []string)) {
 	names := slices.Concat([]string{"pane_id", "pane_pid", "session_name", "window_index", "pane_index", "session_attached"}, variables, []string{"pane_title"})
-	sockets := m.sockets()
+	sockets := h.sockets()
 	lists := make([]string, len(sockets))
 	var wg sync.WaitGroup
 	for i, socket := range sockets {
-		wg.Go(func() { lists[i] = m.tmux(socket, "list-panes", "-a", "-F", "#{"+strings.Join(names, "}\t#{")+"}") })
+		wg.Go(func() { lists[i] = h.tmux(socket, "list-panes", "-a", "-F", "#{"+strings.Join(names, "}\t#{")+"}") })
 	}
 	wg.Wait()
 	for i, list := range lists {

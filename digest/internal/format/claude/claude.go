@@ -35,6 +35,8 @@ type reader struct {
 	sawReply     bool
 	sawTurnEnd   bool
 	sawWorktree  bool
+	isHosted     bool // a program runs it through the SDK: an editor, or a plugin for its own ends
+	isBriefed    bool // in the head: its first prompt gives the model a role, as a program's does
 	namesSeen    [2]bool
 	queueSettled bool   // no older prompt can still be queued
 	dequeued     int    // later operations that took a prompt off the queue
@@ -83,6 +85,23 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		}
 	}
 	r.queueSettled = r.queueSettled || n.Count(event.HumanText) > 0
+	r.noteAudience(n)
+}
+
+// noteAudience takes a session of the SDK for interactive if a person asked and was answered.
+// A program opens by giving the model a role, or has it answer in markup or JSON.
+func (r *reader) noteAudience(n *event.Node) {
+	for _, e := range n.Events {
+		switch head, _ := r.Head.(*reader); {
+		case r.InHead && e.Kind == event.HumanText:
+			r.isBriefed = strings.HasPrefix(field.Unwrap(e.Text), "You are ")
+		case r.isHosted && e.Kind == event.AgentText:
+			if !head.isBriefed && !field.HasAnyPrefix(strings.TrimSpace(e.Text), "{", "<", "```json") {
+				r.Facts.Kind = "interactive"
+			}
+			r.isHosted = false // its last answer decides
+		}
+	}
 }
 
 func (r *reader) readFacts(rec jsonl.Record, at time.Time) {
@@ -95,8 +114,8 @@ func (r *reader) readFacts(rec jsonl.Record, at time.Time) {
 		f.Created = cmp.Or(f.Created, at)
 	}
 	f.App = map[string]string{"claude-vscode": "VS Code", "claude-desktop": "Claude Desktop"}[rec.Str("entrypoint")]
-	if strings.HasPrefix(rec.Str("entrypoint"), "sdk") {
-		f.Kind = "headless"
+	if strings.HasPrefix(rec.Str("entrypoint"), "sdk") && !r.InHead {
+		f.Kind, r.isHosted = "headless", !rec.Is("entrypoint", "sdk-cli") // which is -p
 	}
 	if name := rec.Str("agentName"); name != "" && name != "team-lead" { // a teammate names its team as its parent
 		f.Parent, f.Title = rec.Str("teamName"), name

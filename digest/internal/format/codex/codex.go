@@ -33,6 +33,8 @@ type reader struct {
 	*walk.Lines
 	isChild    bool
 	firstOwn   int64 // the ordinal of a child's first record that is not inherited
+	copiedTo   int64 // where no ordinal says so: the offset at which the turns that it inherited end
+	inCopy     bool  // in the head: the turn being read is inherited
 	sawContext bool
 	withdrawn  int                   // turns that a rollback has yet to drop
 	importedAt time.Time             // the true time of the turn being read, if it was imported from another agent
@@ -43,7 +45,7 @@ type reader struct {
 func newReader(s *walk.Lines) walk.LineReader {
 	r := &reader{Lines: s, stdinEnds: map[string]*event.Use{}}
 	if head, ok := s.Head.(*reader); ok {
-		r.isChild, r.firstOwn = head.isChild, head.firstOwn
+		r.isChild, r.firstOwn, r.copiedTo = head.isChild, head.firstOwn, head.copiedTo
 	}
 	return r
 }
@@ -71,8 +73,8 @@ func (r *reader) unknown(kind string, rec field.Object) {
 
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	kind, payload, at := rec.Str("type"), rec.Get("payload"), field.Time(rec.Get("timestamp"))
-	if ordinal := rec.Get("ordinal"); ordinal.Exists() && ordinal.Int() < r.firstOwn {
-		return // a child starts with a copy of its parent's history
+	if r.isInherited(rec) {
+		return
 	}
 	if kind == "event_msg" && strings.HasPrefix(payload.Get("turn_id").Str, importedTurn) {
 		r.importedAt = cmp.Or(field.Time(field.First(payload, "completed_at", "started_at")), r.importedAt)
@@ -106,6 +108,29 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	if n.Aside {
 		r.withdrawn -= n.Count(event.HumanText)
 	}
+}
+
+// isInherited reports whether a record is in the copy of its parent's history with which a child starts.
+// Older versions do not mark its end, but its turns began before the child did.
+func (r *reader) isInherited(rec jsonl.Record) bool {
+	if ordinal := rec.Get("ordinal"); ordinal.Exists() && r.firstOwn > 0 {
+		return ordinal.Int() < r.firstOwn
+	}
+	if r.InHead && r.isChild {
+		if turn := rec.Get("payload"); turn.Get("type").Str == "task_started" {
+			r.inCopy = isOlder(turn.Get("turn_id").Str, r.Facts.ID)
+		}
+		if r.inCopy {
+			r.copiedTo = r.Line.End()
+		}
+	}
+	return r.Line.Offset < r.copiedTo
+}
+
+// isOlder compares two UUIDs by the millisecond with which those of version 7 begin.
+func isOlder(a, b string) bool {
+	hasTime := func(id string) bool { return len(id) == 36 && id[14] == '7' }
+	return hasTime(a) && hasTime(b) && a[:13] < b[:13]
 }
 
 // A getter reads the fields of a record, whether or not it has a wrapper.
@@ -172,7 +197,7 @@ func (r *reader) event(p gjson.Result, at time.Time, n *event.Node) {
 		goal(p.Get("goal"), at, n)
 	case "mcp_tool_call_end":
 		addToolCall(p.Get("invocation"), p.Get("result.Ok"), p.Get("result.Ok").Exists(), at, n)
-	case "agent_reasoning":
+	case "agent_reasoning", "dynamic_tool_call_request", "dynamic_tool_call_response":
 		r.Touch(at)
 	default:
 		if kind := p.Get("type").Str; !strings.HasPrefix(kind, "collab_") { // a subagent's traffic

@@ -23,7 +23,9 @@ const Format event.Format = "gemini"
 func Reader() walk.Reader {
 	return walk.Reader{
 		Formats: []event.Format{Format},
-		Detect:  func(rec jsonl.Record) bool { return rec.Size("projectHash") > 0 && rec.Size("sessionId") > 0 },
+		Detect: func(rec jsonl.Record) bool {
+			return rec.Size("projectHash") > 0 && rec.Size("sessionId") > 0 || rec.Is("type", "gemini") && rec.Size("id") > 0 // a file can lack its header
+		},
 		Lines: func(s *walk.Lines) walk.LineReader {
 			return &reader{Lines: s, seen: map[string]bool{}, answered: map[string]bool{}}
 		},
@@ -120,12 +122,20 @@ func (r *reader) message(m field.Object, n *event.Node) {
 	case "info", "warning":
 		if isCancellation {
 			n.Add(event.Event{Kind: event.TurnInterrupted, At: at})
+		} else if isHalt(content.Str) {
+			n.Add(event.Event{Kind: event.TurnFailed, At: at, Text: strings.TrimLeft(content.Str, "⚠️ ")})
 		}
 	default:
 		if content.Exists() || field.LooksLikeConversation(kind, m) {
 			r.Unrecognised()
 		}
 	}
+}
+
+// isHalt reports whether a notice says that Gemini CLI itself ended the turn: for a loop, a limit, a hook or a filter.
+func isHalt(notice string) bool {
+	return field.HasAnyPrefix(strings.TrimLeft(notice, "⚠️ "), "A potential loop was detected", "The session has reached the maximum number of turns",
+		"Agent execution stopped", "Sending this message (", "Response stopped", "Response truncated")
 }
 
 // textOf joins the text parts of content, given as JSON. A subagent's task is only the last.

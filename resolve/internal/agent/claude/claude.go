@@ -42,6 +42,7 @@ type finder struct {
 	all        []host.Transcript
 	listed     bool                         // all is filled in
 	recent     map[string][]host.Transcript // by session id; nil until it is needed
+	history    map[string][]prompt          // likewise
 	incomplete bool                         // a project folder could not be read
 }
 
@@ -99,6 +100,9 @@ func (c *finder) addUnregistered(entries []registryEntry) {
 		if c.ByID[id] == nil {
 			s := &agent.Session{ID: id, Live: agent.No, By: agent.ByFile} // a clean exit or a hang-up removes the entry
 			c.attach(s)
+			if c.wasExited(s) {
+				s.Hint.Status = agent.Stopped
+			}
 			ended = append(ended, s)
 		}
 	}

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"sweep/digest"
 	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/host"
@@ -31,6 +29,7 @@ type registryEntry struct {
 	PIDDomain   string          `json:"pidDomain"`
 	Kind        string          `json:"kind"`
 	Entrypoint  string          `json:"entrypoint"`
+	Spare       bool            `json:"spare"` // a worker that is kept ready
 	Tmux        string          `json:"tmux"`
 	Socket      string          `json:"messagingSocketPath"`
 	Name        string          `json:"name"`
@@ -70,7 +69,7 @@ func (c *finder) readRegistry() (entries []registryEntry) {
 		e.PID, e.Dir = int(pid), host.Clean(e.Dir)
 		switch {
 		case host.IsMissing(err):
-		case e.Kind == "daemon" || e.Kind == "daemon-worker":
+		case e.Kind == "daemon" || e.Kind == "daemon-worker" || e.Spare:
 			c.Explain(c.fromEntry(e).PID)
 		case err != nil:
 			c.addBroken(e, "its registry entry is broken: "+err.Error())
@@ -87,8 +86,12 @@ func (c *finder) readRegistry() (entries []registryEntry) {
 func (c *finder) fromEntry(e registryEntry) *agent.Session {
 	s := &agent.Session{Name: e.Name, Dir: e.Dir, Kind: kindOf(e.Kind), By: agent.ByRegistry}
 	s.DerivedName = e.NameSource == "derived"
-	if s.Kind == "interactive" && strings.HasPrefix(e.Entrypoint, "sdk") {
+	switch {
+	case s.Kind != "interactive":
+	case e.Entrypoint == "sdk-cli":
 		s.Kind = "headless"
+	case strings.HasPrefix(e.Entrypoint, "sdk"):
+		s.Kind = "" // only its transcript tells an editor's thread from a program's run
 	}
 	if e.Socket != "" {
 		sum := sha256.Sum256([]byte("session:" + e.Socket))
@@ -164,16 +167,6 @@ func (c *finder) addRegistered(e registryEntry) {
 		s.By, s.Missing = agent.Unresolved, "no transcript with its session id is under "+host.Join(c.root, "projects")
 	}
 	c.Add(s)
-}
-
-// isInHistory reports whether a recent prompt was typed in a session. A slash command need not begin a transcript.
-func (c *finder) isInHistory(id string) bool {
-	for line := range strings.Lines(c.Log(host.Join(c.root, "history.jsonl"))) {
-		if strings.Contains(line, id) && gjson.Get(line, "sessionId").Str == id && !strings.HasPrefix(gjson.Get(line, "display").Str, "/") {
-			return true
-		}
-	}
-	return false
 }
 
 func kindOf(kind string) string {

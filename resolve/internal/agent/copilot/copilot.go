@@ -24,7 +24,8 @@ import (
 func Row() agent.Row {
 	isHelper := func(p host.Program) bool { // the last ten are of AWS's program of the same name
 		return p.IsSubcommand("login logout help version update mcp plugin completion init app env svc job task pipeline storage secret deploy run") ||
-			p.HasArgument("--stdio", "--server", "--headless")
+			p.HasArgument("--stdio", "--server", "--headless") ||
+			slices.ContainsFunc(p.Args, func(arg string) bool { return strings.HasSuffix(arg, "extension_bootstrap.mjs") })
 	}
 	return agent.Row{
 		Name: "copilot", Aliases: []string{"copilot-cli", "github-copilot"},

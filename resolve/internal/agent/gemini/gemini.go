@@ -3,13 +3,11 @@
 package gemini
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"sweep/digest"
 	"sweep/resolve/internal/agent"
@@ -40,20 +38,6 @@ type project struct {
 	typed       []typed
 }
 
-// A chat is one session's file.
-type chat struct {
-	*agent.Session
-	started time.Time
-	updated time.Time // unlike its last activity, a resume moves this
-}
-
-// typed is an entry of logs.json, the only record of slash commands.
-type typed struct {
-	SessionID string    `json:"sessionId"`
-	Message   string    `json:"message"`
-	At        time.Time `json:"timestamp"`
-}
-
 func find(f *agent.Finder) {
 	roots := []string{host.Join(f.Folder("GEMINI_CLI_HOME"), ".gemini", "tmp")}
 	if f.System() == proc.Darwin { // under its sandbox
@@ -79,76 +63,19 @@ func (p *project) find() {
 		return !p.Same(program.Dir, p.dir)
 	})
 	p.readChats(programs)
-	if len(p.chats) == 0 {
-		return
-	}
-	_ = p.ReadJSON(host.Join(p.folder, "logs.json"), &p.typed) // a run with -p writes none
 	p.tieAll(programs)
+	// An editor's process leaves an empty chat behind, which one in a terminal deletes.
+	hadEditor := slices.ContainsFunc(p.chats, func(c *chat) bool { return c.isEmpty && c.Live == agent.No })
 	for _, c := range p.chats {
-		if c.Live != agent.Yes && !c.updated.After(p.Since) {
-			continue
+		if c.Live == agent.No && c.wasQuit() {
+			c.Hint.Status = agent.Stopped
 		}
-		p.describe(c)
-		addChildren(p.Machine, p.Add(c.Session))
-	}
-}
-
-// readChats reads the headers of the chats that are recent, or that one of these processes may hold.
-func (p *project) readChats(programs []host.Program) {
-	files := p.Entries(host.Join(p.folder, "chats"))
-	for _, file := range files {
-		// A resume copies an old version's file to the new form, and leaves it.
-		isChat := strings.HasSuffix(file, ".jsonl") || strings.HasSuffix(file, ".json") && !slices.Contains(files, file+"l")
-		if !isChat || !strings.HasPrefix(path.Base(file), "session-") {
-			continue
+		if c.Live == agent.No && !c.hadTerminal() && !hadEditor {
+			c.Kind = "headless"
 		}
-		t := p.Examine(file)
-		mayHold := func(program host.Program) bool {
-			id := namedSession(program)
-			return agent.WrittenSince(t.Modified, program) || id != "" && strings.Contains(path.Base(file), id[:8])
+		if c.Live == agent.Yes || c.updated.After(p.Since) {
+			addChildren(p.Machine, p.Add(c.Session))
 		}
-		if !p.Recent(t) && !slices.ContainsFunc(programs, mayHold) {
-			continue
-		}
-		s := &agent.Session{Dir: p.dir, By: agent.ByFile, Plumbing: agent.Plumbing{Store: p.MovedStore(), Prober: p.probe}}
-		s.Source = digest.Source{Format: digest.Gemini, Files: p.Files, Path: file, Dir: p.dir}
-		d, _ := digest.Peek(s.Source) // reading it again will name any fault
-		s.ID = cmp.Or(d.ID, t.Stem())
-		p.Unheld(s)
-		p.chats = append(p.chats, &chat{s, d.Created, cmp.Or(p.lastUpdated(file), d.LastActivity, t.Modified)})
-	}
-	slices.SortFunc(p.chats, func(a, b *chat) int { return a.started.Compare(b.started) })
-}
-
-// lastUpdated returns a chat's last such stamp. Its file's time also moves when a later session sums it up.
-func (p *project) lastUpdated(file string) time.Time {
-	const key = `"lastUpdated":"`
-	tail, _ := p.Tail(file, 16<<10) // without it, the last activity serves
-	if i := strings.LastIndex(tail, key); i >= 0 {
-		stamp, _, _ := strings.Cut(tail[i+len(key):], `"`)
-		return host.FromRFC3339(stamp)
-	}
-	return time.Time{}
-}
-
-// describe says what logs.json tells of a chat: whether it had a terminal, and whether the user quit it.
-func (p *project) describe(c *chat) {
-	id := c.ID // after /clear, the log goes on under the process's first id
-	if i := slices.IndexFunc(p.typed, func(t typed) bool { return t.isClear() && c.begunBy(t) }); i >= 0 {
-		id = p.typed[i].SessionID
-	}
-	var last typed
-	for _, t := range p.typed {
-		if t.SessionID == id || t.SessionID == c.ID {
-			last = t
-		}
-	}
-	quit := last.Message == "/quit" || last.Message == "/exit"
-	if c.Live == agent.No && quit && !last.At.Before(c.updated.Add(-time.Minute)) {
-		c.Hint.Status = agent.Stopped
-	}
-	if last.SessionID == "" && c.Live == agent.No {
-		c.Kind = "headless"
 	}
 }
 

@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -10,8 +9,11 @@ import (
 	"sweep/resolve/internal/host"
 )
 
-// startUp is how long a process may take to begin its chat, on a loaded machine.
-const startUp = 90 * time.Second
+// How long a process takes to begin its chat: the longest that was seen on a loaded machine, and the longest that is allowed for.
+const (
+	slowStart    = 40 * time.Second
+	slowestStart = 90 * time.Second
+)
 
 // namedSession returns the id that a process's arguments give, or nothing: --resume also takes an index, or no value.
 func namedSession(p host.Program) string {
@@ -22,94 +24,167 @@ func namedSession(p host.Program) string {
 	return ""
 }
 
-func (t typed) isClear() bool { return t.Message == "/clear" || t.Message == "/new" }
-
-// begunBy reports whether a chat began just after something was typed.
-func (c *chat) begunBy(t typed) bool {
-	delay := c.started.Sub(t.At)
-	return delay >= 0 && delay <= 2*time.Second
+func isHeadless(p host.Program) bool {
+	return p.HasArgument("-p", "--prompt=") || slices.Contains(p.Args, "--prompt")
 }
 
-// free returns the oldest chat that no process holds yet and that passes a test, or nil.
-func (p *project) free(test func(*chat) bool) *chat {
-	if i := slices.IndexFunc(p.chats, func(c *chat) bool { return c.Live != agent.Yes && test(c) }); i >= 0 {
-		return p.chats[i]
+func isResuming(p host.Program) bool { return p.HasArgument("--resume", "-r") }
+
+func servesEditor(p host.Program) bool { return p.HasArgument("--acp", "--experimental-acp") }
+
+// mayBeOf reports whether nothing rules out that a process holds a chat.
+func (c *chat) mayBeOf(p host.Program) bool {
+	wasTypedInSince := c.hadTerminal() && agent.WrittenSince(c.lastTyped.At, p)
+	if wasTypedInSince && (c.wasQuit() || isHeadless(p) || servesEditor(p)) {
+		return false
 	}
-	return nil
+	return agent.WrittenSince(c.updated, p)
 }
 
-// tieAll gives each process of the folder one chat. Those whose arguments name one go first.
+// free returns the chats that no process holds or has left and that pass a test, oldest first.
+func (p *project) free(test func(*chat) bool) []*chat {
+	return slices.DeleteFunc(slices.Clone(p.chats), func(c *chat) bool { return c.Live == agent.Yes || c.isLeft || !test(c) })
+}
+
+// tieAll ties the folder's processes to its chats. Every process has its turn at one kind of evidence before any goes on to a weaker one.
 func (p *project) tieAll(programs []host.Program) {
-	slices.SortFunc(programs, func(a, b host.Program) int {
-		return cmp.Or(len(namedSession(b))-len(namedSession(a)), a.Start.Compare(b.Start))
-	})
-	for _, program := range programs {
-		c, guess := p.firstChat(program)
-		if c == nil {
-			continue
-		}
-		if later := p.laterChat(c, program); later != nil {
-			c, guess = later, "the session that followed a /clear or /resume in a running gemini"
-		}
-		c.HeldBy(program.Process)
-		c.By, c.StartIsFirm = agent.ByProcess, agent.WrittenSince(c.updated, program)
-		if program.HasArgument("-p", "--prompt=") || slices.Contains(program.Args, "--prompt") {
-			c.Kind = "headless"
-		}
-		// Of processes that started together, nothing says which has which.
-		c.SharedOwner = guess != "" && slices.ContainsFunc(programs, func(other host.Program) bool {
-			return other.PID != program.PID && namedSession(other) == "" && other.Start.Sub(program.Start).Abs() < startUp
-		})
-		if guess != "" {
-			c.Uncertain = "a guess: " + guess
-		}
-		if !c.SharedOwner {
-			c.Viewer = program.PID
-		}
-	}
-}
-
-// firstChat finds the chat that a process started with, and says what makes that a guess.
-func (p *project) firstChat(program host.Program) (c *chat, guess string) {
-	if c = p.free(func(c *chat) bool { return c.ID == namedSession(program) }); c != nil {
-		return c, ""
-	}
-	begun := p.free(func(c *chat) bool {
-		return agent.WrittenSince(c.started, program) && c.started.Sub(program.Start) < startUp
-	})
-	if begun != nil && !program.HasArgument("--resume", "-r") {
-		return begun, "the session that began as a running gemini started"
-	}
-	if c = p.resumed(program); c != nil {
-		return c, "a session that was written since a gemini in its folder started"
-	}
-	return nil, ""
-}
-
-// resumed returns the free chat that was last updated since a process started, preferring one older than the process.
-func (p *project) resumed(program host.Program) (best *chat) {
-	isOlder := func(c *chat) bool { return !agent.WrittenSince(c.started, program) }
+	slices.SortFunc(programs, func(a, b host.Program) int { return a.Start.Compare(b.Start) })
+	unnamed := slices.DeleteFunc(programs, p.tieNamed)
+	rest := slices.DeleteFunc(slices.Clone(unnamed), func(program host.Program) bool { return p.tieBegun(program, unnamed) })
+	p.guess(slices.DeleteFunc(rest, p.tieThreads))
 	for _, c := range p.chats {
-		if c.Live == agent.Yes || !agent.WrittenSince(c.updated, program) {
-			continue
-		}
-		if best == nil || isOlder(c) == isOlder(best) && c.updated.After(best.updated) {
-			best = c
+		if c.Live == agent.Yes && c.Uncertain != "" {
+			p.doubtRivals(c, unnamed)
 		}
 	}
-	return best
+}
+
+// tieNamed ties a process to the chat that its arguments name.
+func (p *project) tieNamed(program host.Program) bool {
+	named := p.free(func(c *chat) bool { return c.ID == namedSession(program) })
+	if len(named) > 0 {
+		p.tie(named[0], program, "").Viewer = program.PID
+	}
+	return len(named) > 0
+}
+
+// begunWith returns the free chats that began within a span of a process's start.
+func (p *project) begunWith(program host.Program, span time.Duration) []*chat {
+	if isResuming(program) || servesEditor(program) {
+		return nil
+	}
+	return p.free(func(c *chat) bool {
+		return c.mayBeOf(program) && c.begunWithin(program.Start.Add(-host.ClockSlack), span)
+	})
+}
+
+// isOfKind reports whether a chat looks like one of such a process: a terminal logs what is typed, and -p does not.
+func (c *chat) isOfKind(p host.Program) bool {
+	if c.isEmpty {
+		return !isHeadless(p)
+	}
+	return c.hadTerminal() != isHeadless(p)
+}
+
+// tieBegun ties a process to the chat that began as it started. Of processes that started together, nothing says which has which.
+func (p *project) tieBegun(program host.Program, all []host.Program) bool {
+	begun := p.begunWith(program, slowestStart)
+	if len(begun) == 0 {
+		return false
+	}
+	best := max(0, slices.IndexFunc(begun, func(c *chat) bool { return c.isOfKind(program) }))
+	c := p.tie(begun[best], program, "the session that began as a running gemini started")
+	c.SharedOwner = slices.ContainsFunc(all, func(other host.Program) bool {
+		return other.PID != program.PID && other.Start.Sub(program.Start).Abs() < slowestStart
+	})
+	if !c.SharedOwner {
+		c.Viewer = program.PID
+	}
+	return true
+}
+
+// tie gives a process the chat that it started with, or the one that it went on to, and returns that.
+func (p *project) tie(c *chat, program host.Program, guess string) *chat {
+	if later := p.laterChat(c, program); later != nil {
+		c.isLeft = true
+		c, guess = later, "the session that followed a /clear or /resume in a running gemini"
+	}
+	c.HeldBy(program.Process)
+	c.By, c.StartIsFirm = agent.ByProcess, agent.WrittenSince(c.updated, program)
+	if isHeadless(program) {
+		c.Kind = "headless"
+	}
+	if guess != "" {
+		c.Uncertain = "a guess: " + guess
+	}
+	return c
 }
 
 // laterChat follows the last /clear or /resume that a process was given, or returns nil.
 func (p *project) laterChat(first *chat, program host.Program) *chat {
 	for _, t := range slices.Backward(p.typed) {
+		var later []*chat
 		switch {
 		case t.SessionID != first.ID || !agent.WrittenSince(t.At, program):
+			continue
 		case t.isClear():
-			return p.free(func(c *chat) bool { return c.begunBy(t) })
+			later = p.free(func(c *chat) bool { return c != first && c.begunBy(t) })
 		case strings.HasPrefix(t.Message, "/resume") && !first.updated.After(t.At):
-			return p.free(func(c *chat) bool { return c.started.Before(t.At) && c.updated.After(t.At) })
+			later = p.free(func(c *chat) bool { return c.started.Before(t.At) && c.updated.After(t.At) })
+		default:
+			continue
 		}
+		if len(later) == 0 {
+			break
+		}
+		return later[0]
 	}
 	return nil
+}
+
+// tieThreads gives an editor's process every chat that it may hold. It also has an empty one, which is no thread.
+func (p *project) tieThreads(program host.Program) bool {
+	if !servesEditor(program) {
+		return false
+	}
+	p.Explain(program.PID)
+	for _, c := range p.free(func(c *chat) bool { return !c.isEmpty && c.mayBeOf(program) }) {
+		c = p.tie(c, program, "a thread that was written since an editor started gemini in its folder")
+		c.SharedOwner, c.Kind = true, "interactive"
+	}
+	return true
+}
+
+// guess serves the processes that began no chat: they resumed one, or lost their file.
+func (p *project) guess(programs []host.Program) {
+	chats := p.free(func(c *chat) bool { return slices.ContainsFunc(programs, c.mayBeOf) })
+	slices.SortStableFunc(chats, func(a, b *chat) int { return b.updated.Compare(a.updated) })
+	var candidates []agent.Candidate
+	for _, c := range chats {
+		candidates = append(candidates, agent.Candidate{Session: c.Session, Created: c.started, Written: c.updated})
+	}
+	p.Guess(programs, candidates)
+	for _, c := range chats {
+		c.StartIsFirm = c.Live == agent.Yes
+		if c.Live == agent.Yes && !c.SharedOwner && !agent.WrittenSince(c.startedBy, programs[0]) { // the only one that was resumed
+			c.Viewer = c.PID
+		}
+	}
+}
+
+// doubtRivals keeps from being called dead the chats that fit a process as well as the one that it was given.
+func (p *project) doubtRivals(given *chat, programs []host.Program) {
+	for _, program := range programs {
+		if program.PID != given.PID {
+			continue
+		}
+		for _, rival := range p.begunWith(program, slowStart) {
+			if given.isOfKind(program) && !rival.isOfKind(program) {
+				continue
+			}
+			rival.Live, rival.Doubt = agent.Unknown, "several sessions began as one gemini started"
+			rival.Uncertain = "a guess: it too began as a running gemini started"
+			given.SharedOwner, given.Viewer = true, 0
+		}
+	}
 }

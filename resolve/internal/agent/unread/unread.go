@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/host"
@@ -19,6 +20,7 @@ type other struct {
 	needsPath   string // for a name that other programs have too: its path must hold one of these
 	needsVerb   string // likewise: it must have one of these subcommands, or none and a terminal
 	helpers     string // subcommands and flags that start no session
+	daemon      string // the flag of one that goes on with a turn after its terminal is closed
 }
 
 var others = [...]other{
@@ -29,9 +31,11 @@ var others = [...]other{
 	{name: "aider", title: "Aider", commands: "aider"},
 	{name: "goose", title: "Goose", commands: "goose", needsVerb: "session run acp"},
 	{name: "crush", title: "Crush", commands: "crush run-crush", helpers: "logs projects"},
-	{name: "cline", title: "Cline", commands: "cline", helpers: "--cline-hub-daemon history"},
+	{name: "cline", title: "Cline", commands: "cline", helpers: "history", daemon: "--cline-hub-daemon"},
 	{name: "kilo", title: "Kilo", commands: "kilo kilocode", needsPath: "/@kilocode/ /.kilo /kilocode", helpers: "serve"},
 	{name: "kiro", title: "Kiro", commands: "kiro-cli", helpers: "login logout whoami settings update doctor mcp agent inline translate hook internal _"},
+	{name: "auggie", title: "Auggie", commands: "auggie", helpers: "login logout mcp --mcp"},
+	{name: "kimi", title: "Kimi", commands: "kimi", helpers: "login logout mcp"},
 	{name: "antigravity", title: "Antigravity", commands: "agy", helpers: "mcp"},
 }
 
@@ -62,6 +66,9 @@ func (o other) find(f *agent.Finder) {
 		if slices.ContainsFunc(f.Running(), func(above host.Program) bool { return above.PID != p.PID && f.IsAncestor(above.PID, p.PID) }) {
 			continue // a launcher's child, or the agent's own helper
 		}
+		if o.isIdleDaemon(f, p) {
+			continue
+		}
 		name, why := fmt.Sprintf("pid %d", p.PID), o.title+" runs"
 		if p.Dir != "" {
 			why += " in " + p.Dir
@@ -69,4 +76,9 @@ func (o other) find(f *agent.Finder) {
 		why += ", and sweep cannot read its sessions"
 		f.AddWordedGap(agent.Gap{Name: name, Why: why, Unquoted: agent.Wording{Name: name, Why: why}})
 	}
+}
+
+// isIdleDaemon reports whether a process is the agent's daemon, and runs no tool.
+func (o other) isIdleDaemon(f *agent.Finder, p host.Program) bool {
+	return o.daemon != "" && p.HasArgument(o.daemon) && !f.StartedAny(p.PID, time.Time{})
 }
