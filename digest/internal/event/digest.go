@@ -68,6 +68,7 @@ type Facts struct {
 	Base         Base   // the history that it continues in another file
 	LinkedPR     string // the pull request that it is tied to, whoever opened it
 	NeverAsks    bool   // it is set up not to ask the user for approvals
+	Hosted       bool   // plumbing: a program ran it through its agent's SDK
 	Model        Model
 	App          string // the editor or app that it was begun in, if that is recorded
 }

@@ -49,7 +49,8 @@ func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
 		if it.blank() {
 			begun = cmp.Or(begun, it.Started)
 		}
-		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && worktree != "" && begun.After(lastBegun[worktree]) {
+		mayBeScript := it.Digest.Hosted && it.Live == resolve.No && it.LastActivity().Sub(begun) < time.Minute
+		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && !mayBeScript && worktree != "" && begun.After(lastBegun[worktree]) {
 			lastBegun[worktree] = begun
 		}
 	}

@@ -35,7 +35,7 @@ type reader struct {
 	sawReply     bool
 	sawTurnEnd   bool
 	sawWorktree  bool
-	isHosted     bool // a program runs it through the SDK: an editor, or a plugin for its own ends
+	sawAnswer    bool
 	isBriefed    bool // in the head: its first prompt gives the model a role, as a program's does
 	namesSeen    [2]bool
 	queueSettled bool   // no older prompt can still be queued
@@ -89,17 +89,18 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 }
 
 // noteAudience takes a session of the SDK for interactive if a person asked and was answered.
-// A program opens by giving the model a role, or has it answer in markup or JSON.
+// A program has the model answer in markup or JSON, or gives it a role and is asked nothing.
 func (r *reader) noteAudience(n *event.Node) {
 	for _, e := range n.Events {
 		switch head, _ := r.Head.(*reader); {
 		case r.InHead && e.Kind == event.HumanText:
 			r.isBriefed = strings.HasPrefix(field.Unwrap(e.Text), "You are ")
-		case r.isHosted && e.Kind == event.AgentText:
-			if !head.isBriefed && !field.HasAnyPrefix(strings.TrimSpace(e.Text), "{", "<", "```json") {
+		case r.Facts.Hosted && !r.sawAnswer && e.Kind == event.AgentText:
+			isForProgram := head.isBriefed && !strings.Contains(e.Text, "?") || field.HasAnyPrefix(e.Text, "{", "<", "```json")
+			if !isForProgram {
 				r.Facts.Kind = "interactive"
 			}
-			r.isHosted = false // its last answer decides
+			r.sawAnswer = true
 		}
 	}
 }
@@ -115,7 +116,7 @@ func (r *reader) readFacts(rec jsonl.Record, at time.Time) {
 	}
 	f.App = map[string]string{"claude-vscode": "VS Code", "claude-desktop": "Claude Desktop"}[rec.Str("entrypoint")]
 	if strings.HasPrefix(rec.Str("entrypoint"), "sdk") && !r.InHead {
-		f.Kind, r.isHosted = "headless", !rec.Is("entrypoint", "sdk-cli") // which is -p
+		f.Kind, f.Hosted = "headless", !rec.Is("entrypoint", "sdk-cli") // which is -p
 	}
 	if name := rec.Str("agentName"); name != "" && name != "team-lead" { // a teammate names its team as its parent
 		f.Parent, f.Title = rec.Str("teamName"), name
