@@ -217,6 +217,12 @@ func FuzzCopilot(f *testing.F) {
 	fuzzFormats(f, digest.Copilot)
 }
 
+func FuzzQwen(f *testing.F) {
+	f.Add(stage.QwenTalk("user: a\nbash: git commit -qm x => ok\nbash!: make => no\nerror: 429\nagent: Why?\nrewind:\nbash?: make", dir))
+	f.Add(stage.QwenTalk(`call: cron_create {} => Scheduled recurring job j (x)`+"\n"+`call?: tool_call {"name":"exit_plan_mode","arguments":{"plan":"# A"}}`, dir))
+	fuzzFormats(f, digest.Qwen)
+}
+
 // fuzzFormats fails on any error, since a reader's panic is one.
 func fuzzFormats(f *testing.F, formats ...digest.Format) {
 	f.Fuzz(func(t *testing.T, transcript string) {

@@ -8,10 +8,11 @@ import (
 	"sweep/digest/internal/format/missioncontrol"
 	"sweep/digest/internal/format/opencode"
 	"sweep/digest/internal/format/pi"
+	"sweep/digest/internal/format/qwen"
 	"sweep/digest/internal/walk"
 )
 
-// The formats. Pi, Omp and Gajae are dialects, told apart by each file's header.
+// The formats. Pi, Omp and Gajae are dialects, told apart by each file's header. Kilo writes OpenCode1.
 const (
 	Claude         = claude.Format
 	Codex          = codex.Format
@@ -22,6 +23,7 @@ const (
 	Gajae          = pi.Gajae
 	Gemini         = gemini.Format
 	Copilot        = copilot.Format
+	Qwen           = qwen.Format
 	MissionControl = missioncontrol.Format
 )
 
@@ -33,6 +35,7 @@ func readers() []walk.Reader {
 		copilot.Reader(),
 		pi.Reader(),
 		codex.Reader(),
+		qwen.Reader(),
 		claude.Reader(),
 		opencode.ReaderV1(),
 		opencode.ReaderV2(),

@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/resolve/internal/agent/copilot"
-	"sweep/resolve/internal/agent/gemini"
-	"sweep/resolve/internal/agent/unread"
-
 	"sweep/resolve/internal/agent"
 	"sweep/resolve/internal/agent/claude"
 	"sweep/resolve/internal/agent/codex"
+	"sweep/resolve/internal/agent/copilot"
+	"sweep/resolve/internal/agent/gemini"
 	"sweep/resolve/internal/agent/missioncontrol"
 	"sweep/resolve/internal/agent/opencode"
 	"sweep/resolve/internal/agent/pi"
+	"sweep/resolve/internal/agent/qwen"
+	"sweep/resolve/internal/agent/unread"
 	"sweep/resolve/internal/host"
 )
 
@@ -32,6 +32,8 @@ func agents() []agent.Row {
 		missioncontrol.Row(),
 		gemini.Row(),
 		copilot.Row(),
+		opencode.KiloRow(),
+		qwen.Row(),
 	}
 }
 

@@ -30,7 +30,7 @@ func Params(dir string, system System) testscript.Params {
 			return false, fmt.Errorf("unknown condition %q", condition)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"sweep": runSweep, "claude": addClaude, "proc": addProcess, "flock": addLock, "refuse-locks": refuseLocks, "sql": runSQL,
+			"sweep": runSweep, "claude": addSession(Root.Claude), "qwen": addSession(Root.Qwen), "proc": addProcess, "flock": addLock, "refuse-locks": refuseLocks, "sql": runSQL,
 			"row": checkRow, "json": checkJSON, "save": save, "fill": fill, "age": age, "await": await,
 		},
 	}
@@ -124,14 +124,17 @@ func split(ts *testscript.TestScript, args []string) (pid int, o Options, words 
 	return pid, o, words
 }
 
-func addClaude(ts *testscript.TestScript, _ bool, args []string) {
-	pid, o, words := split(ts, args)
-	for i, word := range words {
-		if !strings.Contains(word, ":") {
-			words[i] = ts.ReadFile(word)
+// addSession returns the command that stages one agent's sessions.
+func addSession(stage func(Root, int, Options, string) error) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		pid, o, words := split(ts, args)
+		for i, word := range words {
+			if !strings.Contains(word, ":") {
+				words[i] = ts.ReadFile(word)
+			}
 		}
+		ts.Check(stage(rootOf(ts), pid, o, strings.Join(words, "\n")))
 	}
-	ts.Check(rootOf(ts).Claude(pid, o, strings.Join(words, "\n")))
 }
 
 func addProcess(ts *testscript.TestScript, _ bool, args []string) {

@@ -47,7 +47,7 @@ var canTrace = sync.OnceValue(func() bool {
 var (
 	changes = regexp.MustCompile(`^(creat|mkdir|mknod|unlink|rmdir|rename|link|symlink|f?truncate|f?chmod|[fl]?chown|utime|flock|kill|l?setxattr|bind|listen)`)
 	writes  = regexp.MustCompile(`^open.*O_(WRONLY|RDWR|CREAT|TRUNC)`)
-	secrets = regexp.MustCompile(`^open.*(\.key|auth\.json|credentials\.json|/environ|\.env|service\.json|models\.(json|yml)|agent\.db|oauth_creds\.json|google_accounts\.json|oauth-tokens\.json|\.(gemini|copilot)/(settings|config|mcp-|providers)[^"]*)"`)
+	secrets = regexp.MustCompile(`^open.*(\.key|auth\.json|credentials\.json|/environ|\.env|service\.json|models\.(json|yml)|agent\.db|oauth_creds\.json|google_accounts\.json|kilo\.json|oauth-tokens[^"]*|\.(gemini|copilot|qwen)/(settings|config|mcp-|providers)[^"]*)"`)
 	started = regexp.MustCompile(`^execve\("([^"]*)"`)
 )
 

@@ -1,4 +1,4 @@
-// Package opencode turns the rows of OpenCode 1.x and 2.x into events.
+// Package opencode turns the rows of OpenCode 1.x and 2.x, and of Kilo, into events.
 package opencode
 
 import (
@@ -21,7 +21,7 @@ const (
 
 // ReaderV1 reads the tables of 1.x.
 func ReaderV1() walk.Reader {
-	return walk.Reader{Formats: []event.Format{V1}, Rows: readV1, OwnFiles: []string{"/.opencode/plans/"}}
+	return walk.Reader{Formats: []event.Format{V1}, Rows: readV1, OwnFiles: []string{"/.opencode/plans/", "/.kilo/plans/"}}
 }
 
 // The messages of a session with their parts, by two indexes and with no sort of
@@ -37,6 +37,7 @@ type readerV1 struct {
 
 	message  gjson.Result
 	sawReply bool
+	sawPlan  bool
 	isLast   bool // message is the newest reply
 	queued   []event.Node
 }
@@ -156,7 +157,8 @@ func (r *readerV1) part(p gjson.Result) (n event.Node) {
 	case kind == "tool":
 		c := useOf(p.Get("tool").Str, p.Get("callID").Str, p.Get("state"), cmp.Or(field.Time(p.Get("state.time.start")), at), r.isLast)
 		c.Started = p.Get("state.metadata").Exists() || p.Get("state.status").Str == "pending"
-		n.Add(event.Event{Kind: event.Called, At: c.At, Use: c})
+		n.AddCall(c)
+		n.Events = append(n.Events, r.readKiloTool(c, p.Get("state"))...)
 		if c.Outcome == event.Refused && r.isLast { // nothing follows a refusal
 			n.Add(event.Event{Kind: event.TurnInterrupted, At: c.At})
 		}

@@ -1,4 +1,4 @@
-// Package opencode finds the sessions of OpenCode 1.x and 2.x, which share a file name and can share a file.
+// Package opencode finds the sessions of OpenCode 1.x and 2.x, which share a file name and can share a file, and of Kilo.
 package opencode
 
 import (
@@ -17,26 +17,9 @@ import (
 	"sweep/resolve/internal/host/sqlite"
 )
 
-// Row is OpenCode's row in the table of agents.
-func Row() agent.Row {
-	isHelper := func(p host.Program) bool {
-		return isServer(p) || p.IsSubcommand("attach auth upgrade models mcp stats export import debug service session db x")
-	}
-	return agent.Row{
-		Name: "opencode", Aliases: []string{"opencode2", "oc"},
-		Commands: []string{"opencode", secondProgram}, IsHelper: isHelper, WhyUnexplained: "nothing may have been typed yet, or it shows an older session",
-		Find:   find,
-		Resume: agent.Resumer{Programs: []string{"opencode", secondProgram}, Flag: "-s "},
-	}
-}
-
-// secondProgram is the command that only 2.x has. "opencode" can be either line.
-const secondProgram = "opencode2"
-
-func isServer(p host.Program) bool { return p.IsSubcommand("serve web acp") }
-
 type finder struct {
 	*agent.Finder
+	member
 	data, state string
 	terminals   []host.Program
 	servers     []host.Program
@@ -53,12 +36,12 @@ type sessionRow struct {
 
 func (r *sessionRow) isV2() bool { return r.Source.Format == digest.OpenCode2 }
 
-func find(f *agent.Finder) {
-	c := &finder{Finder: f, tabs: map[int][]string{}, terminals: f.Running(),
-		servers: slices.DeleteFunc(f.Own(), func(p host.Program) bool { return !isServer(p) }),
-		data:    host.Join(f.Folder("XDG_DATA_HOME", ".local", "share"), "opencode"),
-		state:   host.Join(f.Folder("XDG_STATE_HOME", ".local", "state"), "opencode")}
-	if !f.Installed(c.data) && f.Setting("OPENCODE_DB") == "" {
+func (m member) find(f *agent.Finder) {
+	c := &finder{Finder: f, member: m, tabs: map[int][]string{},
+		data:  host.Join(f.Folder("XDG_DATA_HOME", ".local", "share"), m.name),
+		state: host.Join(f.Folder("XDG_STATE_HOME", ".local", "state"), m.name)}
+	c.terminals, c.servers = m.processes(f)
+	if !f.Installed(c.data) && f.Setting(c.variable("DB")) == "" {
 		return
 	}
 	c.readTabs()
@@ -80,23 +63,23 @@ func find(f *agent.Finder) {
 	c.tieAll()
 	for _, row := range c.rows {
 		if row.Live == agent.Yes || !row.archived && row.Written.After(c.Since) {
-			row.Self = c.IsCaller(row.ID, "OPENCODE_SESSION_ID") || c.runsSweep(row.Session)
+			row.Self = c.IsCaller(row.ID, c.variable("SESSION_ID")) || c.runsSweep(row.Session)
 			c.addChildren(c.Add(row.Session))
 		}
 	}
 }
 
 func (c *finder) databases() (files []string) {
-	switch name := c.Setting("OPENCODE_DB"); {
+	switch name := c.Setting(c.variable("DB")); {
 	case name == ":memory:":
-		c.AddGap("", "OPENCODE_DB keeps its sessions in memory, where they cannot be read")
+		c.AddGap("", "%s keeps its sessions in memory, where they cannot be read", c.variable("DB"))
 	case host.IsAbs(name) && c.Exists(name):
 		files = append(files, host.Clean(name))
 	case name != "" && c.Exists(host.Join(c.data, name)):
 		files = append(files, host.Join(c.data, name))
 	}
 	for _, file := range c.Entries(c.data) {
-		if strings.HasPrefix(path.Base(file), "opencode") && strings.HasSuffix(file, ".db") && !slices.Contains(files, file) {
+		if strings.HasPrefix(path.Base(file), c.name) && strings.HasSuffix(file, ".db") && !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 	}
@@ -189,7 +172,7 @@ func (c *finder) dropCopies() {
 
 // runsSweep knows a 1.x session as the caller by its process and its running command.
 func (c *finder) runsSweep(s *agent.Session) bool {
-	if s.PID == 0 || !c.IsCaller(strconv.Itoa(s.PID), "OPENCODE_PID") {
+	if s.PID == 0 || !c.IsCaller(strconv.Itoa(s.PID), c.variable("PID")) {
 		return false
 	}
 	d, _ := digest.Peek(s.Source) // one that is unreadable runs nothing
@@ -210,7 +193,7 @@ func (c *finder) addChildren(s *agent.Session) {
 			title, _, _ = strings.Cut(title, " (@")
 			child := s.AddChild(id, title, s.Source.Path)
 			child.Source.Store, child.Source.ID, child.Prober = s.Source.Store, id, s.Prober
-			s.Self = s.Self || c.IsCaller(id, "OPENCODE_SESSION_ID")
+			s.Self = s.Self || c.IsCaller(id, c.variable("SESSION_ID"))
 		})
 	})
 	if err != nil {

@@ -24,7 +24,7 @@ func (c *finder) probe(s *agent.Session, d digest.Digest, project string) {
 			s.Block(call, "")
 		case call.Kind == digest.ShellCall && (s.Source.Format == digest.OpenCode1 || !c.spawned(call, project)),
 			call.Kind == digest.EditCall && c.Now.Sub(call.At) > agent.InstantCall:
-			s.Block(call, "OpenCode did not record a permission prompt, but this call has not started")
+			s.Block(call, "no permission prompt was recorded, but this call has not started")
 		}
 		if s.Hint.Status == agent.Blocked {
 			return

@@ -21,9 +21,9 @@ func continues(p host.Program) bool {
 	return slices.Contains(p.Args, "-c") || slices.Contains(p.Args, "--continue")
 }
 
-// shownName takes a session's name from its terminal's title, "OC | NAME".
+// shownName takes a session's name from its terminal's title.
 func (c *finder) shownName(p host.Program) string {
-	if name, ok := strings.CutPrefix(c.Title(p.PID), "OC | "); ok {
+	if name, ok := strings.CutPrefix(c.Title(p.PID), c.titlePrefix); ok {
 		return name
 	}
 	return ""
@@ -130,7 +130,7 @@ func (c *finder) tieTabs(group, untied []host.Program) []host.Program {
 
 // guess offers the terminals of one folder the sessions written there since they started.
 func (c *finder) guess(group []host.Program) {
-	group = slices.DeleteFunc(group, func(p host.Program) bool { return c.Title(p.PID) == "OpenCode" }) // nothing was typed
+	group = slices.DeleteFunc(group, func(p host.Program) bool { return c.blankTitle != "" && c.Title(p.PID) == c.blankTitle })
 	var candidates []agent.Candidate
 	for _, row := range c.free(func(row *sessionRow) bool { return !row.archived && len(group) > 0 && c.Same(row.Dir, group[0].Dir) }) {
 		mayShow := func(p host.Program) bool {
@@ -167,6 +167,6 @@ func (c *finder) checkOpenTurn(row *sessionRow) {
 		return
 	}
 	if d, _ := digest.Peek(row.Source); d.End.Turn == digest.Open {
-		row.Live, row.Doubt = agent.Unknown, "an opencode server or terminal runs, and can hold a session that it does not show"
+		row.Live, row.Doubt = agent.Unknown, "a server or a terminal of "+c.name+" runs, and can hold a session that it does not show"
 	}
 }

@@ -1,0 +1,95 @@
+package digest_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"sweep/digest"
+	"sweep/testdata/stage"
+)
+
+func readQwen(t *testing.T, steps ...string) digest.Digest {
+	t.Helper()
+	return readAs(t, "", stage.QwenTalk(strings.Join(steps, "\n"), dir))
+}
+
+func TestQwenJobs(t *testing.T) {
+	const (
+		started = `call: run_shell_command {"command":"./serve"} => Background shell started.\nid: bg_1\npid: 7`
+		cron    = `call: tool_call {"name":"cron_create","arguments":{}} => Scheduled recurring job j1 (5 * * * *).`
+		monitor = `call: monitor {} => Monitor started.\nid: m1\ncommand: tail`
+		wakeUp  = `call: loop_wakeup {} => Scheduled loop wakeup w.\nScheduled for: 2026-12-25T10:00:00Z (in 60s).`
+	)
+	notice := func(id, status string) string {
+		return fmt.Sprintf("notice: <task-notification><task-id>%s</task-id><status>%s</status></task-notification>", id, status)
+	}
+	for _, c := range []struct {
+		steps []string
+		want  string
+	}{
+		{[]string{started}, "a background shell"},
+		{[]string{`call: run_shell_command {"command":"make"} => Foreground command "make" promoted to background as bg_2.`}, "a background shell"},
+		{[]string{"bash: cat log => Background shell started"}, ""},
+		{[]string{started, notice("bg_1", "failed")}, ""},
+		{[]string{started, `call: task_stop {"task_id":"bg_1"} => Stopped`}, ""},
+		{[]string{monitor, notice("m1", "running")}, "a monitor"},
+		{[]string{monitor, notice("m1", "completed")}, ""},
+		{[]string{cron}, "a scheduled job"},
+		{[]string{cron, `call: cron_delete {"id":"j1"} => Cancelled job j1.`}, ""},
+		{[]string{wakeUp, wakeUp}, "a wake-up"},
+	} {
+		later := strings.Repeat("user: Now do the next one of them\nagent: It is done.\n", 5) // which put the steps behind the window
+		var kinds []string
+		for _, job := range readQwen(t, "user: Go", strings.Join(c.steps, "\n"), later).End.Jobs {
+			kinds = append(kinds, string(job.Kind))
+		}
+		if got := strings.Join(kinds, ","); got != c.want {
+			t.Errorf("after %q the jobs are %q, want %q", c.steps, got, c.want)
+		}
+	}
+}
+
+func TestQwenCommandsThatFail(t *testing.T) {
+	for output, fails := range map[string]bool{
+		`Command: make test\nOutput: ok\nError: (none)\nExit Code: 0\nSignal: (none)`:           false,
+		`Command: make test\nOutput: Exit Code: 0\nError: (none)\nExit Code: 2\nSignal: (none)`: true,
+		`Command: make test\nOutput: \nError: (none)\nExit Code: (none)\nSignal: 9`:             true,
+		`Command timed out after 5000ms`:                                                        true,
+	} {
+		d := readQwen(t, "user: Test it", `call: run_shell_command {"command":"make test"} => `+output, "agent: It ran.")
+		if failed := d.End.Delivery.Failed != ""; failed != fails {
+			t.Errorf("%s: failed is %v", output, failed)
+		}
+	}
+}
+
+func TestQwenEndings(t *testing.T) {
+	sideError := func(fields string) string {
+		return `other: "type":"system","subtype":"ui_telemetry","systemPayload":{"uiEvent":{"event.name":"qwen-code.api_error","status_code":400,` + fields + `}}`
+	}
+	for last, want := range map[string]digest.Turn{
+		sideError(`"prompt_id":"s########0"`):                          digest.Failed,
+		sideError(`"prompt_id":"s########0","subagent_name":"memory"`): digest.Over,
+		sideError(`"prompt_id":"suggestion"`):                          digest.Over,
+		`other: "type":"assistant","message":{"parts":[]}`:             digest.Open,
+		`other: "type":"tool_result","message":{"parts":[{"functionResponse":{"response":{"error":"[Operation Cancelled]"}}}]}`: digest.Interrupted,
+		"notice: A job has ended": digest.Open,
+	} {
+		if d := readQwen(t, "user: Go", "agent: Gone.", last); d.End.Turn != want || d.End.Request != "Go" || len(d.Problems) > 0 {
+			t.Errorf("after %s the turn is %v, of the request %q; %v", last, d.End.Turn, d.End.Request, d.Problems)
+		}
+	}
+	for _, unknown := range []string{`"type":"user","message":{"content":"Hi"}`, `"type":"assistant"`, `"type":"answer","message":{"parts":[]}`} {
+		if d := readQwen(t, "user: Go", "other: "+unknown); !d.End.Obscured {
+			t.Errorf("%s passed for a known record", unknown)
+		}
+	}
+}
+
+func TestQwenRewindToTheStartWithdrawsAllWords(t *testing.T) {
+	d := readQwen(t, "user: Drop the tables", "agent: Should I drop them all?", "rewind:", "user: Round the totals", "agent: They are rounded.")
+	if d.First.Text != "Round the totals" || len(d.Records) != 2 || d.Records[1].Text != "They are rounded." {
+		t.Errorf("got the ask %q and the records %v", d.First.Text, d.Records)
+	}
+}
