@@ -39,9 +39,12 @@ func (c *finder) probe(s *agent.Session, d digest.Digest, project string) {
 	}
 }
 
+// sharedLog is the one that all processes write. It has this name in Kilo too.
+const sharedLog = "opencode.log"
+
 // logged returns the log's lines with this message within a span of time.
 func (c *finder) logged(message string, from, to time.Time) (lines []string) {
-	for line := range strings.Lines(c.Log(host.Join(c.data, "log", "opencode.log"))) {
+	for line := range strings.Lines(c.Log(host.Join(c.data, "log", sharedLog))) {
 		if strings.Contains(line, " message="+message) {
 			if at := host.FromRFC3339(agent.LogField(line, "timestamp")); !at.Before(from) && !at.After(to.Add(host.ClockSlack)) {
 				lines = append(lines, line)

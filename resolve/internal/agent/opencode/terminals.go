@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -141,7 +142,38 @@ func (c *finder) guess(group []host.Program) {
 			candidates = append(candidates, row.Candidate)
 		}
 	}
-	c.Guess(group, candidates)
+	held := c.Guess(group, candidates)
+	begun := map[*agent.Session]host.Program{}
+	for _, p := range group {
+		if s := c.lastBegun(p, candidates); s != nil {
+			begun[s] = p
+		}
+	}
+	// A terminal can go on to a session that it did not begin, so this is a guess too.
+	hasRival := slices.ContainsFunc(held, func(s *agent.Session) bool { return begun[s].PID == 0 })
+	for s, p := range begun {
+		s.HeldBy(p.Process)
+		s.By, s.Uncertain = agent.ByProcess, "a guess: the last session that a running "+c.name+" began"
+		if !hasRival {
+			s.Viewer = p.PID
+		}
+	}
+}
+
+// lastBegun returns the candidate that a process began last, by a log that Kilo keeps for each process.
+func (c *finder) lastBegun(p host.Program, candidates []agent.Candidate) (last *agent.Session) {
+	for _, file := range c.OpenFiles(p.PID) {
+		if !c.Same(host.Parent(file), host.Join(c.data, "log")) || path.Base(file) == sharedLog {
+			continue
+		}
+		for line := range strings.Lines(c.Log(file)) {
+			id := agent.LogField(line, "sessionId")
+			if i := slices.IndexFunc(candidates, func(c agent.Candidate) bool { return c.ID == id }); i >= 0 {
+				last = candidates[i].Session
+			}
+		}
+	}
+	return last
 }
 
 // tieToService notes that 2.x's service runs a session's turns, also with no terminal. It takes up an open turn again when it starts.
