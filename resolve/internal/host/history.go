@@ -15,6 +15,7 @@ type Commit struct {
 	Hash          string
 	Parents       []string
 	At            time.Time // when it was committed
+	Author        string    // an address, which is only compared
 	Subject, Body string
 	Changes       []Change // where they were asked for; a merge has none
 }
@@ -35,6 +36,7 @@ type Move struct {
 	At      time.Time
 	Message string // as in "commit (amend): Round totals"
 	Subject string // of that commit
+	By      string // the address of who moved it
 }
 
 // A History asks git about the commits of one repository.
@@ -131,13 +133,13 @@ func (g History) mergeBase(first string, others []string) (string, error) {
 func (g History) Reflog(ref string, most int) (moves []Move, err error) {
 	answer := g.host.git.answers.get(fmt.Sprint("reflog ", most, ref, " ", g.in.Worktree), func() (a gitAnswer) {
 		a.text, a.err = g.host.askHistory(g.in, "log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(most),
-			"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s", "--no-color", "--encoding=UTF-8", ref, "--")
+			"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s%x00%ge", "--no-color", "--encoding=UTF-8", ref, "--")
 		return a
 	})
 	for line := range strings.Lines(answer.text) {
-		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\x00"); len(f) == 4 {
+		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\x00"); len(f) == 5 {
 			_, seconds, _ := strings.Cut(strings.TrimSuffix(f[1], "}"), "@{")
-			moves = append(moves, Move{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3]})
+			moves = append(moves, Move{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3], By: f[4]})
 		}
 	}
 	slices.Reverse(moves)
@@ -168,17 +170,17 @@ func (g History) logInBatches(before, hashes, after []string) (commits []Commit,
 }
 
 func (g History) log(args []string, paths ...string) (commits []Commit, err error) {
-	out, err := g.host.askHistory(g.in, slices.Concat([]string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b", "--no-color", "--encoding=UTF-8"}, args, []string{"--"}, paths)...)
+	out, err := g.host.askHistory(g.in, slices.Concat([]string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae", "--no-color", "--encoding=UTF-8"}, args, []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
 	}
-	for fields := strings.Split(out, "\x00"); len(fields) >= 3; {
+	for fields := strings.Split(out, "\x00"); len(fields) >= 4; {
 		head := strings.Fields(fields[0])
 		if len(head) < 2 {
 			return nil, errors.New("git failed: its answer was not a log")
 		}
-		c := Commit{Hash: head[0], At: fromUnix(head[1]), Parents: head[2:], Subject: fields[1], Body: fields[2]}
-		c.Changes, fields = readChanges(fields[3:], "", c.Hash)
+		c := Commit{Hash: head[0], At: fromUnix(head[1]), Parents: head[2:], Subject: fields[1], Body: fields[2], Author: fields[3]}
+		c.Changes, fields = readChanges(fields[4:], "", c.Hash)
 		commits = append(commits, c)
 	}
 	return commits, nil

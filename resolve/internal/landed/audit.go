@@ -159,24 +159,28 @@ func (a *auditor) checkUnplaced() {
 	}
 }
 
-// checkStash finds a stash that was made since the session began, unless it names a branch that is not the session's.
+// checkStash finds a stash that may hold the session's work.
 func (a *auditor) checkStash(p *place) {
-	since := a.work.Since.Truncate(time.Second)
+	miss := a.miss
+	if len(p.edits) > 0 {
+		miss = a.missOwn
+	}
 	a.fail(p.repo.use(func() {
-		if newest, exists := p.repo.refs["refs/stash"]; !exists || newest.At.Before(since) {
-			return
-		}
-		for _, stash := range p.repo.reflog(p.repo.checkout, "refs/stash") {
-			if stash.At.Before(since) || !a.mayBeOwnStash(p, stash) {
-				continue
-			}
-			miss := a.miss
-			if len(p.edits) > 0 {
-				miss = a.missOwn
-			}
+		if len(a.ownStashes(p)) > 0 {
 			miss(p.Checkout, "a stash made since it began")
 		}
 	}))
+}
+
+// ownStashes lists those that were made since the session began, less those that name a branch that is not the session's.
+func (a *auditor) ownStashes(p *place) []host.Move {
+	since := a.work.Since.Truncate(time.Second)
+	if newest, exists := p.repo.refs["refs/stash"]; !exists || newest.At.Before(since) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.repo.reflog(p.repo.checkout, "refs/stash")), func(stash host.Move) bool {
+		return stash.At.Before(since) || !a.mayBeOwnStash(p, stash)
+	})
 }
 
 // mayBeOwnStash reads "WIP on BRANCH: …" and "On BRANCH: …". Its own are the branches that its worktree has been on.

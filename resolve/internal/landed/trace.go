@@ -174,12 +174,14 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 		return nil
 	}
 	a.fail(p.repo.use(func() {
-		takers, tried := a.takersIn(p), map[string]bool{}
+		takers, stashes, tried := a.takersIn(p), a.stashesIn(p), map[string]bool{}
 		for _, e := range edits {
-			commits := takers[a.host.Key(e.Name)]
-			i := slices.IndexFunc(commits, func(c *host.Commit) bool { return !c.At.Before(e.At.Truncate(time.Second)) })
+			isLater := func(c *host.Commit) bool { return !c.At.Before(e.At.Truncate(time.Second)) }
+			commits, stashed := takers[a.host.Key(e.Name)], stashes[a.host.Key(e.Name)]
+			i, j := slices.IndexFunc(commits, isLater), slices.IndexFunc(stashed, isLater)
+			isSetAside := j >= 0 && (i < 0 || !stashed[j].At.After(commits[i].At) && !isApplied(stashed[j], commits[i], e.Name))
 			switch {
-			case i < 0 && slices.ContainsFunc(p.Dirty, func(f host.DirtyFile) bool { return f.Name == e.Name }):
+			case isSetAside, i < 0 && slices.ContainsFunc(p.Dirty, func(f host.DirtyFile) bool { return f.Name == e.Name }):
 				pieces = append(pieces, uncommitted(e))
 			case i >= 0 && !e.Doubtful && !tried[commits[i].Hash]:
 				tried[commits[i].Hash], pieces = true, append(pieces, a.traceTaker(p, commits[i])...)
@@ -203,7 +205,7 @@ func (a *auditor) traceTaker(p *place, c *host.Commit) []Piece {
 
 // takersIn lists, by the key of each file and oldest first, the commits that may have taken up a session's edits in a checkout.
 // Those are the ones made there. One that came from elsewhere may be a colleague's, and counts only if it is from
-// the session's own time, or the reflog does not go back so far.
+// the session's own time, or the reflog does not go back so far; and never if it was pulled and has another author.
 func (a *auditor) takersIn(p *place) map[string][]*host.Commit {
 	const afterwards = time.Hour
 	r, since := p.repo, a.work.Since.Add(-clockSlack)
@@ -225,12 +227,39 @@ func (a *auditor) takersIn(p *place) map[string][]*host.Commit {
 		}
 	}
 	takers := map[string][]*host.Commit{}
+	pulled := slices.IndexFunc(moves, func(m host.Move) bool {
+		return m.At.After(since) && (strings.HasPrefix(m.Message, "pull") || strings.HasPrefix(m.Message, "merge ") || strings.HasPrefix(m.Message, "rebase"))
+	})
 	for _, c := range r.described(hashes) {
+		wasMadeHere := slices.ContainsFunc(moves, func(m host.Move) bool { return m.Hash == c.Hash && makesCommit(m) })
+		if pulled >= 0 && !wasMadeHere && !strings.EqualFold(c.Author, moves[pulled].By) {
+			continue
+		}
 		for _, change := range c.Changes {
 			takers[a.host.Key(change.File)] = append(takers[a.host.Key(change.File)], c)
 		}
 	}
 	return takers
+}
+
+// stashesIn lists, by the key of each file and oldest first, the stashes that were made in a checkout since a session began.
+func (a *auditor) stashesIn(p *place) map[string][]*host.Commit {
+	byFile := map[string][]*host.Commit{}
+	for _, m := range a.ownStashes(p) {
+		stash := &host.Commit{Hash: m.Hash, At: m.At}
+		stash.Changes = ask(p.repo, func() ([]host.Change, error) { return p.repo.git.Diff(m.Hash+"^", m.Hash) })
+		for _, change := range stash.Changes {
+			byFile[a.host.Key(change.File)] = append(byFile[a.host.Key(change.File)], stash)
+		}
+	}
+	return byFile
+}
+
+// isApplied reports whether a commit gives a file the content that a stash has.
+func isApplied(stash, c *host.Commit, file string) bool {
+	return slices.ContainsFunc(stash.Changes, func(kept host.Change) bool {
+		return kept.File == file && slices.ContainsFunc(c.Changes, func(made host.Change) bool { return made.File == file && made.New == kept.New })
+	})
 }
 
 // described returns commits with their changes, oldest first. It asks git for each only once.

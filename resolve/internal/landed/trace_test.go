@@ -94,6 +94,19 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 			s.then("commit A; git push -q")
 		}},
 		{"thrown away, and a colleague changed the file", "", func(w *world) { w.session("api").edit("a").then("git checkout a").then("true").then(theirs) }},
+		{"thrown away, and a colleague changed the file at once", "", func(w *world) {
+			w.session("api").edit("a").then("git checkout a; peer 'echo x >a; GIT_AUTHOR_EMAIL=peer@example.com commit Theirs; git push -q'; git pull -q")
+		}},
+		{"committed at once from its owner's other clone", "Theirs on main* landed@2", func(w *world) { w.session("api").edit("a").then("git checkout a; " + theirs) }},
+		{"committed here under another name", "A on main*", func(w *world) {
+			w.session("api").edit("a").then("GIT_AUTHOR_EMAIL=bot@example.com commit A; peer 'echo x >b; commit; git push -q'; git pull -q --no-rebase --no-edit")
+		}},
+		{"stashed", "edit on main*", func(w *world) { w.session("api").edit("a").then("git stash") }},
+		{"stashed for an urgent fix", "edit on main*", func(w *world) {
+			w.session("api").edit("a").then("git stash").then("echo x >a; commit Urgent; git push -q")
+		}},
+		{"stashed, applied and committed", "A on main*", func(w *world) { w.session("api").edit("a").then("git stash").then("git stash apply; commit A") }},
+		{"committed before a stash", "A on main*", func(w *world) { w.session("api").edit("a").then("commit A").then("echo x >a; git stash") }},
 		{"committed by hand, with no reflog", "A on topic landed@5", func(w *world) {
 			w.session("wt").edit("a").then("true").then("true").then("commit A; git push -q origin HEAD").
 				then(merge(`-m \"Merge branch 'topic'\"`) + "; git reflog expire --expire=all --all")
