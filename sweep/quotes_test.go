@@ -30,7 +30,12 @@ const keptWithoutQuotes = `
 
 func TestNoQuotesKeepsOnlyWhatIsListed(t *testing.T) {
 	var r Report
-	fill(reflect.ValueOf(&r).Elem(), "", func(path string) string { return "«" + path + "»" })
+	fill(reflect.ValueOf(&r).Elem(), "", func(path string) string {
+		if strings.HasSuffix(path, ".url") {
+			return "«" + path + "»/pull/1"
+		}
+		return "«" + path + "»"
+	})
 	data, err := json.Marshal(unquoted(r))
 	if err != nil {
 		t.Fatal(err)

@@ -2,7 +2,9 @@ package judge
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // Unquoted returns a row with nothing that came from a conversation. It names
@@ -45,12 +47,25 @@ func (w Where) unquoted() Where {
 }
 
 func (d Done) unquoted() Done {
-	kept := Done{Kind: d.Kind, URL: d.URL, At: d.At}
+	kept := Done{Kind: d.Kind, URL: bareLink(d.URL), At: d.At}
 	switch d.Kind {
 	case DonePush, DonePROpened, DonePRMerged, DoneIssue, DoneComment, DoneDoc: // a branch, a number or a file
 		kept.Text = d.Text
 	}
 	return kept
+}
+
+var numberedLink = sync.OnceValue(func() *regexp.Regexp {
+	const kinds = `pulls?|pull-?requests?|merge_requests|issues?|browse|story|tickets?|work_items|edit`
+	return regexp.MustCompile(`^([^?#]*?/(?:` + kinds + `)/(?:[A-Za-z][A-Za-z0-9]*-)?\d+)(?:(#[a-z_-]+\d+)$|[/?#]|$)`)
+})
+
+// bareLink returns a link as far as the number of its PR or issue, or nothing: a tracker can spell out a title in it.
+func bareLink(link string) string {
+	if m := numberedLink().FindStringSubmatch(link); m != nil {
+		return m[1] + m[2]
+	}
+	return ""
 }
 
 // unquoted keeps only an id that a machine made up. Another can hold the name that the parent gave its child.
@@ -72,7 +87,7 @@ func UnquotedBranch(b Branch) Branch {
 	}
 }
 
-func (pr PR) unquoted() PR { return PR{Number: pr.Number, URL: pr.URL} }
+func (pr PR) unquoted() PR { return PR{Number: pr.Number, URL: bareLink(pr.URL)} }
 
 // UnquotedOutcome is Unquoted for an outcome, which then goes by its branch.
 func UnquotedOutcome(o Outcome) Outcome {

@@ -63,11 +63,33 @@ func isCommonWord(v string) bool {
 }
 
 func isNotMail(groups []string) bool {
-	local, domain, _ := strings.Cut(groups[0], "@")
+	if isLogin := groups[1] != "" || groups[0] != groups[2]; isLogin { // by the command before it, or the path after it
+		return true
+	}
+	local, domain, _ := strings.Cut(groups[2], "@")
 	first, _, _ := strings.Cut(domain, ".")
 	isVersion := strings.Trim(first, "v0123456789x") == "" && hasDigit(first) && strings.Trim(first, "0123456789") != "" ||
 		strings.Count(domain, ".") > 1 && strings.Trim(first, "0123456789") == ""
 	return local == "git" || isVersion || strings.HasSuffix(domain, ".service")
+}
+
+// isPlainParameter judges a long value in a query by its name, and else by its looks.
+func isPlainParameter(groups []string) bool {
+	name, v := strings.Join(splitName(groups[1]), ""), last(groups)
+	switch {
+	case slices.Contains([]string{"sig", "key", "appid", "appkey"}, name) || strings.HasSuffix(name, "signature"):
+		return standsIn(v)
+	case slices.Contains([]string{"code", "ticket", "otp", "invite"}, name):
+		return !hasDigit(v)
+	}
+	namesRevision := hasAnySuffix(name, "id", "sha", "hash", "commit", "ref", "rev", "diff")
+	return namesRevision || !looksLikeKey(v) || isID(v)
+}
+
+// isPlainSegment keeps the hashes and ids in the addresses of code, documents and traces.
+func isPlainSegment(groups []string) bool {
+	const places = "github gitlab bitbucket notion. /commit /blob /tree /raw /compare /archive /src /trace /events"
+	return containsAny(groups[1], strings.Fields(places)) || !looksLikeKey(groups[2])
 }
 
 func isNotCard(groups []string) bool {

@@ -59,3 +59,11 @@ func looksMadeUp(v string) bool {
 	isMixed := sh.count[lowerCase] > 0 && sh.count[upperCase] > 0 && sh.count[digit] > 0 && sh.wordy*10 < len(v)*7
 	return isLongHex || isMixed && !strings.ContainsAny(v, "._-")
 }
+
+// looksLikeKey knows a part of an address that a machine drew at random: long hex, or mixed cases and digits with few words.
+func looksLikeKey(v string) bool {
+	sh := shapeOf(v)
+	isHex := len(v) >= 24 && sh.count[digit] < len(v) && strings.Trim(strings.ToLower(v), "0123456789abcdef") == ""
+	isMixed := sh.count[lowerCase] > 0 && sh.runs[upperCase] >= 3 && sh.count[digit] > 0 && sh.count[other] == 0 && sh.count[joiner]*6 <= len(v) && sh.wordy*2 < len(v)
+	return isHex || isMixed && !holdsID(v)
+}

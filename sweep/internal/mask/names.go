@@ -25,10 +25,11 @@ func wordSet(words string) map[string]bool {
 }
 
 var (
-	passwordWords = wordSet(`pass pw pwd passcode psk passe passwort kennwort senha contraseña пароль identified
+	passwordWords = wordSet(`pass pw pwd passcode psk mnemonic passe passwort kennwort senha contraseña пароль identified
 		dbpass dbpwd rootpw bindpw storepass keypass requirepass userpass passin passout`)
-	secretWords = wordSet(`credential credentials creds auth masterauth apikey accesskey secretkey privatekey privkey authkey appkey sessionid`)
-	weakWords   = wordSet(`key keys secrets pat salt pepper hmac cookie session sid login`)
+	passwordPairs = wordSet(`secure-string seed-phrase recovery-phrase pass-phrase secret-phrase`)
+	secretWords   = wordSet(`credential credentials creds auth masterauth apikey accesskey secretkey privatekey privkey authkey appkey sessionid`)
+	weakWords     = wordSet(`key keys secrets pat salt pepper hmac cookie session sid login`)
 
 	// keyKinds make a secret of the "key" that follows them.
 	keyKinds = wordSet(`api access private secret account signing encryption master license licence auth app admin client
@@ -39,7 +40,7 @@ var (
 		enabled required reset error rate budget user username stdin label`)
 
 	// stems are parts of every telling word, so a text without one has no telling name.
-	stems = strings.Fields(`pass pw psk kennwort senha contrase парол identified secret secure token cred auth key sessi sid pat salt pepper hmac cookie login`)
+	stems = strings.Fields(`pass phrase mnemonic pw psk kennwort senha contrase парол identified secret secure token cred auth key sessi sid pat salt pepper hmac cookie login`)
 )
 
 // splitName returns the words of a name in lower case: DB_PASSWORD_2, dbPassword2 and db.password-2 have the same three.
@@ -69,7 +70,7 @@ func hintOf(before, name string) (h hint) {
 	previous := strings.ToLower(before)
 	for _, word := range splitName(name) {
 		switch {
-		case passwordWords[word] || hasAnySuffix(word, "password", "passwd", "passphrase") || word == "string" && previous == "secure":
+		case passwordWords[word] || hasAnySuffix(word, "password", "passwd", "passphrase") || passwordPairs[previous+"-"+word]:
 			h = passwordHint
 		case secretWords[word] || hasAnySuffix(word, "secret", "token") || word == "key" && (keyKinds[previous] || isVariable):
 			h = max(h, secretHint)

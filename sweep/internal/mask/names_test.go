@@ -77,9 +77,41 @@ func TestTalkAboutSecretsSurvives(t *testing.T) {
 		"TOKEN_URL=https://example.com/oauth2", "PASSWORD_MIN_LENGTH=12", "the password is hashed with argon2id", "the token is sha256", "see token.go:412",
 		"Rename API_KEY_NAME to KEY_NAME", `["password", "email"]`, "session 7403f1cd-61b9-4a2e-8c35-d4f08b7e9c02", "fix(auth): refresh early",
 		"the token is 128k", "Read DB_PASSWORD from the environment", "9fceb02 is the token refresh fix", "SECRET_FILE=/run/secrets/db",
+		"the passphrase is stored somewhere safe", "the password is only used when they ask", "the password is wrong every time", "the passphrase is kept in the vault",
+		"the password field accepts long values", "the token is valid until next week", `password "too short" shows`,
 		"the token comes from OAuth2Client", "the password fix is in 9fceb02d",
 	} {
 		if got := Text(text, 500); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestASecretOfSeveralWordsIsMaskedWhole(t *testing.T) {
+	const groups, phrase = "bcdf ghjk lmnp qrst", "purple walnut ladder violin"
+	for text, want := range map[string]string{
+		"SMTP_PASS=" + groups + " make mail":              "SMTP_PASS=# make mail",
+		"the app password is " + groups + ", thanks":      "the app password is #, thanks",
+		"app password " + groups:                          "app password #",
+		"API_TOKEN=" + groups:                             "API_TOKEN=#",
+		"password: " + phrase + "\nuser: app":             "password: #\nuser: app",
+		"password: " + phrase + " user: app":              "password: # user: app",
+		"WIFI_PASSWORD=purple walnut":                     "WIFI_PASSWORD=#",
+		"the passphrase is " + phrase + " and it expires": "the passphrase is # and it expires",
+		"the passphrase is purple walnut ladder. Use it":  "the passphrase is #. Use it",
+		"passphrase: open the garden gate":                "passphrase: #",
+		"seed phrase: " + phrase + " " + phrase:           "seed phrase: #",
+		`the password is "purple walnut" there`:           `the password is "#" there`,
+
+		"PGPASSWORD=walnut psql shop":           "PGPASSWORD=# psql shop",
+		"PGPASSWORD=walnut pgcli -h db":         "PGPASSWORD=# pgcli -h db",
+		"DB_PASSWORD=walnut deploy.sh":          "DB_PASSWORD=# deploy.sh",
+		"tool --password walnut migrate up":     "tool --password # migrate up",
+		"password: walnut is what I tried":      "password: # is what I tried",
+		"password: Qx7" + "Zk4Wv9 worked today": "password: # worked today",
+		"API_TOKEN=walnut worked today":         "API_TOKEN=# worked today",
+	} {
+		if got := strings.ReplaceAll(Text(text, 500), Mark, "#"); got != want {
 			t.Errorf("%q became %q", text, got)
 		}
 	}

@@ -48,6 +48,8 @@ const (
 	// arguments are those of one command, which may go on over several lines.
 	arguments = `(?:[^\n|;&]|\\\n)*?`
 	curl      = `\bcurl\b(?:[^\n|]|\\\n)*?\s`
+	// login is what stands before the user@host of a remote login or copy.
+	login = `\b(?:(?:ssh|sftp|mosh|ssh-copy-id)(?: +-\S+(?: +[^\s-]\S*)?)* +(?:into |to )?["']?|(?:scp|rsync)(?: +[^\s,@|;&]+)*? +["']?|(?:ssh|sftp)://)`
 	// value is a quoted string or a word.
 	value = `(\\?"[^"\n]+"?|'[^'\n]+'?|[^\s"'` + "`" + `]+)`
 )
@@ -96,14 +98,15 @@ var rules = sync.OnceValue(func() []rule {
 		newRule("password in a URL", "://", `://[^\s/:"']*:([^\s/"']+|[^\s@"'/\d][^\s@"']*)@[\w\[]`, isPlaceholder),
 		newRule("password in a DSN", "@", `(?:^|[\s"'=(:`+"`"+`])[\w.-]+[:/]([^\s/"':@][^\s/"']{5,})@(?:tcp\(|unix\(|/|[\w.-]+[:/(])`, isPlainDSN),
 		newRule("token as a URL's user", "://", `://([\w.-]{20,}):?(?:x-oauth-basic)?@`, isWords),
-		newRule("signed URL", "sig=,signature=,key=", `(?i)[?&](?:sig|[\w-]*signature|key)=([\w%+/=-]{16,})`, nil),
+		newRule("key in a query", "=", `[?&#]([\w.-]+)=([\w%+/=.~-]{16,})`, isPlainParameter).onlyWith(longWord),
+		newRule("key in a path", "://", `://([^\s"'<>?#]*?)/([0-9a-f]{24,}|[a-z\d_-]{0,8}[A-Z][\w-]{15,})(?:[/?#\s"'<>)`+"`"+`,]|\.\s|\.?$)`, isPlainSegment).onlyWith(longWord),
 		newRule("password in a short flag", "mysql,mariadb,sshpass,login,redis-cli,mongo,sqlcmd,ldap,zip", `(?:\b(?:mysql\w*|mariadb)\b`+arguments+` -p|\b(?:sshpass|(?:docker|podman|helm registry|az|oc) login|mongo\w*)\b`+arguments+` -p ?|`+
 			`\bredis-cli\b`+arguments+` -a |\b(?:sqlcmd|(?:un)?zip)\b`+arguments+` -P ?|\bldap\w+`+arguments+` -w )`+value, isPlaceholder),
 		newRule("password in a pipe", "-stdin,passwd,secret ,sudo -s", `\b(?:echo|printf)(?: -n| '%s')? `+value+` *\|[^\n|;&]*?(?:-stdin|passwd|secret (?:set|put|create)|sudo -S)`, isPlaceholder),
 		newRule("curl user", "curl", curl+`(?:-u ?|--user[ =])["']?[^\s:"']*:([^\s"']+)`, isPlaceholder),
 		newRule("password without spaces", "密码,密碼,密钥,令牌,パスワード,トークン,비밀번호,토큰", `(?:密码|密碼|密钥|令牌|パスワード|トークン|비밀번호|토큰)[\s是为は는은:：=「]*([!-~]{6,})`, isNotValue),
 
-		newRule("e-mail address", "@", `[\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}\b`, isNotMail),
+		newRule("e-mail address", "@", `(`+login+`)?([\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})\b(?::[/~])?`, isNotMail),
 		newRule("card number", "", `(?:^|[^\w.#/-])([2-6]\d{12,18}|[2-6]\d{3}(?:[ -]\d{4}){3}|3\d{3}[ -]\d{6}[ -]\d{4,5})\b`, isNotCard).onlyWith(manyDigits),
 	}
 })

@@ -50,8 +50,10 @@ func (n name) valueAfter() (from, to int) {
 			continue
 		}
 		v := readValue(n.after[len(joint):])
-		if b.firm && n.isAssigned(joint, v) || n.isBeside(joint, v) {
-			return len(joint) + v.start, len(joint) + v.start + len(v.text)
+		from = len(joint) + v.start
+		to = from + len(v.text)
+		if b.firm && n.isAssigned(joint, v) || n.isBeside(joint, v) || n.startsPhrase(joint, v, n.after[to:]) {
+			return from, to + n.restOfValue(joint, v.text, n.after[to:])
 		}
 	}
 	return n.valueNearby()
@@ -185,7 +187,6 @@ func (n name) isBeside(joint string, v candidate) bool {
 		return (isPassword || v.quoted || len(v.text) >= 12) && !strings.HasPrefix(v.text, "-")
 	case strings.HasSuffix(n.before, "<") && joint == ">":
 		return strings.HasPrefix(n.after[1+len(v.text):], "</")
-
 	}
 	isNumber := strings.Trim(v.text, "0123456789") == ""
 	isListed := strings.Contains(joint, ",") && (n.text != strings.ToUpper(n.text) || v.text == strings.ToUpper(v.text))
