@@ -93,3 +93,13 @@ func TestQwenRewindToTheStartWithdrawsAllWords(t *testing.T) {
 		t.Errorf("got the ask %q and the records %v", d.First.Text, d.Records)
 	}
 }
+
+func TestQwenTestsThatFailInTheBackground(t *testing.T) {
+	for code, want := range map[string]string{"2": "test", "137": ""} {
+		d := readQwen(t, "user: Test it", `call: run_shell_command {"command":"make test"} => Background shell started.\nid: bg_1\npid: 7`,
+			"notice: <task-notification><task-id>bg_1</task-id><status>failed</status><result>exited with code "+code+"</result>", "agent: It ran.")
+		if d.End.Delivery.Failed != want {
+			t.Errorf("with status %s, what failed is %q", code, d.End.Delivery.Failed)
+		}
+	}
+}

@@ -36,6 +36,8 @@ type (
 	Ending = event.Ending
 	// A Job is something that goes on, or is due, after its turn. It is plumbing for package sweep.
 	Job = event.Job
+	// A Trial is when something was attempted. It is plumbing for package sweep.
+	Trial = event.Trial
 	// A Turn is the state of a transcript's last turn.
 	Turn = event.Turn
 	// A Wait is something put to the user.

@@ -110,6 +110,11 @@ const (
 	MergingPR  Aim = "attempt to merge"
 )
 
+// MustPass reports whether a failure of this aim counts until one of its kind succeeds, whatever is changed meanwhile.
+func (a Aim) MustPass() bool {
+	return a == Testing || a == Building || a == Pushing || a == Deploying || a == Migrating
+}
+
 // A FileChange is a file that a call changes.
 type FileChange struct {
 	Path  string

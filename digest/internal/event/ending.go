@@ -123,13 +123,21 @@ func (j Job) Due() bool { return j.Kind == CronJob || j.Kind == WakeUpJob || j.K
 // Delegates reports whether the job is work that the session has handed to other agents.
 func (j Job) Delegates() bool { return j.Kind == SubagentJob || j.Kind == WorkflowJob }
 
+// A Trial is when something was attempted, and to what end.
+type Trial struct {
+	Aim Aim
+	At  time.Time
+}
+
 // A Delivery is what became of the last request. Its zero value proves nothing delivered.
 type Delivery struct {
 	Since     time.Time // when it was made
 	Published bool      // something was committed, pushed, merged, posted or deployed for it
 	Edited    []string  // the files that were changed for it
-	Failed    string    // the aim of a call that failed, with nothing since to clear it
-	Refused   bool      // likewise, a call was refused
+	Failed    string    // the aim of the first of Failures
+	Failures  []Trial   // the calls that failed, with nothing since to clear them; newest first
+	Passes    []Trial   // the tests, builds and their like that succeeded
+	Refused   bool      // a call was refused, with nothing since to clear it
 	Detached  bool      // a command was left in the background, where the agent does not track it
 	Thanked   bool      // the user has thanked for the result
 }

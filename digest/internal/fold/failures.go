@@ -32,8 +32,7 @@ func (f *failureFold) counts(failure event.Attempt, wasRefused bool) bool {
 	if !f.edited {
 		return !slices.ContainsFunc(f.passed, func(later event.Attempt) bool { return makesUpFor(later, failure) })
 	}
-	mustPass := slices.Contains([]event.Aim{event.Testing, event.Building, event.Pushing, event.Deploying, event.Migrating}, failure.Aim)
-	return mustPass && !wasRefused && !slices.ContainsFunc(f.passed, func(later event.Attempt) bool { return isOfKind(later, failure) })
+	return failure.Aim.MustPass() && !wasRefused && !slices.ContainsFunc(f.passed, func(later event.Attempt) bool { return isOfKind(later, failure) })
 }
 
 // isOfKind also takes a test for a build, which it needs.

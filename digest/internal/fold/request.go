@@ -97,5 +97,11 @@ func (f *requestFold) addCall(c *event.Use) {
 		f.Refused = true
 	default:
 		f.Failed = cmp.Or(f.Failed, string(failed))
+		f.Failures = append(f.Failures, event.Trial{Aim: failed, At: c.At})
+	}
+	for _, attempt := range c.Effect.Attempts {
+		if !attempt.Failed && attempt.Aim.MustPass() {
+			f.Passes = append(f.Passes, event.Trial{Aim: attempt.Aim, At: c.At})
+		}
 	}
 }

@@ -85,7 +85,8 @@ func (it *Case) wasDelivered() (p proof) {
 	p.need(end.Remaining == "", "it says that something is left")
 	p.need(end.Turn == digest.Over, "its last turn was interrupted")
 	p.need(!end.CutOff, "its last reply was cut off at the output limit")
-	p.need(end.Delivery.Failed == "", failure(end.Delivery.Failed))
+	failed := it.leftFailed()
+	p.need(failed == "", failure(failed))
 	p.need(!end.Delivery.Refused, "a step of its last request was refused")
 
 	published, edited := it.lastChanges()
@@ -101,6 +102,26 @@ func (it *Case) wasDelivered() (p proof) {
 		p.need(published || slices.ContainsFunc(edited, reachedRemote), "no change from its last request is in a commit")
 	}
 	return p
+}
+
+// leftFailed returns the aim of a failure in the last request that nothing has cleared. Of a subagent's
+// only tests, builds and their like count, and any member of the family can clear those of another.
+func (it *Case) leftFailed() string {
+	family := it.Family()
+	for _, member := range family {
+		for _, failed := range member.Digest.End.Delivery.Failures {
+			clears := func(other *Case) bool {
+				return other != member && slices.ContainsFunc(other.Digest.End.Delivery.Passes, func(passed digest.Trial) bool {
+					return passed.Aim == failed.Aim && passed.At.After(failed.At)
+				})
+			}
+			counts := member == it || failed.Aim.MustPass() && !failed.At.Before(it.Digest.End.Delivery.Since)
+			if counts && !slices.ContainsFunc(family, clears) {
+				return string(failed.Aim)
+			}
+		}
+	}
+	return ""
 }
 
 // lastChanges returns what a session and its children did for the last request.

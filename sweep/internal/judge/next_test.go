@@ -2,6 +2,7 @@ package judge
 
 import (
 	"testing"
+	"time"
 
 	"sweep/digest"
 	"sweep/resolve"
@@ -60,6 +61,37 @@ func unpublished(it *Case) {
 	it.Digest.End.Delivery.Published, it.Digest.End.Delivery.Since = false, ago(10)
 }
 
+var tests, command = digest.Trial{Aim: "test"}, digest.Trial{Aim: "command"}
+
+func failed(what digest.Trial, minutes time.Duration) change {
+	what.At = ago(minutes)
+	return func(it *Case) { it.Digest.End.Delivery.Failures = append(it.Digest.End.Delivery.Failures, what) }
+}
+
+func passed(what digest.Trial, minutes time.Duration) change {
+	what.At = ago(minutes)
+	return func(it *Case) { it.Digest.End.Delivery.Passes = append(it.Digest.End.Delivery.Passes, what) }
+}
+
+func TestASubagentsTestsCountForItsParent(t *testing.T) {
+	const red = "review: a test failed"
+	inChild := func(changes ...change) change {
+		return func(it *Case) {
+			it.Digest.End.Delivery.Since, it.Children = ago(10), append(it.Children, caseOf(changes...))
+		}
+	}
+	table{
+		{red, when(inChild(failed(tests, 8)))},
+		{red, when(passed(tests, 9), inChild(failed(tests, 8)))},
+		{red, when(failed(tests, 8), passed(tests, 7))}, // its own pass would have cleared it, had it been as wide
+		{red, when(failed(tests, 8), inChild(passed(digest.Trial{Aim: "build"}, 7)))},
+		{noFileChanged, when(inChild(failed(tests, 20)))},
+		{noFileChanged, when(inChild(failed(command, 8)))},
+		{noFileChanged, when(inChild(failed(tests, 8)), passed(tests, 7))},
+		{noFileChanged, when(failed(tests, 8), inChild(passed(tests, 7)))},
+	}.check(t, nextOf)
+}
+
 func TestItsLastRequestWasDelivered(t *testing.T) {
 	const onlyWords = "review: its last result is only in the conversation"
 	table{
@@ -68,7 +100,7 @@ func TestItsLastRequestWasDelivered(t *testing.T) {
 		{"review: its last reply was cut off at the output limit", when(func(it *Case) { it.Digest.End.CutOff = true })},
 		{"review: it says that something is left", when(func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
 		{"close: you have thanked it for its answer, and it left no change to a file", when(unpublished, func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
-		{"review: a test failed", when(func(it *Case) { it.Digest.End.Delivery.Failed = "test" })},
+		{"review: a test failed", when(failed(tests, 8))},
 		{"review: a step of its last request was refused", when(func(it *Case) { it.Digest.End.Delivery.Refused = true })},
 		{onlyWords, when(unpublished)},
 		{onlyWords, when(unpublished, did(digest.Issue, "#1", 20), edited("/api", "a.go", 20))},

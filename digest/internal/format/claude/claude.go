@@ -43,11 +43,11 @@ type reader struct {
 	userOutput   string // of the user's own command, which is the next older record
 	unanswered   map[string]*event.Use
 	started      map[string]bool
-	jobOutcomes  map[string]event.Outcome // of background commands, as their notices tell
+	jobOutcomes  event.JobOutcomes
 }
 
 func newReader(s *walk.Lines) walk.LineReader {
-	return &reader{Lines: s, unanswered: map[string]*event.Use{}, started: map[string]bool{}, jobOutcomes: map[string]event.Outcome{}}
+	return &reader{Lines: s, unanswered: map[string]*event.Use{}, started: map[string]bool{}, jobOutcomes: event.JobOutcomes{}}
 }
 
 // Decode implements walk.LineReader.
@@ -127,7 +127,7 @@ func (r *reader) attachment(a jsonl.Record, at time.Time, n *event.Node) {
 	switch a.Str("type") {
 	case "queued_command":
 		text := textIn(a, "prompt")
-		r.addNotices(text, n)
+		r.jobOutcomes.ReadNotices(text, n)
 		isTyped := isHuman(a) && cmp.Or(a.Str("commandMode"), "prompt") == "prompt" && !a.True("isMeta")
 		if e := requestOf(text, true); isTyped && e.Kind == event.HumanText {
 			e.At = at
@@ -136,7 +136,7 @@ func (r *reader) attachment(a jsonl.Record, at time.Time, n *event.Node) {
 	case "session_cron_carry":
 		addCarriedJobs(a, at, n)
 	case "task_status":
-		if hasEnded(a.Str("status")) {
+		if event.HasEnded(a.Str("status")) {
 			n.EndJob(a.Str("taskId"))
 		}
 	}
@@ -199,7 +199,7 @@ func isHuman(rec jsonl.Record) bool {
 
 func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 	text, hasText := r.userText(rec)
-	r.addNotices(text, n)
+	r.jobOutcomes.ReadNotices(text, n)
 	if id := rec.In("toolUseResult").Str("backgroundTaskId"); id != "" {
 		n.StartJob(id, event.Job{Kind: event.ShellJob, Since: at})
 	}

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -51,44 +50,13 @@ func addJobCall(c *event.Use, input, details jsonl.Record, n *event.Node) {
 		}
 		n.StartJob(details.Str("taskId"), job)
 	case "TaskOutput", "BashOutput":
-		if hasEnded(field.Element(c.Output, "status")) {
+		if event.HasEnded(field.Element(c.Output, "status")) {
 			n.EndJob(id)
 		}
 	default:
 		n.EndJob(id)
 		n.EndJob(once + id)
 	}
-}
-
-func hasEnded(status string) bool { return status != "" && status != "running" && status != "pending" }
-
-const noticeTag = "<task-notification>"
-
-// addNotices ends the jobs whose end a text announces. A monitor's events come in the same form, with no status.
-func (r *reader) addNotices(text string, n *event.Node) {
-	for notice := range strings.SplitSeq(text, noticeTag) {
-		if len(notice) < len(text) && hasEnded(field.Element(notice, "status")) {
-			id := field.Element(notice, "task-id")
-			n.EndJob(id)
-			r.jobOutcomes[id] = outcomeOf(notice)
-		}
-	}
-}
-
-// outcomeOf reads how a background command ended. One that a signal ended was stopped, and did not fail.
-func outcomeOf(notice string) event.Outcome {
-	const firstSignal = 128
-	_, code, _ := strings.Cut(field.Element(notice, "summary"), "exit code ")
-	status, _ := strconv.Atoi(field.Digits(code)) // not every notice has one
-	switch word := field.Element(notice, "status"); {
-	case status >= firstSignal:
-		return event.Unsettled
-	case word == "failed", status > 0:
-		return event.Errored
-	case word == "completed":
-		return event.Succeeded
-	}
-	return event.Unsettled
 }
 
 // addCarriedJobs reads the list of all that remains scheduled.
@@ -107,7 +75,7 @@ func addCarriedJobs(attachment jsonl.Record, at time.Time, n *event.Node) {
 // queueOperation finds a prompt that was typed during the last turn and is not yet taken up.
 func (r *reader) queueOperation(rec jsonl.Record, n *event.Node) {
 	content := rec.Str("content")
-	r.addNotices(content, n)
+	r.jobOutcomes.ReadNotices(content, n)
 	switch {
 	case rec.Is("operation", "popAll"):
 		r.queueSettled = true

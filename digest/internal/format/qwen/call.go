@@ -50,7 +50,7 @@ func (r *reader) addCall(rec jsonl.Record, call gjson.Result, at time.Time, n *e
 		c.Outcome = event.Pending
 	}
 	if c.Outcome == event.Succeeded && mayStartJob {
-		addJob(c, args, n)
+		r.addJob(c, args, n)
 	}
 }
 

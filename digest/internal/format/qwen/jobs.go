@@ -20,7 +20,7 @@ func isJobTool(tool string) bool {
 }
 
 // addJob reads a successful call of such a tool, or of the shell. A job's id is only in the words of its result.
-func addJob(c *event.Use, args gjson.Result, n *event.Node) {
+func (r *reader) addJob(c *event.Use, args gjson.Result, n *event.Node) {
 	job := event.Job{Since: c.At}
 	switch {
 	case c.Kind == event.ShellCall:
@@ -29,7 +29,7 @@ func addJob(c *event.Use, args gjson.Result, n *event.Node) {
 			id = field.Between(c.Output, " promoted to background as ", ".")
 		}
 		if id != "" {
-			c.Outcome, job.Kind = event.Unsettled, event.ShellJob
+			c.Outcome, c.Output, job.Kind = r.jobOutcomes[id], "", event.ShellJob
 			n.StartJob(id, job)
 		}
 	case c.Tool == "monitor":
@@ -46,14 +46,5 @@ func addJob(c *event.Use, args gjson.Result, n *event.Node) {
 		n.StartJob(c.ID, job)
 	default:
 		n.EndJob(field.First(args, "task_id", "id").Str)
-	}
-}
-
-// endJobs ends those whose end a notice announces. A monitor's events come in the same form.
-func endJobs(text string, n *event.Node) {
-	for notice := range strings.SplitSeq(text, "<task-notification>") {
-		if status := field.Element(notice, "status"); status != "" && status != "running" {
-			n.EndJob(field.Element(notice, "task-id"))
-		}
 	}
 }

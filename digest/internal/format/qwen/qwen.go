@@ -23,13 +23,14 @@ func Reader() walk.Reader {
 	return walk.Reader{
 		Formats:  []event.Format{Format},
 		Detect:   func(rec jsonl.Record) bool { return rec.Size("uuid") > 0 && rec.In("message").Size("parts") > 0 },
-		Lines:    func(s *walk.Lines) walk.LineReader { return &reader{Lines: s} },
+		Lines:    func(s *walk.Lines) walk.LineReader { return &reader{Lines: s, jobOutcomes: event.JobOutcomes{}} },
 		OwnFiles: []string{"/.qwen/plans/", "/.qwen/projects/", "/.qwen/memories/", "/.qwen/tmp/"},
 	}
 }
 
 type reader struct {
 	*walk.Lines
+	jobOutcomes event.JobOutcomes
 	isWithdrawn bool // a newer record rewound the conversation to its start
 }
 
@@ -57,7 +58,7 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	case kind == "tool_result":
 		n.Add(afterResult(rec, at))
 	case kind == "user" && !parts.Empty():
-		user(rec, at, n)
+		r.user(rec, at, n)
 	case kind == "assistant" && rec.In("message").Size("parts") > 0:
 		r.assistant(rec, at, n)
 	case kind == "user" || kind == "assistant" || rec.Size("message") > 0 || field.LooksLikeConversation(kind, rec):
@@ -114,14 +115,14 @@ func textOf(rec jsonl.Record) string {
 	return strings.Join(texts, "\n")
 }
 
-func user(rec jsonl.Record, at time.Time, n *event.Node) {
+func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 	text, subtype := textOf(rec), rec.Str("subtype")
 	isQueued := subtype == "mid_turn_user_message"
 	if isTyped := cmp.Or(rec.Str("provenance"), "real_user") == "real_user" && (subtype == "" || isQueued); isTyped {
 		n.Say(event.Event{Kind: event.HumanText, At: at, Text: cmp.Or(rec.In("systemPayload").Str("displayText"), text), Queued: isQueued})
 		return
 	}
-	endJobs(text, n)
+	r.jobOutcomes.ReadNotices(text, n)
 	n.Add(event.Event{Kind: event.Working, At: at}) // a notice or a schedule starts a turn
 }
 
