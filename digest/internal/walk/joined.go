@@ -87,9 +87,13 @@ type oneLine struct{ io.ReaderAt }
 
 func (o oneLine) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := o.ReaderAt.ReadAt(p, offset)
-	for i, c := range p[:n] {
-		if c == '\n' || c == '\r' {
-			p[i] = ' '
+	for _, lineBreak := range []byte("\r\n") {
+		for rest := p[:n]; ; {
+			i := bytes.IndexByte(rest, lineBreak)
+			if i < 0 {
+				break
+			}
+			rest[i], rest = ' ', rest[i:]
 		}
 	}
 	return n, err

@@ -61,7 +61,7 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		set := rec.In("$set")
 		field.Keep(&r.Facts.Title, set.Str("summary"))
 		r.inCopies = r.inCopies && set.Size("sessionId") == 0
-		r.list(set.Get("messages"), n)
+		r.list(set.In("messages"), n)
 	case rec.Size("$patch") > 0:
 		r.inCopies = !r.InHead && !rec.In("$patch").In("removeIds").Empty()
 	case rec.Size("$rewindTo") > 0:
@@ -72,7 +72,7 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	case rec.Size("sessionId") > 0:
 		r.Facts.ID, r.Facts.Created = rec.Str("sessionId"), field.Time(rec.Get("startTime"))
 		field.Keep(&r.Facts.Title, rec.Str("summary"))
-		r.list(rec.Get("messages"), n)
+		r.list(rec.In("messages"), n)
 	case rec.Size("id") > 0:
 		r.message(rec, n)
 	case field.LooksLikeConversation(rec.Str("type"), rec):
@@ -80,16 +80,23 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	}
 }
 
-// list reads a whole list of messages, as older versions write.
-func (r *reader) list(messages gjson.Result, n *event.Node) {
-	var nodes []event.Node
-	for _, m := range slices.Backward(messages.Array()) {
+// list reads a whole list of messages, as older versions write, and no more of it than is wanted.
+func (r *reader) list(messages jsonl.Record, n *event.Node) {
+	if r.InHead {
+		for m := range messages.Items() {
+			if r.message(m, n); n.Count(event.HumanText) > 0 {
+				break
+			}
+		}
+		return
+	}
+	for _, m := range slices.Backward(slices.Collect(messages.Items())) {
+		if !r.WantsText() && !r.WantsEvidence() {
+			break
+		}
 		var one event.Node
 		r.message(m, &one)
-		nodes = append(nodes, one)
-	}
-	for _, one := range slices.Backward(nodes) {
-		n.Events = append(n.Events, one.Events...)
+		r.Add(one)
 	}
 }
 
