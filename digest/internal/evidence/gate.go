@@ -59,7 +59,7 @@ const longestRuleWord = 32
 func appendRuleWords(words []string, text string) []string {
 	for word := range strings.FieldsFuncSeq(text, endsWord) {
 		word = strings.TrimSuffix(word, ".exe")
-		if field.HasAnyPrefix(word, "-") {
+		if strings.HasPrefix(word, "-") {
 			words = appendRuleWord(words, word)
 		} else if len(word) < longestRuleWord {
 			words = appendRuleWord(words, strings.ToLower(word)) // PowerShell ignores case

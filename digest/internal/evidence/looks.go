@@ -54,8 +54,12 @@ func (r *run) mayChangeCheckout() bool {
 
 // WantsCommand reports whether a command that starts in dir may be work, may go on in the background, or may run in a folder that is not yet noted.
 func (v *Collector) WantsCommand(dir, command string) bool {
-	mayMove := field.ContainsAny(command, "cd ", "pushd ", " -C ", "-Location", "-location", "--git-dir", "--work-tree")
-	return mayMove || !slices.Contains(v.ranIn, v.resolve(dir, "")) || mayDetach(command) || MayBeWork(command)
+	dir, rest := v.resolve(dir, ""), command
+	if first, after, isChain := strings.Cut(command, " && "); isChain && strings.HasPrefix(first, "cd /") && !strings.ContainsAny(first[3:], " $\\") {
+		dir, rest = first[3:], after // as many commands begin
+	}
+	mayMove := field.ContainsAny(rest, "cd ", "pushd ", " -C ", "-Location", "-location", "--git-dir", "--work-tree")
+	return mayMove || !slices.Contains(v.ranIn, dir) || mayDetach(command) || MayBeWork(command)
 }
 
 // mayDetach reports whether a command has a lone "&", or names a program that starts others in the background.

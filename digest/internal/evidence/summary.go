@@ -60,7 +60,7 @@ func showsFailure(output string) bool {
 func readSummary(output string) (failed, complains bool) {
 	for _, line := range lastLines(output) {
 		switch {
-		case passedTest().MatchString(line), isCommitLine(line):
+		case !complains && !mayTellOfFailure(line), passedTest().MatchString(line), isCommitLine(line):
 		case failedSummary().MatchString(line):
 			return true, complains
 		case errorLine().MatchString(line):
@@ -70,6 +70,12 @@ func readSummary(output string) (failed, complains bool) {
 		}
 	}
 	return false, complains
+}
+
+// mayTellOfFailure is the quick test that spares most lines the patterns.
+func mayTellOfFailure(line string) bool {
+	return field.ContainsAny(strings.ToLower(line), "fail", "err", "exit", "fatal", "panic", "traceback", "***", "elifecycle", "rejected",
+		": undefined", ": cannot", ": syntax", ": missing", ": declared")
 }
 
 func isCommitLine(line string) bool {

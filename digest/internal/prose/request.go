@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -83,11 +84,19 @@ func shortLink(word string) string {
 
 // Title is the first heading of a document, or else its first paragraph.
 func Title(markdown string) string {
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(markdown), "\n")
+	if title := firstHeading(parseBlocks(headOf(firstLine))); title != "" && firstLine[0] == '#' { // as in most, which spares parsing the rest
+		return title
+	}
 	blocks := parseBlocks(headOf(markdown))
+	return cmp.Or(firstHeading(blocks), gistOf(blocks, func(sentence) bool { return true }))
+}
+
+func firstHeading(blocks []block) string {
 	for _, b := range blocks {
 		if title := strings.TrimPrefix(b.text(), "Plan: "); b.kind == heading && !strings.EqualFold(title, "plan") && !strings.EqualFold(title, "context") {
 			return title
 		}
 	}
-	return gistOf(blocks, func(sentence) bool { return true })
+	return ""
 }
