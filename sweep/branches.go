@@ -10,7 +10,7 @@ import (
 
 // inspectBranches lists the branches of each repository in which a session worked lately, or that a filter names.
 func (r *run) inspectBranches(cases []*judge.Case) {
-	if r.StatesOnly {
+	if r.scope.isEmpty() {
 		return
 	}
 	reading := r.survey.Reading()
@@ -22,7 +22,7 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 	for _, k := range r.filter.keep {
 		reading.AddRepository(k.folder)
 	}
-	whileWaiting(reading.Repositories(), func(c resolve.Checkout) { r.inspectEarly(c.Worktree) })
+	whileWaiting(r.repositories(), func(c resolve.Checkout) { r.inspectEarly(c.Worktree) })
 	r.readWhoMayHaveEdited(func(resolve.Checkout) bool { return true })
 	r.listBranches(everyone)
 	// An owner's transcript can show a push, or a file that must not be removed.
@@ -31,6 +31,11 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 	}
 	r.findContests()
 	r.correctCounts()
+}
+
+// repositories lists the known ones that are in the scope.
+func (r *run) repositories() []resolve.Checkout {
+	return slices.DeleteFunc(slices.Clone(r.survey.Reading().Repositories()), func(c resolve.Checkout) bool { return !r.scope.hasRepository(c) })
 }
 
 // findContests finds the files that several branches of one repository change.
@@ -43,7 +48,7 @@ func (r *run) findContests() {
 		}
 		byRepository[h.Repository] = append(byRepository[h.Repository], &h.Branch)
 	}
-	for _, c := range r.survey.Reading().Repositories() {
+	for _, c := range r.repositories() {
 		contests, err := guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Contest, error) { return r.survey.Reading().Contests(byRepository[c]), nil })
 		if err != nil {
 			r.report.Gaps = append(r.report.Gaps, Gap{Why: "the overlaps in " + c.Worktree + " are unknown: " + err.Error()})
@@ -71,7 +76,7 @@ func (r *run) listBranches(everyone []*judge.Case) {
 		err        error
 	}
 	var listings []*listing
-	for _, c := range r.survey.Reading().Repositories() {
+	for _, c := range r.repositories() {
 		listings = append(listings, &listing{repository: c})
 	}
 	settled := r.machine.Now.Add(-r.judge.Stale)

@@ -58,8 +58,9 @@ func (r *run) addBystanders(cases, known []*judge.Case) {
 func (r *run) readBystanders(isWanted func(*judge.Case) bool) bool {
 	var wanted []*judge.Case
 	for _, b := range r.bystanders {
-		if !b.isRead && isWanted(b.Case) {
+		if !b.isRead && r.scope.hasRepository(b.Checkout) && isWanted(b.Case) {
 			b.isRead, wanted = true, append(wanted, b.Case)
+			r.scope.add(b.Case)
 		}
 	}
 	inParallel(wanted, func(it *judge.Case) {

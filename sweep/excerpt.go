@@ -39,7 +39,7 @@ const (
 // The target is whatever a report calls it, or a unique part of that; or its id, ref or transcript file.
 func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, error) {
 	d := door{m.Home}
-	o.StatesOnly = false
+	o.StatesOnly, o.Next = false, nil
 	r := newRun(m, o)
 	it, err := r.lookUp(target, true)
 	if errors.Is(err, errNoMatch) { // only now is every old session worth listing

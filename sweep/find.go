@@ -77,6 +77,7 @@ func (r *run) withoutSelf(cases []*judge.Case) []*judge.Case {
 	if self == nil {
 		return cases
 	}
+	r.caller = self
 	r.report.Self = &Self{Agent: self.Agent, ID: self.ID, Name: self.Name, Included: r.IncludeSelf}
 	return slices.DeleteFunc(cases, func(it *judge.Case) bool { return it == self && !r.IncludeSelf })
 }

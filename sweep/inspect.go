@@ -22,13 +22,12 @@ func (r *run) inspect(cases []*judge.Case) {
 // inspectSessions looks at the sessions' panes, processes and checkouts.
 func (r *run) inspectSessions(cases []*judge.Case) {
 	whileWaiting(cases, r.locate)
+	cases = slices.DeleteFunc(slices.Clone(cases), r.scope.skims)
 	for _, it := range cases { // in order, so that the repositories of live sessions are known first
 		r.register(it)
 	}
 	isEnded := func(it *judge.Case) bool { return it.Live == resolve.No }
-	if !r.StatesOnly {
-		r.askGit(slices.DeleteFunc(slices.Clone(cases), isEnded))
-	}
+	r.askGit(slices.DeleteFunc(slices.Clone(cases), isEnded))
 	r.askGit(slices.DeleteFunc(slices.Clone(cases), func(it *judge.Case) bool { return !isEnded(it) }))
 }
 
@@ -48,6 +47,14 @@ func whileWaiting[T any](list []T, work func(T)) {
 // locate finds a session's checkout, prompts and pane. Each is a step of its own, so that one that fails or is late costs only its own fields.
 func (r *run) locate(it *judge.Case) {
 	r.place(it)
+	r.probe(it)
+	if !r.scope.skims(it) {
+		it.Seat, _ = step(r, it, "its pane was not found", func(it judge.Case) resolve.Seat { return r.survey.Seat(it.Session) })
+	}
+}
+
+// probe completes the hints of a session and its children.
+func (r *run) probe(it *judge.Case) {
 	hints, _ := step(r, it, "its prompts and processes were not looked at", func(it judge.Case) (hints []resolve.Hint) {
 		for _, member := range it.Family() {
 			probed := *member.Session
@@ -59,10 +66,6 @@ func (r *run) locate(it *judge.Case) {
 	for i, member := range it.Family()[:len(hints)] {
 		member.Hint = hints[i]
 	}
-	if r.StatesOnly {
-		return
-	}
-	it.Seat, _ = step(r, it, "its pane was not found", func(it judge.Case) resolve.Seat { return r.survey.Seat(it.Session) })
 }
 
 func (r *run) place(it *judge.Case) {

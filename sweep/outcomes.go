@@ -10,7 +10,7 @@ import (
 
 // traceWork asks git what became of the work of each session that may have a part in an outcome of the span.
 func (r *run) traceWork(cases []*judge.Case) {
-	if r.Since.IsZero() || r.StatesOnly {
+	if r.Since.IsZero() || !r.scope.isWhole {
 		return
 	}
 	// Older work may have landed within the span.
@@ -39,7 +39,7 @@ func (r *run) traceWork(cases []*judge.Case) {
 
 // decideOutcomes tells of the work of the sessions that are shown, and of the earlier ones that the filters allow.
 func (r *run) decideOutcomes(cases []*judge.Case) {
-	if r.Since.IsZero() || r.StatesOnly {
+	if r.Since.IsZero() || !r.scope.isWhole {
 		return
 	}
 	told := slices.DeleteFunc(r.everyone(cases), func(it *judge.Case) bool {

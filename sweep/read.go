@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 	"time"
 
 	"sweep/digest"
@@ -15,13 +16,13 @@ import (
 // read digests the sessions that may belong in the report, while git looks at the checkouts of the live ones.
 func (r *run) read(cases []*judge.Case) []*judge.Case {
 	for _, it := range cases {
-		if dir := it.Dir; it.Live != resolve.No && !r.StatesOnly {
+		if dir := it.Dir; it.Live != resolve.No && r.scope.isWhole {
 			go r.inspectEarly(dir)
 		}
 	}
-	earlier := make(chan []*judge.Case, 1)
-	if !r.StatesOnly {
-		go func() { earlier <- r.findEarlier() }()
+	earlier := sync.OnceValue(r.findEarlier)
+	if r.scope.isWhole {
+		go earlier()
 	}
 	inParallel(r.largestFirst(cases), func(it *judge.Case) {
 		if r.isShownAnyway(it) {
@@ -35,10 +36,6 @@ func (r *run) read(cases []*judge.Case) []*judge.Case {
 
 	peeked := slices.Clone(cases)
 	cases = slices.DeleteFunc(cases, func(it *judge.Case) bool { return !r.isShownAnyway(it) && !it.MayHaveDied() })
-	if !r.StatesOnly {
-		r.addBystanders(slices.Clone(peeked), cases)
-		r.addBystanders(<-earlier, peeked)
-	}
 	var rest []*judge.Case
 	for _, it := range cases {
 		if !r.isShownAnyway(it) {
@@ -49,6 +46,10 @@ func (r *run) read(cases []*judge.Case) []*judge.Case {
 	inParallel(rest, func(it *judge.Case) { r.load(it, 0) })
 	for _, it := range cases {
 		it.CheckClocks()
+	}
+	if r.widen(cases); !r.scope.isEmpty() {
+		r.addBystanders(slices.Clone(peeked), cases)
+		r.addBystanders(earlier(), peeked)
 	}
 	return cases
 }
@@ -113,10 +114,10 @@ func (r *run) load(it *judge.Case, tail int) {
 	if it.Source.Path == "" {
 		return
 	}
-	statesOnly := r.StatesOnly && it.Live != resolve.No
+	isSkimmed := r.scope.skims(it)
 	read := func(source digest.Source) (digest.Digest, error) {
 		return guarded(r.survey.Limit(readDeadline), func() (digest.Digest, error) {
-			if statesOnly {
+			if isSkimmed {
 				return digest.LastRequest(source)
 			}
 			return digest.Read(source, tail)

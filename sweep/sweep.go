@@ -32,7 +32,7 @@ type Options struct {
 	IncludeSelf     bool
 	NoQuotes        bool
 	Merge           []Saved
-	// StatesOnly spares looking at the work of live sessions, unless a filter needs it.
+	// StatesOnly spares looking at the work of live sessions, unless a filter or Next needs it.
 	// Their rows then have no ask and no Done, and none is safe to close.
 	StatesOnly bool
 }
@@ -50,9 +50,11 @@ type run struct {
 	survey  *resolve.Survey
 	judge   judge.Judge
 	filter  filter
+	scope   scope
 	from    time.Time // ended sessions count from here
 	report  Report    // its text is raw until the last phase
 
+	caller     *judge.Case
 	bystanders []*bystander
 	footprints sync.Map // of each *judge.Case that was placed
 	holdings   []judge.Holding
@@ -74,7 +76,7 @@ func Run(m resolve.Machine, o Options) *Report {
 
 func newRun(m resolve.Machine, o Options) *run {
 	r := &run{Options: o, machine: m, from: cmp.Or(o.Since, m.Now.Add(-judge.Recent)), shown: map[*judge.Case]bool{}}
-	r.StatesOnly = o.StatesOnly && len(o.Filter)+len(o.Exclude)+len(o.Next) == 0
+	r.scope = scopeOf(o)
 	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour), Since: o.Since}
 	r.survey = resolve.NewSurvey(m, slices.MinFunc([]time.Time{r.from, m.Now.Add(-judge.Recent)}, time.Time.Compare), o.List)
 	r.filter = newFilter(o.Filter, o.Exclude, m.Home, r.survey)

@@ -45,6 +45,16 @@ func NewCase(s *resolve.Session) *Case {
 	return it
 }
 
+// Clone copies a case and its children, so that their hints can be changed on trial.
+func (it *Case) Clone() *Case {
+	clone := *it
+	clone.Session, clone.Children = new(*it.Session), nil
+	for _, child := range it.Children {
+		clone.Children = append(clone.Children, child.Clone())
+	}
+	return &clone
+}
+
 // Folder is the one that the session works in.
 func (it *Case) Folder() string { return cmp.Or(it.Dir, it.Digest.Dir) }
 

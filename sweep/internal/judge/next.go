@@ -3,6 +3,9 @@ package judge
 import (
 	"cmp"
 	"strings"
+
+	"sweep/digest"
+	"sweep/resolve"
 )
 
 // next says what the user should do, and why. The reason quotes no conversation.
@@ -37,4 +40,21 @@ func (j Judge) next(it *Case, row Session) (Next, string) {
 		return NextReview, cmp.Or(strings.Join(missing, "; "), "its work was not checked against git")
 	}
 	return NextClose, it.proven() + suffix("; not seen merged: ", strings.Join(row.UnmergedPRs, ", "))
+}
+
+// MayNeed reports whether a session that was read only to its last request may turn out to have one of the
+// next steps that its state decides: answer, check or resume. Of older records, only a subagent's start bears on those.
+func (j Judge) MayNeed(it *Case, next Next) bool {
+	if it.Live == resolve.No {
+		return next == NextResume && it.MayHaveDied()
+	}
+	row := j.Row(it)
+	switch next {
+	case NextAnswer:
+		return row.Next == next || it.Digest.End.Closing.Kind == digest.Asked
+	case NextCheck:
+		mayAwaitSubagent := row.State == StateIdle && it.Hint.Status == resolve.NoStatus
+		return row.Next == next || mayAwaitSubagent
+	}
+	return false
 }

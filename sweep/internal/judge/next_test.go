@@ -150,3 +150,22 @@ func TestGitHoldsItsWork(t *testing.T) {
 		{"close: its work is committed and pushed", when(did(digest.Push, "main", 9))},
 	}.check(t, nextOf)
 }
+
+func TestWhatASkimmedSessionMayNeed(t *testing.T) {
+	asks := func(it *Case) { it.Digest.End.Closing.Kind = digest.Asked }
+	ended := func(it *Case) { it.Live = resolve.No }
+	for i, c := range (table{
+		{"", when(status(resolve.Idle))},
+		{"", when(ended)},
+		{"check", when()}, // an older record may show a subagent that has stalled
+		{"check", when(status(resolve.Idle), turn(digest.Failed))},
+		{"answer", when(status(resolve.Busy), asks)},
+		{"resume", when(ended, turn(digest.Open))},
+	}) {
+		for _, next := range []Next{NextAnswer, NextCheck, NextResume} {
+			if got := usual.MayNeed(caseOf(c.changes...), next); got != (string(next) == c.want) {
+				t.Errorf("case %d: %s is %v", i, next, got)
+			}
+		}
+	}
+}
