@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 // Each sample in the docs follows a comment with the flags that print it.
 func TestSamplesInDocsAreRealOutput(t *testing.T) {
 	sample := regexp.MustCompile("(?s)<!-- sweep (--demo[^>]*) -->\n```\\w+\n(.*?)```")
-	for _, page := range []string{"README.md", "docs/report.md"} {
+	for _, page := range []string{"README.md", "docs/report.md", "docs/standup.md"} {
 		data, err := os.ReadFile(page)
 		text := string(data)
 		samples := sample.FindAllStringSubmatch(text, -1)

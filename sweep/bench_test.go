@@ -40,6 +40,7 @@ func BenchmarkFortySessions(b *testing.B) {
 		must(b, root.Claude(1000+i, stage.Options{}, strings.Repeat(work, megabytes)))
 	}
 	b.Run("report", func(b *testing.B) { measure(b, m, sweep.Options{}, 40) })
+	b.Run("answer", func(b *testing.B) { measure(b, m, sweep.Options{Next: []sweep.Next{sweep.NextAnswer}}, 0) })
 	b.Run("line", func(b *testing.B) { measure(b, m, sweep.Options{StatesOnly: true}, 40) })
 }
 
