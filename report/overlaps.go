@@ -87,6 +87,8 @@ func (c *composer) branchParty(o sweep.Overlap, name string, withPlan bool) text
 		case !slices.Contains(o.Sessions, id):
 		case c.isCaller(id):
 			return slices.Concat(strong(name), plain(" (yours)"))
+		case hasRow && len(notes) == 0 && label(s) == name:
+			notes = append(notes, c.doubts(s))
 		case hasRow && len(notes) == 0:
 			notes = append(notes, quoted(shortLabel(s)), c.doubts(s))
 		}

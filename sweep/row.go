@@ -9,7 +9,7 @@ import (
 func (r *run) rowOf(it *judge.Case) Session {
 	row := r.judge.Row(it)
 	row.Host = r.machine.Host
-	if it.Live == resolve.No || it.Traits.Detached {
+	if it.Live == resolve.No || it.Detached {
 		row.Resume = r.survey.Resume(it.Session, it.Folder())
 	}
 	return row

@@ -17,12 +17,12 @@ const (
 
 // onlyLooks reports whether a command is one of the usual ways to look at files or at git's state.
 func (r *run) onlyLooks() bool {
-	switch {
-	case r.Args[0] == "git":
+	switch r.Args[0] {
+	case "git":
 		return r.gitOnlyLooks()
-	case r.Args[0] == "sed":
+	case "sed":
 		return !slices.ContainsFunc(r.Args, func(arg string) bool { return field.HasAnyPrefix(arg, "-i", "--in-place") })
-	case r.Args[0] == "find":
+	case "find":
 		return !r.has("-delete")
 	}
 	return isOneOf(r.Args[0], lookingPrograms) || r.has("--version", "--help")
@@ -65,7 +65,7 @@ func (v *Collector) WantsCommand(dir, command string) bool {
 // mayDetach reports whether a command has a lone "&", or names a program that starts others in the background.
 func mayDetach(command string) bool {
 	for i := 1; i < len(command); i++ {
-		if command[i] == '&' && !strings.Contains("&><|", command[i-1:i]) && !field.HasAnyPrefix(command[i+1:], "&", ">") {
+		if command[i] == '&' && !strings.ContainsAny(command[i-1:i], "&><|") && !field.HasAnyPrefix(command[i+1:], "&", ">") {
 			return true
 		}
 	}

@@ -55,9 +55,9 @@ func (f *jobFold) finish(end *event.Ending) {
 	for _, job := range f.jobs {
 		switch job.Kind {
 		case event.ShellJob:
-			end.ShellSince = cmp.Or(end.ShellSince, job.Since) //nolint:staticcheck // it is released, so it is still set
+			end.ShellSince = cmp.Or(end.ShellSince, job.Since)
 		case event.SubagentJob:
-			end.SubagentSince = cmp.Or(end.SubagentSince, job.Since) //nolint:staticcheck // it is released, so it is still set
+			end.SubagentSince = cmp.Or(end.SubagentSince, job.Since)
 		}
 	}
 }

@@ -125,8 +125,8 @@ type history struct {
 // commit writes a file on a branch, and returns the commit's mark.
 func (h *history) commit(ref, from, subject, file string, lines []string) string {
 	h.commits++
-	fmt.Fprintf(h, "commit %s\nmark :%d\ncommitter Dev <dev@example.com> %d +0000\ndata <<END\n%s\nEND\n", ref, h.commits, now.Add(-day).Unix()+int64(h.commits), subject)
-	fmt.Fprintf(h, "from %s\nM 644 inline %s\ndata <<END\n%s\nEND\n", from, file, strings.Join(lines, "\n"))
+	_, _ = fmt.Fprintf(h, "commit %s\nmark :%d\ncommitter Dev <dev@example.com> %d +0000\ndata <<END\n%s\nEND\n", ref, h.commits, now.Add(-day).Unix()+int64(h.commits), subject)
+	_, _ = fmt.Fprintf(h, "from %s\nM 644 inline %s\ndata <<END\n%s\nEND\n", from, file, strings.Join(lines, "\n"))
 	return fmt.Sprint(":", h.commits)
 }
 

@@ -56,7 +56,7 @@ func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
 	}
 	for _, it := range ended {
 		movedOn := it.Digest.End.Left || lastBegun[worktreeOf(it)].After(it.LastActivity())
-		it.Forgotten = it.Traits.Crashed || !movedOn
+		it.Forgotten = it.Crashed || !movedOn
 	}
 }
 
@@ -64,7 +64,7 @@ func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
 func death(it *Case, quiet time.Duration) string {
 	end := it.Digest.End
 	how := "ended"
-	if it.Traits.Crashed {
+	if it.Crashed {
 		how = "died"
 	}
 	how += " (last active " + Age(quiet) + " ago) "

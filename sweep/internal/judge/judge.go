@@ -32,7 +32,7 @@ func (j Judge) Row(it *Case) Session {
 		DoneSince: it.incompleteBefore(), OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.LastActivity(),
 		Stuck: j.stuck(it, state), Transcript: it.Source.Path, Plan: it.Plan, Model: d.Model, Attach: it.Seat.Attach,
 	}
-	if it.Traits.DerivedName {
+	if it.DerivedName {
 		row.NameDerived, row.Title = true, d.Title
 	}
 	if wait.Kind != "" {
@@ -64,7 +64,7 @@ func (j Judge) Row(it *Case) Session {
 func (it *Case) ask() string {
 	first := it.Digest.First
 	about := it.Digest.Title
-	if !it.Traits.DerivedName {
+	if !it.DerivedName {
 		about = cmp.Or(about, it.Name)
 	}
 	if i := slices.IndexFunc(it.Done, func(w digest.Work) bool { return w.Kind == digest.Commit }); i >= 0 && !strings.Contains(about, " ") {

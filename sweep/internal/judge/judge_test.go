@@ -57,7 +57,7 @@ func quietFor(minutes time.Duration) change {
 	return func(it *Case) { it.Digest.LastActivity = ago(minutes) }
 }
 
-func started(minutes time.Duration) change { return func(it *Case) { it.Started = ago(minutes) } }
+func justStarted(it *Case) { it.Started = ago(1) }
 
 func job(j digest.Job, minutes time.Duration) change {
 	j.Since = ago(minutes)
@@ -72,8 +72,8 @@ func prompt(kind digest.WaitKind, text string) change {
 	return func(it *Case) { it.Digest.End.Prompt = wait(kind, text) }
 }
 
-func likely(kind digest.WaitKind, text string) change {
-	return func(it *Case) { it.Digest.End.Likely = wait(kind, text) }
+func likelyPermission(text string) change {
+	return func(it *Case) { it.Digest.End.Likely = wait(digest.Permission, text) }
 }
 
 func closing(kind digest.WaitKind, text string) change {

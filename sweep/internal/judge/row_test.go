@@ -86,11 +86,11 @@ func TestCountsAreUnknownUnlessGitAnswered(t *testing.T) {
 }
 
 func TestAProblemOfASubagentNamesIt(t *testing.T) {
-	got := caseOf(turn(digest.Open), started(1), unread, child(unread)).Problems()
+	got := caseOf(turn(digest.Open), justStarted, unread, child(unread)).Problems()
 	if len(got) != 3 || got[0] != "unreadable" || got[1] != "subagent s: unreadable" || !strings.Contains(got[2], "clock") {
 		t.Errorf("got %q", got)
 	}
-	if got := caseOf(turn(digest.Open), started(1), dead).Problems(); len(got) > 0 {
+	if got := caseOf(turn(digest.Open), justStarted, dead).Problems(); len(got) > 0 {
 		t.Errorf("an ended session has the problems %q", got)
 	}
 }

@@ -12,7 +12,7 @@ import (
 // turnInDoubt reports whether only a start time that the clock can move says that an open turn is over.
 func (it *Case) turnInDoubt() bool {
 	isOpen := it.Live != resolve.No && it.Hint.Status == resolve.NoStatus && it.Digest.End.Turn == digest.Open
-	return isOpen && it.Predates(it.Digest.LastActivity) && !it.Traits.StartIsFirm
+	return isOpen && it.Predates(it.Digest.LastActivity) && !it.StartIsFirm
 }
 
 // midTurn reports whether the session's own turn is running. Its status, if it has one, knows better than its transcript.

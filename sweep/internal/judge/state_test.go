@@ -19,16 +19,16 @@ func TestStateAndItsSentence(t *testing.T) {
 		{"idle: the turn ended with no message", when(blank, func(it *Case) { it.Digest.Edits = make([]digest.Edit, 1) })},
 		{"idle: interrupted; last said: Rounded.", when(turn(digest.Interrupted))},
 		{"idle: interrupted; last said: Rounded.", when(turn(digest.Open), status(resolve.Idle))},
-		{"idle: interrupted; last said: Rounded.", when(turn(digest.Open), started(1), firmStart)},
+		{"idle: interrupted; last said: Rounded.", when(turn(digest.Open), justStarted, firmStart)},
 		{"idle: a background shell still runs; last said: Rounded.", when(status(resolve.Shell))},
 		{"idle: Rounded.", when(closing(digest.Offered, "More?"))},
 		{"idle: interrupted; last said: Rounded.", when(turn(digest.Open), status(resolve.Idle), prompt(digest.Question, "Which?"))},
 
-		{"unknown: unknown; see Gaps", when(turn(digest.Open), started(1))},
+		{"unknown: unknown; see Gaps", when(turn(digest.Open), justStarted)},
 		{"unknown: unknown; see Gaps", when(unread)},
 		{"unknown: unknown; see Gaps", when(obscured)},
-		{"idle: Rounded.", when(started(1))},
-		{"idle: interrupted; last said: Rounded.", when(turn(digest.Open), started(1), status(resolve.Idle))},
+		{"idle: Rounded.", when(justStarted)},
+		{"idle: interrupted; last said: Rounded.", when(turn(digest.Open), justStarted, status(resolve.Idle))},
 		{"offline: its host is not connected", when(status(resolve.Offline))},
 		{"ended: Rounded.", when(dead)},
 		{"ended: Rounded.", when(dead, status(resolve.Shell))},
@@ -61,10 +61,10 @@ func TestStateAndItsSentence(t *testing.T) {
 		{"waiting: waiting 5 min for an answer: Which?", when(turn(digest.Open), prompt(digest.Question, "Which?"))},
 		{"waiting: waiting 5 min for a plan to be approved: Tax", when(prompt(digest.Plan, "Tax"))},
 		{"waiting: waiting 5 min for an answer: Which?", when(child(turn(digest.Open), prompt(digest.Question, "Which?")))},
-		{"waiting: waiting 5 min for permission to run `rm a`", when(blockedOn(digest.Permission), obscured, likely(digest.Permission, "rm a"))},
-		{"waiting: waiting 5 min for permission to run `rm a`", when(blockedOn(digest.Permission), child(turn(digest.Open), likely(digest.Permission, "rm a")))},
-		{"waiting: waiting 5 min at a dialog; its wording is unavailable (on no file and no pane)", when(blockedOn(digest.Dialog), likely(digest.Permission, "rm a"))},
-		{"waiting: waiting 5 min for permission to run `seen`", when(status(resolve.Blocked), likely(digest.Permission, "rm a"), func(it *Case) { it.Hint.Wait = wait(digest.Permission, "seen") })},
+		{"waiting: waiting 5 min for permission to run `rm a`", when(blockedOn(digest.Permission), obscured, likelyPermission("rm a"))},
+		{"waiting: waiting 5 min for permission to run `rm a`", when(blockedOn(digest.Permission), child(turn(digest.Open), likelyPermission("rm a")))},
+		{"waiting: waiting 5 min at a dialog; its wording is unavailable (on no file and no pane)", when(blockedOn(digest.Dialog), likelyPermission("rm a"))},
+		{"waiting: waiting 5 min for permission to run `seen`", when(status(resolve.Blocked), likelyPermission("rm a"), func(it *Case) { it.Hint.Wait = wait(digest.Permission, "seen") })},
 	}.check(t, func(s Session) string { return string(s.State) + ": " + s.Now })
 }
 
@@ -83,16 +83,16 @@ func TestSubagents(t *testing.T) {
 		{"busy", when(child(unmarked, quietFor(1)))},
 		{"ended", when(child(unmarked, quietFor(9)))},
 		{"ended", when(child(unmarked, quietFor(30)), quietFor(60))},
-		{"ended", when(child(unmarked, quietFor(2), started(1)))},
+		{"ended", when(child(unmarked, quietFor(2), justStarted))},
 		{"unknown", when(child(unread))},
 		{"failed", when(child(turn(digest.Failed)))},
 		{"failed", when(child(status(resolve.Failed)))},
 		{"waiting", when(child(open, prompt(digest.Question, "Which?")))},
 		{"ended", when(child(prompt(digest.Question, "Which?")))},
-		{"waiting", when(child(open, likely(digest.Permission, "rm a")), blockedOn(digest.Permission))},
+		{"waiting", when(child(open, likelyPermission("rm a")), blockedOn(digest.Permission))},
 		{"busy", when(child(open), blockedOn(digest.Permission))},
-		{"busy", when(child(open, likely(digest.Permission, "rm a")), blockedOn(digest.Permission), likely(digest.Permission, "rm b"))},
-		{"busy", when(child(open, likely(digest.Permission, "rm a")), blockedOn(digest.Permission), status(resolve.Busy))},
+		{"busy", when(child(open, likelyPermission("rm a")), blockedOn(digest.Permission), likelyPermission("rm b"))},
+		{"busy", when(child(open, likelyPermission("rm a")), blockedOn(digest.Permission), status(resolve.Busy))},
 	}.check(t, func(s Session) string { return string(s.Subagents[0].State) })
 }
 
@@ -101,8 +101,8 @@ func TestAStartAfterTheLastWriteOfABusySessionIsForgotten(t *testing.T) {
 		it        *Case
 		forgotten bool
 	}{
-		{caseOf(status(resolve.Busy), started(1)), true}, {caseOf(status(resolve.Blocked), started(1)), true},
-		{caseOf(status(resolve.Idle), started(1)), false}, {caseOf(status(resolve.Busy)), false},
+		{caseOf(status(resolve.Busy), justStarted), true}, {caseOf(status(resolve.Blocked), justStarted), true},
+		{caseOf(status(resolve.Idle), justStarted), false}, {caseOf(status(resolve.Busy)), false},
 	} {
 		c.it.CheckClocks()
 		if c.it.Started.IsZero() != c.forgotten {
