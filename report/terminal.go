@@ -122,7 +122,7 @@ func (s *screen) word(pieces text) {
 }
 
 // command wraps a shell command so that it still runs when pasted: between its
-// words, with a backslash. A word that is too long is left to the terminal.
+// words, with its shell's mark. A word that is too long is left to the terminal.
 func (s *screen) command(sp span) {
 	s.makeRoom(uniseg.StringWidth(sp.words), true)
 	word, inQuotes := "", false
@@ -141,13 +141,21 @@ func (s *screen) command(sp span) {
 			continuation = 0
 		}
 		if s.spaces > 0 && s.column+1+width+continuation > s.width {
-			s.styled(sp, ` \`)
+			s.styled(sp, continuationOf(sp.words))
 			s.newline()
 		}
 		s.styled(sp, strings.Repeat(" ", s.spaces)+word)
 		word, s.column, s.spaces = "", s.column+s.spaces+width, 1
 	}
 	s.spaces = 0
+}
+
+// continuationOf returns what ends a line of a command that goes on. PowerShell has a mark of its own.
+func continuationOf(command string) string {
+	if strings.HasPrefix(command, "cd -LiteralPath ") || strings.HasPrefix(command, "$env:") {
+		return " `"
+	}
+	return ` \`
 }
 
 func (s *screen) makeRoom(width int, mayMove bool) {

@@ -58,7 +58,15 @@ func (it *Case) Clone() *Case {
 // Folder is the one that the session works in.
 func (it *Case) Folder() string { return cmp.Or(it.Dir, it.Digest.Dir) }
 
-func (it *Case) kind() string { return cmp.Or(it.Kind, it.Digest.Kind) }
+// kind is what the registry says, or else the transcript. A live session of an SDK may be a script's
+// run, until a second request or a question shows a person. An ended one must not be dropped on that doubt.
+func (it *Case) kind() string {
+	d := it.Digest
+	if d.Hosted && it.Live == resolve.Yes && d.Latest.Text == "" && d.End.Closing.Kind == "" && d.End.Prompt.Kind == "" {
+		return cmp.Or(it.Kind, "headless")
+	}
+	return cmp.Or(it.Kind, d.Kind)
+}
 
 // Family is the session and its children.
 func (it *Case) Family() []*Case { return append([]*Case{it}, it.Children...) }

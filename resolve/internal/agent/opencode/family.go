@@ -37,7 +37,7 @@ func KiloRow() agent.Row {
 	return member{
 		name: "kilo", aliases: []string{"kilocode", "kilo-code", "kilo-cli"}, commands: []string{"kilo", "kilocode"}, programs: []string{"kilo"},
 		helpers: "agent cloud config console daemon help plugin profile roll-call", titlePrefix: "Kilo CLI | ",
-		paths: []string{"/@kilocode/", "/.kilo", "/kilocode"},
+		paths: []string{"/@kilocode/", "/.kilo", "/kilocode", ".exe"}, // the editor does not run on Windows
 	}.row()
 }
 
