@@ -1,6 +1,7 @@
 package landed
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -112,12 +113,9 @@ func (r *repository) withChanges(l line) ([]*host.Commit, error) {
 	if len(l.commits) > mostCommits {
 		return nil, errTooLarge
 	}
-	lacking := slices.DeleteFunc(l.hashes(), func(hash string) bool { return r.side[hash].Changes != nil })
-	commits, err := r.git.WithChanges(lacking)
-	for _, c := range commits {
-		if known := r.side[c.Hash]; known != nil {
-			known.Changes = append([]host.Change{}, c.Changes...) // not nil, so that it is not asked for again
-		}
+	err := r.readChanges(l.hashes())
+	for _, c := range l.commits {
+		c.Changes = cmp.Or(r.withDiff[c.Hash], c).Changes
 	}
 	return l.commits, err
 }
@@ -169,13 +167,15 @@ func (r *repository) readTrunk(bases []string) error {
 	return nil
 }
 
-// changesOf returns the changes that one commit made, or none if git cannot tell.
+// changesOf returns one commit's changes, or none if they cannot be read.
 func (r *repository) changesOf(hash string) []host.Change {
-	key := [2]string{"", hash}
-	if _, ok := r.diffs[key]; !ok {
-		commits, err := r.git.WithChanges([]string{hash})
-		r.keepIfLate(err)
-		r.diffs[key] = append(commits, host.Commit{})[0].Changes
-	}
-	return r.diffs[key]
+	r.keepIfLate(r.readChanges([]string{hash}))
+	return cmp.Or(r.withDiff[hash], &host.Commit{}).Changes
+}
+
+// readChanges asks git for the changes of those commits whose changes are not known yet.
+func (r *repository) readChanges(hashes []string) error {
+	commits, err := r.git.WithChanges(slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return r.withDiff[hash] != nil }))
+	r.withDiff.add(commits)
+	return err
 }

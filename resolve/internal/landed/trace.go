@@ -262,12 +262,11 @@ func isApplied(stash, c *host.Commit, file string) bool {
 	})
 }
 
-// described returns commits with their changes, oldest first. It asks git for each only once.
+// described returns commits with their changes, oldest first.
 func (r *repository) described(hashes []string) (commits []*host.Commit) {
 	hashes = slices.Compact(slices.Sorted(slices.Values(hashes)))
-	lacking := slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return r.withDiff[hash] != nil })
-	r.withDiff.add(ask(r, func() ([]host.Commit, error) { return r.git.WithChanges(lacking) }))
-	r.load(lacking...)
+	r.err = cmp.Or(r.err, r.readChanges(hashes))
+	r.load(hashes...)
 	for _, hash := range hashes {
 		if c := r.withDiff[hash]; c != nil {
 			commits = append(commits, c)
