@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"sweep/digest"
 	"sweep/resolve/internal/host"
@@ -113,6 +114,8 @@ func TestIgnoredFiles(t *testing.T) {
 		}},
 		{"a script", lost("out/tool"), func(w *world) { w.session("wt").ship().run("mkdir out; echo '#!/bin/sh' >out/tool; chmod +x out/tool") }},
 		{"a copy", "held", func(w *world) { w.session("wt").ship().run("echo A=1 | tee .env >../api/.env") }},
+		{"a file whose original is a folder", lost(".env"), func(w *world) { w.session("wt").ship().run("mkdir ../api/.env; touch .env") }},
+		{"a file with no original", lost(".env"), func(w *world) { w.session("wt").ship().run("touch .env") }},
 		{"a changed copy", lost(".env"), func(w *world) { w.session("wt").ship().run("echo A=1 >../api/.env; echo A=2 >.env") }},
 		{"what an edit tool wrote", lost("dist/page"), func(w *world) { w.session("wt").ship(); w.session("wt").edit("dist/page") }},
 		{"what an edit tool wrote, deleted", "held", func(w *world) { w.session("wt").edit("dist/page").run("rm dist/page; touch dist/other").ship() }},
@@ -206,6 +209,30 @@ func TestCommits(t *testing.T) {
 		{"its branch deleted by the session", "held", func(w *world) {
 			w.session("wt").run(elsewhere).run("git branch -D side").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "side"}).ship()
 		}},
+		{"its branch deleted by the session before the commit", lost, func(w *world) {
+			w.session("wt").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "side"}).run(elsewhere).then("git branch -D side").ship()
+		}},
+		{"a worktree of its branch's name removed", lost, func(w *world) {
+			w.session("wt").run(elsewhere).then("git branch -D side").discarded(digest.Discard{Kind: digest.RemovedWorktree, What: "side"}).ship()
+		}},
+		{"dropped by somebody else as it deleted a branch", lost, func(w *world) {
+			w.session("wt").edit("b").run("commit").then("git reset -q --hard HEAD~").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "old"}).ship()
+		}},
+		{"amended in another worktree", "held", func(w *world) {
+			w.session("wt").run(elsewhere).then("cd ../api; git checkout -q side; echo y >b; git commit -qa --amend -m Mine; git push -q origin side; git checkout -q main")
+		}},
+		{"squashed by a later session's reset of other files", lost, func(w *world) {
+			w.session("wt").edit("a").run("commit").then("git reset -q --hard HEAD~; echo x >b; commit Other; git push -q origin HEAD")
+		}},
+		{"forgotten by git, beside an older commit with its subject", "no inspected repository has 1 of its commits", func(w *world) {
+			w.session("wt").then("peer 'echo x >a; commit Round; git push -q'").then("true").did(digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Round"})
+		}},
+		{"forgotten by git, beside an older squash with its subject", "no inspected repository has 1 of its commits", func(w *world) {
+			w.session("wt").then(`peer 'echo x >a; commit "Round (#7)"; git push -q'`).then("true").did(digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Round"})
+		}},
+		{"forgotten by git, and listed in a squash", "held", func(w *world) {
+			w.session("wt").did(digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Round"}).then(`peer 'git commit -q --allow-empty -m All -m "* Round"; git push -q'`)
+		}},
 		{"its branch deleted by somebody else", lost, func(w *world) {
 			w.session("wt").run(elsewhere).then("git branch -D side").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "other"}).ship()
 		}},
@@ -232,6 +259,33 @@ func TestPushesOfWhichGitKeepsNoRecord(t *testing.T) {
 		{"two commits in one push", "held", func(w *world) { w.sh("wt", narrow); w.session("wt").ship().edit("b").run("commit").ship() }},
 		{"somebody else's commit", "held", func(w *world) { w.sh("wt", narrow+"; echo x >a; commit"); w.session("wt").run("git push origin topic") }},
 		{"a commit after the push", "2 unpushed commits", func(w *world) { w.sh("wt", narrow); w.session("wt").ship().then("echo x >b; commit") }},
+		{"a quiet commit", "held", func(w *world) {
+			w.sh("wt", narrow)
+			s := w.session("wt").then("echo x >a; commit Quiet").did(digest.Work{Kind: digest.Commit, Text: "Quiet"}).run("git push origin topic")
+			s.work.Done[1].At = s.work.Done[0].At.Add(-time.Second) // a call has the time of its start
+		}},
+		{"a commit just after the push", "2 unpushed commits", func(w *world) {
+			w.sh("wt", narrow)
+			s := w.session("wt").ship()
+			w.clock = w.clock.Add(-30*time.Minute + 2*time.Second)
+			s.then("echo x >b; commit")
+		}},
+		{"a commit just after the push of a quiet one", "2 unpushed commits", func(w *world) {
+			w.sh("wt", narrow)
+			s := w.session("wt").edit("a").run("commit Quiet >/dev/null; git push origin topic")
+			s.work.Done = append([]digest.Work{{Kind: digest.Commit, Text: "Quiet", At: w.clock, Dir: s.path("wt")}}, s.work.Done...)
+			w.clock = w.clock.Add(-30*time.Minute + 2*time.Second)
+			s.then("echo x >b; commit Later")
+		}},
+		{"a push of another branch", one, func(w *world) {
+			w.sh("wt", narrow+"; git branch side")
+			w.session("wt").edit("a").run("commit; git push origin side")
+		}},
+		{"a push from another repository", one, func(w *world) {
+			w.sh("wt", narrow)
+			s := w.session("wt").ship()
+			s.work.Done[1].Dir = s.path("peer")
+		}},
 		{"a push that showed nothing", one, func(w *world) { w.sh("wt", narrow); w.session("wt").ship().work.Done[1].Moved = false }},
 		{"a remote that only the shell knew", one, func(w *world) { w.sh("wt", narrow); w.session("wt").ship().work.Done[1].Remote = "$R" }},
 		{"a branch that was deleted on the remote", one, func(w *world) { w.session("wt").ship().then("peer 'git push -q origin :topic'") }},
@@ -257,6 +311,16 @@ func TestEditedFiles(t *testing.T) {
 		}},
 		{"wiped", lost, func(w *world) {
 			w.session("api").edit("a").then("git checkout -q a; peer 'echo x >a; commit; git push -q'")
+		}},
+		{"committed by its owner, beside a commit of its own", "held", func(w *world) { w.session("api").edit("b").run("commit").edit("a").then("commit; git push -q") }},
+		{"committed by its owner and not pushed, after a commit of its own", "1 unpushed commit", func(w *world) {
+			w.session("api").ship().edit("a").then("git checkout -qb side; commit; git checkout -q main")
+		}},
+		{"wiped, beside a commit in another repository", lost, func(w *world) {
+			s := w.session("api").edit("a").then("git checkout -q a")
+			s.cwd = "peer"
+			s.edit("b").run("commit; git push -q")
+			s.cwd = "api"
 		}},
 		{"two wiped", "no later commit holds its edits of b and 1 other file", func(w *world) { w.session("api").edit("a").edit("b").then("git checkout -q .") }},
 		{"wiped after an earlier commit", lost, func(w *world) { w.session("api").ship().edit("a").then("git checkout -q a") }},
@@ -363,5 +427,90 @@ func TestHistoryIsReadOnceForAllSessions(t *testing.T) {
 	first := runs
 	if slices.ContainsFunc(footprints, func(f *Footprint) bool { return !reading.Audit(f, ToClose).Proven() }) || runs > first {
 		t.Errorf("git ran %d times for one session, and %d for all", first, runs)
+	}
+}
+
+func TestAFailureThatIsKeptProvesNothing(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.sh("wt", "git config remote.origin.fetch +refs/heads/main:refs/remotes/origin/main; echo x >b; commit")
+	w.session("wt").ship()
+	reading, footprints := w.read()
+	r, main, older := reading.repositoryOf(footprints[0].Own), strings.TrimSpace(w.sh("wt", "git rev-parse main")), strings.TrimSpace(w.sh("wt", "git rev-parse HEAD~"))
+	proofs := func() string { return fmt.Sprint(r.isReached(main), r.merged(main).held, r.wasSent(older, footprints)) }
+	_ = r.use(func() {
+		before := proofs()
+		r.keepIfLate(errors.New("a blob is missing"))
+		afterOther := proofs()
+		r.keepIfLate(host.ErrLate)
+		if got := before + ", " + afterOther + ", " + proofs(); got != "true true true, true true true, false false false" {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
+func TestWhoMayHaveEditedACheckout(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("api").edit("a")
+	written := w.clock
+	mayHave := func(from, to time.Duration) bool {
+		reading, footprints := w.read()
+		return reading.MayHaveEdited(footprints[0].Own, written.Add(from), written.Add(to))
+	}
+	if !mayHave(-time.Hour, time.Hour) || mayHave(-2*time.Hour, -time.Hour) || mayHave(time.Hour, 2*time.Hour) {
+		t.Error("only a session that was active as the file was written may have")
+	}
+	if w.sh("api", "rm b"); !mayHave(time.Hour, 2*time.Hour) {
+		t.Error("any may have deleted a file")
+	}
+}
+
+func TestASessionThatRemovedItsWorktree(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	for discard, want := range map[digest.Discard]bool{
+		{Kind: digest.RemovedWorktree, What: w.path("wt")}: true, {Kind: digest.RemovedWorktree, What: w.path("other")}: false, {Kind: digest.DeletedBranch, What: w.path("wt")}: false,
+	} {
+		w.sessions = nil
+		w.session("wt").discarded(discard)
+		if _, footprints := w.read(); footprints[0].RemovedOwnWorktree() != want {
+			t.Errorf("%v: want %v", discard, want)
+		}
+	}
+}
+
+func TestAnEditInARemovedNestedWorktreeIsNotItsRepositorys(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("api").edit(".tool/worktrees/w/a").then("rm -r .tool")
+	if _, footprints := w.read(); !footprints[0].Placed[0].In.Gone || footprints[0].Placed[0].Name != "a" {
+		t.Errorf("got %+v", footprints[0].Placed[0])
+	}
+}
+
+// Starting git is most of what a reading costs, so each answer is kept.
+func TestGitIsAskedNothingTwice(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("wt").run("sed -i.bak 1s/1/one/ long; rm long.bak").ship().edit("b").run("commit; git commit --amend -m Better; git push").
+		then("peer 'echo 31 >>long; commit'; squash; git checkout -q --detach main; git branch -qD topic")
+	w.session("api").run("git checkout -qb side").edit("c").ship().edit("c").then("commit")
+	var asked sync.Map
+	reading, footprints := w.read(func(m *host.Machine) {
+		run := m.Run
+		m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
+			if _, isRepeat := asked.LoadOrStore(fmt.Sprint(args), true); isRepeat {
+				t.Errorf("git was asked twice: %v", args)
+			}
+			return run(ctx, env, program, args...)
+		}
+	})
+	for range 2 {
+		for _, f := range footprints {
+			reading.Audit(f, ToClose)
+			_, _ = reading.Trace(f)
+		}
+		_, _ = reading.Branches(footprints[0].Own, now)
 	}
 }

@@ -51,6 +51,12 @@ func TestWhichBranchesAreListed(t *testing.T) {
 		{"a main checkout with an edit that a commit left out", "main uncommitted 0/0 [a], " + idle, func(w *world) { w.session("api").edit("a").then("git commit -q --allow-empty -m Other; git push -q") }},
 		{"a main checkout with a commit", "main uncommitted 1/1 [a notes], " + idle, func(w *world) { w.sh("api", "echo x >a; commit; touch notes") }},
 		{"a main checkout on an old, pushed branch", idle, func(w *world) { w.clock = now.Add(-20 * day); w.sh("api", "git checkout -qb old; "+pushed) }},
+		{"a main checkout with a change that a formatter may have made", idle, func(w *world) {
+			w.session("api").edit("a").then("git commit -q --allow-empty -m Other; git push -q").work.Edits[0].Doubtful = true
+		}},
+		{"a main checkout on a recent, pushed branch", "new pushed 0/1 [a], " + idle, func(w *world) { w.sh("api", "git checkout -qb new; "+pushed) }},
+		{"no commit yet", "fresh merged 0/0 []", func(w *world) { w.sh("wt", "git checkout -q --orphan fresh; git rm -qrf .") }},
+		{"no remote refs", "topic unpushed 1/1 [a]", func(w *world) { w.sh("wt", "git update-ref -d refs/remotes/origin/main; echo x >a; commit") }},
 		{"no remote", "topic unpushed 1/1 [a]", func(w *world) { w.sh("wt", "git remote remove origin; echo x >a; commit") }},
 		{"no remote, and squashed", "topic merged 0/1 [a]", func(w *world) {
 			w.sh("wt", "git remote remove origin; echo x >a; commit; cd ../api; git merge --squash topic; commit Squash")

@@ -106,6 +106,8 @@ func TestWhatARefHolds(t *testing.T) {
 		{"a change that was made, undone and made again, of which two were taken", "f:abcde>Abcde>AbCde>Abcde>AbCde", "f:abcde>abcdE>AbcdE>AbCdE>AbcdE", false},
 		{"a file that was changed back after the squash", "f:a>b g:abc>Abc>abc", "f:a>b g:abc>Abc", false},
 		{"steps with a merge between them", "f:abcde>Abcde|AbXde>AbXDe", "f:abcde>abcdE>AbcdE>AbcDE", false},
+		{"steps that a merge followed", "f:abcde>Abcde>AbCde|AbCdX>AbCdX", "f:abcde>abcdE>AbcdE>AbCdE", false},
+		{"steps with a merge between them, each of which was taken", "f:abcdefg>Abcdefg|AbXdefg>AbXdEfg", "f:abcdefg>abcdefG>AbcdefG>AbcdEfG", false},
 		{"a change of mode", "f:abc>*aBc", "f:abc>aBc", false},
 		{"a binary file that went another way", "f:#a>#b", "f:#a>#c", false},
 		{"no change at all", "f:a>b>a", "f:a>b>a", false},

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sweep/digest"
+	"sweep/resolve/internal/host"
 )
 
 // traced words the pieces of the world's first session. A landing is told by the number of its step, of which each takes half an hour.
@@ -62,6 +63,19 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 			w.session("wt").edit("a").run("commit A").edit("b").run("commit B").then("peer 'echo x >c; commit; git push -q'; git rebase -q origin/main")
 		}},
 		{"its branch renamed", "A on round", func(w *world) { w.session("wt").edit("a").run("commit A").then("git branch -m round") }},
+		{"on its branch and on a longer one", "A on round", func(w *world) {
+			w.session("wt").edit("a").run("commit A").then("git branch -m round; git checkout -qb later; echo x >b; commit")
+		}},
+		{"on its branch and on one that began there", "A on topic", func(w *world) { w.session("wt").edit("a").run("commit A").then("git branch copy") }},
+		{"sent to a review ref, and its branch deleted", "A on topic", func(w *world) {
+			w.session("wt").edit("a").run("commit A; git push origin HEAD:refs/for/main").then("git checkout -q --detach main; git branch -D topic")
+		}},
+		{"merged with a message of git's own", "Work on topic landed@3", func(w *world) {
+			w.session("wt").ship().then(merge(`-m \"Merge branch 'topic'\"`)).work.Done[0].Branch = ""
+		}},
+		{"when git cannot read its history", "A on topic; unknown", func(w *world) {
+			w.session("wt").then("echo x >a; commit A").did(digest.Work{Kind: digest.Commit, Text: "A", Branch: "topic"}).then("echo x >../api/.git/packed-refs")
+		}},
 		{"only on the remote", "Work on topic", func(w *world) { w.session("wt").ship().then("git checkout -q --detach main; git branch -D topic") }},
 		{"detached", "A on ", func(w *world) {
 			w.session("wt").run("git checkout -q --detach").edit("a").run("commit A").work.Done[0].Branch = ""
@@ -81,6 +95,10 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 	const theirs = "peer 'echo x >a; commit Theirs; git push -q'; git pull -q"
 	play(t, []story{
 		{"uncommitted", "edit on topic", func(w *world) { w.session("wt").edit("a") }},
+		{"restored by the session, and changed by its owner", "", func(w *world) { w.session("wt").edit("a").then("echo x >a").work.Edits[0].Undone = true }},
+		{"restored, beside another dirty file", "", func(w *world) { w.session("wt").edit("a").then("git checkout a; echo x >b") }},
+		{"in two checkouts", "edit on topic; edit on main*", func(w *world) { w.session("wt").edit("a").edit("../api/b") }},
+		{"committed by hand while detached", "A on ", func(w *world) { w.session("wt").then("git checkout -q --detach").edit("a").then("commit A") }},
 		{"restored", "", func(w *world) { w.session("wt").edit("a").then("git checkout a") }},
 		{"committed, and edited again", "A on topic; edit on topic", func(w *world) { w.session("wt").edit("a").then("commit A").edit("a") }},
 		{"committed by hand on two branches", "A on one landed@4 #7 Squashed; B on two", func(w *world) {
@@ -128,5 +146,43 @@ func TestWhetherSomethingMayHaveLanded(t *testing.T) {
 			t.Errorf("want %v", want)
 		}
 		w.sh("api", "git push -q")
+	}
+}
+
+func TestTheBranchThatAReflogShows(t *testing.T) {
+	// Each move is a checkout "FROM>TO", or the commit itself.
+	for log, want := range map[string]string{
+		"main>one commit one>two": "one", "main>one commit": "one", "commit two>main": "two", "commit": "",
+		"main>1234567 commit": "", "main>HEAD~2 commit": "", "main>cafe commit": "cafe", "main>release commit": "release",
+	} {
+		var moves []host.Move
+		for entry := range strings.FieldsSeq(log) {
+			moves = append(moves, host.Move{Hash: entry, Message: "commit: Work"})
+			if from, to, isCheckout := strings.Cut(entry, ">"); isCheckout {
+				moves[len(moves)-1].Message = "checkout: moving from " + from + " to " + to
+			}
+		}
+		if got := branchAt(moves, "commit", now); got != want {
+			t.Errorf("%s: got %q", log, got)
+		}
+	}
+	if got := branchAt([]host.Move{{Message: "checkout: moving from one to two", At: now.Add(time.Hour)}}, "rewritten", now); got != "one" {
+		t.Errorf("by its time alone: got %q", got)
+	}
+}
+
+func TestWhatMayHaveLandedWithoutAReflog(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("api")
+	since := w.clock
+	for _, c := range []struct {
+		script string
+		want   bool
+	}{{"true", false}, {"peer 'echo x >a; commit; git push -q'", true}} {
+		w.sh("api", c.script+"; git reflog expire --expire=all --all")
+		if reading, footprints := w.read(); reading.MayHaveLanded(footprints[0].Own, since) != c.want || reading.MayHaveLanded(host.Checkout{}, since) {
+			t.Errorf("after %s: want %v", c.script, c.want)
+		}
 	}
 }
