@@ -51,6 +51,11 @@ func TestUncommittedWork(t *testing.T) {
 		{"an old file in a linked worktree", one, func(w *world) { w.sh("wt", "echo x >b"); w.session("wt") }},
 		{"an old staged file", one, func(w *world) { w.sh("api", "echo x >b; git add b"); w.session("api").run("true") }},
 		{"a deletion", one, func(w *world) { w.sh("api", "rm b"); w.session("api").run("true") }},
+		{"an old repository within it", "held", func(w *world) { w.sh("api", "git init -q d; touch d/f"); w.session("api").run("true") }},
+		{"an old repository within it that is too large to look through", one, func(w *world) {
+			w.sh("api", "git init -q d; cd d; seq 5001 | xargs touch")
+			w.session("api").run("true")
+		}},
 		{"a new file", one, func(w *world) { w.session("api").ship().then("mkdir d; touch d/f") }},
 		{"its own edit", one, func(w *world) { w.session("api").ship().edit("b") }},
 		{"a main checkout at which it only looked", "held", func(w *world) { w.session("api").then("touch f") }},
@@ -94,6 +99,7 @@ func TestUncommittedWork(t *testing.T) {
 		{"a stash that names no branch", "a stash made since it began", func(w *world) {
 			w.session("wt").ship().then("echo x >b; git stash store -m autostash $(git stash create); git checkout b")
 		}},
+		{"another worktree's stash, before a commit of its own", "held", func(w *world) { w.session("wt").then("cd ../api; echo x >b; git stash").ship() }},
 		{"an old stash, and another worktree's", "held", func(w *world) {
 			w.sh("wt", "echo x >b; git stash")
 			w.session("wt").ship().then("cd ../api; echo x >b; git stash")
@@ -175,6 +181,15 @@ func TestCommits(t *testing.T) {
 			s.work.Trials = []digest.Work{{Kind: digest.Commit, Text: "Trial"}}
 		}},
 
+		{"somebody else's, beside one of its own in a temporary folder", "held", func(w *world) {
+			w.session("wt").ship().then("cd ../api; git checkout -qb side; echo x >b; commit Side; git checkout -q main").work.Trials = []digest.Work{{Kind: digest.Commit, Text: "Trial"}}
+		}},
+		{"its content on a colleague's branch", one, func(w *world) {
+			w.session("wt").then("echo x >a").run("commit").then("peer 'echo x >a; commit Theirs; git push -q origin HEAD:theirs'")
+		}},
+		{"its branch deleted by the session, which left the commit by a checkout", "held", func(w *world) {
+			w.session("wt").run(elsewhere + "; git branch -D side; echo y >b; commit Again; git push origin HEAD").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "side"})
+		}},
 		{"amended by its owner", "held", func(w *world) {
 			w.session("wt").edit("a").run("commit").then("echo x >a; git commit -qa --amend -m Mine; git push -q origin HEAD")
 		}},
@@ -276,6 +291,14 @@ func TestPushesOfWhichGitKeepsNoRecord(t *testing.T) {
 			s.work.Done = append([]digest.Work{{Kind: digest.Commit, Text: "Quiet", At: w.clock, Dir: s.path("wt")}}, s.work.Done...)
 			w.clock = w.clock.Add(-30*time.Minute + 2*time.Second)
 			s.then("echo x >b; commit Later")
+		}},
+		{"a commit in another folder just before the push", "held", func(w *world) {
+			w.sh("wt", narrow)
+			s := w.session("wt").edit("a").run("commit")
+			s.cwd = "api"
+			s.edit("b").run("commit; git push -q")
+			s.cwd = "wt"
+			s.run("git push origin HEAD").then("git checkout -q --detach main; git branch -qD topic")
 		}},
 		{"a push of another branch", one, func(w *world) {
 			w.sh("wt", narrow+"; git branch side")
@@ -512,5 +535,26 @@ func TestGitIsAskedNothingTwice(t *testing.T) {
 			_, _ = reading.Trace(f)
 		}
 		_, _ = reading.Branches(footprints[0].Own, now)
+	}
+}
+
+func TestWhichMovesMakeACommit(t *testing.T) {
+	for message, want := range map[string]bool{
+		"commit: Round": true, "commit (amend): Round": true, "rebase (pick): Round": true, "merge topic: Merge made by the 'ort' strategy.": true,
+		"checkout: moving from a to b": false, "reset: moving to HEAD~": false, "rebase (start): checkout main": false,
+		"rebase (finish): returning to refs/heads/a": false, "rebase (finish): refs/heads/a onto 1234567": false, "pull: Fast-forward": false,
+	} {
+		if makesCommit(host.Move{Hash: "1234567", Message: message}) != want {
+			t.Errorf("%s: want %v", message, want)
+		}
+	}
+}
+
+func TestARepositoryIsKnownByItsMainCheckout(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("wt")
+	if reading, _ := w.read(); reading.Repositories()[0].Worktree != w.path("api") {
+		t.Errorf("got %v", reading.Repositories())
 	}
 }

@@ -76,6 +76,9 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		{"when git cannot read its history", "A on topic; unknown", func(w *world) {
 			w.session("wt").then("echo x >a; commit A").did(digest.Work{Kind: digest.Commit, Text: "A", Branch: "topic"}).then("echo x >../api/.git/packed-refs")
 		}},
+		{"squashed, and its branch deleted beside one that still has it", "Work on topic landed@3 #7 Squashed", func(w *world) {
+			w.session("wt").ship().then("squash; git checkout -qb next; git branch -qD topic")
+		}},
 		{"only on the remote", "Work on topic", func(w *world) { w.session("wt").ship().then("git checkout -q --detach main; git branch -D topic") }},
 		{"detached", "A on ", func(w *world) {
 			w.session("wt").run("git checkout -q --detach").edit("a").run("commit A").work.Done[0].Branch = ""
@@ -118,6 +121,15 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		{"committed at once from its owner's other clone", "Theirs on main* landed@2", func(w *world) { w.session("api").edit("a").then("git checkout a; " + theirs) }},
 		{"committed here under another name", "A on main*", func(w *world) {
 			w.session("api").edit("a").then("GIT_AUTHOR_EMAIL=bot@example.com commit A; peer 'echo x >b; commit; git push -q'; git pull -q --no-rebase --no-edit")
+		}},
+		{"thrown away, and a colleague's change rebased onto", "", func(w *world) {
+			w.session("api").edit("a").then("git checkout a; peer 'echo x >a; GIT_AUTHOR_EMAIL=peer@example.com commit Theirs; git push -q'; git rebase -q origin/main")
+		}},
+		{"stashed, and only another file of that committed", "edit on main*", func(w *world) {
+			w.session("api").edit("a").then("echo x >b; git stash").then("echo x >a; commit Urgent")
+		}},
+		{"stashed, and committed under another name", "edit on main*", func(w *world) {
+			w.session("api").edit("a").then("git stash").then("git show stash:a >b; echo x >a; commit Urgent")
 		}},
 		{"stashed", "edit on main*", func(w *world) { w.session("api").edit("a").then("git stash") }},
 		{"stashed for an urgent fix", "edit on main*", func(w *world) {

@@ -154,6 +154,7 @@ func TestAnOutcomeTellsOfItsSpan(t *testing.T) {
 		{"in-progress A; B; C [a] +1", when(commit("A", "x", 9), commit("B", "x", 8), commit("B", "x", 7), commit("Merge main", "x", 6), commit("C", "x", 5), commit("D", "x", 4))},
 		{"in-review Title 7 [a] #7", when(commit("A", "x", 9), commit("B", "x", 8), commit("C", "x", 5), commit("D", "x", 4), opened("7", "x", 3))},
 		{"{api 1}", when()},
+		{"blocked A [a]", when(commit("A", "topic", 90), landed(80, 0), lastAsked(50), turn(digest.Failed))},
 		{"{api 1}", when(old, landed(800, 0), edited("/api", "a.go", 900), lastAsked(50), did(digest.Deploy, "make deploy", 900))},
 		{"", when(edited("/api", "scrapped.go", 9))},
 		{"", when(quietFor(900))},
@@ -197,6 +198,15 @@ func TestOutcomesOfAnotherHost(t *testing.T) {
 			if strings.Join(got, " ") != want {
 				t.Errorf("case %d of %s: got %v", i, want, got)
 			}
+		}
+	}
+}
+
+func TestWorkOnNoBranchIsTheSameOnlyByItsSessions(t *testing.T) {
+	ours := Outcome{Project: "api", Sessions: []string{"a"}, At: ago(50)}
+	for session, want := range map[string]int{"a": 1, "b": 2} {
+		if got := today.MergeOutcomes([]Outcome{ours}, []Outcome{{Project: "api", Sessions: []string{session}, At: ago(9)}}); len(got) != want {
+			t.Errorf("with session %s: got %v", session, got)
 		}
 	}
 }
