@@ -42,6 +42,7 @@ func setUp(env *testscript.Env, system System) error {
 	env.Vars = append(env.Vars, "HOME="+root.Home(), "TMUX_TMPDIR="+env.WorkDir, "SHELL=/bin/sh", "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=Dev", "GIT_COMMITTER_EMAIL=dev@example.com",
 		"GIT_AUTHOR_DATE="+Now.Add(-5*time.Minute).Format(time.RFC3339), "GIT_COMMITTER_DATE="+Now.Add(-5*time.Minute).Format(time.RFC3339))
+	env.Setenv("GORACE", "atexit_sleep_ms=0") // or each sweep under -race ends with a second's sleep
 	if system != Windows {
 		sockets, err := os.MkdirTemp("/tmp", "sweep") // a socket's path must be shorter than a Mac's work folder is
 		if err != nil {
