@@ -33,7 +33,9 @@ func (f *flags) fixedText() (string, error) {
 func (f *flags) usage() string {
 	const helpColumn, width = 24, 80
 	var b strings.Builder
-	b.WriteString("Usage: sweep [flags]\n\nReports on your coding agents' sessions: what to answer, resume and close, and\nwhat could not be read. It changes nothing.\n")
+	b.WriteString("Usage: sweep [flags]\n\n")
+	b.WriteString("Reports on your coding agents' sessions: what to answer, resume and close, and\n")
+	b.WriteString("what could not be read. It changes nothing.\n")
 	group := ""
 	for _, d := range f.definitions() {
 		if d.group != group {

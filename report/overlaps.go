@@ -42,7 +42,9 @@ func (c *composer) overlapLine(o sweep.Overlap, withPlans bool) text {
 		if o.Kind == sweep.OverlapFile { // as an older sweep tells it
 			return slices.Concat(plain("In "+o.What+": "), all(names), plain(" have edited it in different worktrees."))
 		}
-		return slices.Concat(plain("In "+o.What+": "), all(names), plain(" have uncommitted edits in this one worktree"), around(", and share ", some(o.Files, plain), ""), plain("."))
+		who := slices.Concat(plain("In "+o.What+": "), all(names))
+		shared := around(", and share ", some(o.Files, plain), "")
+		return slices.Concat(who, plain(" have uncommitted edits in this one worktree"), shared, plain("."))
 	}
 	var clashing, others []text
 	for _, name := range o.Branches {

@@ -125,7 +125,9 @@ func (r *run) isSettledByGit() bool {
 
 func (r *run) wasNotFound() bool {
 	program := r.Args[0]
-	return field.ContainsAny(strings.ToLower(r.output), program+": command not found", "command not found: "+program, program+": not found", "'"+program+"' is not recognized")
+	return field.ContainsAny(strings.ToLower(r.output),
+		program+": command not found", "command not found: "+program,
+		program+": not found", "'"+program+"' is not recognized")
 }
 
 // toolAttempt is the attempt of a call that runs no command, and false if it only looks or its result is unknown.

@@ -10,7 +10,9 @@ import (
 const (
 	lookingPrograms = "cat|bat|head|tail|less|ls|eza|tree|find|fd|grep|egrep|rg|ag|sed|awk|jq|yq|wc|sort|uniq|cut|tr|nl|column|diff|cmp|comm|stat|file|du|df|" +
 		"pwd|echo|printf|test|[|:|true|false|exit|sleep|which|type|whereis|basename|dirname|realpath|readlink|date|whoami|uname|env|printenv|ps|pgrep|lsof|" +
-		"xxd|od|strings|md5sum|shasum|sha256sum|sweep|get-content|get-childitem|get-item|get-command|get-location|select-string|select-object|test-path|write-output|write-host"
+		"xxd|od|strings|md5sum|shasum|sha256sum|sweep|" +
+		"get-content|get-childitem|get-item|get-command|get-location|" +
+		"select-string|select-object|test-path|write-output|write-host"
 	lookingVerbsOfGit = "status|log|diff|show|grep|blame|ls-files|ls-tree|ls-remote|rev-parse|rev-list|describe|cat-file|merge-base|shortlog|reflog|" +
 		"show-ref|for-each-ref|name-rev|check-ignore|symbolic-ref|cherry|range-diff|diff-tree|diff-index|fetch"
 )

@@ -97,6 +97,9 @@ func showsFailedCI(r *run) bool {
 
 // showsMisuse reports whether a command failed for a wrong flag, name or folder, and so never tried its work.
 func showsMisuse(output string) bool {
-	return field.ContainsAny(strings.ToLower(output[:min(len(output), 2048)]), "usage:", "unknown flag", "unknown option", "unknown command", "unrecognized", "invalid option",
-		"no such file", "missing script", "no rule to make target", "no tests ran", "no test files found", "not found", "cannot find", "no module named")
+	start := strings.ToLower(output[:min(len(output), 2048)])
+	return field.ContainsAny(start,
+		"usage:", "unknown flag", "unknown option", "unknown command", "unrecognized", "invalid option",
+		"no such file", "missing script", "no rule to make target", "no tests ran", "no test files found",
+		"not found", "cannot find", "no module named")
 }

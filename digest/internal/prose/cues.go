@@ -11,7 +11,8 @@ const (
 		^want, ^do you want, ^would you like, ^ready to, ^ready for, ^ok to, ^okay to, ^worth`
 	// condition and ability together are an offer with no question mark: "If you want, I can…".
 	condition cue = `if you want, if you'd like, if you would like, if you like, if you prefer, if you'd prefer, if you'd rather,
-		if you wish, if useful, if helpful, if that helps, if desired, if wanted, when you want, when you're ready, whenever you're ready, whenever you want, whenever you like, if needed, if you need`
+		if you wish, if useful, if helpful, if that helps, if desired, if wanted, when you want, when you're ready,
+		whenever you're ready, whenever you want, whenever you like, if needed, if you need`
 	ability cue = `i can, i could, i'll, i will, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me, ready to commit, ready to push, next step, next steps`
 	// So are letMeKnow and wish.
 	letMeKnow cue = `let me know if`
@@ -20,13 +21,19 @@ const (
 	invitation cue = `say the word, say so, ^happy to, ^ready to commit, ^ready to amend, ^ready to push`
 	// request needs something from the user, with no question mark.
 	request cue = `^please, ^tell me, and tell me, then tell me, ^let me know which, ^let me know what, ^let me know how,
-		^let me know whether, ^let me know when, ^let me know once, ^let me know where, ^let me know your, ^let me know the, and let me know,
-		then let me know, ^give me, ^send me, ^paste, and paste, then paste, ^share the, and share, ^reply with, ^confirm, ^try again, ^try it now, ^pick one, ^choose,
+		^let me know whether, ^let me know when, ^let me know once, ^let me know where, ^let me know your,
+		^let me know the, and let me know,
+		then let me know, ^give me, ^send me, ^paste, and paste, then paste, ^share the, and share, ^reply with,
+		^confirm, ^try again, ^try it now, ^pick one, ^choose,
 		^ping me, and report back, i need you to, i need your, i'll need you to, i'd need you to, i need from you, i need to know,
-		need your input, need your decision, need your approval, needs your, waiting for your, waiting on your, waiting on you, wait for your,
-		awaiting your, once you confirm, once you approve, once you decide, once you've, until you confirm, until you pick, your call$, up to you$,
-		on your go, your go ahead, your green light, your sign off, ready when you are, when you've confirmed, after you confirm, once you confirm,
-		once you give, once you say, until you say, blocked on you, need a decision, need you to, say go, and confirm, then confirm, tell me which`
+		need your input, need your decision, need your approval, needs your, waiting for your, waiting on your,
+		waiting on you, wait for your,
+		awaiting your, once you confirm, once you approve, once you decide, once you've, until you confirm,
+		until you pick, your call$, up to you$,
+		on your go, your go ahead, your green light, your sign off, ready when you are, when you've confirmed,
+		after you confirm, once you confirm,
+		once you give, once you say, until you say, blocked on you, need a decision, need you to, say go, and confirm,
+		then confirm, tell me which`
 	// retry asks for another attempt, on whose result the work waits.
 	retry cue = `^retry, ^re run, ^rerun, ^retest, ^re test, and retest, and retry, and rerun, and re run, and try again, give it a try, give it another, ^try it again, ^try that, ^try your, ^run it again, ^run the command again`
 	// So does act, together with followUp.
@@ -37,7 +44,8 @@ const (
 	// deciding starts a question that asks for a decision, although it names nobody.
 	deciding cue = `^should, ^shall, ^do, ^does, ^is, ^are, ^can, ^keep, ^go, ^proceed, ^ok, ^okay`
 	// addressed marks a question as meant for the user, wherever in the message it stands.
-	addressed cue = `want me to, like me to, shall i, shall we, should i, should we, do you, did you, would you, could you, can you, are you,
+	addressed cue = `want me to, like me to, shall i, shall we, should i, should we, do you, did you, would you,
+		could you, can you, are you,
 		have you, will you, your call, you prefer, you want, you'd like, ^want, ^which, sound good, sound right, sounds good`
 	// personal is a weaker sign of the same.
 	personal cue = `i, me, we, your, or, ok, okay, intended`
@@ -49,36 +57,47 @@ const (
 
 // What only looks like turning to the user.
 const (
-	courtesy cue = `anything else, any questions, any other questions, have questions, further questions, need anything, need help, need more,
-		need any, any changes, any adjustments, any tweaks, any issues, any problems, run into, how it goes, how can i help, how may i help,
+	courtesy cue = `anything else, any questions, any other questions, have questions, further questions,
+		need anything, need help, need more,
+		need any, any changes, any adjustments, any tweaks, any issues, any problems, run into, how it goes,
+		how can i help, how may i help,
 		what can i help, feel free, hope this, hope that, please note, happy to help`
 	// service keeps a real offer from passing for courtesy.
 	service cue = `want me to, like me to, should i`
 	// why starts a question that is rhetorical if anything follows it.
 	why cue = `^why`
 	// answer starts the sentence after a question that the agent answers itself.
-	answer cue = `^yes, ^no, ^nope, ^yep, ^because, ^not really, ^not quite, ^turns out, ^it turns out, ^the answer, ^short answer, ^let me check,
+	answer cue = `^yes, ^no, ^nope, ^yep, ^because, ^not really, ^not quite, ^turns out, ^it turns out, ^the answer,
+		^short answer, ^let me check,
 		^let me look, ^let me see`
 	// stub is a sentence that tells nothing.
-	stub cue = `^done$, ^all done$, ^perfect$, ^great$, ^excellent$, ^good$, ^ok$, ^okay$, ^sure$, ^got it$, ^understood$, ^all set$, ^success$,
+	stub cue = `^done$, ^all done$, ^perfect$, ^great$, ^excellent$, ^good$, ^ok$, ^okay$, ^sure$, ^got it$,
+		^understood$, ^all set$, ^success$,
 		^fixed$, ^good catch$, ^good question$, ^great question$, ^good point$, ^you're right$, ^you're absolutely right$, ^summary$,
-		^here's a summary$, ^here's the summary$, ^here's what i did$, ^here's what changed$, ^here's what i found$, ^here's what was done$`
+		^here's a summary$, ^here's the summary$, ^here's what i did$, ^here's what changed$, ^here's what i found$,
+		^here's what was done$`
 	// leadIn only announces what follows.
-	leadIn cue = `^here's, ^here is, ^here are, ^below is, ^below are, ^let me summarize, ^let me provide, ^let me give, ^let me present, ^now i have, ^i now have,
-		^i have enough, ^i have everything, ^now i understand, ^now i can see, ^now i see, as follows$, ^summary of, ^to summarize$, ^in summary$`
+	leadIn cue = `^here's, ^here is, ^here are, ^below is, ^below are, ^let me summarize, ^let me provide,
+		^let me give, ^let me present, ^now i have, ^i now have,
+		^i have enough, ^i have everything, ^now i understand, ^now i can see, ^now i see, as follows$, ^summary of,
+		^to summarize$, ^in summary$`
 	// dangling ends a sentence that says nothing without what follows its colon.
 	dangling cue = `as$, see$, is$, are$, be$, like$, use$, run$, to$, with$, following$, this$, shows$, now$, by$, was$, from$`
 	// standing tells where the work stands.
-	standing cue = `still, not yet, yet, remaining, remains, remain, uncommitted, not committed, unpushed, not pushed, left, next, pending, blocked, ready, pass, passes, passing,
-		passed, green, fail, fails, failing, failed, committed, pushed, merged, haven't, didn't, did not, couldn't, could not, untested, recommend, verdict, bottom line`
+	standing cue = `still, not yet, yet, remaining, remains, remain, uncommitted, not committed, unpushed, not pushed,
+		left, next, pending, blocked, ready, pass, passes, passing,
+		passed, green, fail, fails, failing, failed, committed, pushed, merged, haven't, didn't, did not, couldn't,
+		could not, untested, recommend, verdict, bottom line`
 )
 
 // What tells an optional extra from a go-ahead that the work waits for.
 const (
 	extra cue = `also, too, as well, additionally, while i'm, more, any of these, any other, further, later`
 	// goAhead is the work itself, still to do.
-	goAhead cue = `proceed, go ahead, continue, implement, apply, start, begin, fix, patch, me to do, move on, move to, go with, do that, do it, do this,
-		make that change, make this change, make these changes, make the change, make those changes, instead, before continuing, before i, before we, refactor it, tackle it`
+	goAhead cue = `proceed, go ahead, continue, implement, apply, start, begin, fix, patch, me to do, move on,
+		move to, go with, do that, do it, do this,
+		make that change, make this change, make these changes, make the change, make those changes, instead,
+		before continuing, before i, before we, refactor it, tackle it`
 	// confirmation asks the user to check something before the agent acts.
 	confirmation cue = `confirm, confirms, confirmed, sound good, sound right, look right, look good, looks right, is that right, is that ok, your ok, approve`
 	// diagnosis says that something is wrong or planned, so that an offer to act on it is the work itself.
@@ -88,21 +107,29 @@ const (
 	// handOver is what follows finished work.
 	handOver cue = `commit, commits, committed, committing, push, pushing, close it, pr, pull request, merge it, open an issue, open that issue, file an issue, clean up, clean that up`
 	// delivered says that the request was carried out.
-	delivered cue = `^done, ^fixed, ^added, ^updated, ^implemented, ^created, ^removed, ^pushed, ^committed, ^merged, ^applied, ^renamed, ^wrote, ^all set,
-		i've added, i've updated, i've fixed, i've implemented, i've created, i've removed, i added, i updated, i fixed, i implemented, i created, i removed,
+	delivered cue = `^done, ^fixed, ^added, ^updated, ^implemented, ^created, ^removed, ^pushed, ^committed, ^merged,
+		^applied, ^renamed, ^wrote, ^all set,
+		i've added, i've updated, i've fixed, i've implemented, i've created, i've removed, i added, i updated, i fixed,
+		i implemented, i created, i removed,
 		is done, are done, is fixed, are fixed, is complete, is now, are now, tests pass, all pass, all green, passes, passing`
 )
 
 // What says that something is left. Each vetoes "close", unless the sentence has an excuse.
 const (
 	// unfinished is work that remains.
-	unfinished cue = `not done yet, not yet done, not finished, unfinished, not yet implemented, not implemented yet, is not implemented, isn't implemented, are not implemented,
-		still to do, is still to be, are still to be, left to do, remains to be, remain to be, yet to be, still open$, still pending, still outstanding, still missing, still needs, still need, still has to, still have to,
-		still running, still in progress, still working, still watching, still waiting, i'm holding, i stopped here, i stopped at, i stopped after, stopping here, pausing here, ^waiting on, ^waiting for, ^awaiting, i'm waiting,
-		only partly, only partially, partially done, partially implemented, half done, is a stub, are stubs, are still stubs, as wip, work in progress, i ran out of,
-		i haven't yet, i have not yet, i didn't get to, i did not get to, i haven't gotten to, i haven't started, haven't done, i skipped, i left out, i deferred, for a follow up`
+	unfinished cue = `not done yet, not yet done, not finished, unfinished, not yet implemented, not implemented yet,
+		is not implemented, isn't implemented, are not implemented,
+		still to do, is still to be, are still to be, left to do, remains to be, remain to be, yet to be, still open$,
+		still pending, still outstanding, still missing, still needs, still need, still has to, still have to,
+		still running, still in progress, still working, still watching, still waiting, i'm holding, i stopped here,
+		i stopped at, i stopped after, stopping here, pausing here, ^waiting on, ^waiting for, ^awaiting, i'm waiting,
+		only partly, only partially, partially done, partially implemented, half done, is a stub, are stubs,
+		are still stubs, as wip, work in progress, i ran out of,
+		i haven't yet, i have not yet, i didn't get to, i did not get to, i haven't gotten to, i haven't started,
+		haven't done, i skipped, i left out, i deferred, for a follow up`
 	// leftOver heads, or leads in to, a list of such work.
-	leftOver cue = `^remaining$, ^remaining work, ^remaining for, ^remaining steps, ^remaining tasks, ^remaining items, ^what remains, ^what's left, ^still to do, ^still open, ^left to do, ^todo$, ^to do$,
+	leftOver cue = `^remaining$, ^remaining work, ^remaining for, ^remaining steps, ^remaining tasks,
+		^remaining items, ^what remains, ^what's left, ^still to do, ^still open, ^left to do, ^todo$, ^to do$,
 		^not done$, ^outstanding$, ^open items, ^manual steps, ^action required, ^action needed, ^before deploying, ^known failures`
 	// provisional and standIn together are such work too: "It just returns 501 for now."
 	provisional cue = `for now, for the moment, for the time being`
@@ -113,19 +140,26 @@ const (
 	some   cue = `only, one, two, three, four, five, few, several, other, rest, last`
 	remain cue = `remain$, remains$, left$, remaining$, to go$, outstanding$, running$, pending$`
 	// failure is something that fails now, or is blocked.
-	failure cue = `still fail, still fails, still failing, still broken, still red, still stale, still crashes, still errors, tests fail$, test fails$, tests are failing, test is failing, is red, are red, is blocked, still blocked,
-		i'm blocked, i am blocked, ^blocked, i couldn't, i could not, i can't, i cannot, i was unable, i wasn't able, i was not able, ^couldn't, ^could not, ^unable to,
+	failure cue = `still fail, still fails, still failing, still broken, still red, still stale, still crashes,
+		still errors, tests fail$, test fails$, tests are failing, test is failing, is red, are red, is blocked,
+		still blocked,
+		i'm blocked, i am blocked, ^blocked, i couldn't, i could not, i can't, i cannot, i was unable, i wasn't able,
+		i was not able, ^couldn't, ^could not, ^unable to,
 		ci fails, build fails, ci is failing, build is failing, build is broken, does not compile, doesn't compile`
 	// So is pastFailure, unless the sentence goes on to a recovery.
-	pastFailure cue = `deploy failed, deployment failed, build failed, push failed, commit failed, migration failed, ci failed, tests failed, job failed, publish failed, release failed,
+	pastFailure cue = `deploy failed, deployment failed, build failed, push failed, commit failed, migration failed,
+		ci failed, tests failed, job failed, publish failed, release failed,
 		upload failed, was rejected, ended with errors, did not go through, didn't go through`
 	recovery cue = `and pushed, then pushed, so i fixed, which i fixed, and i fixed, went through, retry succeeded, retry passed, retry worked, then succeeded, then passed`
 	// So are still and failures together.
 	still    cue = `still`
 	failures cue = `failure, failures, failing`
 	// manual is a step that the user must take.
-	manual cue = `you'll need to, you will need to, you need to, you still need, you must, you'll have to, you will have to, you have to, you'll want to run, you should run, you should rotate, remember to, don't forget,
-		^restart your, ^reload your, ^make sure to, ^make sure you, ^be sure to, on your plate, left for you, up to you to, needs to be run, must be run, has to be run, needs a manual, requires a manual, must be set, needs to be set`
+	manual cue = `you'll need to, you will need to, you need to, you still need, you must, you'll have to,
+		you will have to, you have to, you'll want to run, you should run, you should rotate, remember to, don't forget,
+		^restart your, ^reload your, ^make sure to, ^make sure you, ^be sure to, on your plate, left for you,
+		up to you to, needs to be run, must be run, has to be run, needs a manual, requires a manual, must be set,
+		needs to be set`
 	// So are afterwards and step together: "After this lands, run:"
 	afterwards cue = `^after, ^once, ^before, ^when this, ^when it`
 	step       cue = `^run, ^re run, ^rerun, ^tag, ^deploy, ^redeploy, ^restart, ^publish, ^set, ^rotate, ^apply, ^trigger`
@@ -134,8 +168,12 @@ const (
 	// gitStep is the one kind of step that is left to the user as a matter of course.
 	gitStep cue = `to commit, to push, to merge, to review, to pull, must commit, must push, must merge`
 	// excuse takes back what a sentence seems to say.
-	excuse cue = `no longer, nothing, none, no remaining, no more, no need, no other, not need, don't need, won't need, ^no, if, unless, ^otherwise, when you, in case, will still, would still, ^what to do, ^how to, ^problem$, ^root cause$, ^confirmed, ^verified, used to, previously, originally,
-		pre existing, preexisting, unrelated, was there before, were there before, already failing, also fails on, also fail on, now pass, now passes, now works, as expected, as intended, on purpose, by design, as you asked, as requested,
+	excuse cue = `no longer, nothing, none, no remaining, no more, no need, no other, not need, don't need,
+		won't need, ^no, if, unless, ^otherwise, when you, in case, will still, would still, ^what to do, ^how to,
+		^problem$, ^root cause$, ^confirmed, ^verified, used to, previously, originally,
+		pre existing, preexisting, unrelated, was there before, were there before, already failing, also fails on,
+		also fail on, now pass, now passes, now works, as expected, as intended, on purpose, by design, as you asked,
+		as requested,
 		i can't see why, i couldn't find any, i could not find any, i couldn't confirm, i can't think`
 )
 
@@ -157,14 +195,19 @@ const (
 )
 
 // instruction is how a person starts a request.
-const instruction cue = `please, can you, could you, can we, i want, i need, i'd like, let's, we need, we should, ^fix, ^help, ^add, ^make, ^update, ^implement, ^review,
+const instruction cue = `please, can you, could you, can we, i want, i need, i'd like, let's, we need, we should,
+		^fix, ^help, ^add, ^make, ^update, ^implement, ^review,
 	^explain, ^investigate, ^look, ^find, ^check, ^why, ^what, ^how, ^write, ^create, ^remove, ^debug, ^figure, ^address, ^use`
 
 // What a person says to end a session. "Wrap" alone is mostly about code.
 const (
-	wrapCommand cue = `^wrap$, ^wrap up$, ^wrapup$, ^wrap session$, ^session wrap$, ^end session$, ^session end$, ^close session$, ^handoff$,
+	wrapCommand cue = `^wrap$, ^wrap up$, ^wrapup$, ^wrap session$, ^session wrap$, ^end session$, ^session end$,
+		^close session$, ^handoff$,
 		^hand off$, ^done$, ^bye$, ^eod$, ^sign off$, ^signoff$`
-	wrapUp cue = `wrap up$, wrap it up$, wrap this up$, wrap things up$, wrap up here, wrap up for, wrap it up for, wrap up the session, wrap up this session,
-		let's wrap$, that's a wrap, ^wrap$, that's all$, that's all for, that's it for, we're done$, we are done$, we're done here, done for today, done for the day,
-		done for now, call it a day, end the session, end this session, close the session$, close this session, let's stop here, ^goodbye$, ^bye$, ^good night$`
+	wrapUp cue = `wrap up$, wrap it up$, wrap this up$, wrap things up$, wrap up here, wrap up for, wrap it up for,
+		wrap up the session, wrap up this session,
+		let's wrap$, that's a wrap, ^wrap$, that's all$, that's all for, that's it for, we're done$, we are done$,
+		we're done here, done for today, done for the day,
+		done for now, call it a day, end the session, end this session, close the session$, close this session,
+		let's stop here, ^goodbye$, ^bye$, ^good night$`
 )

@@ -19,15 +19,22 @@ func wordSet(words string) func() map[string]bool {
 
 var (
 	// assentWords are all the words of a message that only agrees, picks an option or thanks.
-	assentWords = wordSet(`y yes yeah yep yup ya ok okay k kk sure fine good great nice cool perfect awesome excellent amazing lovely brilliant alright right correct exactly
-		agreed agree approved approve confirmed confirm lgtm sounds looks seems works worked please pls plz go ahead on continue proceed resume carry keep going do it that this
-		that's it's is the them those these both all with for and then now lets let's let us me to i you we can option first second third a b c d one two three just
-		thanks thank thx ty cheers much very so lot many work job well done got makes sense appreciated appreciate bye goodbye night today no nope nothing else
-		ja danke bitte weiter gut oui merci d'accord vas-y sí si gracias vale dale adelante sigue sim obrigado obrigada pode continuar siga por favor
+	assentWords = wordSet(`y yes yeah yep yup ya ok okay k kk sure fine good great nice cool perfect awesome excellent
+		amazing lovely brilliant alright right correct exactly
+		agreed agree approved approve confirmed confirm lgtm sounds looks seems works worked please pls plz go ahead on
+		continue proceed resume carry keep going do it that this
+		that's it's is the them those these both all with for and then now lets let's let us me to i you we can option
+		first second third a b c d one two three just
+		thanks thank thx ty cheers much very so lot many work job well done got makes sense appreciated appreciate bye
+		goodbye night today no nope nothing else
+		ja danke bitte weiter gut oui merci d'accord vas-y sí si gracias vale dale adelante sigue sim obrigado obrigada
+		pode continuar siga por favor
 		好 好的 可以 是 是的 继续 繼續 谢谢 謝謝 はい お願いします 続けて ありがとう ありがとうございます 了解 네 예 응 좋아 계속 감사합니다 고마워`)
 	// choreWords are the further words of one that greets, or asks for what follows any work.
-	choreWords = wordSet(`hi hello hey morning there commit commits push merge amend rebase pull stage ship squash pr mr request open create make draft new up out in into of
-		git change changes everything my our your current staged branch main master origin remote back switch checkout try again retry finish so far what have when ready could would`)
+	choreWords = wordSet(`hi hello hey morning there commit commits push merge amend rebase pull stage ship squash pr
+		mr request open create make draft new up out in into of
+		git change changes everything my our your current staged branch main master origin remote back switch checkout
+		try again retry finish so far what have when ready could would`)
 	// newsWords are the further words of one that tells what the user has done.
 	newsWords = wordSet(`merged pushed committed deployed shipped landed released pr was has have been i've already everything fyi helpful helps explanation answer help clear`)
 )

@@ -170,7 +170,8 @@ func (g History) logInBatches(before, hashes, after []string) (commits []Commit,
 }
 
 func (g History) log(args []string, paths ...string) (commits []Commit, err error) {
-	out, err := g.host.askHistory(g.in, slices.Concat([]string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae", "--no-color", "--encoding=UTF-8"}, args, []string{"--"}, paths)...)
+	command := []string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae", "--no-color", "--encoding=UTF-8"}
+	out, err := g.host.askHistory(g.in, slices.Concat(command, args, []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,8 @@ func (it *Case) label() string {
 	if isTelling(ask) && utf8.RuneCountInString(ask.Line) <= WholeAsk {
 		whole = ask.Line
 	}
-	return cmp.Or(own, d.Title, d.Plan.Title, whole, it.firstOf(digest.PROpened).Title, it.firstOf(digest.Commit).Text, it.tellingBranch(), start, it.Name, ShortID(it.ID))
+	byWork := cmp.Or(it.firstOf(digest.PROpened).Title, it.firstOf(digest.Commit).Text, it.tellingBranch())
+	return cmp.Or(own, d.Title, d.Plan.Title, whole, byWork, start, it.Name, ShortID(it.ID))
 }
 
 // isTelling reports whether a request names its subject. A slash command mostly names only a procedure.

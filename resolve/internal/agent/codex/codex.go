@@ -199,7 +199,8 @@ func (c *finder) names() map[string]string {
 // Row is Codex's row in the table of agents.
 func Row() agent.Row {
 	isHelper := func(p host.Program) bool {
-		return isServer(p) || p.IsSubcommand("login logout mcp sandbox debug completion apply cloud features update agents doctor plugin queue archive") || p.HasArgument("--codex-run-as")
+		const helpers = "login logout mcp sandbox debug completion apply cloud features update agents doctor plugin queue archive"
+		return isServer(p) || p.IsSubcommand(helpers) || p.HasArgument("--codex-run-as")
 	}
 	return agent.Row{
 		Name: "codex", Aliases: []string{"codex-cli"},
