@@ -23,7 +23,8 @@ func bashCompletion(definitions []definition) string {
 	var cases strings.Builder
 	for _, d := range definitions {
 		all = append(all, "--"+d.name)
-		action := map[string]string{"FILE": `compopt -o default 2>/dev/null`, "KW": `compopt -o dirnames 2>/dev/null`, "DIR": `compopt -o dirnames 2>/dev/null`}[d.argument]
+		const files, folders = `compopt -o default 2>/dev/null`, `compopt -o dirnames 2>/dev/null`
+		action := map[string]string{"FILE": files, "KW": folders, "DIR": folders}[d.argument]
 		if d.choices != nil {
 			action = `COMPREPLY=($(compgen -P "${word%"${word##*,}"}" -W "` + strings.Join(d.choices, " ") + `" -- "${word##*,}"))`
 		}

@@ -70,7 +70,9 @@ func (f *flags) definitions() []definition {
 
 var (
 	formats   = []report.Format{report.Board, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
-	nextSteps = []sweep.Next{sweep.NextAnswer, sweep.NextResume, sweep.NextCheck, sweep.NextClose, sweep.NextReview, sweep.NextLeave, sweep.NextSave, sweep.NextRemove}
+	nextSteps = []sweep.Next{
+		sweep.NextAnswer, sweep.NextResume, sweep.NextCheck, sweep.NextClose, sweep.NextReview, sweep.NextLeave, sweep.NextSave, sweep.NextRemove,
+	}
 )
 
 func names[T ~string](values []T) (list []string) {
@@ -129,6 +131,7 @@ func (f *flags) check() error {
 	})
 	format := report.Format(f.format)
 	suitsDigest := slices.Contains([]report.Format{"", report.Terminal, report.Markdown, report.JSON}, format)
+	hindersDigest := f.noQuotes || len(f.merge) > 0 || !suitsDigest
 	switch {
 	case slices.Contains(formats, report.Format(f.set.Arg(0))):
 		return wrongCall("unexpected argument %q; for that view, use --format %[1]s", f.set.Arg(0))
@@ -140,9 +143,9 @@ func (f *flags) check() error {
 		return wrongCall("unknown format %q; use one of %s", f.format, strings.Join(names(formats), ", "))
 	case f.json && format != "" && format != report.JSON:
 		return wrongCall("--json and --format %s disagree; give one", f.format)
-	case f.set.Changed("tail") && (f.digest == "" || f.tail < 0):
+	case f.set.Changed("tail") && f.digest == "", f.tail < 0:
 		return wrongCall("--tail takes a count and goes with --digest, as in --digest NAME --tail 10")
-	case f.digest != "" && (f.noQuotes || len(f.merge) > 0 || !suitsDigest):
+	case f.digest != "" && hindersDigest:
 		return wrongCall("--digest prints one local conversation, as terminal, markdown or json; drop --no-quotes, --merge or the other format")
 	case f.demo && f.home != "":
 		return wrongCall("--demo has its own home folder; drop --home")

@@ -72,7 +72,8 @@ func since(text string, now time.Time) (time.Time, error) {
 	}
 	for back, relative := range []string{"today", "yesterday", "", "", "", "", "", ""} {
 		weekday := strings.ToLower(at(back, 12, 0).Weekday().String())
-		isThatDay := len(word) >= 3 && strings.HasPrefix(weekday, word) && (back > 0 || !isPast) // "last friday" is never today
+		mayBeMeant := back > 0 || !isPast // "last friday" is never today
+		isThatDay := mayBeMeant && len(word) >= 3 && strings.HasPrefix(weekday, word)
 		if word == relative || isThatDay {
 			return at(back, 0, 0), nil
 		}
@@ -84,7 +85,8 @@ func since(text string, now time.Time) (time.Time, error) {
 			return at(0, t.Hour(), t.Minute()), nil
 		}
 	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02 15:04 MST", "Mon 2 Jan 15:04 MST"} {
+	layouts := []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02 15:04 MST", "Mon 2 Jan 15:04 MST"}
+	for _, layout := range layouts {
 		t, err := time.ParseInLocation(layout, strings.TrimSpace(text), now.Location())
 		if t.Year() == 0 { // the last such day
 			if t = t.AddDate(now.Year(), 0, 0); t.After(now) {

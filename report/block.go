@@ -21,7 +21,8 @@ func (c *composer) block(s sweep.Session) {
 	field("Latest", prose(s.LatestAsk))
 	field("Where", where(s.Where), around(", ", seat(s), ""))
 	field("Plan", plain(s.Plan))
-	if s.Transcript != "" && s.State != sweep.StateUnknown || len(s.Done)+len(s.Edited) > 0 {
+	wasRead := s.Transcript != "" && s.State != sweep.StateUnknown
+	if wasRead || len(s.Done)+len(s.Edited) > 0 {
 		field("Done", c.done(s))
 	}
 	field("Open tasks", counted(len(s.OpenTasks), "task", some(s.OpenTasks, quoted)))
@@ -34,7 +35,8 @@ func (c *composer) block(s sweep.Session) {
 	if !s.LastActivity.IsZero() {
 		field("Last activity", plainf("%s (%s ago)", stamp(s.LastActivity), c.Age(s.LastActivity)))
 	}
-	field("Project", plain(cmp.Or(s.Project, "none")), toned(faint, "   Identity: "), identity(s), around("   Name: ", otherName(s), ""), around("   Matched: ", matched(s.Matched), ""))
+	field("Project", plain(cmp.Or(s.Project, "none")), toned(faint, "   Identity: "), identity(s),
+		around("   Name: ", otherName(s), ""), around("   Matched: ", matched(s.Matched), ""))
 	field("Resume", command(s.Resume))
 	why := prose(s.NextWhy)
 	if s.Next != sweep.NextReview && s.Next != sweep.NextClose && s.Next != sweep.NextCheck && s.State != sweep.StateIdle {

@@ -55,7 +55,8 @@ func (c *composer) removable() []text {
 	case len(paths) == 0:
 		return nil
 	case len(paths) > mostBranches && len(c.Hidden.Next) == 0:
-		return []text{slices.Concat(plainf("%d merged, and can be removed: ", len(paths)), first(mostBranches, paths), plain(" ("), code("sweep --next remove"), plain(")"))}
+		count := plainf("%d merged, and can be removed: ", len(paths))
+		return []text{slices.Concat(count, first(mostBranches, paths), plain(" ("), code("sweep --next remove"), plain(")"))}
 	}
 	return []text{slices.Concat(plain("Merged, and can be removed: "), join(", ", paths...))}
 }
@@ -111,7 +112,8 @@ func (c *composer) owner(b sweep.Branch) text {
 		}
 	}
 	if len(b.Sessions) == 0 {
-		return join(", ", plain("no session"), around("last commit ", join(" ", around(`"`, prose(clip(b.LastCommit.Subject, 72)), `"`), around("", c.age(b.LastCommit.At), " ago")), ""))
+		subject, age := around(`"`, prose(clip(b.LastCommit.Subject, 72)), `"`), around("", c.age(b.LastCommit.At), " ago")
+		return join(", ", plain("no session"), around("last commit ", join(" ", subject, age), ""))
 	}
 	id := sweep.ShortID(b.Sessions[0])
 	var name text

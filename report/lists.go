@@ -34,7 +34,8 @@ func (c *composer) waitingList() {
 // context is what a question that points backwards is about.
 func (c *composer) context(w *sweep.Waiting) text {
 	const briefLimit = 110
-	if w.Context == "" || c.brief && w.Kind == sweep.WaitOffered {
+	isBriefOffer := c.brief && w.Kind == sweep.WaitOffered
+	if w.Context == "" || isBriefOffer {
 		return nil
 	}
 	context := w.Context

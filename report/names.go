@@ -16,7 +16,8 @@ func label(s sweep.Session) string {
 
 // otherName is the name that a session's agent knows it by, unless its label or its handle says as much.
 func otherName(s sweep.Session) text {
-	if s.Name == label(s) || s.ID != "" && strings.HasPrefix(s.Name, handleOf(s)) {
+	isItsHandle := s.ID != "" && strings.HasPrefix(s.Name, handleOf(s))
+	if s.Name == label(s) || isItsHandle {
 		return nil
 	}
 	return plain(s.Name)

@@ -30,7 +30,7 @@ func terminal(doc document, width int, color bool) string {
 	s := &screen{width: max(narrowestWidth, cmp.Or(width, usualWidth)), color: color}
 	number := 0
 	for i, l := range doc {
-		if i > 0 && (l.kind <= heading && doc[i-1].kind != section || l.kind == paragraph && doc[i-1].kind >= bullet) {
+		if i > 0 && standsApart(doc[i-1], l) {
 			s.out.WriteByte('\n')
 		}
 		number++
@@ -66,7 +66,9 @@ func (s *screen) line(lead string, indent int, l line, bold bool) {
 	s.column, s.indent, s.spaces = uniseg.StringWidth(lead), indent, 0
 	var word text
 	for _, sp := range l.spans {
-		sp.strong = sp.strong || bold && sp.tone != faint
+		if bold && sp.tone != faint {
+			sp.strong = true
+		}
 		if sp.strong {
 			sp.tone = cmp.Or(sp.tone, l.tone)
 		}
@@ -159,7 +161,10 @@ func continuationOf(command string) string {
 }
 
 func (s *screen) makeRoom(width int, mayMove bool) {
-	if s.column > s.indent && (mayMove && s.column+s.spaces+width > s.width || s.column+s.spaces+2 > s.width && s.column+s.spaces+width > s.width) {
+	start := s.column + s.spaces
+	overflows := s.column > s.indent && start+width > s.width
+	mustMove := mayMove || start+2 > s.width
+	if overflows && mustMove {
 		s.newline()
 		return
 	}
@@ -185,4 +190,12 @@ func (s *screen) styled(sp span, words string) {
 		words = "\x1b[" + style + "m" + words + "\x1b[0m"
 	}
 	s.out.WriteString(words)
+}
+
+// standsApart reports whether an empty line goes between two lines.
+func standsApart(above, l line) bool {
+	if l.kind <= heading {
+		return above.kind != section
+	}
+	return l.kind == paragraph && above.kind >= bullet
 }

@@ -67,7 +67,8 @@ func (r *run) widen(cases []*judge.Case) {
 	delete(r.scope.repositories, "")
 	var unread []*judge.Case
 	for _, it := range cases {
-		if it.Live != resolve.No && (r.scope.sessions[it] || r.scope.hasRepository(it.Checkout)) {
+		isInScope := r.scope.sessions[it] || r.scope.hasRepository(it.Checkout)
+		if isInScope && it.Live != resolve.No {
 			r.scope.add(it)
 			unread = append(unread, it)
 		}

@@ -215,9 +215,15 @@ func (d door) passLink(address *string) {
 // isLink reports whether an address is a plain one that can be linked to without escaping.
 func isLink(address string) bool {
 	u, err := url.Parse(address)
-	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && !strings.ContainsFunc(address, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(":/._-#", r)
-	})
+	if err != nil || u.Host == "" {
+		return false
+	}
+	isOdd := func(r rune) bool {
+		isPlain := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(":/._-#", r)
+		return r > unicode.MaxASCII || !isPlain
+	}
+	isWeb := u.Scheme == "https" || u.Scheme == "http"
+	return isWeb && !strings.ContainsFunc(address, isOdd)
 }
 
 // shortenHome writes the home folder as "~", where it is a whole path or starts one.

@@ -46,7 +46,10 @@ func haystackOf(it *judge.Case, row Session) haystack {
 }
 
 func rowHaystack(s Session) haystack {
-	h := haystack{repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited, ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title}
+	h := haystack{
+		repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited,
+		ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title,
+	}
 	h.plan, h.tasks = s.Plan, strings.Join(s.OpenTasks, "\n")
 	for _, d := range s.Done {
 		if d.Kind == DonePROpened || d.Kind == DonePRMerged || d.Kind == DoneIssue || d.Kind == DoneComment {
@@ -137,8 +140,10 @@ func (f filter) find(h haystack, keywords []keyword) Match {
 	}
 	for _, number := range h.numbers {
 		isIt := func(k keyword) bool {
-			return k.text != "" && strings.EqualFold(strings.TrimPrefix(number, "#"), strings.TrimLeft(strings.TrimPrefix(k.text, "pr"), " #")) ||
-				number != "" && k.text == strings.ToLower(number)
+			bare := strings.TrimLeft(strings.TrimPrefix(k.text, "pr"), " #")
+			isItsNumber := k.text != "" && strings.EqualFold(strings.TrimPrefix(number, "#"), bare)
+			isItsKey := number != "" && k.text == strings.ToLower(number)
+			return isItsNumber || isItsKey
 		}
 		if number != "" && slices.ContainsFunc(keywords, isIt) {
 			return "PR or issue"
@@ -175,7 +180,8 @@ func (f filter) inFolder(h haystack, folder resolve.Checkout) bool {
 // admit adds a row and its gaps to the report if the filters allow it.
 func (r *run) admit(row Session, h haystack, gaps []Gap) bool {
 	matched, ok := r.filter.match(h)
-	mayHaveMatched := h.empty() || h.ask == "" && len(r.filter.drop) == 0 // in what could not be read
+	lacksAsk := h.ask == "" && len(r.filter.drop) == 0
+	mayHaveMatched := h.empty() || lacksAsk // in what could not be read
 	if ok || mayHaveMatched {
 		r.report.Gaps = append(r.report.Gaps, gaps...)
 	}

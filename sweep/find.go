@@ -70,7 +70,8 @@ func (r *run) note(agent resolve.Agent, found resolve.Found) {
 func (r *run) withoutSelf(cases []*judge.Case) []*judge.Case {
 	var self *judge.Case
 	for _, it := range cases {
-		if it.Self && (self == nil || it.Started.After(self.Started)) {
+		isNewest := self == nil || it.Started.After(self.Started)
+		if it.Self && isNewest {
 			self = it
 		}
 	}

@@ -32,8 +32,10 @@ func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
 	found := matching(func(it *judge.Case) bool { return it.ID == handle || it.HasRef(handle) })
 	if len(found) == 0 {
 		found = matching(func(it *judge.Case) bool {
-			isPart := len(handle) >= shortestPart && (strings.HasPrefix(it.ID, handle) || strings.HasSuffix(it.ID, handle))
-			return isPart || it.Source.Store == nil && r.filter.fold(it.Source.Path) == r.filter.fold(target)
+			isAtAnEnd := strings.HasPrefix(it.ID, handle) || strings.HasSuffix(it.ID, handle)
+			isPart := isAtAnEnd && len(handle) >= shortestPart
+			isItsFile := it.Source.Store == nil && r.filter.fold(it.Source.Path) == r.filter.fold(target)
+			return isPart || isItsFile
 		})
 	}
 	isFile := strings.HasSuffix(target, ".jsonl") || strings.HasSuffix(target, ".json") || strings.IndexAny(target, `/\.`) == 0
@@ -70,7 +72,10 @@ func (r *run) byName(all []*judge.Case, target string, withAsks bool) []*judge.C
 		return slices.DeleteFunc(slices.Clone(all), func(it *judge.Case) bool {
 			return !slices.ContainsFunc([]string{it.Name, it.Digest.Title, it.Digest.First.Line}, func(name string) bool {
 				name = r.filter.fold(name)
-				return name != "" && (matches(name, target) || matches(strings.ToLower(mask.Line(name, lineLimit)), target))
+				if name == "" {
+					return false
+				}
+				return matches(name, target) || matches(strings.ToLower(mask.Line(name, lineLimit)), target)
 			})
 		})
 	}

@@ -46,7 +46,8 @@ func (r *run) decideOutcomes(cases []*judge.Case) {
 		if isShown, hasRow := r.shown[it]; hasRow {
 			return !isShown
 		}
-		if r.footprintOf(it) == nil || it.Self || it.Unlisted && it.Live != resolve.No || !r.wantsAgent(it.Agent) {
+		isHidden := it.Unlisted && it.Live != resolve.No
+		if r.footprintOf(it) == nil || it.Self || isHidden || !r.wantsAgent(it.Agent) {
 			return true
 		}
 		_, isAllowed := r.filter.match(haystackOf(it, r.judge.Row(it)))

@@ -31,7 +31,8 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 		for _, w := range done {
 			key := workKey{w.Kind, w.Text, w.URL}
 			isScaffolding := w.Kind == digest.Task // in a child's own list
-			addsNothing := member != &it && (seen[key] || isScaffolding)
+			isOld := seen[key] || isScaffolding
+			addsNothing := member != &it && isOld
 			if addsNothing || r.inScratch(w, p.Checkout) {
 				continue
 			}

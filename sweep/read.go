@@ -136,7 +136,8 @@ func (r *run) load(it *judge.Case, tail int) {
 	case d.End.Turn != digest.NoTurn:
 	case len(d.Problems) > 0:
 		it.Unread, it.Digest.Problems = "no conversation could be read: "+d.Problems[0], nil
-	case it.Live != resolve.No && !it.Source.Child && (it.Typed || saysNothing):
+	case it.Live == resolve.No || it.Source.Child:
+	case it.Typed || saysNothing:
 		it.Unread = "its transcript holds no conversation that sweep can read"
 		if d.Version != "" {
 			it.Unread += ", of agent version " + d.Version

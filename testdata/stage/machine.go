@@ -75,7 +75,8 @@ func (r Root) Claude(pid int, o Options, steps string) error {
 		err = errors.Join(err, r.Process(pid, o, "claude"))
 	}
 	entry := fmt.Sprintf(`{"pid":%d,"sessionId":%s,"cwd":%s,"procStart":%q,"kind":%q,"name":%s,"status":%q,"waitingFor":%q,"messagingSocketPath":"/socks/%d"%s}`,
-		pid, quote(id), quote(o["cwd"]), r.system().stamp(o.started()), cmp.Or(o["kind"], "interactive"), quote(o["name"]), cmp.Or(o["status"], "idle"), o["for"], pid, o["extra"])
+		pid, quote(id), quote(o["cwd"]), r.system().stamp(o.started()), cmp.Or(o["kind"], "interactive"), quote(o["name"]),
+		cmp.Or(o["status"], "idle"), o["for"], pid, o["extra"])
 	return errors.Join(err, r.Write(fmt.Sprintf("home/.claude/sessions/%d.json", pid), entry))
 }
 

@@ -88,7 +88,8 @@ func QwenTalk(steps, dir string) string {
 			reply(fmt.Sprintf(`{"functionCall":{"id":%q,"name":%q,"args":%s}}`, id, tool, args))
 			if !strings.HasSuffix(kind, "?") {
 				status := cmp.Or(map[string]string{"bash!": "error", "bash-": "cancelled"}[kind], "success")
-				record(`"type":"tool_result","message":{"parts":[{"functionResponse":{"id":%q,"response":{"output":%s}}}]},"toolCallResult":{"status":%q}`, id, quote(output), status)
+				record(`"type":"tool_result","message":{"parts":[{"functionResponse":{"id":%q,"response":{"output":%s}}}]},"toolCallResult":{"status":%q}`,
+					id, quote(output), status)
 			}
 		}
 	}

@@ -30,7 +30,8 @@ func Params(dir string, system System) testscript.Params {
 			return false, fmt.Errorf("unknown condition %q", condition)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"sweep": runSweep, "claude": addSession(Root.Claude), "qwen": addSession(Root.Qwen), "proc": addProcess, "flock": addLock, "refuse-locks": refuseLocks, "sql": runSQL,
+			"sweep": runSweep, "claude": addSession(Root.Claude), "qwen": addSession(Root.Qwen),
+			"proc": addProcess, "flock": addLock, "refuse-locks": refuseLocks, "sql": runSQL,
 			"row": checkRow, "json": checkJSON, "save": save, "fill": fill, "age": age, "await": await,
 		},
 	}
@@ -97,7 +98,10 @@ func runSweep(ts *testscript.TestScript, mustFail bool, args []string) {
 	}
 	before := Snapshot(rootOf(ts).Home())
 	err := ts.Exec(command[0], command[1:]...)
-	if (err != nil) != mustFail || status != "" && err.Error() != "exit status "+status {
+	if (err != nil) != mustFail {
+		ts.Fatalf("sweep ended with: %v", err)
+	}
+	if status != "" && err.Error() != "exit status "+status {
 		ts.Fatalf("sweep ended with: %v", err)
 	}
 	if diff := cmp.Diff(before, Snapshot(rootOf(ts).Home())); diff != "" {
@@ -196,7 +200,8 @@ func check(ts *testscript.TestScript, value gjson.Result, checks []string) {
 			parts = append(parts, part.String())
 		}
 		got, want := strings.Join(parts, ","), c[i+1:]
-		if c[i] == '=' && got != want || c[i] == '~' && !regexp.MustCompile(want).MatchString(got) {
+		switch {
+		case c[i] == '=' && got != want, c[i] == '~' && !regexp.MustCompile(want).MatchString(got):
 			ts.Fatalf("%s is %q, want %s", c[:i], got, c[i:])
 		}
 	}

@@ -47,7 +47,8 @@ var canTrace = sync.OnceValue(func() bool {
 var (
 	changes = regexp.MustCompile(`^(creat|mkdir|mknod|unlink|rmdir|rename|link|symlink|f?truncate|f?chmod|[fl]?chown|utime|flock|kill|l?setxattr|bind|listen)`)
 	writes  = regexp.MustCompile(`^open.*O_(WRONLY|RDWR|CREAT|TRUNC)`)
-	secrets = regexp.MustCompile(`^open.*(\.key|auth\.json|credentials\.json|/environ|\.env|service\.json|models\.(json|yml)|agent\.db|oauth_creds\.json|google_accounts\.json|kilo\.json|oauth-tokens[^"]*|\.(gemini|copilot|qwen)/(settings|config|mcp-|providers)[^"]*)"`)
+	secrets = regexp.MustCompile(`^open.*(\.key|auth\.json|credentials\.json|/environ|\.env|service\.json|models\.(json|yml)|agent\.db|` +
+		`oauth_creds\.json|google_accounts\.json|kilo\.json|oauth-tokens[^"]*|\.(gemini|copilot|qwen)/(settings|config|mcp-|providers)[^"]*)"`)
 	started = regexp.MustCompile(`^execve\("([^"]*)"`)
 )
 
@@ -64,7 +65,8 @@ func offences(trace, coverDir string) (found []string) {
 		case strings.Contains(call, `"/proc/self/environ"`): // the race detector reads its own
 		case writes.MatchString(call) && strings.Contains(call, `.db-wal"`): // SQLite opens it so and does not write; Snapshot shows that
 		case changes.MatchString(call), writes.MatchString(call), secrets.MatchString(call),
-			strings.Contains(call, "SETLK") && (!strings.Contains(call, ".db") || strings.Contains(call, "F_WRLCK")),
+			strings.Contains(call, "SETLK") && !strings.Contains(call, ".db"),
+			strings.Contains(call, "SETLK") && strings.Contains(call, "F_WRLCK"),
 			strings.HasPrefix(call, "socket(") && !strings.Contains(call, "AF_UNIX"),
 			program != nil && !slices.Contains([]string{"sweep-main", "git", "tmux"}, filepath.Base(program[1])):
 			found = append(found, call)

@@ -28,7 +28,9 @@ const (
 // proveLink believes an address in the output, or else the exit status.
 func proveLink(r run) []finding {
 	f := linkedWork(r.kind, r.output, r.number())
-	if strings.Contains(r.output, "already exists") && r.kind != event.Comment || f.URL == "" && !r.certain() {
+	isRepeat := r.kind != event.Comment && strings.Contains(r.output, "already exists")
+	isUnproven := f.URL == "" && !r.certain()
+	if isRepeat || isUnproven {
 		return nil
 	}
 	if title := r.value("--title", "-t"); r.kind != event.Comment && !strings.HasPrefix(title, "$") {
@@ -63,12 +65,14 @@ func proveMerge(r run) []finding {
 			return []finding{f}
 		}
 	}
+	isScheduled := r.has("--auto", "--auto-merge") ||
+		field.ContainsAny(r.output, "automatically merged", "merge queue", "Will auto-merge", "Will merge when")
 	switch {
 	case r.has("--disable-auto") || field.ContainsAny(r.output, "already merged", "not mergeable"):
 		return nil
 	case strings.Contains(r.output, "Merged!"):
 		f.state = stateMerged
-	case r.certain() && !r.has("--auto", "--auto-merge") && !field.ContainsAny(r.output, "automatically merged", "merge queue", "Will auto-merge", "Will merge when"):
+	case r.certain() && !isScheduled:
 		f.state = stateAssumed
 	default: // it counts only if the pull request is later shown as merged
 		f.state = stateScheduled
@@ -107,7 +111,8 @@ func provePRState(r run) []finding {
 // proveState believes that a command which succeeded gave a pull request this state.
 func proveState(state prState) func(run) []finding {
 	return func(r run) []finding {
-		if !r.certain() && !strings.Contains(r.output, "ed pull request") || strings.Contains(r.output, "already merged") {
+		succeeded := r.certain() || strings.Contains(r.output, "ed pull request")
+		if !succeeded || strings.Contains(r.output, "already merged") {
 			return nil
 		}
 		f := linkedWork(event.PRMerged, strings.Join(r.operands, " "), r.number())
@@ -169,7 +174,8 @@ func addressesIn(text string) iter.Seq[string] {
 func numberIn(address string, kind event.WorkKind) string {
 	for _, route := range []string{"/pull/", "/merge_requests/", "/issues/"} {
 		_, rest, _ := strings.Cut(address, route)
-		if fits := kind == event.Comment || (kind == event.Issue) == (route == "/issues/"); fits && field.Digits(rest) != "" {
+		fits := kind == event.Comment || (kind == event.Issue) == (route == "/issues/")
+		if fits && field.Digits(rest) != "" {
 			return field.Digits(rest)
 		}
 	}

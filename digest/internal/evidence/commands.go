@@ -57,7 +57,8 @@ func (r *run) value(flags ...string) string {
 func runsOf(c *event.Use, dir, home string) iter.Seq[*run] {
 	return func(yield func(*run) bool) {
 		parse := shell.Commands
-		if c.PowerShell || shell.OnWindows(dir) && !strings.EqualFold(c.Tool, "bash") {
+		isWindowsShell := shell.OnWindows(dir) && !strings.EqualFold(c.Tool, "bash")
+		if c.PowerShell || isWindowsShell {
 			parse = shell.PowerShellCommands
 		}
 		r := run{output: c.Output, exitOK: c.Outcome == event.Succeeded, errored: c.Outcome == event.Errored, branch: c.Branch, commits: new(commitsIn(c.Output))}
@@ -124,17 +125,21 @@ func (r *run) takesValue(flag string) bool {
 	switch r.Args[0] {
 	case "git":
 		isWorktree := len(r.operands) > 0 && r.operands[0] == "worktree"
-		return len(r.operands) == 0 && flag == "-c" || isWorktree && isOneOf(flag, "-b|-B") || isOneOf(flag, "--depth|--branch|--source|-o|--push-option")
+		isSetting := len(r.operands) == 0 && flag == "-c"
+		namesBranch := isWorktree && isOneOf(flag, "-b|-B")
+		return isSetting || namesBranch || isOneOf(flag, "--depth|--branch|--source|-o|--push-option")
 	case "gh", "glab":
 		return isOneOf(flag, "-R|--repo|-X|--method|-f|-F|--field|--raw-field|-H|-b|--body|--body-file|-t|--title|--subject|--match-head-commit|--json|-q|--jq")
 	case "sed", "gsed", "perl":
 		return isOneOf(flag, "-e|-pe|-ne|-f|--expression")
 	}
-	return isOneOf(flag, "--context|--namespace|--config|--prefix|--filter|-Value|-Encoding") || len(r.operands) == 0 && flag == "-n"
+	isNamespace := len(r.operands) == 0 && flag == "-n"
+	return isNamespace || isOneOf(flag, "--context|--namespace|--config|--prefix|--filter|-Value|-Encoding")
 }
 
 func proveDeploy(r run) []finding {
-	if !r.certain() || r.Args[0] == "make" && r.has("-n") {
+	isDryRun := r.Args[0] == "make" && r.has("-n")
+	if !r.certain() || isDryRun {
 		return nil
 	}
 	// A flag's value can be a token that nothing marks as one, so a command with flags is named by its verbs alone.

@@ -45,7 +45,8 @@ func (v *Collector) Needs(c *event.Use) bool {
 	case event.EditCall:
 		return len(c.Files) == 0 || slices.ContainsFunc(c.Files, func(change event.FileChange) bool {
 			f := v.file(c.Dir, change.Path)
-			return !f.changed || change.Whole && !f.whole
+			mayCreateIt := change.Whole && !f.whole
+			return !f.changed || mayCreateIt
 		})
 	}
 	createsTask := len(c.Tasks) > 0 && c.Tasks[0].ID != "" && c.Tasks[0].Text != ""
@@ -57,7 +58,8 @@ func (v *Collector) resolve(dir, name string) string {
 	if strings.HasPrefix(name, "~/") && v.Home != "" {
 		name = v.Home + name[1:]
 	}
-	if name != "" && (name[0] == '/' && !shell.OnWindows(v.Root) || shell.OnWindows(name)) {
+	isFromRoot := strings.HasPrefix(name, "/") && !shell.OnWindows(v.Root)
+	if isFromRoot || shell.OnWindows(name) {
 		return shell.Join("", name)
 	}
 	return shell.Join(shell.Join(v.Root, dir), name)
@@ -101,7 +103,8 @@ func (v *Collector) readTool(c *event.Use, aside bool) []finding {
 	for _, change := range c.Files {
 		// Once a file is known to be changed, the results of its older edits are not looked up.
 		f := v.file(c.Dir, change.Path)
-		if isApplied := c.Outcome == event.Succeeded || f.changed; isApplied && change.Path != "" {
+		isApplied := c.Outcome == event.Succeeded || f.changed
+		if isApplied && change.Path != "" {
 			v.addEdit(c, f, change, false)
 		}
 	}
@@ -129,7 +132,10 @@ func (v *Collector) readCommands(c *event.Use, withAttempts bool) (found []findi
 		if withAttempts && hasResult {
 			tried.add(r, own)
 		}
-		found, onlyGit = append(found, own...), onlyGit && (r.Args[0] == "git" || r.isOfCodeHost() || r.onlyLooks())
+		found = append(found, own...)
+		if onlyGit {
+			onlyGit = r.Args[0] == "git" || r.isOfCodeHost() || r.onlyLooks()
+		}
 	}
 	c.Effect.Attempts, c.Effect.OnlyGit = tried.result(), onlyGit
 	return found
@@ -184,8 +190,11 @@ func (v *Collector) addFinding(c *event.Use, f *finding) {
 			f.Branch = c.Branch // it can lag, so it serves only if nothing else names the branch
 		}
 	}
-	isTrial := (f.Kind == event.Commit || f.Kind == event.Push) && v.isTemporary(f.Dir)
-	c.Effect.Published = c.Effect.Published || isWork(f) && !isTrial
+	isOfGit := f.Kind == event.Commit || f.Kind == event.Push
+	isTrial := isOfGit && v.isTemporary(f.Dir)
+	if isWork(f) && !isTrial {
+		c.Effect.Published = true
+	}
 	v.findings = append(v.findings, new(*f)) // a copy, or it would keep the call's other findings in memory
 }
 

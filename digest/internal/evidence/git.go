@@ -62,7 +62,8 @@ func (r *run) committedUnseen(subject string) bool {
 	if !r.exitOK || field.ContainsAny(r.output, "fatal:", "error:", "Failed", "failed") {
 		return false
 	}
-	return r.quiet() && !r.Conditional || field.ContainsAny(r.output, " changed", "create mode", " -> ")
+	ranQuietly := r.quiet() && !r.Conditional
+	return ranQuietly || field.ContainsAny(r.output, " changed", "create mode", " -> ")
 }
 
 func provePicks(r run) []finding {
@@ -88,7 +89,8 @@ func proveMergeCommit(r run) []finding {
 
 // proveReset counts the commits that "git reset HEAD~N" takes back while it keeps their changes. Any other reset counts none.
 func proveReset(r run) []finding {
-	if len(r.operands) != 1 || !r.exitOK && len(*r.commits) == 0 {
+	succeeded := r.exitOK || len(*r.commits) > 0
+	if len(r.operands) != 1 || !succeeded {
 		return nil
 	}
 	back, isRelative := strings.CutPrefix(r.operands[0], "HEAD")
@@ -170,7 +172,8 @@ func (r *run) commitSubject() string {
 // provePush believes a line that shows a ref moving, or else the exit status.
 func provePush(r run) (pushed []finding) {
 	refs := slices.DeleteFunc(slices.Clone(r.operands[min(1, len(r.operands)):]), func(ref string) bool { return strings.HasPrefix(ref, ":") })
-	if r.has("-n", "--delete", "-d") || len(r.operands) > 1 && len(refs) == 0 {
+	onlyDeletes := len(r.operands) > 1 && len(refs) == 0
+	if onlyDeletes || r.has("-n", "--delete", "-d") {
 		return nil
 	}
 	if pushed = movedRefs(r.output); len(pushed) > 0 {
@@ -185,7 +188,9 @@ func provePush(r run) (pushed []finding) {
 	}
 	refused := field.ContainsAny(r.output, "[rejected]", "[remote rejected]", "failed to push", "fatal:")
 	showsSuccess := tracked != "" || strings.Contains(r.output, "remote: Create a pull request")
-	if strings.Contains(r.output, "Everything up-to-date") || !r.certain() && (refused || !showsSuccess) {
+	wentThrough := showsSuccess && !refused
+	succeeded := r.certain() || wentThrough
+	if !succeeded || strings.Contains(r.output, "Everything up-to-date") {
 		return nil
 	}
 	for _, ref := range refs {
@@ -230,7 +235,9 @@ func movedRef(from []string, to string) finding {
 
 // proveByStatus is for a commit whose tool prints no report in git's form.
 func proveByStatus(r run) []finding {
-	if !r.certain() && (!r.exitOK || r.Conditional || showsFailure(r.output)) || strings.Contains(r.output, "Nothing changed") {
+	seemsToPass := r.exitOK && !r.Conditional && !showsFailure(r.output)
+	succeeded := r.certain() || seemsToPass
+	if !succeeded || strings.Contains(r.output, "Nothing changed") {
 		return nil
 	}
 	f := named(r.commitSubject())

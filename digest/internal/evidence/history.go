@@ -70,7 +70,8 @@ func (h *history) add(f *finding) {
 	case event.PROpened, event.PRMerged, showsPR:
 		h.addPR(f)
 	case event.Issue, event.Comment:
-		if f.URL == "" && (f.Text == "" || f.Kind == event.Comment) { // nothing says that it is a repeat
+		isNumberedIssue := f.Kind == event.Issue && f.Text != ""
+		if f.URL == "" && !isNumberedIssue { // nothing says that it is a repeat
 			h.entries = append(h.entries, f)
 			return
 		}
@@ -92,7 +93,8 @@ func (h *history) replace(f *finding, id string) {
 // dropLastCommit takes back the newest commit, if it was made in or near dir, and returns its subject.
 func (h *history) dropLastCommit(dir string) string {
 	for i, c := range slices.Backward(h.commits) {
-		if c.Kind != "" && (within(c.Dir, []string{dir}) || within(dir, []string{c.Dir})) {
+		isThere := within(c.Dir, []string{dir}) || within(dir, []string{c.Dir})
+		if c.Kind != "" && isThere {
 			c.Kind, h.commits = "", slices.Delete(h.commits, i, i+1)
 			return c.Text
 		}
@@ -107,7 +109,8 @@ func (h *history) addCommit(f *finding) {
 	h.takenBack = 0
 	if field.HasAnyPrefix(f.Text, "fixup! ", "squash! ", "amend! ") {
 		_, target, _ := strings.Cut(f.Text, "! ")
-		if target == "" && len(h.commits) > 0 || h.byKey[workKey{kind: event.Commit, text: target}] != nil {
+		mendsAnUnnamed := target == "" && len(h.commits) > 0
+		if mendsAnUnnamed || h.byKey[workKey{kind: event.Commit, text: target}] != nil {
 			return
 		}
 		f.Text, f.Hash = target, "" // of a commit from before the session
@@ -117,17 +120,22 @@ func (h *history) addCommit(f *finding) {
 		f.Text = cmp.Or(f.Text, amended)
 	}
 	key := workKey{kind: event.Commit, text: f.Text}
-	if old := h.byKey[key]; old != nil && (f.rewrites && f.Text != "" || f.Hash != "" && f.Hash == old.Hash) {
-		old.Kind = ""
+	if old := h.byKey[key]; old != nil {
+		isRewrite := f.rewrites && f.Text != ""
+		isRepeat := f.Hash != "" && f.Hash == old.Hash
+		if isRewrite || isRepeat {
+			old.Kind = ""
+		}
 	}
 	h.byKey[key], h.entries, h.commits = f, append(h.entries, f), append(h.commits, f)
 }
 
 func (h *history) addPR(f *finding) {
+	namesTheLast := f.Text == h.lastPR.Text && f.URL == ""
 	if f.Kind == event.PROpened {
 		f.Branch = cmp.Or(f.Branch, h.lastPush)
 		h.lastPR = f.Work
-	} else if f.Text == "" || f.Text == h.lastPR.Text && f.URL == "" { // with no number, gh means the branch's own
+	} else if f.Text == "" || namesTheLast { // with no number, gh means the branch's own
 		f.Text, f.URL = cmp.Or(h.lastPR.Text, "a PR"), h.lastPR.URL
 	}
 	if f.Title != "" && f.Text != "a PR" {

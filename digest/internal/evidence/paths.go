@@ -24,7 +24,8 @@ func isDoc(name string) bool {
 // IsPlan reports whether a file is a plan: Markdown in a folder "plans", or named PLAN.md.
 func IsPlan(name string) bool {
 	name = "/" + strings.ToLower(name)
-	return path.Ext(name) == ".md" && !isPattern(name) && (strings.Contains(name, "/plans/") || path.Base(name) == "plan.md")
+	isNamedSo := strings.Contains(name, "/plans/") || path.Base(name) == "plan.md"
+	return isNamedSo && path.Ext(name) == ".md" && !isPattern(name)
 }
 
 // inToolFolder reports whether a file lies in a hidden folder of the checkout, where tools keep prompts and notes.
@@ -50,7 +51,8 @@ func (v *Collector) isTemporary(name string) bool {
 func within(name string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
 		rest, ok := strings.CutPrefix(name, folder)
-		return ok && folder != "" && (rest == "" || rest[0] == '/')
+		endsThere := rest == "" || rest[0] == '/'
+		return ok && folder != "" && endsThere
 	})
 }
 

@@ -16,14 +16,18 @@ func pattern(expression string) func() *regexp.Regexp {
 // These read one line of output.
 var (
 	// failedSummary is a runner's own word that it failed.
-	failedSummary = pattern(`^(?:--- FAIL|FAIL\b|FAILED\b|FAILURES!|Failed!|npm (?:ERR!|error)|make.*\*\*\* |ELIFECYCLE|panic: |Traceback \(most)|BUILD FAIL|result: FAILED|UPGRADE FAILED|` +
+	failedSummary = pattern(`^(?:--- FAIL|FAIL\b|FAILED\b|FAILURES!|Failed!|npm (?:ERR!|error)|make.*\*\*\* |ELIFECYCLE|panic: |Traceback \(most)|` +
+		`BUILD FAIL|result: FAILED|UPGRADE FAILED|` +
 		`(?i:\b[1-9]\d* (?:(?:tests?|specs?|checks?|suites?) )?(?:failed|failing|fail|failures?|errors?)\b|\b(?:failures|errors|failed): +[1-9]|` +
 		`(?:failed|exited) with (?:exit )?(?:code|status) [1-9]|^exit (?:code|status):? ?[1-9])`)
 	// errorLine is a compiler's, or any program's, complaint. A test that passes can log one too.
-	errorLine     = pattern(`^(?:error(?:\[\w+\]|:)|Error:|ERROR\b|fatal:)|error TS\d+|^\S+\.\w+:\d+(?::\d+)?: (?:error|undefined|cannot|syntax|missing|declared)|\[(?:remote )?rejected\]`)
-	passedSummary = pattern(`(?i)\b0 (?:failed|failing|fail|failures|errors)\b|\b[1-9]\d* (?:passed|passing|pass)\b|^(?:ok|PASS|OK)\b|BUILD SUCCESS|all (?:checks|tests) passed`)
-	passedTest    = pattern(`^(?:✓|✔|√|ok \d|--- PASS|=== RUN|\(pass\))|PASSED`)
-	failedCI      = pattern(`^(?:X|✗) |\tfail\t|"(?:conclusion|state|bucket)": ?"(?i:failure|fail|timed_out)"|^(?:completed\t)?failure\b|completed with 'failure'|\(failed\)`)
+	errorLine = pattern(`^(?:error(?:\[\w+\]|:)|Error:|ERROR\b|fatal:)|error TS\d+|\[(?:remote )?rejected\]|` +
+		`^\S+\.\w+:\d+(?::\d+)?: (?:error|undefined|cannot|syntax|missing|declared)`)
+	passedSummary = pattern(`(?i)\b0 (?:failed|failing|fail|failures|errors)\b|\b[1-9]\d* (?:passed|passing|pass)\b|` +
+		`^(?:ok|PASS|OK)\b|BUILD SUCCESS|all (?:checks|tests) passed`)
+	passedTest = pattern(`^(?:✓|✔|√|ok \d|--- PASS|=== RUN|\(pass\))|PASSED`)
+	failedCI   = pattern(`^(?:X|✗) |\tfail\t|"(?:conclusion|state|bucket)": ?"(?i:failure|fail|timed_out)"|` +
+		`^(?:completed\t)?failure\b|completed with 'failure'|\(failed\)`)
 )
 
 // lastLines returns the trimmed lines at the end of an output.
@@ -80,7 +84,7 @@ func mayTellOfFailure(line string) bool {
 
 func isCommitLine(line string) bool {
 	hash, _, _ := strings.Cut(line, " ")
-	return line != "" && (isHash(hash) || len(commitsIn(line)) > 0)
+	return isHash(hash) || len(commitsIn(line)) > 0
 }
 
 // showsFailedCI reads a report on CI, whose exit status says little. Of a list of runs only the newest counts.

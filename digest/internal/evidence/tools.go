@@ -74,7 +74,8 @@ func toolFindings(c *event.Use) []finding {
 		return toolEdits(input)
 	}
 	isUpdate := input.Get("id").Exists() || input.Get("method").Str == "update"
-	if kind == "" || kind == event.Issue && isUpdate {
+	updatesAnIssue := kind == event.Issue && isUpdate
+	if kind == "" || updatesAnIssue {
 		return nil
 	}
 	f := linkedWork(kind, c.Output, field.First(input, "pullNumber", "pull_number", "issue_number").String())

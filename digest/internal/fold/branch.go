@@ -32,7 +32,7 @@ func (b *branch) add(n event.Node) {
 		return
 	case n.ID == "" && len(b.held) == 0:
 		b.pass(n)
-	case n.ID == "" || b.want != "" && n.ID != b.want:
+	case n.ID == "", b.want != "" && n.ID != b.want:
 		if b.seeking() {
 			return
 		}
@@ -66,7 +66,8 @@ func (b *branch) unseen(id string) string {
 // were rewound only if they hold a prompt or the end of a turn, and not the next parent.
 func (b *branch) release(next string) {
 	rewound := b.seeking() || slices.ContainsFunc(b.held, func(n event.Node) bool { return n.Count(event.HumanText)+n.Count(event.TurnEnded) > 0 })
-	if !rewound || next != "" && slices.ContainsFunc(b.held, func(n event.Node) bool { return n.ID == next }) {
+	holdsNext := next != "" && slices.ContainsFunc(b.held, func(n event.Node) bool { return n.ID == next })
+	if !rewound || holdsNext {
 		for _, n := range b.held {
 			b.pass(n)
 		}

@@ -16,10 +16,14 @@ type earlierTurns struct {
 // add takes an event. It is given those of the last message too, with isEarlier unset.
 func (t *earlierTurns) add(e *event.Event, isEarlier bool) {
 	const most = 20
-	isAnswer := e.Kind == event.Called && (e.Use.Wait.Kind != "" || e.Use.ByUser)
-	t.answered = t.answered || isAnswer || e.Kind == event.HumanText
-	endsTurn := e.Kind == event.AgentText && (t.atTurnEnd || e.Final)
-	if endsTurn && isEarlier && !t.answered && len(t.endings) < most {
+	switch e.Kind {
+	case event.Called:
+		t.answered = t.answered || e.Use.Wait.Kind != "" || e.Use.ByUser
+	case event.HumanText:
+		t.answered = true
+	}
+	endsTurn := t.atTurnEnd || e.Final
+	if e.Kind == event.AgentText && endsTurn && isEarlier && !t.answered && len(t.endings) < most {
 		t.endings = append(t.endings, event.Message{At: e.At, Text: e.Text})
 	}
 	t.atTurnEnd = e.Kind == event.TurnEnded

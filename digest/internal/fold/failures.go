@@ -61,7 +61,8 @@ func makesUpFor(later, failure event.Attempt) bool {
 			return true
 		}
 	case event.AnyCommand:
-		return isSameProgram && (failure.Misused || isInlineScript(failure))
+		wasMistyped := failure.Misused || isInlineScript(failure)
+		return isSameProgram && wasMistyped
 	}
 	return failure.Misused && isOfKind(later, failure)
 }

@@ -73,7 +73,9 @@ func (f *Fold) Add(n event.Node) {
 func (f *Fold) Unrecognised() {
 	f.unrecognised++
 	// The mark of a turn's end says nothing of how it ended.
-	f.ending.Obscured = f.ending.Obscured || !f.ending.replied && !f.ending.done
+	if !f.ending.replied && !f.ending.done {
+		f.ending.Obscured = true
+	}
 }
 
 // Touch implements Sink.
@@ -159,7 +161,8 @@ func (f *Fold) notePlan(e *event.Event) {
 }
 
 func (f *Fold) mayBePendingOrLoop() bool {
-	return !f.Full() && (!f.ending.callsDone || !f.ending.loopDone)
+	isSettled := f.ending.callsDone && f.ending.loopDone
+	return !f.Full() && !isSettled
 }
 
 // StartIn says where the session began. Paths are resolved against that, unless the source named a folder.
@@ -185,8 +188,10 @@ func (f *Fold) Finish() event.Digest {
 		f.End.Remaining, f.End.Blocked = left.Sentence, left.IsFailure
 	}
 	// Where the walk reached the first prompt, that is the ask: a rewind can leave a withdrawn one at the head of the file.
-	reachedFirst := f.oldestHuman.Text != "" && (f.branch.rooted || !f.Full())
-	if !f.CutShort && (reachedFirst || f.First.Text == "") {
+	isAtStart := f.branch.rooted || !f.Full()
+	reachedFirst := f.oldestHuman.Text != "" && isAtStart
+	isBest := reachedFirst || f.First.Text == ""
+	if isBest && !f.CutShort {
 		f.First = f.oldestHuman
 	}
 	if f.Latest.Text == f.First.Text {
@@ -227,7 +232,10 @@ func (f *Fold) WantsEvidence() bool { return f.To == ToStart }
 
 // WantsLine reports whether a line may matter to the window. While a parent is sought, only the parent's line does.
 func (f *Fold) WantsLine(line []byte) bool {
-	return !f.Full() && (!f.branch.seeking() || bytes.Contains(line, []byte(f.branch.want)))
+	if f.Full() {
+		return false
+	}
+	return !f.branch.seeking() || bytes.Contains(line, []byte(f.branch.want))
 }
 
 // MergeHeader completes the facts with those of the file's head. modified is the file's own time.
@@ -236,7 +244,8 @@ func (f *Fold) MergeHeader(h *event.Facts, modified time.Time) {
 	f.Parent, f.Kind, f.App = cmp.Or(h.Parent, f.Parent), cmp.Or(h.Kind, f.Kind), cmp.Or(f.App, h.App)
 	f.Title, f.Branch, f.Version = cmp.Or(f.Title, h.Title), cmp.Or(f.Branch, h.Branch), cmp.Or(f.Version, h.Version)
 	f.Dir = shell.Join("", cmp.Or(f.Dir, h.Dir))
-	if f.LastActivity.IsZero() && (f.ending.Turn != event.NoTurn || f.unrecognised > 0) {
+	wasUsed := f.ending.Turn != event.NoTurn || f.unrecognised > 0
+	if wasUsed && f.LastActivity.IsZero() {
 		f.LastActivity = modified.UTC() // the oldest formats have no times
 	}
 }

@@ -28,7 +28,8 @@ func (p *Parser) Parse(line []byte) (records []Record, damaged bool) {
 		n, whole := p.scan(rest)
 		rest = trimPadding(rest[n:])
 		// After damage, only an object that ends the line is surely not a nested one.
-		if whole && (!damaged || len(rest) == 0) {
+		mayBeNested := damaged && len(rest) > 0
+		if whole && !mayBeNested {
 			p.records = append(p.records, Record{start, p.fields[first:]})
 		} else {
 			// What follows a whole record is stray, not lost, unless it starts like one.
@@ -122,14 +123,20 @@ func (p *Parser) scan(s []byte) (n int, whole bool) {
 }
 
 func skipSpace(s []byte, i int) int {
-	for i < len(s) && (s[i] == ' ' || s[i] == '\t') {
+	for i < len(s) && isBlank(s[i]) {
 		i++
 	}
 	return i
 }
 
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
 func isLiteral(c byte) bool {
-	return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || 'A' <= c && c <= 'Z'
+	switch {
+	case 'a' <= c && c <= 'z', '0' <= c && c <= '9', 'A' <= c && c <= 'Z':
+		return true
+	}
+	return c == '-' || c == '+' || c == '.'
 }
 
 // StringLength is the length of the JSON string that starts s, or all of s if there is none.

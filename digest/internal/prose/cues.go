@@ -13,7 +13,8 @@ const (
 	condition cue = `if you want, if you'd like, if you would like, if you like, if you prefer, if you'd prefer, if you'd rather,
 		if you wish, if useful, if helpful, if that helps, if desired, if wanted, when you want, when you're ready,
 		whenever you're ready, whenever you want, whenever you like, if needed, if you need`
-	ability cue = `i can, i could, i'll, i will, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me, ready to commit, ready to push, next step, next steps`
+	ability cue = `i can, i could, i'll, i will, happy to, glad to, let me know, lmk, tell me, just say, your call, ping me,
+		ready to commit, ready to push, next step, next steps`
 	// So are letMeKnow and wish.
 	letMeKnow cue = `let me know if`
 	wish      cue = `want, like, prefer, rather, should`
@@ -35,7 +36,8 @@ const (
 		once you give, once you say, until you say, blocked on you, need a decision, need you to, say go, and confirm,
 		then confirm, tell me which`
 	// retry asks for another attempt, on whose result the work waits.
-	retry cue = `^retry, ^re run, ^rerun, ^retest, ^re test, and retest, and retry, and rerun, and re run, and try again, give it a try, give it another, ^try it again, ^try that, ^try your, ^run it again, ^run the command again`
+	retry cue = `^retry, ^re run, ^rerun, ^retest, ^re test, and retest, and retry, and rerun, and re run, and try again,
+		give it a try, give it another, ^try it again, ^try that, ^try your, ^run it again, ^run the command again`
 	// So does act, together with followUp.
 	act      cue = `^try, ^open, ^restart, ^rebuild, ^reload, ^refresh, ^test, ^check, ^verify, ^reinstall, ^relaunch, ^log in, ^approve`
 	followUp cue = `and see, and check, see if, see whether, should now, now$, once more, then i'll, and i'll, so i can, and i can`
@@ -99,13 +101,16 @@ const (
 		make that change, make this change, make these changes, make the change, make those changes, instead,
 		before continuing, before i, before we, refactor it, tackle it`
 	// confirmation asks the user to check something before the agent acts.
-	confirmation cue = `confirm, confirms, confirmed, sound good, sound right, look right, look good, looks right, is that right, is that ok, your ok, approve`
+	confirmation cue = `confirm, confirms, confirmed, sound good, sound right, look right, look good, looks right, is that right,
+		is that ok, your ok, approve`
 	// diagnosis says that something is wrong or planned, so that an offer to act on it is the work itself.
-	diagnosis cue = `root cause, the cause, the fix, fix is, fix would, the bug, the problem, the issue is, the plan, proposed, propose, proposal, recommendation, suggested fix, simplest fix`
+	diagnosis cue = `root cause, the cause, the fix, fix is, fix would, the bug, the problem, the issue is, the plan, proposed,
+		propose, proposal, recommendation, suggested fix, simplest fix`
 	// choice puts a second course to the user.
 	choice cue = `or should, or shall, or do you, or would you, or want, or hold, or wait, ^which`
 	// handOver is what follows finished work.
-	handOver cue = `commit, commits, committed, committing, push, pushing, close it, pr, pull request, merge it, open an issue, open that issue, file an issue, clean up, clean that up`
+	handOver cue = `commit, commits, committed, committing, push, pushing, close it, pr, pull request, merge it, open an issue,
+		open that issue, file an issue, clean up, clean that up`
 	// delivered says that the request was carried out.
 	delivered cue = `^done, ^fixed, ^added, ^updated, ^implemented, ^created, ^removed, ^pushed, ^committed, ^merged,
 		^applied, ^renamed, ^wrote, ^all set,
@@ -150,7 +155,8 @@ const (
 	pastFailure cue = `deploy failed, deployment failed, build failed, push failed, commit failed, migration failed,
 		ci failed, tests failed, job failed, publish failed, release failed,
 		upload failed, was rejected, ended with errors, did not go through, didn't go through`
-	recovery cue = `and pushed, then pushed, so i fixed, which i fixed, and i fixed, went through, retry succeeded, retry passed, retry worked, then succeeded, then passed`
+	recovery cue = `and pushed, then pushed, so i fixed, which i fixed, and i fixed, went through, retry succeeded, retry passed,
+		retry worked, then succeeded, then passed`
 	// So are still and failures together.
 	still    cue = `still`
 	failures cue = `failure, failures, failing`
@@ -183,7 +189,8 @@ const (
 	// news tells the agent what the user has done with its work.
 	news cue = `merged, pushed, committed, deployed, shipped, landed, released`
 	// gitState is what a sentence that only confirms the state of git, a pull request or CI speaks of.
-	gitState cue = `main, master, branch, branches, merged, pushed, pulled, up to date, clean, ci, checks, green, pr, pull request, worktree, origin, switched, deleted`
+	gitState cue = `main, master, branch, branches, merged, pushed, pulled, up to date, clean, ci, checks, green, pr, pull request,
+		worktree, origin, switched, deleted`
 )
 
 // What a question needs beside it.

@@ -78,7 +78,9 @@ func gistOf(blocks []block, wanted func(sentence) bool) string {
 			continue
 		}
 		for i, s := range b.sentences {
-			if length(gist) >= gistLength && !endsInColon(gist) || gist != "" && isQuestion(s.bare) {
+			isLongEnough := length(gist) >= gistLength && !endsInColon(gist)
+			turnsToAsking := gist != "" && isQuestion(s.bare)
+			if isLongEnough || turnsToAsking {
 				return gist
 			}
 			text := s.text
@@ -101,7 +103,8 @@ func gistOf(blocks []block, wanted func(sentence) bool) string {
 func isStub(s sentence) bool {
 	const longestLeadIn = 12 // words
 	words := strings.Join(strings.FieldsFunc(s.bare, func(r rune) bool { return strings.ContainsRune(",;:.!—()", r) }), " ")
-	return stub.in(words) || wordCount(words) <= longestLeadIn && leadIn.in(words)
+	isLeadIn := wordCount(words) <= longestLeadIn && leadIn.in(words)
+	return isLeadIn || stub.in(words)
 }
 
 // completeLeadIn words a sentence that ends in a colon, given the blocks after it. If
@@ -109,7 +112,7 @@ func isStub(s sentence) bool {
 func completeLeadIn(s sentence, after []block) string {
 	const standsAlone = 4 // words
 	switch {
-	case len(after) > 0 && (after[0].kind == paragraph || after[0].kind == listItem):
+	case len(after) > 0 && after[0].kind == paragraph, len(after) > 0 && after[0].kind == listItem:
 		return s.text
 	case len(after) > 0 && after[0].code != "":
 		return s.text + " `" + after[0].code + "`."

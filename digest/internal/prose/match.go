@@ -88,9 +88,11 @@ func (p phrase) in(marked string) bool {
 			return false
 		}
 		before, after := marked[:at+i], marked[at+i+len(p.words):]
-		isWhole := p.unspaced || strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
-		isPlaced := (!p.atStart || startsClause(before)) && (!p.atEnd || strings.HasPrefix(after, " |"))
-		if isWhole && isPlaced {
+		isSpaced := strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+		isWhole := p.unspaced || isSpaced
+		startsRight := !p.atStart || startsClause(before)
+		endsRight := !p.atEnd || strings.HasPrefix(after, " |")
+		if isWhole && startsRight && endsRight {
 			return true
 		}
 		at += i + 1

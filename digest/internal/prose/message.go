@@ -90,10 +90,11 @@ func tailOf(s string) string {
 func openFence(s string) (fence string) {
 	for line := range strings.Lines(s) {
 		line = strings.TrimSpace(line)
+		isFence := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 		switch {
 		case fence != "" && strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "":
 			fence = ""
-		case fence == "" && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")):
+		case fence == "" && isFence:
 			if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
 				fence = strings.TrimSuffix(line, info)
 			}

@@ -59,13 +59,16 @@ func (m Message) Closing() Closing {
 				distance -= length(strings.Join(itemsAfter(blocks, i), ""))
 			}
 			move := moveOf(blocks, i, j, distance)
-			if move == noMove || move == requests && c.hasOption(b.text()) {
+			repeatsAnOption := move == requests && c.hasOption(b.text())
+			if move == noMove || repeatsAnOption {
 				after += length(s.text)
 				continue
 			}
 			c.Questions = append(c.Questions, Question{Text: s.text, Options: optionsOf(blocks, i, j)})
 			isOptionOfOffer := b.kind == listItem && isUnder(blocks, i, offer)
-			blocked = blocked || m.blocks(s, move) && !isOptionOfOffer
+			if !isOptionOfOffer && m.blocks(s, move) {
+				blocked = true
+			}
 			after = min(after, afterStatement) // questions come in groups
 		}
 	}
@@ -94,6 +97,7 @@ func moveOf(blocks []block, i, j, after int) move {
 	b := blocks[i]
 	s := clauses(b.sentences[j].bare)
 	has := func(c cue) bool { return c.inClauses(s) }
+	standsOut := b.kind == paragraph || after == 0
 	switch {
 	case has(courtesy) && !has(service):
 		return noMove
@@ -105,9 +109,9 @@ func moveOf(blocks []block, i, j, after int) move {
 		return noMove
 	case has(condition) && has(ability), has(invitation), has(letMeKnow) && has(wish):
 		return offersAside
-	case has(request) && (b.kind == paragraph || has(personal) || after == 0):
+	case has(request) && standsOut, has(request) && has(personal):
 		return requests
-	case b.kind == paragraph && (has(retry) || has(act) && has(followUp)) && !has(optional):
+	case b.kind == paragraph && asksForAnotherTry(has):
 		return requests
 	case strings.HasSuffix(b.sentences[j].bare, ":") && has(addressed) && interrogative.in(lastClauseWithYou(b.sentences[j].bare)):
 		return asks // "Would you like me to:", and then a list
@@ -116,13 +120,21 @@ func moveOf(blocks []block, i, j, after int) move {
 }
 
 // questionMove is moveOf for a sentence that is a question.
+func asksForAnotherTry(has func(cue) bool) bool {
+	if has(optional) {
+		return false
+	}
+	actsAndReports := has(act) && has(followUp)
+	return has(retry) || actsAndReports
+}
+
 func questionMove(blocks []block, i, j, after int, has func(cue) bool) move {
 	b := blocks[i]
 	endsBlock := j == len(b.sentences)-1
 	switch {
-	case !has(addressed) && (b.kind == heading || isAnswered(blocks, i, j)):
+	case !has(addressed) && b.kind == heading, !has(addressed) && isAnswered(blocks, i, j):
 		return noMove
-	case has(offer) && (has(addressed) || after <= afterQuestion):
+	case has(offer) && has(addressed), has(offer) && after <= afterQuestion:
 		return offers
 	case has(addressed), b.kind == listItem && isUnder(blocks, i, openQuestions):
 		return asks
@@ -155,7 +167,13 @@ func (m Message) blocks(s sentence, move move) bool {
 	case move == offersAside:
 		return goAhead.in(s.bare) && !m.delivered() && !invitation.in(s.bare)
 	}
-	return isWork || choice.in(s.bare) || !m.delivered() && (m.diagnoses() || deciding.in(s.bare))
+	switch {
+	case isWork, choice.in(s.bare):
+		return true
+	case m.delivered():
+		return false
+	}
+	return m.diagnoses() || deciding.in(s.bare)
 }
 
 // diagnoses reports whether the message names a fault or makes a proposal.
@@ -181,14 +199,17 @@ func (m Message) delivered() bool {
 // isQuestion knows the question marks of most scripts. Japanese and Chinese often do without.
 func isQuestion(bare string) bool {
 	end := strings.TrimRightFunc(bare, func(r rune) bool {
-		return strings.ContainsRune(" !！)）*_", r) || r >= 0x2190 && r <= 0x2BFF || r >= 0x1F000 || r == 0xFE0F // arrows and emoji
+		isArrow := r >= 0x2190 && r <= 0x2BFF
+		isEmoji := r >= 0x1F000 || r == 0xFE0F
+		return isArrow || isEmoji || strings.ContainsRune(" !！)）*_", r)
 	})
 	for _, mark := range []string{"?", "？", "؟", "\u037e", "՞", "か。", "吗。", "吗", "嗎。", "嗎", "까요.", "까요"} {
 		if strings.HasSuffix(end, mark) {
 			return true
 		}
 	}
-	return strings.Contains(bare, "¿") || strings.HasSuffix(end, ";") && strings.ContainsFunc(end, func(r rune) bool { return unicode.Is(unicode.Greek, r) })
+	isGreekQuestion := strings.HasSuffix(end, ";") && strings.ContainsFunc(end, func(r rune) bool { return unicode.Is(unicode.Greek, r) })
+	return isGreekQuestion || strings.Contains(bare, "¿")
 }
 
 // isAnswered reports whether the agent goes on to answer its own question.
@@ -197,7 +218,8 @@ func isAnswered(blocks []block, i, j int) bool {
 	if j+1 < len(b.sentences) {
 		next := b.sentences[j+1].bare
 		short := wordCount(b.sentences[j].bare) < 4 && !offer.in(b.sentences[j].bare) // "The cause? A race."
-		return !isQuestion(next) && (answer.in(firstClause(next)) || short || why.in(b.sentences[j].bare))
+		isRhetorical := short || answer.in(firstClause(next)) || why.in(b.sentences[j].bare)
+		return isRhetorical && !isQuestion(next)
 	}
 	if i+1 < len(blocks) && blocks[i+1].kind == paragraph {
 		return answer.in(firstClause(blocks[i+1].sentences[0].bare)) || why.in(b.sentences[j].bare)
@@ -224,7 +246,12 @@ func firstClause(s string) string {
 
 // isOption reports whether a paragraph or a heading stands for an item of a list.
 func isOption(b block) bool {
-	return len(b.sentences) > 0 && (strings.HasPrefix(b.sentences[0].bare, "option ") || len(b.sentences[0].bare) > 2 && b.sentences[0].bare[1:3] == ") ")
+	if len(b.sentences) == 0 {
+		return false
+	}
+	first := b.sentences[0].bare
+	isLettered := len(first) > 2 && first[1:3] == ") "
+	return isLettered || strings.HasPrefix(first, "option ")
 }
 
 // itemsAfter returns the items of the list that directly follows a block.
@@ -242,17 +269,22 @@ func itemsAfter(blocks []block, i int) (items []string) {
 func optionsOf(blocks []block, i, j int) (options []string) {
 	b := blocks[i]
 	from, to := i+1, i+1
-	for j == len(b.sentences)-1 && to < len(blocks) && (blocks[to].depth > b.depth || isOption(blocks[to])) {
+	belongsToIt := func(other block) bool { return other.depth > b.depth || isOption(other) }
+	for j == len(b.sentences)-1 && to < len(blocks) && belongsToIt(blocks[to]) {
 		to++
 	}
 	if from == to && b.depth == 0 && chooses.in(b.sentences[j].bare) {
-		for from, to = i, i; from > 0 && (blocks[from-1].depth > 0 || isOption(blocks[from-1])); {
+		for from, to = i, i; from > 0 && belongsToIt(blocks[from-1]); {
 			from--
 		}
 	}
 	named := slices.ContainsFunc(blocks[from:to], isOption) // then the lists among them are only their details
 	for _, item := range blocks[from:to] {
-		if (named && isOption(item) || !named && item.kind == listItem && item.depth == b.depth+1) && len(options) < maxOptions {
+		counts := isOption(item)
+		if !named {
+			counts = item.kind == listItem && item.depth == b.depth+1
+		}
+		if counts && len(options) < maxOptions {
 			option := item.sentences[0].text
 			if len(item.sentences) > 1 && strings.Count(option, " ") < 2 { // "Option A." says too little
 				option += " " + item.sentences[1].text

@@ -67,10 +67,11 @@ func placeOf(i, blocks int) place {
 func leftIn(b block, s sentence, at place) leftover {
 	marked := clauses(s.bare)
 	has := func(c cue) bool { return c.inClauses(marked) }
+	isLabel := b.kind == heading || strings.ContainsAny(s.text, ":：")
 	switch {
 	case isQuestion(s.bare), has(excuse), has(condition):
 		return nothingLeft
-	case has(leftOver) && (b.kind == heading || strings.ContainsAny(s.text, ":：")):
+	case isLabel && has(leftOver):
 		return workLeft
 	case b.kind == heading:
 		return nothingLeft
@@ -78,7 +79,7 @@ func leftIn(b block, s sentence, at place) leftover {
 		return failureLeft
 	case has(provisional) && has(standIn):
 		return workLeft
-	case at == inMiddle && (b.kind != paragraph || !has(ownWork)):
+	case at == inMiddle && b.kind != paragraph, at == inMiddle && !has(ownWork):
 		return nothingLeft
 	case has(unfinished), isPartOfTheJob(s.bare):
 		return workLeft
@@ -88,8 +89,10 @@ func leftIn(b block, s sentence, at place) leftover {
 		return nothingLeft
 	case has(promise) && !has(invitation) && !has(letMeKnow) && !has(request):
 		return workLeft
-	case has(remain) && (has(some) || strings.ContainsAny(s.bare, "123456789")) && wordCount(s.bare) <= 10:
-		return workLeft
+	case has(remain) && wordCount(s.bare) <= 10:
+		if has(some) || strings.ContainsAny(s.bare, "123456789") {
+			return workLeft
+		}
 	}
 	return nothingLeft
 }
@@ -97,7 +100,8 @@ func leftIn(b block, s sentence, at place) leftover {
 var partDone = sync.OnceValue(func() *regexp.Regexp {
 	const number = `(\d+|one|two|three|four|five|six|seven|eight|nine|ten)`
 	return regexp.MustCompile(`(?:^(?:i |i've |i have )?(?:only )?(?:\w+ed|did|done)(?: only)? ` + number + ` (?:out )?of (?:the )?` + number + `\b)|` +
-		`(?:^(?:only )?` + number + ` (?:out )?of (?:the )?` + number + ` (?:\w+ ){0,2}(?:are|is) (?:done|finished|complete|migrated|converted|fixed|ported|implemented)\b)`)
+		`(?:^(?:only )?` + number + ` (?:out )?of (?:the )?` + number + ` (?:\w+ ){0,2}(?:are|is) ` +
+		`(?:done|finished|complete|migrated|converted|fixed|ported|implemented)\b)`)
 })
 
 // isPartOfTheJob reports whether a sentence opens by counting what was done, and that is not all: "I migrated 2 of the 5 endpoints".
@@ -119,7 +123,8 @@ func numberOf(word string) int {
 // leadsIn reports whether a sentence is a heading, or ends its block in a colon.
 func leadsIn(blocks []block, i, j int) bool {
 	b := blocks[i]
-	return j == len(b.sentences)-1 && i+1 < len(blocks) && (b.kind == heading || endsInColon(b.sentences[j].text))
+	announces := b.kind == heading || endsInColon(b.sentences[j].text)
+	return announces && j == len(b.sentences)-1 && i+1 < len(blocks)
 }
 
 // isEmptyList reports whether a sentence only leads in to a word that there is nothing.
@@ -135,9 +140,10 @@ func cite(blocks []block, i, j int) string {
 	}
 	var items []string
 	for _, b := range blocks[i+1 : min(len(blocks), i+4)] {
+		belongs := b.kind == listItem || len(items) == 0
 		if b.code != "" {
 			items = append(items, "`"+b.code+"`")
-		} else if len(b.sentences) > 0 && (b.kind == listItem || len(items) == 0) {
+		} else if belongs && len(b.sentences) > 0 {
 			items = append(items, b.sentences[0].text)
 		}
 		if b.kind != listItem {

@@ -108,7 +108,8 @@ func endsSentence(r rune, before, after string) bool {
 	case '\n': // a line break ends a sentence, unless the text was only wrapped
 		return !unicode.IsLower(next)
 	case ')':
-		return unicode.IsSpace(next) && !unicode.IsLower(following) && (strings.HasSuffix(before, ".)") || strings.HasSuffix(before, "?)"))
+		closesSentence := strings.HasSuffix(before, ".)") || strings.HasSuffix(before, "?)")
+		return closesSentence && unicode.IsSpace(next) && !unicode.IsLower(following)
 	case '.':
 		last := before[strings.LastIndexAny(before, " (")+1:]
 		switch strings.ToLower(last) {
@@ -117,7 +118,8 @@ func endsSentence(r rune, before, after string) bool {
 		case "etc.":
 			return unicode.IsSpace(next) && !unicode.IsLower(following)
 		}
-		return unicode.IsSpace(next) && (len(last) < len(strings.TrimSpace(before)) || len(last) > 3) // not the "1." of an inline list
+		isListMark := len(last) >= len(strings.TrimSpace(before)) && len(last) <= 3 // the "1." of an inline list
+		return unicode.IsSpace(next) && !isListMark
 	case '?', '!', '؟':
 		return unicode.IsSpace(next)
 	}

@@ -36,7 +36,8 @@ var (
 		git change changes everything my our your current staged branch main master origin remote back switch checkout
 		try again retry finish so far what have when ready could would`)
 	// newsWords are the further words of one that tells what the user has done.
-	newsWords = wordSet(`merged pushed committed deployed shipped landed released pr was has have been i've already everything fyi helpful helps explanation answer help clear`)
+	newsWords = wordSet(`merged pushed committed deployed shipped landed released pr was has have been i've already everything
+		fyi helpful helps explanation answer help clear`)
 )
 
 // isMadeOf reports whether a short message has only words of assent, numbers, and words of these sets.
@@ -85,7 +86,10 @@ func IsPointer(line string) bool {
 	words := strings.Fields(line)
 	isLink := slices.ContainsFunc(words, func(word string) bool { return strings.ContainsAny(word, "#@") || strings.Contains(word, "://") })
 	isBareCommand := len(words) == 1 && strings.HasPrefix(line, "/")
-	return line != "" && len(words) <= mostWords && (isLink || isBareCommand || IsAssent(line) || backwards.in(normal(line)))
+	if line == "" || len(words) > mostWords {
+		return false
+	}
+	return isLink || isBareCommand || IsAssent(line) || backwards.in(normal(line))
 }
 
 // WrapsUp reports whether a request is a wrap-up command, or a short message that ends the work.

@@ -34,7 +34,7 @@ func Join(dir, name string) string {
 
 // OnWindows reports whether a path starts with a drive letter.
 func OnWindows(name string) bool {
-	return len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+	return len(name) > 2 && name[1] == ':' && strings.ContainsAny(name[2:3], `/\`)
 }
 
 func clean(name string) string {

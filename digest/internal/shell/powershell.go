@@ -143,7 +143,7 @@ func cutToken(s string) (t token, rest string) {
 			b.WriteByte(c)
 		case c == quote:
 			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
+		case quote == 0 && strings.IndexByte(`"'`, c) >= 0:
 			quote = c
 		case quote == 0 && i > 0 && strings.IndexByte(" \t\r\n;|{}()>&", c) >= 0:
 			return token{b.String(), s[0] == '\''}, s[i:]

@@ -114,7 +114,8 @@ func nestsDeeply(text string) bool {
 
 func (w *walker) list(stmts []*syntax.Stmt, decisive bool) {
 	for i, stmt := range stmts {
-		w.stmt(stmt, decisive && (w.errexit || i == len(stmts)-1))
+		setsStatus := w.errexit || i == len(stmts)-1
+		w.stmt(stmt, decisive && setsStatus)
 	}
 }
 
@@ -233,7 +234,9 @@ func (w *walker) add(c Command) {
 	case "popd", "pop-location":
 		w.changeDir([]string{"-"})
 	case "set":
-		w.errexit = w.errexit || len(rest) > 0 && strings.HasPrefix(rest[0], "-e")
+		if len(rest) > 0 && strings.HasPrefix(rest[0], "-e") {
+			w.errexit = true
+		}
 		w.pipefail = w.pipefail || slices.Contains(rest, "pipefail")
 	default:
 		script, dialect := Script(c.Args)

@@ -62,7 +62,8 @@ func unwrap(args []string) []string {
 		default:
 			return args
 		}
-		for len(args) > 1 && (strings.Contains(args[0], "=") || strings.IndexAny(args[0], "-{0123456789") == 0) {
+		isSetting := func(arg string) bool { return strings.Contains(arg, "=") || strings.IndexAny(arg, "-{0123456789") == 0 }
+		for len(args) > 1 && isSetting(args[0]) {
 			args = args[1:]
 		}
 	}

@@ -85,8 +85,9 @@ func (s *Lines) forward(r LineReader) error {
 			}
 		}
 		lines++
-		inHeader := lines < headerLines || s.Facts.Dir == "" && lines < mostHeaderLines
-		return f.First.Text == "" && (f.To == fold.ToStart || inHeader)
+		mayNameFolder := s.Facts.Dir == "" && lines < mostHeaderLines
+		goesOn := f.To == fold.ToStart || lines < headerLines || mayNameFolder
+		return goesOn && f.First.Text == ""
 	})
 	if pass.OverBudget && f.To == fold.ToStart {
 		f.Problem("the first %d MiB of its transcript hold no human message", fold.Budget>>20)
@@ -120,8 +121,8 @@ func (s *Lines) backward(r LineReader) error {
 
 // skippable reports whether the window has no use for a line, and it looks whole.
 func (s *Lines) skippable(line []byte) bool {
-	looksWhole := line[0] == '{' && (line[len(line)-1] == '}' || bytes.HasSuffix(line, []byte("}\r")))
-	return looksWhole && !s.fold.WantsLine(line)
+	isClosed := line[len(line)-1] == '}' || bytes.HasSuffix(line, []byte("}\r"))
+	return line[0] == '{' && isClosed && !s.fold.WantsLine(line)
 }
 
 // ReplyHere notes that the current line belongs to an older reply than the last one noted.

@@ -70,7 +70,8 @@ func (w *Rows) More() bool {
 // from the end did not get that far or no longer kept text.
 func (w *Rows) First(query string, dest []any, decode func() event.Node) error {
 	f := w.fold
-	if f.To != fold.ToStart || !f.CutShort && !f.Full() {
+	sawAll := !f.CutShort && !f.Full()
+	if f.To != fold.ToStart || sawAll {
 		return nil
 	}
 	w.read = 0

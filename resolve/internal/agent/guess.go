@@ -49,7 +49,8 @@ func (f *Finder) Guess(programs []host.Program, candidates []Candidate) (held []
 		s.By, s.SharedOwner = ByProcess, !isOneToOne
 		s.Uncertain = "a guess: the newest session in the folder of a running " + f.Row.Commands[0]
 		if !isOneToOne {
-			s.Uncertain = fmt.Sprintf("a guess: nothing tells which of its folder's sessions (%d) is open in which %s (%d)", len(held), f.Row.Commands[0], len(programs))
+			s.Uncertain = fmt.Sprintf("a guess: nothing tells which of its folder's sessions (%d) is open in which %s (%d)",
+				len(held), f.Row.Commands[0], len(programs))
 		}
 	}
 	for _, p := range programs[:min(len(programs), len(held))] {

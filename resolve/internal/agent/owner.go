@@ -74,7 +74,9 @@ func (f *Finder) reportUnexplained() {
 func (f *Finder) mayHold(programs []host.Program, s *Session) bool {
 	d, _ := digest.Peek(s.Source) // reading it again will name any fault
 	return slices.ContainsFunc(programs, func(p host.Program) bool {
-		fits := d.End.Turn == digest.Open || !d.End.Left && (p.Dir == "" || f.Same(p.Dir, cmp.Or(s.Dir, d.Dir)))
+		mayBeThere := p.Dir == "" || f.Same(p.Dir, cmp.Or(s.Dir, d.Dir))
+		mayBeOpenThere := mayBeThere && !d.End.Left
+		fits := d.End.Turn == digest.Open || mayBeOpenThere
 		return fits && WrittenSince(d.LastActivity, p)
 	})
 }

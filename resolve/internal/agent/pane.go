@@ -52,7 +52,8 @@ func (f *Finder) SeatOf(s *Session) (seat Seat) {
 	}
 	seat.PID = cmp.Or(s.Viewer, s.PID)
 	seat.Pane, seat.Server = f.PaneName(s)
-	if s.Viewer != 0 || !s.SharedOwner && s.Uncertain == "" {
+	hasOwnProcess := !s.SharedOwner && s.Uncertain == ""
+	if s.Viewer != 0 || hasOwnProcess {
 		seat.TTY, seat.App = strings.TrimPrefix(f.Terminal(seat.PID), "/dev/"), f.AppAbove(seat.PID)
 	}
 	return seat
@@ -75,7 +76,8 @@ func (f *Finder) Title(pid int) string {
 func Titled(shown string, sessions []*Session) *Session {
 	start := strings.TrimSuffix(strings.TrimSuffix(shown, "..."), "…")
 	named := slices.DeleteFunc(slices.Clone(sessions), func(s *Session) bool {
-		return s.Name != shown && (start == shown || !strings.HasPrefix(s.Name, start))
+		isItsStart := start != shown && strings.HasPrefix(s.Name, start)
+		return s.Name != shown && !isItsStart
 	})
 	if start == "" || len(named) != 1 {
 		return nil

@@ -22,7 +22,8 @@ func (s *Session) Probe(d digest.Digest) {
 		return
 	}
 	turnIsOlder := s.StartIsFirm && s.Predates(d.LastActivity)
-	if s.Prober != nil && (s.Hint.Status == Blocked || !turnIsOlder) {
+	mayWait := s.Hint.Status == Blocked || !turnIsOlder
+	if s.Prober != nil && mayWait {
 		s.Prober(s, d)
 	}
 	s.probeStrays(d)

@@ -66,7 +66,10 @@ type Hint struct {
 }
 
 // Fits reports whether a prompt found in a transcript can be the one that the hint tells of.
-func (h Hint) Fits(w digest.Wait) bool { return w.Kind != "" && (h.AnyKind || h.Wait.Kind == w.Kind) }
+func (h Hint) Fits(w digest.Wait) bool {
+	isOfItsKind := h.AnyKind || h.Wait.Kind == w.Kind
+	return w.Kind != "" && isOfItsKind
+}
 
 // A Session is one conversation with an agent.
 type Session struct {
@@ -122,7 +125,8 @@ type Traits struct {
 
 // HasRef reports whether one of the session's processes has this ref.
 func (s *Session) HasRef(ref string) bool {
-	return ref != "" && (s.Ref == ref || slices.Contains(s.OtherRefs, ref))
+	hasIt := s.Ref == ref || slices.Contains(s.OtherRefs, ref)
+	return ref != "" && hasIt
 }
 
 // Outranks says which of two processes on one session speaks for it: the more surely alive, then the more active, then the newer.

@@ -55,7 +55,10 @@ func Parse(data []byte) (List, error) {
 		return List{}, fmt.Errorf("%w: its JSON breaks at byte %d", ErrNotAList, syntax.Offset)
 	}
 	total := len(list.Rows)
-	list.Rows = slices.DeleteFunc(list.Rows, func(r Row) bool { return r.SessionID == "" && (r.Name == "" || r.Kind == "") })
+	list.Rows = slices.DeleteFunc(list.Rows, func(r Row) bool {
+		isNamed := r.Name != "" && r.Kind != ""
+		return r.SessionID == "" && !isNamed
+	})
 	list.Missing = total - len(list.Rows)
 	if total > 0 && len(list.Rows) == 0 {
 		return List{}, ErrNotAList
@@ -99,7 +102,7 @@ func parseText(text string) (List, error) {
 			if !inSubagents {
 				recognised, announced = true, announced+count
 			}
-		} else if strings.HasPrefix(lower, "no ") && len(line) < 200 && (strings.Contains(lower, "reachable agents") || strings.Contains(lower, "peer sessions")) {
+		} else if saysThereAreNone(lower) {
 			recognised = true
 		}
 	}
@@ -115,7 +118,8 @@ func parseHeading(line string) (title string, count int, ok bool) {
 	title, rest, _ := strings.Cut(line, " (")
 	number := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
 	count, err := strconv.Atoi(number)
-	ok = err == nil && strings.HasSuffix(line, ":") && (strings.Contains(title, "session") || strings.Contains(title, "agent") || strings.Contains(title, "teammate"))
+	namesAgents := strings.Contains(title, "session") || strings.Contains(title, "agent") || strings.Contains(title, "teammate")
+	ok = err == nil && strings.HasSuffix(line, ":") && namesAgents
 	return title, count, ok
 }
 
@@ -123,7 +127,7 @@ func parseHeading(line string) (title string, count int, ok bool) {
 func parseRow(line string) (Row, bool) {
 	name, ref, rest, ok := cutRef(line)
 	fields := strings.Split(rest, "·")
-	if !ok || fields[0] != "" && fields[0] != " " {
+	if !ok || strings.TrimPrefix(fields[0], " ") != "" {
 		fields = strings.Split(line, "·")
 		kind := slices.IndexFunc(fields, func(f string) bool {
 			return slices.Contains([]string{"interactive", "bg", "background", "Remote Control", "cloud"}, strings.TrimSpace(f))
@@ -158,4 +162,10 @@ func cutRef(s string) (name, ref, rest string, ok bool) {
 		}
 		end = open
 	}
+}
+
+// saysThereAreNone recognises the one line of an empty list, in lower case.
+func saysThereAreNone(line string) bool {
+	namesThem := strings.Contains(line, "reachable agents") || strings.Contains(line, "peer sessions")
+	return namesThem && strings.HasPrefix(line, "no ") && len(line) < 200
 }

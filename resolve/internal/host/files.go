@@ -59,7 +59,9 @@ func (m Machine) ReadJSON(name string, into any) error {
 		return err
 	}
 	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && mismatch.Field != "" {
+	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)
+	isOfOneField := isMismatch && mismatch.Field != ""
+	if err == nil || isOfOneField {
 		return nil
 	}
 	return fmt.Errorf("%s is not valid JSON", name) // the decoder's message would quote the file

@@ -159,7 +159,8 @@ func (h *Host) gitConfig(c Checkout) (string, error) {
 		const keys = `^(filter\..*|includeif\..*|sweep\.guarded)$`
 		config, err := h.runGit(c, []gitSetting{{"sweep.guarded", "yes"}}, nil, "config", "-z", "--get-regexp", keys)
 		_, foundNoKey := errors.AsType[*exec.ExitError](err)
-		if (err == nil || foundNoKey) && !strings.Contains(config, "sweep.guarded\nyes") {
+		answered := err == nil || foundNoKey
+		if answered && !strings.Contains(config, "sweep.guarded\nyes") {
 			err = errors.New("git 2.31 or later is needed to run it safely")
 		}
 		return gitAnswer{config, err}

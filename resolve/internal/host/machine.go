@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // A Machine is everything that a sweep reads. Tests and the demo replace parts of it.
@@ -39,7 +40,9 @@ func Local() Machine {
 // Getenv returns a variable of sweep's own environment.
 func (m Machine) Getenv(name string) string {
 	for _, pair := range slices.Backward(m.Env) {
-		if key, value, _ := strings.Cut(pair, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+		key, value, _ := strings.Cut(pair, "=")
+		isItOnWindows := runtime.GOOS == "windows" && strings.EqualFold(key, name)
+		if key == name || isItOnWindows {
 			return value
 		}
 	}
@@ -91,5 +94,5 @@ func (m Machine) XDGFolder(variable, agent string) string {
 
 // IsAlphanumeric reports whether r is an ASCII letter or digit.
 func IsAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return r <= unicode.MaxASCII && unicode.In(r, unicode.Letter, unicode.Digit)
 }

@@ -13,7 +13,8 @@ import (
 // slashes, none at the end, and a capital drive letter. Every system accepts that form.
 func Clean(name string) string {
 	name = strings.TrimPrefix(name, `\\?\`)
-	isShare := strings.HasPrefix(name, `\\`) || strings.HasPrefix(name, "//") && len(name) > 2 && name[2] != '/'
+	hasTwoSlashes := strings.HasPrefix(name, "//") && len(name) > 2 && name[2] != '/'
+	isShare := strings.HasPrefix(name, `\\`) || hasTwoSlashes
 	switch {
 	case name == "":
 		return ""
@@ -26,7 +27,10 @@ func Clean(name string) string {
 }
 
 func hasDrive(name string) bool {
-	return len(name) >= 2 && name[1] == ':' && (len(name) == 2 || name[2] == '/' || name[2] == '\\')
+	if len(name) < 2 || name[1] != ':' {
+		return false
+	}
+	return len(name) == 2 || name[2] == '/' || name[2] == '\\'
 }
 
 // IsAbs reports whether a path is absolute on any system.
@@ -58,7 +62,12 @@ func (h *Host) Key(name string) string {
 }
 
 // Same reports whether two paths are known, and are one.
-func (h *Host) Same(a, b string) bool { return a != "" && b != "" && (a == b || h.Key(a) == h.Key(b)) }
+func (h *Host) Same(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
+	return a == b || h.Key(a) == h.Key(b)
+}
 
 // Rel returns a clean path relative to a folder, and false if it does not lie within that.
 func (h *Host) Rel(dir, name string) (string, bool) {

@@ -77,7 +77,8 @@ func (h *Host) LockHolder(file string, candidates []Program) (proc.Process, erro
 	}
 	for _, p := range candidates {
 		hasItOpen := func(name string) bool { return path.Base(name) == path.Base(file) }
-		if slices.Contains(pids, p.PID) || len(pids) == 0 && slices.ContainsFunc(h.OpenFiles(p.PID), hasItOpen) {
+		switch {
+		case slices.Contains(pids, p.PID), len(pids) == 0 && slices.ContainsFunc(h.OpenFiles(p.PID), hasItOpen):
 			return p.Process, nil
 		}
 	}
@@ -137,7 +138,8 @@ func (h *Host) Runs(owner int, c digest.Call) bool {
 		}
 		// A shell is given the whole command, or replaces itself with its last part.
 		line := strings.Join(h.table.Args(p.PID), " ")
-		return line != "" && (strings.Contains(line, c.Subject) || strings.Contains(c.Subject, line))
+		fits := strings.Contains(line, c.Subject) || strings.Contains(c.Subject, line)
+		return line != "" && fits
 	})
 }
 

@@ -92,7 +92,8 @@ func afterInterpreter(args []string) []string {
 		switch arg := args[i]; {
 		case slices.Contains([]string{"-r", "--require", "--import", "--loader", "--preload"}, arg):
 			i++
-		case !strings.HasPrefix(arg, "-") && (arg != "run" || i+1 == len(args)):
+		case strings.HasPrefix(arg, "-"), arg == "run" && i+1 < len(args):
+		default:
 			return args[i:]
 		}
 	}
@@ -102,8 +103,10 @@ func afterInterpreter(args []string) []string {
 // isWindow reports whether a process is part of a desktop app's window, which can share its agent's name.
 func isWindow(p Program) bool {
 	isBundled := strings.Contains(p.Path, ".app/Contents/MacOS/") && !isInterpreter(programName(p.Comm)) // Python runs every script from Python.app
-	isAppOnMac := strings.Contains(p.Path, ".app/Contents/Frameworks/") || isBundled && p.Comm != strings.ToLower(p.Comm)
-	isAppOnWindows := (strings.Contains(p.Path, "/WindowsApps/") || strings.Contains(p.Path, "/AnthropicClaude/")) && !strings.Contains(p.Path, "/resources/")
+	isCapitalisedApp := isBundled && p.Comm != strings.ToLower(p.Comm)
+	isAppOnMac := isCapitalisedApp || strings.Contains(p.Path, ".app/Contents/Frameworks/")
+	isInstalledApp := strings.Contains(p.Path, "/WindowsApps/") || strings.Contains(p.Path, "/AnthropicClaude/")
+	isAppOnWindows := isInstalledApp && !strings.Contains(p.Path, "/resources/")
 	return isAppOnMac || isAppOnWindows || p.HasArgument("--type=")
 }
 

@@ -109,7 +109,10 @@ func (h *Host) PaneAbove(pid int) (best Pane, found bool) {
 		return best, false
 	}
 	for _, p := range h.Panes() {
-		if h.IsAncestor(p.PID, pid) && (!found || h.IsAncestor(best.PID, p.PID)) {
+		if !h.IsAncestor(p.PID, pid) {
+			continue
+		}
+		if !found || h.IsAncestor(best.PID, p.PID) {
 			best, found = p, true
 		}
 	}

@@ -99,7 +99,9 @@ func (l *listing) search(dir string, depth int) {
 	var group errgroup.Group
 	group.SetLimit(8)
 	for _, name := range slices.Backward(others) { // folders that are named by date come newest first
-		if depth > 0 && (l.enter == nil || l.enter(name)) {
+		switch {
+		case depth <= 0:
+		case l.enter == nil, l.enter(name):
 			group.Go(func() error {
 				l.search(name, depth-1)
 				return nil

@@ -62,7 +62,7 @@ func (it *Case) owns(b resolve.Branch) bool {
 	runsThere := worktree != "" && it.Checkout.Worktree == worktree
 	isOnIt := it.Checkout.Repo == b.Repository.Repo && b.Name != ""
 	switch {
-	case runsThere && (isLinked || it.Live != resolve.No):
+	case runsThere && isLinked, runsThere && it.Live != resolve.No:
 		return true
 	case isOnIt && b.IsDefault && slices.Contains(it.Branches, b.Name):
 		return b.Unpushed > 0 && it.WasActiveAt(b.LastCommit)
@@ -72,7 +72,10 @@ func (it *Case) owns(b resolve.Branch) bool {
 		return true
 	}
 	return worktree != "" && slices.ContainsFunc(it.Edits, func(e resolve.PlacedEdit) bool {
-		return e.In.Worktree == worktree && (isLinked || slices.Contains(b.Dirty, e.Name))
+		if e.In.Worktree != worktree {
+			return false
+		}
+		return isLinked || slices.Contains(b.Dirty, e.Name)
 	})
 }
 
@@ -165,7 +168,8 @@ func (h Holding) pr() PR {
 	for _, it := range h.Owners {
 		isOnIt := !h.IsDefault && cmp.Or(it.Digest.Branch, it.Checkout.Branch) == h.Name
 		for _, w := range slices.Backward(it.Done) {
-			isFromIt := w.Branch == h.Name || w.Branch == "" && isOnIt
+			mayBeFromIt := w.Branch == "" && isOnIt
+			isFromIt := w.Branch == h.Name || mayBeFromIt
 			if w.Kind == digest.PROpened && isFromIt {
 				return prOf(w)
 			}

@@ -115,7 +115,8 @@ func (it *Case) leftFailed() string {
 					return passed.Aim == failed.Aim && passed.At.After(failed.At)
 				})
 			}
-			counts := member == it || failed.Aim.MustPass() && !failed.At.Before(it.Digest.End.Delivery.Since)
+			hadToPass := failed.Aim.MustPass() && !failed.At.Before(it.Digest.End.Delivery.Since)
+			counts := member == it || hadToPass
 			if counts && !slices.ContainsFunc(family, clears) {
 				return string(failed.Aim)
 			}

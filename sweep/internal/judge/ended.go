@@ -18,13 +18,16 @@ func (it *Case) Died() bool {
 	}
 	end := it.Digest.End
 	hasLooseEnd := end.Closing.Kind == digest.Asked || end.Prompt.Kind != "" || it.Audit.Loose != ""
-	return end.Turn == digest.Open || it.Forgotten && hasLooseEnd
+	wasAbandoned := it.Forgotten && hasLooseEnd
+	return end.Turn == digest.Open || wasAbandoned
 }
 
 // MayHaveDied reports whether a peek leaves it possible that an ended session has work unfinished.
 func (it *Case) MayHaveDied() bool {
-	isTeammate := it.Digest.Parent != ""
-	return !isTeammate && (it.Forgotten || it.Digest.End.Turn == digest.Open || it.Digest.End.Turn == digest.NoTurn)
+	if isTeammate := it.Digest.Parent != ""; isTeammate {
+		return false
+	}
+	return it.Forgotten || it.Digest.End.Turn == digest.Open || it.Digest.End.Turn == digest.NoTurn
 }
 
 // MarkForgotten marks the interactive sessions that ended recently, by a crash or with no
@@ -36,7 +39,8 @@ func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
 	var ended []*Case
 	for _, it := range cases {
 		isInSpan := !j.Since.IsZero() && !it.LastActivity().Before(j.Since)
-		if it.Live == resolve.No && isInteractive(it) && (isInSpan || j.Now.Sub(it.LastActivity()) <= Recent) {
+		isRecent := isInSpan || j.Now.Sub(it.LastActivity()) <= Recent
+		if it.Live == resolve.No && isInteractive(it) && isRecent {
 			ended = append(ended, it)
 		}
 	}

@@ -81,7 +81,8 @@ func (it *Case) editedSince(since time.Time) []string {
 	var files, patterns []string
 	seen := map[string]bool{}
 	for _, e := range it.Edits {
-		if seen[e.Name] || !e.At.IsZero() && e.At.Before(since) {
+		isOlder := !e.At.IsZero() && e.At.Before(since)
+		if seen[e.Name] || isOlder {
 			continue
 		}
 		seen[e.Name] = true

@@ -77,16 +77,20 @@ func (j Judge) currentThread(l *loom, it *Case) *thread {
 	last, lastAt := l.add(it)
 	state, wait := j.state(it)
 	posts := l.newPosts(it, j.Since)
-	hasMovedOn := last == nil || !last.landed().IsZero() && lastAt.Before(it.Digest.End.Delivery.Since)
+	hasMovedOn, isQuiet := true, true // from its last thread, and that within the span
+	if last != nil {
+		hasMovedOn = !last.landed().IsZero() && lastAt.Before(it.Digest.End.Delivery.Since)
+		isQuiet = last.lastMoved().Before(j.Since)
+	}
 	switch {
-	case len(posts) > 0 && (last == nil || last.lastMoved().Before(j.Since)):
+	case len(posts) > 0 && isQuiet:
 		last = l.own(it)
 		last.posts = posts
 	case it.isOfAProject() && hasMovedOn && isDecision(state, wait):
 		last = l.own(it)
-	case it.isOfAProject() && isAtWork(state, wait) && (last == nil || hasMovedOn && last.lastMoved().Before(j.Since)):
+	case it.isOfAProject() && hasMovedOn && isQuiet && isAtWork(state, wait):
 		last = l.own(it)
-	case last != nil && hasMovedOn && last.lastMoved().Before(j.Since):
+	case last != nil && hasMovedOn && isQuiet:
 		return nil
 	}
 	return last
@@ -98,13 +102,15 @@ func isDecision(state State, wait digest.Wait) bool {
 }
 
 func isAtWork(state State, wait digest.Wait) bool {
-	return state.Working() || state == StateWaiting && !isDecision(state, wait)
+	isAtPermissionPrompt := state == StateWaiting && !isDecision(state, wait)
+	return state.Working() || isAtPermissionPrompt
 }
 
 // onlyAsked reports whether a person put a question about a project to a session within the span, and it changed nothing.
 func (j Judge) onlyAsked(it *Case) bool {
 	isInSpan := func(e resolve.PlacedEdit) bool { return !e.At.Before(j.Since) && e.In.Repo != "" }
-	hasSubject := it.Digest.First.Text != "" && !it.Digest.First.Chore || it.Digest.Latest.Text != ""
+	hasAsk := it.Digest.First.Text != "" && !it.Digest.First.Chore
+	hasSubject := hasAsk || it.Digest.Latest.Text != ""
 	wasAnswered := it.Digest.End.Turn == digest.Over && !it.LastActivity().Before(j.Since)
 	return it.isOfAProject() && hasSubject && wasAnswered && !slices.ContainsFunc(it.Edits, isInSpan)
 }
@@ -175,7 +181,7 @@ func (j Judge) name(o *Outcome, t *thread) {
 	for _, piece := range t.pieces {
 		switch {
 		case piece.Subject == "", strings.HasPrefix(piece.Subject, "Merge "), slices.Contains(o.Commits, piece.Subject):
-		case piece.At.Before(j.Since) && (t.session == nil || piece.Landing.At.Before(j.Since)):
+		case piece.At.Before(j.Since) && t.session == nil, piece.At.Before(j.Since) && piece.Landing.At.Before(j.Since):
 			older = append(older, piece.Subject)
 		default:
 			o.Commits = append(o.Commits, piece.Subject)
@@ -202,7 +208,9 @@ func filed(posts []digest.Work) string {
 
 // workName is a session's name, unless that is only a handle.
 func (it *Case) workName() string {
-	if name := it.label(); name != ShortID(it.ID) && (!it.DerivedName || name != it.Name) {
+	name := it.label()
+	isDerived := it.DerivedName && name == it.Name
+	if name != ShortID(it.ID) && !isDerived {
 		return name
 	}
 	return ""

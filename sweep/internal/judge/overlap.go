@@ -164,7 +164,8 @@ func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]
 			return !e.In.Gone && !e.Undone
 		}
 		_, isDirty := slices.BinarySearch(b.Dirty, e.Name)
-		return isDirty && (e.At.After(b.LastCommit) || !e.At.Before(newest[site{e.In.Worktree, e.Name}].At))
+		mayBeUncommitted := e.At.After(b.LastCommit) || !e.At.Before(newest[site{e.In.Worktree, e.Name}].At)
+		return isDirty && mayBeUncommitted
 	}
 	found := map[string]map[*Case][]resolve.PlacedEdit{}
 	for _, it := range cases {

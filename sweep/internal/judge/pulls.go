@@ -109,7 +109,8 @@ func (all pulls) of(piece resolve.Piece) *pull {
 	var fitting []*pull
 	for _, p := range all {
 		ended := cmp.Or(p.merged, p.closed)
-		if p.repo == piece.Repo && p.branch == piece.Branch && !piece.OnDefault && (ended.IsZero() || !piece.At.After(ended)) {
+		cameLater := !ended.IsZero() && piece.At.After(ended)
+		if p.repo == piece.Repo && p.branch == piece.Branch && !piece.OnDefault && !cameLater {
 			fitting = append(fitting, p)
 		}
 	}

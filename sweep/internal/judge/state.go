@@ -36,7 +36,8 @@ func (it *Case) delegatesInBackground() bool {
 	// A registry stays busy while a subagent runs, so one that is at rest knows better.
 	isAtRest := it.Hint.Status == resolve.Idle || it.Hint.Status == resolve.Shell
 	return slices.ContainsFunc(it.Digest.End.Jobs, func(job digest.Job) bool {
-		return job.Delegates() && !it.Predates(job.Since) && (!isAtRest || job.Kind == digest.WorkflowJob)
+		mayRun := !isAtRest || job.Kind == digest.WorkflowJob
+		return mayRun && job.Delegates() && !it.Predates(job.Since)
 	})
 }
 
@@ -52,7 +53,9 @@ func (j Judge) running(parent, child *Case) bool {
 		return !silent && child.LastActivity().After(parent.Digest.LastActivity) && !child.Predates(child.LastActivity())
 	}
 	// A child that was stopped leaves an open turn, but then its parent's status says idle.
-	return child.midTurn() && (!silent || parent.Hint.Status != resolve.Idle && parent.Hint.Status != resolve.Shell)
+	isParentAtRest := parent.Hint.Status == resolve.Idle || parent.Hint.Status == resolve.Shell
+	wasStopped := silent && isParentAtRest
+	return child.midTurn() && !wasStopped
 }
 
 func (j Judge) runningChildren(it *Case) []*Case {
@@ -65,7 +68,8 @@ func (j Judge) prompt(it *Case) digest.Wait {
 	if hint.Status == resolve.Blocked {
 		return j.wording(it)
 	}
-	if end.Prompt.Kind != "" && (it.midTurn() || end.Turn != digest.Open) {
+	isAbandoned := end.Turn == digest.Open && !it.midTurn()
+	if end.Prompt.Kind != "" && !isAbandoned {
 		return end.Prompt
 	}
 	for _, child := range j.runningChildren(it) {
@@ -109,7 +113,8 @@ func (j Judge) state(it *Case) (State, digest.Wait) {
 	}
 	delegates := len(j.runningChildren(it)) > 0 || it.delegatesInBackground()
 	turnOver := end.Turn != digest.Open && end.Turn != digest.NoTurn
-	if it.midTurn() && (!turnOver || !delegates) {
+	onlyAwaits := turnOver && delegates
+	if it.midTurn() && !onlyAwaits {
 		onChild := slices.ContainsFunc(end.Pending, func(c digest.Call) bool { return c.Kind == digest.SubagentCall })
 		if onChild || status == resolve.Delegate {
 			return StateAwaitingSubagent, digest.Wait{}
@@ -135,7 +140,8 @@ func (j Judge) subagents(it *Case) (list []Subagent) {
 	hasChildsPrompt := it.Hint.Status == resolve.Blocked && it.Digest.End.Likely.Kind == ""
 	for _, child := range children {
 		sub := Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.Digest.Title, child.Digest.First.Line), State: StateEnded}
-		isBlocked := j.prompt(child).Kind != "" || hasChildsPrompt && it.Hint.Fits(child.Digest.End.Likely)
+		holdsThePrompt := hasChildsPrompt && it.Hint.Fits(child.Digest.End.Likely)
+		isBlocked := holdsThePrompt || j.prompt(child).Kind != ""
 		switch running := j.running(it, child); {
 		case running && isBlocked:
 			sub.State = StateWaiting

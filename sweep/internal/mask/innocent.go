@@ -19,8 +19,12 @@ func hasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
 func isWords(groups []string) bool {
 	words := strings.FieldsFunc(last(groups), func(r rune) bool { return r == '-' || r == '_' })
 	return len(words) > 3 && !slices.ContainsFunc(words, func(word string) bool {
-		isNumber := strings.Trim(word, "0123456789") == ""
-		return len(word) > 14 || isNumber && len(word) > 6 || !isNumber && len(word) > 3 && (hasDigit(word) || word != strings.ToLower(word))
+		if isNumber := strings.Trim(word, "0123456789") == ""; isNumber {
+			return len(word) > 6
+		}
+		isMixed := hasDigit(word) || word != strings.ToLower(word)
+		isOdd := len(word) > 3 && isMixed
+		return isOdd || len(word) > 14
 	})
 }
 
@@ -28,9 +32,11 @@ func isWords(groups []string) bool {
 func isPlaceholder(groups []string) bool { return standsIn(last(groups)) }
 
 func standsIn(v string) bool {
-	isVariable := strings.HasPrefix(v, "$") && (len(v) < 2 || !strings.ContainsFunc(v, unicode.IsLower) || strings.ContainsAny(v[1:2], "({") || !hasDigit(v))
+	readsAsName := len(v) < 2 || !strings.ContainsFunc(v, unicode.IsLower) || strings.ContainsAny(v[1:2], "({") || !hasDigit(v)
+	isVariable := strings.HasPrefix(v, "$") && readsAsName
 	isBatchVariable := len(v) > 2 && v[0] == '%' && v[len(v)-1] == '%'
-	isExample := hasAnySuffix(v, "_xxxx", "xxxxxxxx") || len(v) > 5 && slices.Contains([]string{"your-", "your_"}, strings.ToLower(v[:5]))
+	isYours := len(v) > 5 && slices.Contains([]string{"your-", "your_"}, strings.ToLower(v[:5]))
+	isExample := isYours || hasAnySuffix(v, "_xxxx", "xxxxxxxx")
 	return strings.Trim(v, "*x.…") == "" || isVariable || isBatchVariable || isExample || strings.HasPrefix(Mark, v) || v == "%s" ||
 		strings.HasPrefix(v, "<") || strings.HasPrefix(v, "{") || strings.Trim(v, "[]") == "REDACTED" || strings.HasPrefix(v, Mark[:len(Mark)-1])
 }
@@ -41,18 +47,27 @@ func isNotValue(groups []string) bool { return !looksLikeValue(last(groups)) }
 func isPlainDSN(groups []string) bool {
 	whole := groups[0]
 	isDriver := strings.HasSuffix(whole, "(") || strings.HasSuffix(whole, "@/")
-	return isPlaceholder(groups) || strings.HasSuffix(whole, "@sha256:") || !isDriver && isNotValue(groups)
+	if isPlaceholder(groups) || strings.HasSuffix(whole, "@sha256:") {
+		return true
+	}
+	return !isDriver && isNotValue(groups)
 }
 
 // isPlainWord reports whether an unquoted value is an ordinary word.
 func isPlainWord(groups []string) bool {
 	quoted := strings.ContainsAny(groups[len(groups)-1][:1], `"'`)
-	return isPlaceholder(groups) || !quoted && !strings.ContainsFunc(strings.TrimRight(last(groups), "?!"), func(r rune) bool { return !unicode.IsLetter(r) && r != '-' })
+	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && r != '-' }
+	isWord := !quoted && !strings.ContainsFunc(strings.TrimRight(last(groups), "?!"), isOdd)
+	return isWord || isPlaceholder(groups)
 }
 
 func isPlainAuthorization(groups []string) bool {
 	scheme := groups[1]
-	return isPlaceholder(groups) || isPlainWord(groups) && (scheme == "" && len(last(groups)) < 16 || isCommonWord(last(groups)))
+	isShortAndAlone := scheme == "" && len(last(groups)) < 16
+	if isShortAndAlone || isCommonWord(last(groups)) {
+		return isPlainWord(groups)
+	}
+	return isPlaceholder(groups)
 }
 
 // isCommonWord knows the words that follow a secret's name in code and in prose.
@@ -68,9 +83,10 @@ func isNotMail(groups []string) bool {
 	}
 	local, domain, _ := strings.Cut(groups[2], "@")
 	first, _, _ := strings.Cut(domain, ".")
-	isVersion := strings.Trim(first, "v0123456789x") == "" && hasDigit(first) && strings.Trim(first, "0123456789") != "" ||
-		strings.Count(domain, ".") > 1 && strings.Trim(first, "0123456789") == ""
-	return local == "git" || isVersion || strings.HasSuffix(domain, ".service")
+	isNumber := strings.Trim(first, "0123456789") == ""
+	isTag := !isNumber && hasDigit(first) && strings.Trim(first, "v0123456789x") == ""
+	isVersion := isNumber && strings.Count(domain, ".") > 1
+	return local == "git" || isTag || isVersion || strings.HasSuffix(domain, ".service")
 }
 
 // isPlainParameter judges a long value in a query by its name, and else by its looks.
@@ -104,7 +120,8 @@ func isNotCard(groups []string) bool {
 		}
 	}
 	digits, sum := strings.Join(parts, ""), 0
-	if digits[0] == '2' && (len(digits) != 16 || digits[1] < '2' || digits[1] > '7') { // a date and time
+	isMastercard := len(digits) == 16 && digits[1] >= '2' && digits[1] <= '7'
+	if digits[0] == '2' && !isMastercard { // a date and time
 		return true
 	}
 	for i := range len(digits) { // Luhn

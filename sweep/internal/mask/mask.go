@@ -33,7 +33,8 @@ func isOneLine(s string) bool {
 // isPlain reports whether s holds only printable ASCII and line breaks.
 func isPlain(s string) bool {
 	for _, c := range []byte(s) {
-		if c < ' ' && c != '\n' || c > '~' {
+		isControl := c < ' ' && c != '\n'
+		if isControl || c > '~' {
 			return false
 		}
 	}
@@ -101,8 +102,7 @@ func clean(s string) string {
 		case r == '\u2028' || r == '\u2029':
 			r = '\n'
 		case r == '\n' || r == '\t':
-		case (r == '\u200c' || r == '\u200d' || unicode.Is(unicode.Variation_Selector, r)) && last > unicode.MaxASCII:
-			// These join letters and emoji.
+		case last > unicode.MaxASCII && isJoiner(r):
 		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector):
 			continue
 		}
@@ -165,4 +165,9 @@ func secrets(s string) string {
 
 func containsAny(s string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// isJoiner reports whether an invisible character joins letters or emoji.
+func isJoiner(r rune) bool {
+	return r == '\u200c' || r == '\u200d' || unicode.Is(unicode.Variation_Selector, r)
 }

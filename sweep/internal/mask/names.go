@@ -40,15 +40,18 @@ var (
 		enabled required reset error rate budget user username stdin label`)
 
 	// stems are parts of every telling word, so a text without one has no telling name.
-	stems = strings.Fields(`pass phrase mnemonic pw psk kennwort senha contrase парол identified secret secure token cred auth key sessi sid pat salt pepper hmac cookie login`)
+	stems = strings.Fields(`pass phrase mnemonic pw psk kennwort senha contrase парол identified secret secure token cred auth key
+		sessi sid pat salt pepper hmac cookie login`)
 )
 
 // splitName returns the words of a name in lower case: DB_PASSWORD_2, dbPassword2 and db.password-2 have the same three.
 func splitName(name string) (words []string) {
 	runes, start := []rune(name), 0
 	for i := 0; i <= len(runes); i++ {
-		isGap := i == len(runes) || !unicode.IsLetter(runes[i]) && !unicode.IsDigit(runes[i])
-		if i > start && (isGap || startsWord(runes, i)) {
+		isGap := i == len(runes) || !unicode.In(runes[i], unicode.Letter, unicode.Digit)
+		switch {
+		case i <= start:
+		case isGap, startsWord(runes, i):
 			words, start = append(words, strings.ToLower(string(runes[start:i]))), i
 		}
 		if isGap {
@@ -61,7 +64,9 @@ func splitName(name string) (words []string) {
 func startsWord(runes []rune, i int) bool {
 	previous, this := runes[i-1], runes[i]
 	endsAcronym := i+1 < len(runes) && unicode.IsLower(runes[i+1])
-	return unicode.IsDigit(previous) != unicode.IsDigit(this) || unicode.IsUpper(this) && (unicode.IsLower(previous) || endsAcronym)
+	startsAHump := unicode.IsLower(previous) || endsAcronym
+	isCapitalised := unicode.IsUpper(this) && startsAHump
+	return isCapitalised || unicode.IsDigit(previous) != unicode.IsDigit(this)
 }
 
 // hintOf judges a name. The word before it counts too, for "API key" in a sentence.
@@ -72,11 +77,11 @@ func hintOf(before, name string) (h hint) {
 		switch {
 		case passwordWords[word] || hasAnySuffix(word, "password", "passwd", "passphrase") || passwordPairs[previous+"-"+word]:
 			h = passwordHint
-		case secretWords[word] || hasAnySuffix(word, "secret", "token") || word == "key" && (keyKinds[previous] || isVariable):
+		case secretWords[word], hasAnySuffix(word, "secret", "token"), word == "key" && keyKinds[previous], word == "key" && isVariable:
 			h = max(h, secretHint)
 		case weakWords[word]:
 			h = max(h, weakHint)
-		case aboutWords[word] || word == "id" && previous != "secret":
+		case aboutWords[word], word == "id" && previous != "secret":
 			h = min(h, weakHint)
 		}
 		previous = word
@@ -91,7 +96,8 @@ func hasAnySuffix(word string, suffixes ...string) bool {
 func hasStem(lower string) bool { return containsAny(lower, stems) }
 
 func inName(r rune) bool {
-	return r < 0x530 && unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' || r == '.' // alphabets up to Cyrillic
+	isLetter := r < 0x530 && unicode.IsLetter(r) // alphabets up to Cyrillic
+	return isLetter || unicode.IsDigit(r) || r == '_' || r == '-' || r == '.'
 }
 
 // maskNamed masks the values that stand beside telling names.

@@ -27,7 +27,8 @@ var wordRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 func wordsAfter(rest string) []string {
 	run := wordRun().FindString(rest)
 	words, next := strings.Fields(run), rest[len(run):]
-	startsOther := strings.IndexAny(next, ":=/_(") == 0 || len(next) > 1 && next[0] == '.' && !unicode.IsSpace(rune(next[1]))
+	isDotted := len(next) > 1 && next[0] == '.' && !unicode.IsSpace(rune(next[1]))
+	startsOther := isDotted || strings.IndexAny(next, ":=/_(") == 0
 	if startsOther && len(words) > 0 {
 		words = words[:len(words)-1]
 	}
@@ -61,8 +62,10 @@ func (n name) restOfValue(joint, first, rest string) int {
 	if len(words) == 0 || n.hint != passwordHint || strings.HasPrefix(n.text, "-") || looksMadeUp(first) {
 		return 0
 	}
-	isCommand := strings.HasSuffix(joint, "=") && (programs[words[0]] || strings.HasPrefix(rest[lengthOf(words):], " -"))
-	if isCommand || isFiller(words[0]) && !n.isOfAPhrase() {
+	readsAsCommand := programs[words[0]] || strings.HasPrefix(rest[lengthOf(words):], " -")
+	isCommand := strings.HasSuffix(joint, "=") && readsAsCommand
+	isProse := isFiller(words[0]) && !n.isOfAPhrase()
+	if isCommand || isProse {
 		return 0
 	}
 	return lengthOf(words)
@@ -83,10 +86,14 @@ func (n name) startsPhrase(joint string, v candidate, rest string) bool {
 		return isStated && strings.Contains(v.text, " ")
 	case !isStated:
 		return len(v.text) == 4 && groupsAfter(v.text, words) != nil
-	case isFiller(v.text) || isCommonWord(v.text) || hasAnySuffix(v.text, "ed", "ing", "ly") && len(v.text) > 4:
+	case isFiller(v.text), isCommonWord(v.text), hasAnySuffix(v.text, "ed", "ing", "ly") && len(v.text) > 4:
 		return false
 	default:
-		isLong := len(words) >= 3 || len(words) == 2 && n.isOfAPhrase()
-		return isLong && !slices.ContainsFunc(words, isFiller) || groupsAfter(v.text, words) != nil
+		fewest := 3
+		if n.isOfAPhrase() {
+			fewest = 2
+		}
+		isPhrase := len(words) >= fewest && !slices.ContainsFunc(words, isFiller)
+		return isPhrase || groupsAfter(v.text, words) != nil
 	}
 }

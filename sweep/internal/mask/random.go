@@ -73,7 +73,9 @@ const idPrefixes = "ses_ cse_ cse- session_ msg_ toolu_ call_ req_"
 
 func isIDPrefix(before string) bool {
 	for prefix := range strings.FieldsSeq(idPrefixes) {
-		if rest, ok := strings.CutSuffix(before, prefix); ok && (rest == "" || classOf(rest[len(rest)-1]) == joiner) {
+		rest, ok := strings.CutSuffix(before, prefix)
+		startsAWord := rest == "" || classOf(rest[len(rest)-1]) == joiner
+		if ok && startsAWord {
 			return true
 		}
 	}

@@ -52,7 +52,8 @@ func (n name) valueAfter() (from, to int) {
 		v := readValue(n.after[len(joint):])
 		from = len(joint) + v.start
 		to = from + len(v.text)
-		if b.firm && n.isAssigned(joint, v) || n.isBeside(joint, v) || n.startsPhrase(joint, v, n.after[to:]) {
+		isAssigned := b.firm && n.isAssigned(joint, v)
+		if isAssigned || n.isBeside(joint, v) || n.startsPhrase(joint, v, n.after[to:]) {
 			return from, to + n.restOfValue(joint, v.text, n.after[to:])
 		}
 	}
@@ -134,23 +135,30 @@ func (n name) isAssigned(joint string, v candidate) bool {
 	}
 	isVariable := n.text == strings.ToUpper(n.text) // as in an environment file
 	isTight := strings.HasSuffix(joint, "=") && !strings.Contains(joint, " ")
-	isSetting := isTight && (isVariable || strings.HasPrefix(n.text, "-")) || n.hint == passwordHint && !strings.Contains(joint, "= ")
-	isExpression := strings.ContainsAny(v.text, "(.[") && !looksLikeValue(v.text) && !looksMadeUp(v.text) || strings.IndexAny(v.text, "&*[") == 0
+	isVariableOrFlag := isVariable || strings.HasPrefix(n.text, "-")
+	isSetting := isTight && isVariableOrFlag
+	isStatedPassword := n.hint == passwordHint && !strings.Contains(joint, "= ")
+	isCall := strings.ContainsAny(v.text, "(.[") && !looksLikeValue(v.text) && !looksMadeUp(v.text)
+	isExpression := isCall || strings.IndexAny(v.text, "&*[") == 0
 	_, err := strconv.ParseFloat(v.text, 64)
 	switch {
-	case strings.IndexAny(v.text, "=:") == 0 || !v.quoted && !isSetting && isExpression:
+	case strings.IndexAny(v.text, "=:") == 0, isExpression && !v.quoted && !isSetting && !isStatedPassword:
 		return false
 	case n.hint == weakHint:
 		return false // isBeside takes it if it looks like a key
 	case n.isAlsoAWord():
-		return isTight && err != nil || v.quoted && !strings.Contains(v.text, " ") && strings.Contains(joint, "=")
+		isTightWord := isTight && err != nil
+		isQuotedWord := v.quoted && !strings.Contains(v.text, " ") && strings.Contains(joint, "=")
+		return isTightWord || isQuotedWord
 	case n.hint == passwordHint:
 		return true
 	case err == nil:
 		return len(v.text) >= 9 // not a count
 	}
 	isPhrase := strings.Contains(v.text, " ") && !strings.Contains(joint, "=")
-	return v.quoted && !isPhrase || isTight || isVariable || len(v.text) >= 24 && hasDigit(v.text)
+	isLiteral := v.quoted && !isPhrase
+	isLong := len(v.text) >= 24 && hasDigit(v.text)
+	return isLiteral || isTight || isVariable || isLong
 }
 
 // isAlsoAWord knows the names that mostly mean something else: an everyday word, as in
@@ -163,7 +171,10 @@ func (n name) isAlsoAWord() bool {
 	count := len(words)
 	isLongFlag := count > 1 && strings.HasPrefix(n.text, "--")
 	isEveryday := slices.ContainsFunc(words, func(word string) bool { return everydayWords[word] })
-	return isEveryday && !isLongFlag || count > 1 && hintOf(words[count-2], words[count-1]) == noHint
+	if isEveryday && !isLongFlag {
+		return true
+	}
+	return count > 1 && hintOf(words[count-2], words[count-1]) == noHint
 }
 
 var everydayWords = wordSet("pass pw pwd passe identified auth credentials credential")
@@ -184,11 +195,15 @@ func (n name) isBeside(joint string, v candidate) bool {
 	case !isWord:
 		return false
 	case strings.HasPrefix(n.text, "--") && joint == " ": // a flag's argument
-		return (isPassword || v.quoted || len(v.text) >= 12) && !strings.HasPrefix(v.text, "-")
+		mayBeSecret := isPassword || v.quoted || len(v.text) >= 12
+		return mayBeSecret && !strings.HasPrefix(v.text, "-")
 	case strings.HasSuffix(n.before, "<") && joint == ">":
 		return strings.HasPrefix(n.after[1+len(v.text):], "</")
 	}
-	isNumber := strings.Trim(v.text, "0123456789") == ""
-	isListed := strings.Contains(joint, ",") && (n.text != strings.ToUpper(n.text) || v.text == strings.ToUpper(v.text))
-	return isPassword && (v.quoted && !isListed && !strings.Contains(v.text, " ") || isNumber && len(v.text) >= 6)
+	isPIN := len(v.text) >= 6 && strings.Trim(v.text, "0123456789") == ""
+	isVariableAndValue := n.text == strings.ToUpper(n.text) && v.text != strings.ToUpper(v.text)
+	isListed := strings.Contains(joint, ",") && !isVariableAndValue
+	isQuotedWord := v.quoted && !isListed && !strings.Contains(v.text, " ")
+	isValue := isQuotedWord || isPIN
+	return isPassword && isValue
 }

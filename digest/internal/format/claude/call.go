@@ -22,8 +22,9 @@ func takeResult(c *event.Use, rec jsonl.Record) bool {
 		if isError || c.Kind != event.EditCall {
 			c.Output = textIn(block, "content")
 		}
+		isDenial := rec.Size("toolDenialKind") > 0 || strings.HasPrefix(c.Output, "The user doesn't want")
 		switch {
-		case isError && (rec.Size("toolDenialKind") > 0 || strings.HasPrefix(c.Output, "The user doesn't want")):
+		case isError && isDenial:
 			c.Outcome = event.Refused
 		case isError:
 			c.Outcome = event.Errored
@@ -80,7 +81,10 @@ func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 	case "TaskCreate", "TaskUpdate":
 		c.Tasks = []event.Todo{{ID: cmp.Or(input.Get("taskId").String(), "?"), Text: input.Str("subject"), Status: event.TodoStatus(input.Str("status"))}}
 	}
-	if r.InHead || !r.WantsResult(c) && !isJobTool(c.Tool) {
+	if r.InHead {
+		return
+	}
+	if !r.WantsResult(c) && !isJobTool(c.Tool) {
 		return
 	}
 	isOldEdit := c.Kind == event.EditCall && !r.WantsEveryResult() // its input is long, and only tells a loop

@@ -23,7 +23,10 @@ func (r *reader) Candidate(line []byte) bool {
 			return true
 		}
 	}
-	return r.WantsEvidence() && (r.mayHoldWork(line) || mayHoldNotice(line))
+	if !r.WantsEvidence() {
+		return false
+	}
+	return r.mayHoldWork(line) || mayHoldNotice(line)
 }
 
 func (r *reader) mayHoldFact(line []byte) bool {

@@ -21,7 +21,8 @@ const Format event.Format = "claude"
 // Reader is this format's row in the table.
 func Reader() walk.Reader {
 	detect := func(rec jsonl.Record) bool {
-		return (rec.Is("type", "user") || rec.Is("type", "assistant")) && rec.Size("message") > 0
+		isMessage := rec.Is("type", "user") || rec.Is("type", "assistant")
+		return isMessage && rec.Size("message") > 0
 	}
 	return walk.Reader{Formats: []event.Format{Format}, Detect: detect, Lines: newReader, Beside: readTaskFiles,
 		OwnFiles: []string{"/.claude/plans/", "/.claude/projects/", "/.claude/agent-memory/"}}
@@ -96,7 +97,8 @@ func (r *reader) noteAudience(n *event.Node) {
 		case r.InHead && e.Kind == event.HumanText:
 			r.isBriefed = strings.HasPrefix(field.Unwrap(e.Text), "You are ")
 		case r.Facts.Hosted && !r.sawAnswer && e.Kind == event.AgentText:
-			isForProgram := head.isBriefed && !strings.Contains(e.Text, "?") || field.HasAnyPrefix(e.Text, "{", "<", "```json")
+			followsBrief := head.isBriefed && !strings.Contains(e.Text, "?")
+			isForProgram := followsBrief || field.HasAnyPrefix(e.Text, "{", "<", "```json")
 			if !isForProgram {
 				r.Facts.Kind = "interactive"
 			}
@@ -224,7 +226,8 @@ func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 	}
 	e := requestOf(text, hasOrigin)
 	isInjected := !isHuman(rec) && !r.Child
-	if e.Kind == event.HumanText && (isInjected || holdsResult(rec)) {
+	isTyped := !isInjected && !holdsResult(rec)
+	if e.Kind == event.HumanText && !isTyped {
 		e = event.Event{Kind: event.Working}
 	}
 	if e.Kind != 0 {
@@ -270,14 +273,17 @@ func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 		addNotice(rec, textIn(message, "content"), at, n)
 		return
 	}
-	if !n.Aside && (!r.sawReply || !message.Is("id", r.reply)) { // a reply has a record for each block
+	isSameReply := r.sawReply && message.Is("id", r.reply) // a reply has a record for each block
+	if !n.Aside && !isSameReply {
 		r.reply = message.Str("id")
 		if !r.sawReply {
 			r.sawReply, r.lastReply = true, r.reply
 		}
 		r.ReplyHere()
 	}
-	if model := &r.Facts.Model; !n.Aside && (model.Name == "" || model.ContextTokens == 0) && r.WantsText() {
+	model := &r.Facts.Model
+	lacksModel := model.Name == "" || model.ContextTokens == 0
+	if lacksModel && !n.Aside && r.WantsText() {
 		usage := message.In("usage")
 		model.Note(message.Str("model"), usage.Get("input_tokens"), usage.Get("cache_creation_input_tokens"), usage.Get("cache_read_input_tokens"))
 	}
@@ -296,14 +302,15 @@ func (r *reader) assistant(rec jsonl.Record, at time.Time, n *event.Node) {
 			n.Say(text)
 		case block.Is("type", "tool_use"):
 			r.addCall(rec, block, at, n)
-		case block.Size("text") > 0 || block.Size("input") > 0 && !strings.HasSuffix(block.Str("type"), "_tool_use"):
+		case block.Size("text") > 0, block.Size("input") > 0 && !strings.HasSuffix(block.Str("type"), "_tool_use"):
 			r.Unrecognised()
 		default:
 			n.Add(event.Event{Kind: event.Working, At: at})
 		}
 	}
 	isCutOff := message.Is("stop_reason", "max_tokens")
-	if n.Count(event.Called) == 0 && (isCutOff || message.Is("stop_reason", "end_turn")) {
+	hasStopped := isCutOff || message.Is("stop_reason", "end_turn")
+	if hasStopped && n.Count(event.Called) == 0 {
 		n.Add(event.Event{Kind: event.TurnEnded, At: at, CutOff: isCutOff})
 	}
 }

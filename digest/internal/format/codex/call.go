@@ -63,7 +63,10 @@ func addToolCall(call, result gjson.Result, completed bool, at time.Time, n *eve
 func (r *reader) change(item gjson.Result, applied bool, at time.Time, n *event.Node) {
 	r.nextItem = r.Line.Offset
 	changes := item.Get("changes")
-	c := &event.Use{Call: event.Call{Kind: event.EditCall, Tool: "apply_patch", At: at}, ID: field.First(item, "call_id", "id").Str, Input: changes.Raw, Outcome: event.Errored}
+	c := &event.Use{
+		Call: event.Call{Kind: event.EditCall, Tool: "apply_patch", At: at},
+		ID:   field.First(item, "call_id", "id").Str, Input: changes.Raw, Outcome: event.Errored,
+	}
 	if applied {
 		c.Outcome = event.Succeeded
 	}
@@ -92,7 +95,8 @@ func (r *reader) call(get getter, at time.Time, n *event.Node) *event.Use {
 	} else if c.Kind == event.ShellCall && field.HasAnyPrefix(strings.TrimLeft(c.Subject, "'"), "apply_patch") {
 		c.SetPatch(c.Subject)
 	}
-	if !r.WantsResult(c) && (name != "write_stdin" || r.InHead) {
+	mayEndJob := name == "write_stdin" && !r.InHead
+	if !r.WantsResult(c) && !mayEndJob {
 		return c
 	}
 	offset, found := r.FindResult(id, func(rec jsonl.Record) bool { return r.result(c, rec) })

@@ -60,8 +60,11 @@ func (r *reader) Candidate(line []byte) bool {
 	case field.LineHas(head, `"reasoning"`, `"token_count"`):
 		return false
 	}
-	lacksFact := !r.sawContext && field.LineHas(line, `turn_context"`) || r.Facts.Title == "" && field.LineHas(line, `thread_name_updated"`)
-	return lacksFact || field.LineHas(line, `_call"`, `CommandExecution"`, `FileChange"`, `McpToolCall"`, `_end"`, importedTurn)
+	switch {
+	case !r.sawContext && field.LineHas(line, `turn_context"`), r.Facts.Title == "" && field.LineHas(line, `thread_name_updated"`):
+		return true
+	}
+	return field.LineHas(line, `_call"`, `CommandExecution"`, `FileChange"`, `McpToolCall"`, `_end"`, importedTurn)
 }
 
 // unknown counts a record of an unknown kind, if it may be conversation.
@@ -231,7 +234,7 @@ func (r *reader) item(item gjson.Result, at time.Time, n *event.Node) {
 func (r *reader) message(item gjson.Result, at time.Time, n *event.Node) {
 	text := field.Text(item.Get("content"))
 	switch {
-	case text == "" && (!field.First(item, "content", "questions").Exists() || item.Get("content.0.text").Str != ""):
+	case text == "" && !field.First(item, "content", "questions").Exists(), text == "" && item.Get("content.0.text").Str != "":
 		r.Unrecognised()
 	case item.Get("type").Str == "UserMessage":
 		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(text)})

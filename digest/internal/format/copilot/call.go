@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,8 +43,11 @@ func (r *reader) addCall(data jsonl.Record, byUser bool, at time.Time, n *event.
 	n.AddCall(c)
 	// Any command can outlast its wait, and a later call of another tool then sees it end.
 	verb, _, _ := strings.Cut(tool, "_")
-	followsShell := args.Get("shellId").Exists() && (verb == "read" || verb == "write" || verb == "stop")
-	if r.InHead || c.Kind != event.ShellCall && !followsShell && !r.WantsResult(c) {
+	followsShell := args.Get("shellId").Exists() && slices.Contains([]string{"read", "write", "stop"}, verb)
+	if r.InHead {
+		return
+	}
+	if c.Kind != event.ShellCall && !followsShell && !r.WantsResult(c) {
 		return
 	}
 	if _, found := r.FindResult(c.ID, func(rec jsonl.Record) bool { return takeResult(c, rec) }); !found {
@@ -53,8 +57,9 @@ func (r *reader) addCall(data jsonl.Record, byUser bool, at time.Time, n *event.
 		return
 	}
 	shell := cmp.Or(args.Get("shellId").Str, runningShell(c.Output))
+	isOver := verb == "stop" || c.Outcome != event.Unsettled
 	switch {
-	case followsShell && (verb == "stop" || c.Outcome != event.Unsettled):
+	case followsShell && isOver:
 		n.EndJob(shell)
 		if ended := *c; verb != "stop" {
 			r.shellEnds[shell] = &ended
@@ -86,13 +91,14 @@ func takeResult(c *event.Use, rec jsonl.Record) bool {
 	}
 	c.Output = data.In("result").Str("content")
 	code := data.In("shellExecution").Get("exitCode").Raw
-	if i := strings.LastIndex(c.Output, "with exit code "); i >= 0 && strings.HasSuffix(strings.TrimSpace(c.Output), ">") { // older versions have only this trailer
+	// Older versions have only this trailer.
+	if i := strings.LastIndex(c.Output, "with exit code "); i >= 0 && strings.HasSuffix(strings.TrimSpace(c.Output), ">") {
 		code = cmp.Or(code, field.Between(c.Output[i:], "code ", ">"))
 	}
 	switch {
 	case !data.True("success") && field.ContainsAny(data.In("error").Str("code"), "denied", "rejected"):
 		c.Outcome = event.Refused
-	case !data.True("success") || code != "" && code != "0":
+	case !data.True("success"), code != "" && code != "0":
 		c.Outcome = event.Errored
 	case runningShell(c.Output) == "":
 		c.Outcome = event.Succeeded

@@ -46,7 +46,8 @@ func (r *reader) Candidate(line []byte) bool {
 	if !bytes.HasPrefix(head, []byte(`{"type":"`)) { // another tool rewrote the file
 		head = line
 	}
-	return field.LineHas(head, "execution_start", "user_requested", "notification", "schedule_") || r.Facts.Dir == "" && field.LineHas(head, "session.")
+	mayNameFolder := r.Facts.Dir == "" && field.LineHas(head, "session.")
+	return mayNameFolder || field.LineHas(head, "execution_start", "user_requested", "notification", "schedule_")
 }
 
 // Decode implements walk.LineReader.
@@ -186,7 +187,8 @@ func readTodos(src event.Source, sink event.Sink) {
 		var t event.Todo
 		var updated string
 		tasks = nil
-		return walk.EachRow(tx, `SELECT coalesce(title, ''), coalesce(status, ''), coalesce(updated_at, '') FROM todos ORDER BY rowid`, nil, []any{&t.Text, &t.Status, &updated}, func() bool {
+		const query = `SELECT coalesce(title, ''), coalesce(status, ''), coalesce(updated_at, '') FROM todos ORDER BY rowid`
+		return walk.EachRow(tx, query, nil, []any{&t.Text, &t.Status, &updated}, func() bool {
 			if t.Status == "done" {
 				t.Status, last = event.TodoCompleted, max(last, updated)
 			}

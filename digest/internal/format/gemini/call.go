@@ -69,11 +69,12 @@ func setOutcome(c *event.Use, call gjson.Result) {
 	if i := strings.LastIndex(output, "\nExit Code: "); i >= 0 && c.Kind == event.ShellCall {
 		code = field.Between(output[i:], ": ", "\n")
 	}
-	wasKilled := c.Kind == event.ShellCall && (strings.Contains(output, "\nSignal: ") && !strings.Contains(output, "\nSignal: (none)") || strings.Contains(output, "Command was automatically cancelled"))
+	gotSignal := strings.Contains(output, "\nSignal: ") && !strings.Contains(output, "\nSignal: (none)")
+	wasKilled := gotSignal || strings.Contains(output, "Command was automatically cancelled")
 	switch status := call.Get("status").Str; {
 	case status == "cancelled":
 		c.Outcome = event.Refused
-	case status == "error", status == "success" && (code != "0" || wasKilled):
+	case status == "error", status == "success" && code != "0", status == "success" && c.Kind == event.ShellCall && wasKilled:
 		c.Outcome = event.Errored
 	case status != "success":
 		c.Outcome = event.Pending

@@ -24,7 +24,9 @@ func Reader() walk.Reader {
 	return walk.Reader{
 		Formats: []event.Format{Format},
 		Detect: func(rec jsonl.Record) bool {
-			return rec.Size("projectHash") > 0 && rec.Size("sessionId") > 0 || rec.Is("type", "gemini") && rec.Size("id") > 0 // a file can lack its header
+			isHeader := rec.Size("projectHash") > 0 && rec.Size("sessionId") > 0
+			isReply := rec.Is("type", "gemini") && rec.Size("id") > 0 // a file can lack its header
+			return isHeader || isReply
 		},
 		Lines: func(s *walk.Lines) walk.LineReader {
 			return &reader{Lines: s, seen: map[string]bool{}, answered: map[string]bool{}}
@@ -51,7 +53,8 @@ type reader struct {
 
 // Candidate implements walk.LineReader.
 func (r *reader) Candidate(line []byte) bool {
-	return field.LineHas(line, `"toolCalls"`, ranCommand) || r.Facts.Title == "" && bytes.HasPrefix(line, []byte(`{"$set":{"summary"`))
+	mayHoldTitle := r.Facts.Title == "" && bytes.HasPrefix(line, []byte(`{"$set":{"summary"`))
+	return mayHoldTitle || field.LineHas(line, `"toolCalls"`, ranCommand)
 }
 
 // Decode implements walk.LineReader.
@@ -107,8 +110,10 @@ func (r *reader) message(m field.Object, n *event.Node) {
 	}
 	r.seen[id], r.newer = true, kind
 	isCancellation := kind == "info" && strings.HasPrefix(content.Str, "Request cancelled")
-	if r.rewindTo != "" && !r.rewinding && (isCancellation || m.Get("toolCalls").Get(`#(status=="cancelled")`).Exists()) {
-		r.rewindTo = "" // it only tidied up after a refusal
+	if r.rewindTo != "" && !r.rewinding {
+		if isCancellation || m.Get("toolCalls").Get(`#(status=="cancelled")`).Exists() {
+			r.rewindTo = "" // it only tidied up after a refusal
+		}
 	}
 	n.Aside = r.rewindTo != ""
 	if id == r.rewindTo {
@@ -184,7 +189,8 @@ func (r *reader) reply(m field.Object, at time.Time, n *event.Node) {
 	for _, call := range calls {
 		c := r.use(call, at)
 		isCutOff := c.Outcome == event.Pending && r.answered[m.Get("id").Str]
-		if c.Outcome == event.Pending && (!isLast || isCutOff) {
+		isOvertaken := c.Outcome == event.Pending && !isLast
+		if isOvertaken || isCutOff {
 			c.Outcome = event.Unsettled
 		}
 		n.AddCall(c)

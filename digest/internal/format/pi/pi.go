@@ -24,7 +24,8 @@ const (
 // Reader is this family's row in the table.
 func Reader() walk.Reader {
 	detect := func(rec jsonl.Record) bool {
-		return rec.Is("type", "session") || rec.Is("type", "message") && rec.Size("message") > 0
+		isMessage := rec.Is("type", "message") && rec.Size("message") > 0
+		return isMessage || rec.Is("type", "session")
 	}
 	return walk.Reader{Formats: []event.Format{Pi, Omp, Gajae}, Detect: detect, Lines: newReader,
 		OwnFiles: []string{"/agent/memories/", "/agent/sessions/"}}
@@ -42,7 +43,8 @@ type reader struct {
 func newReader(s *walk.Lines) walk.LineReader { return &reader{Lines: s} }
 
 func (r *reader) Candidate(line []byte) bool {
-	return field.LineHas(line, `Call"`, `bashExecution"`, `"async`, `"phases"`, `"background"`, `subagents:record"`) || r.Facts.Title == "" && field.LineHas(line, `session_info"`, `header_patch"`)
+	mayHoldTitle := r.Facts.Title == "" && field.LineHas(line, `session_info"`, `header_patch"`)
+	return mayHoldTitle || field.LineHas(line, `Call"`, `bashExecution"`, `"async`, `"phases"`, `"background"`, `subagents:record"`)
 }
 
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
@@ -66,7 +68,9 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 	case "context_edit":
 		r.retrying = !r.sawReply
 	case "mode_change":
-		r.planOver = r.planOver || !r.sawReply && rec.Str("mode") == "none"
+		if !r.sawReply && rec.Str("mode") == "none" {
+			r.planOver = true
+		}
 	case "reset_boundary":
 		n.Add(event.Event{Kind: event.TurnInterrupted, At: at})
 	case "custom", "custom_message":
@@ -75,7 +79,8 @@ func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
 		r.message(rec.Get("message"), at, n)
 	case "session_init", "entry_patch", "compaction", "branch_summary": // copies of conversation
 	default:
-		if rec.Size("message") > 0 && rec.In("message").Size("role") > 0 || field.LooksLikeConversation(kind, rec) {
+		hasSpeaker := rec.Size("message") > 0 && rec.In("message").Size("role") > 0
+		if hasSpeaker || field.LooksLikeConversation(kind, rec) {
 			r.Unrecognised()
 		}
 	}
@@ -185,7 +190,9 @@ func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
 		n.Say(event.Event{Kind: event.AgentText, At: at, Text: text})
 	}
 	silent := strings.HasSuffix(cause, ".silent_abort__")
-	r.planStopped = r.planStopped || isLast && silent && !r.planOver
+	if isLast && silent && !r.planOver {
+		r.planStopped = true
+	}
 	for _, block := range content.Array() {
 		if block.Get("type").Str == "toolCall" {
 			c := r.call(block, at, isLast)
@@ -201,7 +208,7 @@ func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
 		n.Add(event.Event{Kind: event.TurnEnded, At: at, CutOff: stop == "length"})
 	case stop == "aborted":
 		n.Add(event.Event{Kind: event.TurnInterrupted, At: at})
-	case stop == "error" && (retrying || !isLast):
+	case stop == "error" && retrying, stop == "error" && !isLast:
 		n.Add(event.Event{Kind: event.Retried, At: at, Text: cause})
 	case stop == "error":
 		n.Add(event.Event{Kind: event.TurnFailed, At: at, Text: cause})

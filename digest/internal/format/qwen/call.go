@@ -43,7 +43,10 @@ func (r *reader) addCall(rec jsonl.Record, call gjson.Result, at time.Time, n *e
 	}
 	n.AddCall(c)
 	mayStartJob := c.Kind == event.ShellCall || isJobTool(tool)
-	if r.InHead || !r.WantsResult(c) && !mayStartJob {
+	if r.InHead {
+		return
+	}
+	if !r.WantsResult(c) && !mayStartJob {
 		return
 	}
 	if _, found := r.FindResult(c.ID, func(result jsonl.Record) bool { return takeResult(c, result) }); !found {

@@ -80,7 +80,9 @@ func (r *reader) system(rec jsonl.Record, at time.Time, n *event.Node) {
 	case "custom_title":
 		field.Keep(&r.Facts.Title, payload.Str("customTitle"))
 	case "rewind":
-		r.isWithdrawn = r.isWithdrawn || n.Parent == "" && !r.InHead
+		if n.Parent == "" && !r.InHead {
+			r.isWithdrawn = true
+		}
 	case "ui_telemetry":
 		if e := payload.In("uiEvent"); e.Is("event.name", "qwen-code.api_error") && isOfTheConversation(e) {
 			r.Touch(at)
@@ -118,7 +120,8 @@ func textOf(rec jsonl.Record) string {
 func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 	text, subtype := textOf(rec), rec.Str("subtype")
 	isQueued := subtype == "mid_turn_user_message"
-	if isTyped := cmp.Or(rec.Str("provenance"), "real_user") == "real_user" && (subtype == "" || isQueued); isTyped {
+	isMessage := subtype == "" || isQueued
+	if isMessage && cmp.Or(rec.Str("provenance"), "real_user") == "real_user" {
 		n.Say(event.Event{Kind: event.HumanText, At: at, Text: cmp.Or(rec.In("systemPayload").Str("displayText"), text), Queued: isQueued})
 		return
 	}

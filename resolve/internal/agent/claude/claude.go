@@ -130,7 +130,8 @@ func (c *finder) followClear(e registryEntry, unregistered []*agent.Session) {
 		}
 		d, _ := digest.Read(s.Source, 0) // one that is unreadable has no start
 		wasActiveSince := host.FromMillis(e.UpdatedAt).After(d.Created)
-		if d.Created.After(since) && !old.Predates(d.Created) && (e.missesClears() || wasActiveSince) {
+		mayFollow := e.missesClears() || wasActiveSince
+		if mayFollow && d.Created.After(since) && !old.Predates(d.Created) {
 			next, since = s, d.Created
 		}
 	}
@@ -141,7 +142,10 @@ func (c *finder) followClear(e registryEntry, unregistered []*agent.Session) {
 	*next = *old
 	next.ID, next.Source, next.Relocator = id, source, relocator
 	next.Uncertain = "a guess: its registry entry still names the conversation before a /clear"
-	*old = agent.Session{Agent: old.Agent, ID: old.ID, Dir: old.Dir, Live: agent.No, By: agent.ByRegistry, Source: old.Source, Plumbing: agent.Plumbing{Store: old.Store}}
+	*old = agent.Session{
+		Agent: old.Agent, ID: old.ID, Dir: old.Dir, Live: agent.No, By: agent.ByRegistry,
+		Source: old.Source, Plumbing: agent.Plumbing{Store: old.Store},
+	}
 }
 
 // readPane quotes a prompt from the screen when the transcript lacks it, as it often does until the user answers.

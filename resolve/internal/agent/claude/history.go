@@ -42,5 +42,6 @@ func (c *finder) wasExited(s *agent.Session) bool {
 	}
 	last := typed[len(typed)-1]
 	wasResumed := c.Modified(s.Source.Path).After(last.at.Add(time.Minute)) // as by an editor, which writes no history
-	return (last.text == "/exit" || last.text == "/quit") && !wasResumed
+	isExit := last.text == "/exit" || last.text == "/quit"
+	return isExit && !wasResumed
 }

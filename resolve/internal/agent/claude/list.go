@@ -74,7 +74,8 @@ func (c *finder) claim(s *agent.Session, row agentlist.Row) bool {
 
 func (c *finder) byRefOrID(row agentlist.Row) *agent.Session {
 	for _, s := range c.Sessions {
-		if s.HasRef(row.Ref) || row.SessionID != "" && s.ID == row.SessionID {
+		hasID := row.SessionID != "" && s.ID == row.SessionID
+		if hasID || s.HasRef(row.Ref) {
 			if s.By == agent.ByFile {
 				s.By = agent.BySessionID
 			}

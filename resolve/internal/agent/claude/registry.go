@@ -151,7 +151,10 @@ func (c *finder) addRegistered(e registryEntry) {
 	found := c.attach(s)
 	// The file appears with the first message.
 	isAtPrompt := s.Hint.Status == agent.Blocked && s.Hint.Wait.Kind != digest.Dialog
-	s.Typed = e.PromptedAt != 0 || s.Hint.Status == agent.Busy || isAtPrompt || !found && s.Live != agent.No && c.isInHistory(s.ID)
+	s.Typed = e.PromptedAt != 0 || s.Hint.Status == agent.Busy || isAtPrompt
+	if !s.Typed && !found && s.Live != agent.No {
+		s.Typed = c.isInHistory(s.ID)
+	}
 	switch {
 	case s.Live != agent.No && e.Status != "" && s.Hint.Status == agent.NoStatus:
 		s.Missing = "its registry entry has a status that sweep does not know (agent version " + cmp.Or(e.Version, "not recorded") + ")"

@@ -26,7 +26,10 @@ type finder struct {
 }
 
 func find(f *agent.Finder) {
-	c := &finder{Finder: f, root: f.Folder("CODEX_HOME", ".codex"), threads: map[string]string{}, rollouts: map[string]string{}, owners: map[string]*agent.Session{}}
+	c := &finder{
+		Finder: f, root: f.Folder("CODEX_HOME", ".codex"),
+		threads: map[string]string{}, rollouts: map[string]string{}, owners: map[string]*agent.Session{},
+	}
 	if !f.Installed(c.root) {
 		return
 	}

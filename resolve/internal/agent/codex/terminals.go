@@ -24,7 +24,8 @@ func (c *finder) tieTerminals() {
 	}
 	inFolder := func(p host.Program) []*agent.Session {
 		return slices.DeleteFunc(slices.Clone(threads), func(s *agent.Session) bool {
-			return s.Viewer != 0 || !c.Same(s.Dir, p.Dir) && s.ID != p.Flag("resume")
+			fits := c.Same(s.Dir, p.Dir) || s.ID == p.Flag("resume")
+			return s.Viewer != 0 || !fits
 		})
 	}
 	for _, p := range terminals {
@@ -37,7 +38,10 @@ func (c *finder) tieTerminals() {
 	for _, p := range c.Unexplained() {
 		i := slices.IndexFunc(threads, func(s *agent.Session) bool { return !counted[s] && slices.Contains(inFolder(p), s) })
 		if i < 0 { // a blank thread has no folder yet, and a sandbox hides a process's
-			i = slices.IndexFunc(threads, func(s *agent.Session) bool { return !counted[s] && s.Viewer == 0 && (s.Dir == "" || p.Dir == "") })
+			i = slices.IndexFunc(threads, func(s *agent.Session) bool {
+				lacksFolder := s.Dir == "" || p.Dir == ""
+				return lacksFolder && !counted[s] && s.Viewer == 0
+			})
 		}
 		if i >= 0 {
 			counted[threads[i]] = true

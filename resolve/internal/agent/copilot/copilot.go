@@ -62,7 +62,8 @@ func find(f *agent.Finder) {
 		if s.Live != agent.Yes && !f.Recent(events) {
 			continue
 		}
-		if s.Live == agent.No && !s.Crashed && open[s.ID] == nil && (listErr == nil || host.IsMissing(listErr)) {
+		isListKnown := listErr == nil || host.IsMissing(listErr)
+		if s.Live == agent.No && !s.Crashed && open[s.ID] == nil && isListKnown {
 			s.Hint.Status = agent.Stopped
 		}
 		c.describe(s, dir)
@@ -127,7 +128,8 @@ func (c *finder) checkOwner(s *agent.Session, dir string, shown showing) {
 		if c.Exists(hold) {
 			c.CheckLock(s, hold)
 		}
-		if !c.Exists(hold) || s.Live == agent.Unknown || s.Live == agent.Yes && s.PID == 0 { // the file's name has the pid too
+		lacksPID := s.Live == agent.Yes && s.PID == 0
+		if !c.Exists(hold) || s.Live == agent.Unknown || lacksPID { // the file's name has the pid too
 			c.CheckOwner(s, pid, "", c.Modified(file))
 		}
 	}

@@ -53,14 +53,16 @@ func (p *project) readChats(programs []host.Program) {
 	files := p.Entries(host.Join(p.folder, "chats"))
 	for _, file := range files {
 		// A resume copies an old version's file to the new form, and leaves it.
-		isChat := strings.HasSuffix(file, ".jsonl") || strings.HasSuffix(file, ".json") && !slices.Contains(files, file+"l")
+		isDocument := strings.HasSuffix(file, ".json") && !slices.Contains(files, file+"l")
+		isChat := isDocument || strings.HasSuffix(file, ".jsonl")
 		if !isChat || !strings.HasPrefix(path.Base(file), "session-") {
 			continue
 		}
 		t := p.Examine(file)
 		mayHold := func(program host.Program) bool {
 			id := namedSession(program)
-			return agent.WrittenSince(t.Modified, program) || id != "" && strings.Contains(path.Base(file), id[:8])
+			isNamed := id != "" && strings.Contains(path.Base(file), id[:8])
+			return isNamed || agent.WrittenSince(t.Modified, program)
 		}
 		if !p.Recent(t) && !slices.ContainsFunc(programs, mayHold) {
 			continue

@@ -35,7 +35,9 @@ func servesEditor(p host.Program) bool { return p.HasArgument("--acp", "--experi
 // mayBeOf reports whether nothing rules out that a process holds a chat.
 func (c *chat) mayBeOf(p host.Program) bool {
 	wasTypedInSince := c.hadTerminal() && agent.WrittenSince(c.lastTyped.At, p)
-	if wasTypedInSince && (c.wasQuit() || isHeadless(p) || servesEditor(p)) {
+	hasNoKeyboard := isHeadless(p) || servesEditor(p)
+	switch {
+	case wasTypedInSince && hasNoKeyboard, wasTypedInSince && c.wasQuit():
 		return false
 	}
 	return agent.WrittenSince(c.updated, p)

@@ -161,7 +161,7 @@ func hintOf(status, reason string, isChild, jobRuns bool) agent.Hint {
 		return agent.Hint{Status: agent.Blocked, Wait: digest.Wait{Kind: digest.Question}}
 	case status == "awaiting":
 		return agent.Hint{Status: agent.Blocked, Wait: digest.Wait{Kind: digest.Permission}}
-	case jobRuns || isChild && status == "running": // a child's row can exist with no events
+	case jobRuns, isChild && status == "running": // a child's row can exist with no events
 		return agent.Hint{Status: agent.Busy}
 	case status == "failed":
 		return agent.Hint{Status: agent.Failed}

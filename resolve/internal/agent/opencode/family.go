@@ -70,7 +70,8 @@ func (m member) processes(f *agent.Finder) (terminals, servers []host.Program) {
 		switch {
 		case isServer(p):
 			servers = append(servers, p)
-		case m.showsSession(p) && (!m.mayBeNamesake(p) || slices.ContainsFunc(f.OpenFiles(p.PID), isDatabase)):
+		case !m.showsSession(p):
+		case !m.mayBeNamesake(p), slices.ContainsFunc(f.OpenFiles(p.PID), isDatabase):
 			terminals = append(terminals, p)
 		}
 	}

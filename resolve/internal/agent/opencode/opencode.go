@@ -62,7 +62,8 @@ func (m member) find(f *agent.Finder) {
 	c.dropCopies()
 	c.tieAll()
 	for _, row := range c.rows {
-		if row.Live == agent.Yes || !row.archived && row.Written.After(c.Since) {
+		isRecent := !row.archived && row.Written.After(c.Since)
+		if row.Live == agent.Yes || isRecent {
 			row.Self = c.IsCaller(row.ID, c.variable("SESSION_ID")) || c.runsSweep(row.Session)
 			c.addChildren(c.Add(row.Session))
 		}

@@ -19,10 +19,11 @@ func (c *finder) probe(s *agent.Session, d digest.Digest, project string) {
 	}
 	for _, call := range d.End.Pending {
 		switch {
-		case call.Started || call.Kind == digest.SubagentCall && s.Source.Format == digest.OpenCode2:
+		case call.Started, call.Kind == digest.SubagentCall && s.Source.Format == digest.OpenCode2:
 		case s.Source.Format == digest.OpenCode1 && c.asked(call):
 			s.Block(call, "")
-		case call.Kind == digest.ShellCall && (s.Source.Format == digest.OpenCode1 || !c.spawned(call, project)),
+		case call.Kind == digest.ShellCall && s.Source.Format == digest.OpenCode1,
+			call.Kind == digest.ShellCall && !c.spawned(call, project),
 			call.Kind == digest.EditCall && c.Now.Sub(call.At) > agent.InstantCall:
 			s.Block(call, "no permission prompt was recorded, but this call has not started")
 		}

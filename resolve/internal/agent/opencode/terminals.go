@@ -135,7 +135,8 @@ func (c *finder) guess(group []host.Program) {
 	var candidates []agent.Candidate
 	for _, row := range c.free(func(row *sessionRow) bool { return !row.archived && len(group) > 0 && c.Same(row.Dir, group[0].Dir) }) {
 		mayShow := func(p host.Program) bool {
-			return agent.WrittenSince(row.Written, p) || continues(p) && len(candidates) == 0
+			continuesIt := continues(p) && len(candidates) == 0
+			return continuesIt || agent.WrittenSince(row.Written, p)
 		}
 		if slices.ContainsFunc(group, mayShow) {
 			row.Created = row.Written // a terminal begins a session only at its first prompt, so all follow one another

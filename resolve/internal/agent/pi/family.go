@@ -116,7 +116,8 @@ func (c *finder) candidates(group []host.Program, withOlder bool) (list []agent.
 	dir := group[0].Dir
 	for _, t := range c.files {
 		isNew := slices.ContainsFunc(group, func(p host.Program) bool { return agent.WrittenSince(t.Modified, p) })
-		if !isNew && (!withOlder || len(list) >= len(group)) {
+		needsOlder := withOlder && len(list) < len(group)
+		if !isNew && !needsOlder {
 			break
 		}
 		// Only an old file needs its folder's name to fit, which spares opening all the others.

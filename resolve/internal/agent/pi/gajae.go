@@ -101,7 +101,9 @@ func (c *finder) readPIDIndex(dir string) map[int]bool {
 			s = c.session(c.files[i].Path, agent.ByRegistry)
 		}
 		s.Dir = cmp.Or(s.Dir, e.Locator.Dir, e.Locator.Repo)
-		if c.CheckOwner(s, e.PID, cmp.Or(e.Host, e.Process), host.FromMillis(e.At)); s.Live == agent.Yes || s.Live == agent.Unknown && e.PID > 0 {
+		c.CheckOwner(s, e.PID, cmp.Or(e.Host, e.Process), host.FromMillis(e.At))
+		mayRun := s.Live == agent.Unknown && e.PID > 0
+		if s.Live == agent.Yes || mayRun {
 			pids[e.PID] = true
 			c.Explain(e.PID)
 			c.add(s)

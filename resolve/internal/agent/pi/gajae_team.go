@@ -175,7 +175,9 @@ func (f *teams) claims(t team, worker string) string {
 func (f *teams) foldWorker(t team, id string, w *agent.Session, state string) {
 	i := slices.IndexFunc(f.Sessions, func(s *agent.Session) bool {
 		named := cmp.Or(t.Leader.SessionID, t.SessionID)
-		return s.Live != agent.No && s.PID != w.PID && (s.ID == named || strings.Contains(t.dir, "_session-"+s.ID) || named == "" && s.Dir == t.Leader.Dir)
+		isInItsFolder := named == "" && s.Dir == t.Leader.Dir
+		isLeader := s.ID == named || strings.Contains(t.dir, "_session-"+s.ID) || isInItsFolder
+		return isLeader && s.Live != agent.No && s.PID != w.PID
 	})
 	own := slices.IndexFunc(f.Sessions, func(s *agent.Session) bool { return s.PID == w.PID })
 	switch {

@@ -26,7 +26,10 @@ func (f *teams) findTaggedTmux() (projects []string) {
 		default:
 			return
 		}
-		f.Leftovers = append(f.Leftovers, agent.Leftover{Kind: agent.LeftoverTmux, Name: p.Session, Why: why, Dir: project, Unquoted: agent.Wording{Name: p.Session, Why: why}})
+		f.Leftovers = append(f.Leftovers, agent.Leftover{
+			Kind: agent.LeftoverTmux, Name: p.Session, Why: why, Dir: project,
+			Unquoted: agent.Wording{Name: p.Session, Why: why},
+		})
 	})
 	return projects
 }

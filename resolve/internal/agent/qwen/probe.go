@@ -28,7 +28,7 @@ func (c *finder) probe(s *agent.Session, d digest.Digest) {
 	case shown == agent.Blocked || len(d.End.Pending) > 0:
 		c.probeCalls(s, d.End.Pending, shown == agent.Blocked)
 	case d.End.Turn != digest.Open || s.Source.Child:
-	case d.End.Attempts > 0 && (shown == agent.Idle || quiet > longestRetryPause):
+	case d.End.Attempts > 0 && shown == agent.Idle, d.End.Attempts > 0 && quiet > longestRetryPause:
 		s.Hint.Status = agent.Failed
 	case shown == agent.Idle && quiet > longestWriteDelay:
 		s.Hint.Status = agent.Idle
@@ -68,7 +68,8 @@ func (c *finder) probeCalls(s *agent.Session, pending []digest.Call, isCertain b
 		}
 	case isCertain:
 		s.Block(pending[max(0, asking)], "")
-	case asking >= 0 && s.Kind != "headless" && (pending[asking].Kind == digest.ShellCall && s.PID != 0 || isLate(pending[asking])):
+	case asking < 0 || s.Kind == "headless":
+	case pending[asking].Kind == digest.ShellCall && s.PID != 0, isLate(pending[asking]):
 		s.Block(pending[asking], "Qwen Code records no permission prompts; this call has not started")
 	}
 }

@@ -67,7 +67,8 @@ func (c *finder) addUnregistered() {
 	slices.SortStableFunc(c.chats, host.NewestFirst)
 	for _, t := range c.chats {
 		mayBeHeld := slices.ContainsFunc(programs, func(p host.Program) bool { return agent.WrittenSince(t.Modified, p) })
-		if c.ByID[t.Stem()] != nil || !c.Recent(t) && !mayBeHeld {
+		matters := c.Recent(t) || mayBeHeld
+		if c.ByID[t.Stem()] != nil || !matters {
 			continue
 		}
 		s := c.newSession(t.Stem(), t.Path)

@@ -79,7 +79,8 @@ func (c *finder) addRegistered(e entry) {
 	}
 	if _, err := c.Stat(t.Path); host.IsMissing(err) { // it appears with the first prompt
 		s.Source.Path = ""
-		if isItsFolder := opened.PID != 0 || s.SharedOwner && c.Exists(host.Parent(t.Path)); !isItsFolder {
+		isServersFolder := s.SharedOwner && c.Exists(host.Parent(t.Path))
+		if opened.PID == 0 && !isServersFolder {
 			s.By, s.Missing = agent.Unresolved, "its transcript was not found; a setting or QWEN_RUNTIME_DIR may have moved it"
 		}
 	}

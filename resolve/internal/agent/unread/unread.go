@@ -24,8 +24,14 @@ type other struct {
 }
 
 var others = [...]other{
-	{name: "cursor", title: "Cursor's agent", commands: "cursor-agent", path: "/cursor-agent/versions/", helpers: "worker-server login logout status ls mcp update"},
-	{name: "amp", title: "Amp", commands: "amp", path: "/@sourcegraph/amp/", needsPath: "/@ampcode/cli /@sourcegraph/amp/ /.amp/", helpers: "login logout mcp update"},
+	{
+		name: "cursor", title: "Cursor's agent", commands: "cursor-agent", path: "/cursor-agent/versions/",
+		helpers: "worker-server login logout status ls mcp update",
+	},
+	{
+		name: "amp", title: "Amp", commands: "amp", path: "/@sourcegraph/amp/", needsPath: "/@ampcode/cli /@sourcegraph/amp/ /.amp/",
+		helpers: "login logout mcp update",
+	},
 	{name: "droid", title: "Droid", commands: "droid", helpers: "daemon"},
 	{name: "aider", title: "Aider", commands: "aider"},
 	{name: "goose", title: "Goose", commands: "goose", needsVerb: "session run acp"},
@@ -40,7 +46,10 @@ var others = [...]other{
 // Rows returns a row for each, whose finder makes only gaps.
 func Rows() (rows []agent.Row) {
 	for _, o := range others {
-		rows = append(rows, agent.Row{Name: agent.Name(o.name), Commands: strings.Fields(o.commands), Paths: strings.Fields(o.path), IsHelper: o.isHelper, Find: o.find})
+		rows = append(rows, agent.Row{
+			Name: agent.Name(o.name), Commands: strings.Fields(o.commands), Paths: strings.Fields(o.path),
+			IsHelper: o.isHelper, Find: o.find,
+		})
 	}
 	return rows
 }

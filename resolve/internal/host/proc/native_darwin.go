@@ -38,7 +38,8 @@ func (darwinKernel) sysctl(name string, args ...int) (answer []byte, err error) 
 func (darwinKernel) procInfo(call, pid, flavor, arg, size int) ([]byte, error) {
 	answer := make([]byte, size)
 	//nolint:staticcheck // libSystem's wrapper of this call needs cgo
-	n, _, errno := unix.Syscall6(unix.SYS_PROC_INFO, uintptr(call), uintptr(pid), uintptr(flavor), uintptr(arg), uintptr(unsafe.Pointer(&answer[0])), uintptr(size))
+	n, _, errno := unix.Syscall6(unix.SYS_PROC_INFO,
+		uintptr(call), uintptr(pid), uintptr(flavor), uintptr(arg), uintptr(unsafe.Pointer(&answer[0])), uintptr(size))
 	switch {
 	case errno != 0:
 		return nil, errno

@@ -155,7 +155,9 @@ func (t *procfs) LockHolders(name string) ([]int, error) {
 		device, sameInode := strings.CutSuffix(f[5], ":"+strconv.FormatUint(id.inode, 10))
 		pid, _ := strconv.Atoi(f[4])
 		// On btrfs and overlayfs, stat gives another device than the lock table does.
-		if sameInode && (device == id.device || t.holdsOpen(pid, path.Base(name))) {
+		switch {
+		case !sameInode:
+		case device == id.device, t.holdsOpen(pid, path.Base(name)):
 			return []int{pid}, nil
 		}
 	}

@@ -120,7 +120,7 @@ func splitCommandLine(line string) (args []string) {
 		switch {
 		case c == '"' && !escaped:
 			quoted, started = !quoted, true
-		case quoted || c != ' ' && c != '\t':
+		case quoted, c != ' ' && c != '\t':
 			arg.WriteRune(c)
 			started = true
 		case started:

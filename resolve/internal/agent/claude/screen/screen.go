@@ -95,8 +95,10 @@ func firstOption(lines []string) int {
 	for i, line := range slices.Backward(lines) {
 		text := strings.TrimSpace(line)
 		number, _ := option(line)
-		if strings.HasPrefix(text, "●") || strings.HasPrefix(text, "❯") && number == "" {
-			return -1 // the conversation, or the input box
+		isInputBox := strings.HasPrefix(text, "❯") && number == ""
+		isConversation := strings.HasPrefix(text, "●")
+		if isInputBox || isConversation {
+			return -1
 		}
 		hasCursor = hasCursor || strings.HasPrefix(text, "❯")
 		// A numbered line typed into the input box stands right under its rule.
