@@ -71,7 +71,7 @@ func (r *Reading) Audit(work *Footprint, scope Scope) Audit {
 	a := &auditor{Reading: r, work: work, scope: scope, Audit: Audit{Files: map[string]Fate{}}}
 	a.checkUnplaced()
 	for _, c := range work.checkouts {
-		a.enter(c, host.IsLinked(c))
+		a.enter(c)
 	}
 	steps := []func(){a.eachPlace(a.checkDirty), a.eachPlace(a.checkHidden)}
 	if scope != Untyped {
@@ -104,9 +104,16 @@ func (a *auditor) fail(err error) {
 	}
 }
 
-// miss notes a proof that does not hold in a checkout.
+// noteRemote notes whether a repository that holds some of the work has one.
+func (a *auditor) noteRemote(r *repository) {
+	if !r.hasRemote {
+		a.NoRemote = true
+	}
+}
+
+// miss notes a proof that does not hold in a checkout. Once git has failed, what seems to be missing need not be.
 func (a *auditor) miss(in host.Checkout, why string) {
-	if why = a.located(in, why); !slices.Contains(a.Missing, why) {
+	if why = a.located(in, why); a.Failure == "" && !slices.Contains(a.Missing, why) {
 		a.Missing = append(a.Missing, why)
 	}
 }
@@ -122,25 +129,37 @@ func (a *auditor) located(in host.Checkout, why string) string {
 // missOwn is miss for a proof that concerns the session's own files or commits.
 func (a *auditor) missOwn(in host.Checkout, why string) {
 	a.miss(in, why)
-	a.Loose = cmp.Or(a.Loose, a.located(in, why))
+	if a.Failure == "" {
+		a.Loose = cmp.Or(a.Loose, a.located(in, why))
+	}
 }
 
-// enter adds the place of a checkout, unless it has one.
-func (a *auditor) enter(c host.Checkout, disposable bool) {
-	if i := slices.IndexFunc(a.places, func(p *place) bool { return p.Worktree == c.Worktree }); i >= 0 {
-		a.places[i].disposable = a.places[i].disposable || disposable
-		return
+// enter adds the place of a checkout and returns it, or returns nil if it has one.
+func (a *auditor) enter(c host.Checkout) *place {
+	if slices.ContainsFunc(a.places, func(p *place) bool { return p.Worktree == c.Worktree }) {
+		return nil
 	}
 	status, err := a.host.Status(c)
 	a.fail(err)
-	p := &place{Checkout: c, Status: status, repo: a.repositoryOf(c), edits: a.work.editsIn(c), disposable: disposable, unpushed: map[string]bool{}}
+	p := &place{
+		Checkout: c, Status: status, repo: a.repositoryOf(c), edits: a.work.editsIn(c),
+		disposable: a.isDisposable(c), unpushed: map[string]bool{},
+	}
 	a.places = append(a.places, p)
+	return p
+}
+
+func (a *auditor) isDisposable(c host.Checkout) bool {
+	if above, ok := a.host.Superproject(c); ok {
+		return a.isDisposable(above)
+	}
+	return host.IsLinked(c)
 }
 
 // eachPlace makes a step of a check. A place that the check adds is checked too.
 func (a *auditor) eachPlace(check func(*place)) func() {
 	return func() {
-		for i := 0; i < len(a.places) && a.Failure == ""; i++ {
+		for i := 0; i < len(a.places); i++ {
 			check(a.places[i])
 		}
 	}

@@ -64,6 +64,16 @@ func TestWhichBranchesAreListed(t *testing.T) {
 		{"no default branch", "topic pushed 0/0 []", func(w *world) {
 			w.sh("wt", "git push -q origin main:trunk; git update-ref -d refs/remotes/origin/main")
 		}},
+		{"no default branch, and a recent commit in the main checkout", "topic pushed 0/0 []", func(w *world) {
+			w.sh("api", "echo x >a; commit; git push -q origin main:trunk; git update-ref -d refs/remotes/origin/main")
+		}},
+		{"a history of its own", "fresh unpushed 1/1 []", func(w *world) { w.sh("wt", "git checkout -q --orphan fresh; commit") }},
+		{"a submodule that git cannot read", "topic unknown 0/0 []", func(w *world) {
+			w.sh("wt", addSubmodule+"; echo x >../api/.git/worktrees/wt/modules/lib/index")
+		}},
+		{"a pushed change that a local branch has too", "topic unpushed 1/1 [a], twin unpushed 1/1 [a]", func(w *world) {
+			w.sh("wt", "git checkout -qb twin; echo x >a; commit Twin; git checkout -q topic; echo x >a; commit; git branch -qu twin")
+		}},
 	}, func(w *world) string {
 		var rows []string
 		for _, b := range w.branches() {
@@ -119,6 +129,41 @@ func TestNothingIsRemovableWhereProcessesAreHiddenOrGitFails(t *testing.T) {
 		if n > runs {
 			return
 		}
+	}
+}
+
+func TestTheLastCommitOfABranch(t *testing.T) {
+	play(t, []story{
+		{"on a branch", "Round", func(w *world) { w.sh("wt", "echo x >a; commit Round") }},
+		{"detached", "Round", func(w *world) { w.sh("wt", "git checkout -q --detach; echo x >a; commit Round") }},
+	}, func(w *world) string { return w.branches()[0].LastSubject })
+}
+
+func TestOnlyAMergedLinkedWorktreeIsEverRemovable(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("api")
+	w.session("wt")
+	reading, footprints := w.read()
+	for _, b := range []Branch{{Worktree: footprints[0].Own, Status: Merged}, {Worktree: footprints[1].Own, Status: Pushed}} {
+		if reading.judgeRemoval(&b, nil, now); b.Removable {
+			t.Errorf("got %+v", b)
+		}
+	}
+}
+
+func TestABranchThatIsTooLongIsNotCompared(t *testing.T) {
+	t.Parallel()
+	const trunk = "refs/remotes/origin/main"
+	h, tip := &history{}, trunk+"^0"
+	for i := range mostCommits + 1 {
+		tip = h.commit(localPrefix+"long", tip, "More", "f", []string{fmt.Sprint(i)})
+	}
+	h.commit(trunk, "refs/heads/main^0", "Squash", "f", []string{fmt.Sprint(mostCommits)})
+	w := newWorld(t)
+	w.fastImport(h, "")
+	if list := w.branches(); len(list) != 2 || list[1].Status != Unpushed || list[1].Doubt != errTooLarge.Error() {
+		t.Errorf("got %+v", list)
 	}
 }
 

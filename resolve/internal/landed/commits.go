@@ -32,7 +32,7 @@ func (a *auditor) checkCommits() {
 			continue
 		}
 		a.fail(c.repo.use(func() {
-			a.NoRemote = a.NoRemote || !c.repo.hasRemote
+			a.noteRemote(c.repo)
 			switch {
 			case a.isAccountedFor(c, c.hash):
 			case a.isOnABranch(c):
@@ -113,7 +113,7 @@ func (r *Reading) whereToLook(f *Footprint, w digest.Work) (list []*repository) 
 		return []*repository{made}
 	}
 	for _, c := range append(slices.Clip(f.checkouts), f.Own) {
-		if repo := r.repositoryOf(c); repo != nil && !slices.Contains(list, repo) {
+		if repo := r.repositoryOf(c); repo != nil {
 			list = append(list, repo)
 		}
 	}
@@ -184,7 +184,7 @@ func (a *auditor) isAccountedFor(c located, hash string) bool {
 			return true
 		}
 		var dropped bool
-		if hash, dropped = a.successor(c, hash); dropped || hash == "" {
+		if hash, dropped = a.successor(c, hash); hash == "" {
 			return dropped
 		}
 	}
@@ -211,9 +211,8 @@ func (a *auditor) successor(c located, hash string) (next string, dropped bool) 
 		}
 		r.load(tips...)
 		switch move := lastRewrite(moves, func(tip string) bool { return r.lineOf(tip).has[hash] }); {
-		case move.by == nil:
 		case slices.ContainsFunc(move.made, func(m host.Move) bool { return makesCommit(m) && r.shareAFile(hash, m.Hash) }):
-			return move.by.Hash, false
+			return move.made[len(move.made)-1].Hash, false
 		case a.work.didReset(move.at):
 			return "", true
 		}
@@ -223,9 +222,9 @@ func (a *auditor) successor(c located, hash string) (next string, dropped bool) 
 
 // A rewrite is a move of a ref that left a commit behind.
 type rewrite struct {
-	at   time.Time
-	made []host.Move // the commits that may have taken over its change: a rebase can also skip it
-	by   *host.Move  // where the ref then stood
+	at time.Time
+	// made are the moves that may have taken over its change, up to where the ref then stood. A rebase can also skip it.
+	made []host.Move
 }
 
 // lastRewrite finds the last amend, rebase or reset after which a ref no longer had a commit.
@@ -253,7 +252,7 @@ func lastRewrite(moves []host.Move, hasIt func(tip string) bool) (last rewrite) 
 		case !strings.HasSuffix(action, "(amend)") && !strings.HasSuffix(action, "(finish)"):
 			continue
 		}
-		last = rewrite{at: moves[i].At, made: moves[first : end+1], by: &moves[end]}
+		last = rewrite{at: moves[i].At, made: moves[first : end+1]}
 	}
 	return last
 }

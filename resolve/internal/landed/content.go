@@ -99,7 +99,7 @@ func (c comparison) missesAnUndoing(steps changesByFile) (bool, error) {
 // findByLines looks for the whole change to a file, and then for each of its steps.
 func (c comparison) findByLines(whole host.Change, steps []host.Change) (match host.Change, ok bool, err error) {
 	theirs := c.theirs(whole.File)
-	if len(steps) < 2 || !addUpTo(steps, whole) {
+	if !addUpTo(steps, whole) {
 		steps = nil
 	}
 	hunks, err := c.hunksOf(append([]host.Change{whole}, steps...), theirs)

@@ -111,6 +111,7 @@ func TestWhatARefHolds(t *testing.T) {
 		{"a change of mode", "f:abc>*aBc", "f:abc>aBc", false},
 		{"a binary file that went another way", "f:#a>#b", "f:#a>#c", false},
 		{"no change at all", "f:a>b>a", "f:a>b>a", false},
+		{"a binary file that was changed back after the squash", "f:a>b g:#a>#b>#a", "f:a>b g:#a>#b", false},
 	} {
 		matches, err := comparisonOf(c.branch, c.ref).holds()
 		if held := len(matches) > 0; held != c.held || err != nil {
@@ -184,7 +185,7 @@ func TestWhatARefspecCovers(t *testing.T) {
 func TestTheLastRewrite(t *testing.T) {
 	// Each move is "HASH ACTION". The hashes that start with "c" have the commit.
 	for log, want := range map[string]string{
-		"c commit, x commit (amend)": "x", "c commit, x reset, y commit": "y", "c commit, x reset, y checkout": "x", "c commit, x reset": "x", "c commit, x rebase (finish)": "x",
+		"c commit, x commit (amend)": "x", "c commit, x reset, y commit": "y", "c commit, x reset, y checkout": "", "c commit, x reset": "", "c commit, x rebase (finish)": "x",
 		"c commit, m pull --rebase (start), x pull --rebase (pick), y pull --rebase (finish)": "y", "c commit, x commit (amend), c2 reset, y commit (amend)": "y",
 		"c commit, m rebase (start), c rebase (abort), x checkout, y rebase (finish)": "", "c commit, m rebase (start)": "",
 		"c commit, x checkout, y commit (amend)": "", "c commit, c2 commit, c3 commit (amend)": "",
@@ -195,11 +196,22 @@ func TestTheLastRewrite(t *testing.T) {
 			moves = append(moves, host.Move{Hash: hash, Message: action + ": words"})
 		}
 		got := ""
-		if found := lastRewrite(moves, func(tip string) bool { return tip[0] == 'c' }); found.by != nil {
-			got = found.by.Hash
+		if found := lastRewrite(moves, func(tip string) bool { return tip[0] == 'c' }); len(found.made) > 0 {
+			got = found.made[len(found.made)-1].Hash
 		}
 		if got != want {
 			t.Errorf("%s: got %q", log, got)
+		}
+	}
+}
+
+// Reading commits and lines starts git, so it is left out wherever the blobs settle the question.
+func TestWhatBlobsSettleNeedsNoLines(t *testing.T) {
+	for _, told := range [][2]string{{"f:a>b", "f:a>b"}, {"f:a>b g:a>b>a", "f:a>b"}, {"f:a>b g:a>b", "g:a>c"}} {
+		c := comparisonOf(told[0], told[1])
+		c.hunks = func([]host.Change) (map[host.Blobs][]host.Hunk, error) { return nil, errors.New("it read lines") }
+		if _, err := c.holds(); err != nil {
+			t.Errorf("%s: %v", told, err)
 		}
 	}
 }

@@ -41,7 +41,7 @@ func (r *Reading) Contests(branches []*Branch) (contests []Contest) {
 	}
 	repo := r.repositoryOf(branches[0].Repository)
 	var stakes [][]*stake
-	_ = repo.use(func() { stakes = repo.narrow(contests) }) // without git, all the claims stand
+	_ = repo.use(func() { stakes = repo.narrow(contests, branches) }) // without git, all the claims stand
 	repo.readLines(contests, stakes)
 	for i := range stakes {
 		contests[i].SameLines = onSameLines(stakes[i])
@@ -66,20 +66,15 @@ type stake struct {
 }
 
 // narrow takes out of each contest the changes that have landed and those that a branch only inherited. It returns the others.
-func (r *repository) narrow(contests []Contest) (stakes [][]*stake) {
+func (r *repository) narrow(contests []Contest, branches []*Branch) (stakes [][]*stake) {
 	committed, linesWith := map[*Branch]map[string]host.Change{}, map[string]int{}
-	for _, c := range contests {
-		for _, b := range c.Branches {
-			if committed[b] != nil || b.Status == Unknown {
-				continue
-			}
-			committed[b] = map[string]host.Change{}
-			for _, change := range b.changes {
-				committed[b][change.File] = change
-			}
-			for _, commit := range b.line.commits {
-				linesWith[commit.Hash]++
-			}
+	for _, b := range branches {
+		committed[b] = map[string]host.Change{}
+		for _, change := range b.changes {
+			committed[b][change.File] = change
+		}
+		for _, commit := range b.line.commits {
+			linesWith[commit.Hash]++
 		}
 	}
 	for i, c := range contests {
@@ -87,7 +82,7 @@ func (r *repository) narrow(contests []Contest) (stakes [][]*stake) {
 		for _, b := range c.Branches {
 			_, isDirty := slices.BinarySearch(b.Dirty, c.File)
 			s := &stake{branch: b, file: c.File, committed: committed[b][c.File], isDirty: isDirty}
-			if isDirty || b.Status == Unknown || !r.hasLanded(s) {
+			if isDirty || !r.hasLanded(s) {
 				list = append(list, s)
 			}
 		}
@@ -147,7 +142,7 @@ func (s *stake) read(h *host.Host) {
 	b := s.branch
 	switch isCommitted := s.committed.File != ""; {
 	case b.Status == Unknown:
-	case isCommitted && s.committed.Old.Missing(), !isCommitted && b.untracked[s.file]:
+	case isCommitted && s.committed.Old.Missing(), b.untracked[s.file]:
 		// The whole file is one hunk. Two that are not committed yet are taken to differ.
 		s.from, s.hunks = newFile, []host.Hunk{{Added: cmp.Or(s.committed.New.Blob, b.Worktree.Worktree)}}
 	case s.isDirty:

@@ -5,19 +5,25 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sweep/resolve/internal/host"
 )
+
+// branchesOf lists those of the first known repository.
+func branchesOf(r *Reading) (branches []*Branch) {
+	list, _ := r.Branches(r.Repositories()[0], now) // a failure shows in the rows
+	for i := range list {
+		branches = append(branches, &list[i])
+	}
+	return branches
+}
 
 // contests words those of the world's repository. A "!" marks a branch on the same lines as another.
 func contests(w *world) string {
 	w.session("api")
 	reading, _ := w.read()
-	list, _ := reading.Branches(reading.Repositories()[0], now)
-	var branches []*Branch
-	for i := range list {
-		branches = append(branches, &list[i])
-	}
 	var told []string
-	for _, c := range reading.Contests(branches) {
+	for _, c := range reading.Contests(branchesOf(reading)) {
 		var names []string
 		for _, b := range c.Branches {
 			names = append(names, b.Name+strings.Repeat("!", 1+min(0, slices.Index(c.SameLines, b))))
@@ -63,5 +69,48 @@ func TestContests(t *testing.T) {
 		{"inherited, and both went on", same, both(line(1, "x")+"commit; "+line(9, "x")+"commit", "topic~", line(9, "y")+"commit")},
 		{"inherited, and changed again by the parent", "", both(line(1, "x")+"commit; "+line(9, "x")+"true", "topic", "echo y >b; commit")},
 		{"a stack and a stranger", "long[third! topic!]", both(line(9, "x")+"commit", "topic", "echo y >b; commit; git checkout -qb third main; "+line(9, "y")+"commit")},
+		{"lines apart, uncommitted", apart, both(line(9, "x")+"true", "main", line(20, "y")+"true")},
+		{"two files", "a[other! topic!] " + apart, both(line(9, "x")+"echo x >a; commit", "main", line(20, "y")+"echo y >a; commit")},
 	}, contests)
+}
+
+func TestABranchThatGitCannotReadContestsByItsFiles(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("wt").edit("a")
+	reading, _ := w.read()
+	known := branchesOf(reading)[0]
+	unknown := &Branch{Repository: known.Repository, Status: Unknown, Files: []string{"a"}, untracked: map[string]bool{"a": true}}
+	twin := *unknown
+	twin.Worktree = known.Worktree
+	if got := reading.Contests([]*Branch{known, unknown, &twin}); len(got) != 1 || len(got[0].Branches) != 3 || got[0].SameLines != nil {
+		t.Errorf("got %+v", got)
+	}
+	if got := reading.Contests(nil); got != nil {
+		t.Errorf("with no branches: %+v", got)
+	}
+}
+
+func TestLinesAreReadOnlyUpToTheBound(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	both("seq 60 | xargs touch", "main", "seq 60 | xargs touch")(w)
+	if got := strings.Count(contests(w), "!"); got != mostLineReads {
+		t.Errorf("%d changes were compared", got)
+	}
+}
+
+func TestABranchDoesNotClashWithItself(t *testing.T) {
+	alone := &stake{branch: &Branch{}, hunks: []host.Hunk{{Line: 1, Removed: "a\n"}, {Line: 2, Added: "b\n"}}}
+	if got := onSameLines([]*stake{alone}); got != nil {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestRoutineFiles(t *testing.T) {
+	for file, want := range map[string]bool{"docs/CHANGELOG.md": true, "Cargo.lock": true, "web/package-lock.json": true, "go.sum": true, "lock.go": false} {
+		if isRoutine(file) != want {
+			t.Errorf("%s: want %v", file, want)
+		}
+	}
 }

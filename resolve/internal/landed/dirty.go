@@ -50,10 +50,9 @@ func (a *auditor) checkHidden(p *place) {
 		a.miss(p.Checkout, "git is told to overlook changes to some of its files")
 	}
 	for _, submodule := range index.Submodules {
-		known := len(a.places)
-		a.enter(submodule, p.disposable)
-		if len(a.places) > known && a.Failure == "" {
-			a.checkDirty(a.places[known])
+		if within := a.enter(submodule); within != nil {
+			within.disposable = p.disposable // also where it has a git folder of its own
+			a.checkDirty(within)
 		}
 	}
 }

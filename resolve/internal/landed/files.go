@@ -24,7 +24,8 @@ func (a *auditor) checkFiles(p *place) {
 	for _, e := range p.edits {
 		switch fate := a.fateOf(p, e); {
 		case fate == inSafeCommit:
-			a.Files[e.Path], a.NoRemote = OnRemote, a.NoRemote || !p.repo.hasRemote
+			a.Files[e.Path] = OnRemote
+			a.noteRemote(p.repo)
 		case fate == inUnpushedCommit:
 			p.ownUnpushed = true
 		case e.Pattern:

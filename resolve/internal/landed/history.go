@@ -29,8 +29,8 @@ func (a *auditor) checkTips(p *place) {
 		for _, branch := range a.work.Branches {
 			// A branch that another of its checkouts stands on is told of there.
 			isElsewhere := slices.ContainsFunc(a.places, func(other *place) bool { return other.repo == p.repo && other.Status.Branch == branch })
-			if ref, exists := p.repo.refs[localPrefix+branch]; exists && !isElsewhere && a.placeIn(p.repo) == p {
-				tips = append(tips, tip{ref.Hash, branch})
+			if !isElsewhere && a.placeIn(p.repo) == p {
+				tips = append(tips, tip{p.repo.refs[localPrefix+branch].Hash, branch})
 			}
 		}
 		for _, t := range tips {
@@ -64,7 +64,7 @@ func (a *auditor) isCommitSafe(r *repository, hash string) bool {
 // tipsIn lists the tips that may have the session's commits. The newest of those are among them, for their branch may have been squashed and deleted.
 func (a *auditor) tipsIn(r *repository) (tips []tip) {
 	for _, p := range a.places {
-		if p.repo == r && p.Head != "" {
+		if p.repo == r {
 			tips = append(tips, tip{p.Head, p.Status.Branch})
 		}
 	}

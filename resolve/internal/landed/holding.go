@@ -51,7 +51,7 @@ func (r *repository) heldBy(other, tip string) holding {
 	return r.remember(tip, other, func() holding {
 		all, theirs := r.lineOf(tip), r.lineOf(other)
 		commits, err := r.withChanges(r.side.walk(all, other))
-		if err != nil || len(commits) == 0 {
+		if err != nil {
 			return holding{doubt: err}
 		}
 		changes := byFile(commits)

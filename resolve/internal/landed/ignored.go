@@ -81,7 +81,7 @@ func (r *Reading) isAmong(list []string, name string) bool {
 // isExecutable knows a compiled program by its first bytes: ELF, Mach-O or PE. A script is somebody's writing.
 func (r *Reading) isExecutable(file string) bool {
 	head := r.host.Head(file, 4)
-	return head == "\x7fELF" || head == "\xcf\xfa\xed\xfe" || head == "\xca\xfe\xba\xbe" || head == "MZ\x90\x00"
+	return slices.Contains([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00"}, head)
 }
 
 // isCopy reports whether a file is the same as its original. It opens neither, for either may hold a key, unless their sizes agree.
@@ -91,7 +91,7 @@ func (r *Reading) isCopy(file, original string, size int64) bool {
 	}
 	ours, ourErr := fs.ReadFile(r.host.Files, file)
 	theirs, theirErr := fs.ReadFile(r.host.Files, original)
-	return ourErr == nil && theirErr == nil && bytes.Equal(ours, theirs)
+	return cmp.Or(ourErr, theirErr) == nil && bytes.Equal(ours, theirs)
 }
 
 // A step says how a walk over files goes on.

@@ -66,7 +66,7 @@ func (r *repository) withLaterOnes(hash string) []string {
 
 // arrivalOf describes the landing of a commit that the default branch reaches.
 func (r *repository) arrivalOf(hash string, f *Footprint) Landing {
-	if commits := r.commitsSince(f); r.arrivals.by == nil || r.arrivals.readFor != len(commits) {
+	if commits := r.commitsSince(f); r.arrivals.readFor != len(commits) {
 		r.readArrivals(commits)
 	}
 	by := r.arrivals.by[hash]
@@ -140,10 +140,10 @@ func (r *Reading) MayHaveLanded(c host.Checkout, since time.Time) (moved bool) {
 		return false
 	}
 	_ = repo.use(func() { // the list of branches tells of a failure
-		for _, ref := range repo.defaults {
-			moves := repo.reflog(repo.checkout, ref.Name)
-			moved = moved || !ref.At.Before(since) || len(moves) > 0 && !moves[len(moves)-1].At.Before(since)
-		}
+		isSince := func(m host.Move) bool { return !m.At.Before(since) }
+		moved = slices.ContainsFunc(repo.defaults, func(ref host.Ref) bool {
+			return !ref.At.Before(since) || slices.ContainsFunc(repo.reflog(repo.checkout, ref.Name), isSince)
+		})
 	})
 	return moved
 }

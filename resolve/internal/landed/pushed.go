@@ -9,7 +9,7 @@ import (
 	"sweep/resolve/internal/host"
 )
 
-// A tip is a commit, and the local branch that stands on it, if one does.
+// A tip is a commit, and the local branch that stands on it, if one does. A branch that is deleted, or has no commit yet, has no hash.
 type tip struct{ hash, branch string }
 
 // isReached reports whether a remote reaches a commit. In a repository with no remote, a branch does in its place.
@@ -74,8 +74,11 @@ func (r *repository) wasSent(hash string, by []*Footprint) bool {
 			}
 		}
 	}
-	if len(sent) == 0 || slices.Contains(sent, hash) {
-		return len(sent) > 0
+	if len(sent) == 0 {
+		return false
+	}
+	if slices.Contains(sent, hash) {
+		return true
 	}
 	unsent := ask(r, func() ([]host.Commit, error) { return r.git.Between([]string{hash}, sent) })
 	return r.err == nil && len(unsent) == 0
@@ -83,26 +86,36 @@ func (r *repository) wasSent(hash string, by []*Footprint) bool {
 
 // sentBy returns the commits that a push is known to have sent. For a new branch, git does not print which.
 func (r *repository) sentBy(push digest.Work, before []digest.Work) (hashes []string) {
+	if push.Hash != "" {
+		return r.hashOf(push)
+	}
 	source := push.Branch
 	if source == "HEAD" {
 		source = push.Text
 	}
-	last := digest.Work{Hash: push.Hash, Dir: push.Dir}
+	var last digest.Work
 	for _, w := range before {
 		isOnSource := w.Branch == source || w.Branch == "" || push.Branch == "HEAD"
-		if push.Hash == "" && w.Kind == digest.Commit && w.Dir == push.Dir && isOnSource {
+		if w.Kind == digest.Commit && w.Dir == push.Dir && isOnSource {
 			last = w
 		}
 	}
-	if c := r.commitOf(last); c != nil {
-		hashes = append(hashes, c.Hash)
-	}
+	hashes = r.hashOf(last)
 	ref, exists := r.refs[localPrefix+source]
 	isQuietCommit := last.Hash == "" && last.Text == ref.Subject && ref.At.Before(last.At.Add(clockSlack))
-	if stoodThere := !ref.At.After(push.At) || isQuietCommit; exists && stoodThere && push.Hash == "" {
+	stoodThere := !ref.At.After(push.At) || isQuietCommit
+	if exists && stoodThere {
 		hashes = append(hashes, ref.Hash)
 	}
 	return hashes
+}
+
+// hashOf returns the whole hash of a commit that a transcript shows, or none if git does not have it.
+func (r *repository) hashOf(w digest.Work) []string {
+	if c := r.commitOf(w); c != nil {
+		return []string{c.Hash}
+	}
+	return nil
 }
 
 // isFetched reports whether a fetch refspec covers the ref that a push moved. Then git's own record speaks for it.

@@ -82,7 +82,9 @@ func (r *repository) open() {
 	r.holdings, r.withDiff = map[[2]string]holding{}, graph{}
 	for _, ref := range ask(r, r.git.Refs) {
 		r.refs[ref.Name] = ref
-		r.hasRemoteRefs = r.hasRemoteRefs || strings.HasPrefix(ref.Name, remotePrefix)
+		if strings.HasPrefix(ref.Name, remotePrefix) {
+			r.hasRemoteRefs = true
+		}
 	}
 	r.hasRemote = r.hasRemoteRefs || h.HasRemote(r.checkout)
 	r.defaults = defaultBranches(r.refs, r.git.BareHead)

@@ -32,7 +32,7 @@ func (p Piece) HasLanded() bool { return !p.Landing.At.IsZero() }
 func (r *Reading) Trace(f *Footprint) (pieces []Piece, err error) {
 	a := &auditor{Reading: r, work: f}
 	for _, c := range f.checkouts {
-		a.enter(c, false)
+		a.enter(c)
 	}
 	commits, err := a.locate(f, f.commits)
 	a.fail(err)
@@ -59,7 +59,7 @@ func (r *Reading) Trace(f *Footprint) (pieces []Piece, err error) {
 func (a *auditor) traceCommit(c located) (pieces []Piece) {
 	w := c.work
 	told := Piece{
-		Repo: cmp.Or(a.host.Locate(w.Dir, "").Repo, a.work.Own.Repo), Branch: w.Branch, OnDefault: w.Branch == "main" || w.Branch == "master",
+		Repo: cmp.Or(a.host.Locate(w.Dir, "").Repo, a.work.Own.Repo), Branch: w.Branch, OnDefault: slices.Contains([]string{"main", "master"}, w.Branch),
 		At: w.At, Key: w.Hash + w.Text + w.At.String(), IsCommit: true, Subject: w.Text,
 	}
 	if c.repo == nil {
@@ -104,7 +104,7 @@ func (a *auditor) pieceOf(c located, hash string, piece Piece) []Piece {
 	r := c.repo
 	piece.Repo, piece.Key, piece.Landing = r.checkout.Repo, hash, r.landingOf(hash, a.work)
 	holders := r.branchesWith(hash, a.work.Since)
-	isOnAHead := slices.ContainsFunc(a.places, func(p *place) bool { return p.repo == r && p.Head != "" && r.lineOf(p.Head).has[hash] })
+	isOnAHead := slices.ContainsFunc(a.places, func(p *place) bool { return p.repo == r && r.lineOf(p.Head).has[hash] })
 	isHere := len(holders) > 0 || isOnAHead || len(r.lineOf(hash).commits) == 0
 	if !isHere && !piece.HasLanded() && !r.isReached(hash) && !r.wasSent(hash, []*Footprint{a.work}) {
 		return nil
@@ -116,7 +116,8 @@ func (a *auditor) pieceOf(c located, hash string, piece Piece) []Piece {
 		piece.Branch = branchAt(r.reflog(made, "HEAD"), c.hash, piece.At)
 	}
 	wasMoved := !piece.HasLanded() && !slices.Contains(holders, piece.Branch) // to another branch, or that was renamed
-	if len(holders) > 0 && (wasMoved || piece.Branch == "") {
+	isInDoubt := wasMoved || piece.Branch == ""
+	if len(holders) > 0 && isInDoubt {
 		piece.Branch = holders[0]
 	}
 	if piece.Branch = cmp.Or(piece.Branch, piece.Landing.Branch); piece.Branch == "" && piece.HasLanded() {
@@ -179,7 +180,10 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 			isLater := func(c *host.Commit) bool { return !c.At.Before(e.At.Truncate(time.Second)) }
 			commits, stashed := takers[a.host.Key(e.Name)], stashes[a.host.Key(e.Name)]
 			i, j := slices.IndexFunc(commits, isLater), slices.IndexFunc(stashed, isLater)
-			isSetAside := j >= 0 && (i < 0 || !stashed[j].At.After(commits[i].At) && !isApplied(stashed[j], commits[i], e.Name))
+			isSetAside := j >= 0
+			if isSetAside && i >= 0 {
+				isSetAside = !stashed[j].At.After(commits[i].At) && !isApplied(stashed[j], commits[i], e.Name)
+			}
 			switch {
 			case isSetAside, i < 0 && slices.ContainsFunc(p.Dirty, func(f host.DirtyFile) bool { return f.Name == e.Name }):
 				pieces = append(pieces, uncommitted(e))
@@ -228,7 +232,8 @@ func (a *auditor) takersIn(p *place) map[string][]*host.Commit {
 	}
 	takers := map[string][]*host.Commit{}
 	pulled := slices.IndexFunc(moves, func(m host.Move) bool {
-		return m.At.After(since) && (strings.HasPrefix(m.Message, "pull") || strings.HasPrefix(m.Message, "merge ") || strings.HasPrefix(m.Message, "rebase"))
+		action, _, _ := strings.Cut(strings.ReplaceAll(m.Message, ":", " "), " ")
+		return m.At.After(since) && slices.Contains([]string{"pull", "merge", "rebase"}, action)
 	})
 	for _, c := range r.described(hashes) {
 		wasMadeHere := slices.ContainsFunc(moves, func(m host.Move) bool { return m.Hash == c.Hash && makesCommit(m) })

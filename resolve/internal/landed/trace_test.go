@@ -91,6 +91,39 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		{"with a remote that was never fetched", "A on main*", func(w *world) {
 			w.session("api").edit("a").run("commit A").then("git update-ref -d refs/remotes/origin/main")
 		}},
+		{"rebased onto the default branch, one commit at a time", "A on topic landed@5; B on topic landed@6", func(w *world) {
+			w.session("wt").edit("a").run("commit A").edit("b").run("commit B; git push -q origin HEAD").
+				then("peer 'git cherry-pick origin/topic~; git push -q'").then("peer 'git cherry-pick origin/topic; git push -q'")
+		}},
+		{"squashed in two parts", "A on topic landed@5", func(w *world) {
+			w.session("wt").edit("a").edit("b").run("commit A; git push -q origin HEAD").
+				then("peer 'git checkout origin/topic a; commit; git push -q'").then("peer 'git checkout origin/topic b; commit; git push -q'")
+		}},
+		{"squashed after forty more", "A on topic landed@4 #7 Squashed", func(w *world) {
+			w.session("wt").edit("a").run("commit A").then("for i in $(seq 40); do echo $i >a; git commit -qam More; done; git push -q origin HEAD").then("squash")
+		}},
+		{"on the default branch, with no remote", "A on main* landed@2", func(w *world) {
+			w.sh("api", "git remote remove origin")
+			w.session("api").edit("a").run("commit A")
+		}},
+		{"pushed by a clock that is behind", "A on main* landed@2", func(w *world) {
+			w.session("api").edit("a").run("commit A").then("GIT_COMMITTER_DATE=2020-12-01T00:00:00Z git push -q")
+		}},
+		{"made before the session, which only tells of it", "A on main* landed@0", func(w *world) {
+			hash := strings.TrimSpace(w.sh("api", "echo x >a; commit A >/dev/null; git push -q; git rev-parse HEAD"))
+			w.session("api").did(digest.Work{Kind: digest.Commit, Hash: hash, Text: "A", Branch: "main"})
+		}},
+		{"with no branch shown, in a worktree that was removed", "A on topic", func(w *world) {
+			w.session("wt").edit("a").run("commit A").then("git worktree remove .").work.Done[0].Branch = ""
+			w.session("api")
+		}},
+		{"with no branch shown, and squashed", "Work on topic landed@3 #7 Squashed", func(w *world) {
+			w.session("wt").ship().then("squash").work.Done[0].Branch = ""
+		}},
+		{"dropped, beside work in an unrelated repository", "Other on main* landed@5", func(w *world) {
+			w.sh("", "git init -q -b main other")
+			w.session("wt").edit("a").run("commit A").then("git reset -q --hard main").in("other").edit("f").run("commit Other").in("wt")
+		}},
 	}, traced)
 }
 
@@ -146,6 +179,18 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 			s.work.Edits[0].Doubtful = true
 		}},
 		{"in a repository that git cannot read", "edit on topic; unknown", func(w *world) { w.session("wt").edit("a").then("echo x >../api/.git/worktrees/wt/index") }},
+		{"thrown away in one checkout, while another has that file changed", "", func(w *world) {
+			w.session("api").run("echo x >a").in("wt").edit("a").then("git checkout a")
+		}},
+		{"by a pattern that is also a file's name", "", func(w *world) { w.session("wt").edit("a").work.Edits[0].Pattern = true }},
+		{"thrown away in a new clone, and a colleague's change merged", "", func(w *world) {
+			w.session("").then("git clone -q remote new").in("new").edit("a").
+				then("git checkout a; peer 'echo y >a; GIT_AUTHOR_EMAIL=peer@example.com commit Theirs; git push -q'; git fetch -q; git merge -q origin/main")
+		}},
+		{"committed in another worktree under another name, with no pull since it began", "Theirs on topic", func(w *world) {
+			w.sh("api", "peer 'echo x >b; commit; git push -q'; git pull -q")
+			w.session("api").edit("a").then("git checkout a; cd ../wt; echo x >a; GIT_AUTHOR_EMAIL=bot@example.com commit Theirs")
+		}},
 	}, traced)
 }
 

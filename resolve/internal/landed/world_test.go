@@ -105,7 +105,7 @@ func (s *session) edit(name string) *session {
 }
 
 var (
-	commitLine = regexp.MustCompile(`(?m)^\[(.+) (\w{7,})\] (.*)`)
+	commitLine = regexp.MustCompile(`(?m)^\[(.+?)(?: \(root-commit\))? (\w{7,})\] (.*)`)
 	pushLine   = regexp.MustCompile(`(?:\.\.+(\w+)|\[new \w+\]) +(\S+) -> (\S+)`)
 )
 
@@ -180,4 +180,10 @@ func play(t *testing.T, stories []story, outcome func(*world) string) {
 			}
 		})
 	}
+}
+
+// in goes on in another folder.
+func (s *session) in(cwd string) *session {
+	s.cwd = cwd
+	return s
 }
