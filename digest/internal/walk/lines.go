@@ -3,6 +3,7 @@ package walk
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"sweep/digest/internal/event"
@@ -33,6 +34,7 @@ type Lines struct {
 	file         jsonl.File
 	parser       jsonl.Parser
 	resultParser jsonl.Parser
+	node         event.Node // its events are reused
 	searched     int64
 	laterReplies [3]int64 // the offsets of the nearest ones, nearest first
 }
@@ -54,28 +56,46 @@ func scanFile(f *fold.Fold, r Reader) error {
 	file := jsonl.File{ReaderAt: joined, Size: joined.size}
 	head := &Lines{Sink: f, fold: f, file: file, Facts: &event.Facts{Format: f.Format}, Child: f.Src.Child, ID: f.Src.ID, InHead: true}
 	headReader := r.Lines(head)
-	if err := head.forward(headReader); err != nil {
-		return err
-	}
-	f.StartIn(head.Facts.Dir)
 	tail := &Lines{Sink: f, fold: f, file: file, Facts: &f.Facts, Child: f.Src.Child, ID: f.Src.ID, Head: headReader}
-	if err := tail.backward(r.Lines(tail)); err != nil {
-		return err
+	startTail := func() LineReader {
+		f.StartIn(head.Facts.Dir)
+		return r.Lines(tail)
+	}
+	isRead := false
+	err = head.forward(headReader, func(document parsedLine) {
+		tail.decode(startTail(), document)
+		isRead = true
+	})
+	if err == nil && !isRead {
+		err = tail.backward(startTail())
 	}
 	f.MergeHeader(head.Facts, joined.info.ModTime())
-	return nil
+	return err
+}
+
+// A parsedLine is valid until the visit of its line returns.
+type parsedLine struct {
+	jsonl.Line
+	records   []jsonl.Record
+	isDamaged bool
+}
+
+func (s *Lines) parse(line jsonl.Line) parsedLine {
+	records, isDamaged := s.parser.Parse(line.Bytes)
+	return parsedLine{line, records, isDamaged}
 }
 
 // WantsResult reports whether the result of a call is worth looking up. In the head none is.
 func (s *Lines) WantsResult(c *event.Use) bool { return !s.InHead && s.Sink.WantsResult(c) }
 
 // forward reads the header and, for a whole digest, on to the first human message.
-func (s *Lines) forward(r LineReader) error {
+// If the file is one document, it hands that on, so that it is not parsed again.
+func (s *Lines) forward(r LineReader, handOn func(document parsedLine)) error {
 	f, lines := s.fold, 0
 	pass, err := s.file.Forward(fold.Budget, func(line jsonl.Line) bool {
 		s.Line = line
-		records, _ := s.parser.Parse(line.Bytes) // the backward pass counts damage
-		for _, rec := range records {
+		parsed := s.parse(line) // the backward pass counts damage
+		for _, rec := range parsed.records {
 			var n event.Node
 			r.Decode(rec, &n)
 			for _, e := range n.Events {
@@ -83,6 +103,9 @@ func (s *Lines) forward(r LineReader) error {
 					f.First = event.Message{At: e.At, Human: true, Text: e.Text}
 				}
 			}
+		}
+		if int64(len(line.Bytes)) == s.file.Size {
+			handOn(parsed)
 		}
 		lines++
 		mayNameFolder := s.Facts.Dir == "" && lines < mostHeaderLines
@@ -97,26 +120,29 @@ func (s *Lines) forward(r LineReader) error {
 
 func (s *Lines) backward(r LineReader) error {
 	f := s.fold
-	var n event.Node
 	pass, err := s.file.Backward(fold.Budget, func(line jsonl.Line) bool {
 		if s.skippable(line.Bytes) && !r.Candidate(line.Bytes) {
 			return true
 		}
-		s.Line = line
-		records, damaged := s.parser.Parse(line.Bytes)
-		if damaged && line.End() < s.file.Size { // a half-written last line is normal
-			f.Damaged++
-		}
-		for i := len(records) - 1; i >= 0; i-- {
-			n = event.Node{Events: n.Events[:0]}
-			r.Decode(records[i], &n)
-			f.Add(n)
-		}
+		s.decode(r, s.parse(line))
 		return f.More()
 	})
 	f.Damaged += pass.Overlong
 	f.CutShort = pass.OverBudget
 	return err
+}
+
+// decode folds the records of a line, newest first.
+func (s *Lines) decode(r LineReader, line parsedLine) {
+	s.Line = line.Line
+	if line.isDamaged && line.End() < s.file.Size { // a half-written last line is normal
+		s.fold.Damaged++
+	}
+	for _, rec := range slices.Backward(line.records) {
+		s.node = event.Node{Events: s.node.Events[:0]}
+		r.Decode(rec, &s.node)
+		s.fold.Add(s.node)
+	}
 }
 
 // skippable reports whether the window has no use for a line, and it looks whole.
