@@ -131,7 +131,13 @@ const (
 		only partly, only partially, partially done, partially implemented, half done, is a stub, are stubs,
 		are still stubs, as wip, work in progress, i ran out of,
 		i haven't yet, i have not yet, i didn't get to, i did not get to, i haven't gotten to, i haven't started,
-		haven't done, i skipped, i left out, i deferred, for a follow up`
+		haven't done, i skipped, i left out, i deferred, for a later pass,
+		haven't been started, hasn't been started, not been started, i haven't written, i haven't implemented, i haven't added,
+		still to come, all that's left, is the remaining, are next$, is next$, halfway through, steps to go, still queued`
+	// So are negation and yet together, unless that is only gitWork: "It isn't hooked up yet."
+	negation cue = `isn't, aren't, hasn't, haven't, is not, are not, has not, have not, there's no, there is no`
+	yet      cue = `yet$`
+	gitWork  cue = `committed, commit, pushed, push, merged, staged, pr, pull request, upstream, remote`
 	// leftOver heads, or leads in to, a list of such work.
 	leftOver cue = `^remaining$, ^remaining work, ^remaining for, ^remaining steps, ^remaining tasks,
 		^remaining items, ^what remains, ^what's left, ^still to do, ^still open, ^left to do, ^todo$, ^to do$,
@@ -140,7 +146,11 @@ const (
 	provisional cue = `for now, for the moment, for the time being`
 	standIn     cue = `stub, stubbed, placeholder, hardcoded, hard coded, just returns, only returns, always returns, skipped, commented out, mocked`
 	// promise is work that the agent will do with no word from the user.
-	promise cue = `^i'll, ^i will, then i'll, and i'll, back i'll, next i'll, ^will do, ^will report, ^will merge, ^will check`
+	promise cue = `^i'll, ^i will, then i'll, and i'll, back i'll, next i'll, ^will do, ^will report, ^will merge, ^will check,
+		^let me go, ^let me now, ^starting on`
+	// So are speaker and goingOn together: "I've started three subagents and will sum up their findings."
+	speaker cue = `i, i've, i'm, i'll`
+	goingOn cue = `and will, i plan to, i'm watching, i'm monitoring, done i'll, finishes i'll, finish i'll`
 	// some and remain together count what is left: "Three reviewers remain."
 	some   cue = `only, one, two, three, four, five, few, several, other, rest, last`
 	remain cue = `remain$, remains$, left$, remaining$, to go$, outstanding$, running$, pending$`
@@ -148,34 +158,42 @@ const (
 	failure cue = `still fail, still fails, still failing, still broken, still red, still stale, still crashes,
 		still errors, tests fail$, test fails$, tests are failing, test is failing, is red, are red, is blocked,
 		still blocked,
-		i'm blocked, i am blocked, ^blocked, i couldn't, i could not, i can't, i cannot, i was unable, i wasn't able,
+		i'm blocked, i am blocked, ^blocked$, ^blocked on, ^blocked by, i couldn't, i could not, i can't, i cannot, i was unable, i wasn't able,
 		i was not able, ^couldn't, ^could not, ^unable to,
 		ci fails, build fails, ci is failing, build is failing, build is broken, does not compile, doesn't compile`
 	// So is pastFailure, unless the sentence goes on to a recovery.
 	pastFailure cue = `deploy failed, deployment failed, build failed, push failed, commit failed, migration failed,
 		ci failed, tests failed, job failed, publish failed, release failed,
 		upload failed, was rejected, ended with errors, did not go through, didn't go through`
+	// So is fellShort, an attempt that missed its aim.
+	fellShort cue = `^unfortunately, i didn't manage, i did not manage, i haven't been able, i have not been able, i've run out of,
+		could not be completed, didn't fix, did not fix, didn't help, did not help, and rolled back$,
+		still doesn't build, still doesn't link, still doesn't work, still does not work, still doesn't pass, still don't pass`
 	recovery cue = `and pushed, then pushed, so i fixed, which i fixed, and i fixed, went through, retry succeeded, retry passed,
 		retry worked, then succeeded, then passed`
 	// So are still and failures together.
 	still    cue = `still`
-	failures cue = `failure, failures, failing`
+	failures cue = `failures, failing`
 	// manual is a step that the user must take.
 	manual cue = `you'll need to, you will need to, you need to, you still need, you must, you'll have to,
-		you will have to, you have to, you'll want to run, you should run, you should rotate, remember to, don't forget,
+		you will have to, you'll want to run, you should run, you should rotate, remember to, don't forget,
 		^restart your, ^reload your, ^make sure to, ^make sure you, ^be sure to, on your plate, left for you,
 		up to you to, needs to be run, must be run, has to be run, needs a manual, requires a manual, must be set,
-		needs to be set`
+		needs to be set, is for you to, only you can, step is yours, until you run, has to run`
 	// So are afterwards and step together: "After this lands, run:"
 	afterwards cue = `^after, ^once, ^before, ^when this, ^when it`
-	step       cue = `^run, ^re run, ^rerun, ^tag, ^deploy, ^redeploy, ^restart, ^publish, ^set, ^rotate, ^apply, ^trigger`
+	step       cue = `^run, ^re run, ^rerun, ^tag, ^deploy, ^redeploy, ^restart, ^publish, ^set, ^rotate, ^apply, ^trigger,
+		^reload, ^reinstall, ^replace, ^register, ^enable, ^upload, ^paste, ^go to, ^do the following, please run, please test`
+	// So are step and necessity together: "Restart the app for it to take effect."
+	necessity cue = `take effect, takes effect, to pick up, ^to finish, yourself, on your side, on your end, in your terminal,
+		^please, will be rejected, will fail, ^since i, ^because i`
 	// ownWork marks a sentence as being about the session's work, wherever in a message it stands.
 	ownWork cue = `i, i've, i'm, you'll, you will, your plate, yet, remember to, don't forget`
 	// gitStep is the one kind of step that is left to the user as a matter of course.
 	gitStep cue = `to commit, to push, to merge, to review, to pull, must commit, must push, must merge`
 	// excuse takes back what a sentence seems to say.
 	excuse cue = `no longer, nothing, none, no remaining, no more, no need, no other, not need, don't need,
-		won't need, ^no, if, unless, ^otherwise, when you, in case, will still, would still, ^what to do, ^how to,
+		won't need, ^no, if, unless, whenever, when you, in case, will still, would still, ^what to do, ^how to,
 		^problem$, ^root cause$, ^confirmed, ^verified, used to, previously, originally,
 		pre existing, preexisting, unrelated, was there before, were there before, already failing, also fails on,
 		also fail on, now pass, now passes, now works, as expected, as intended, on purpose, by design, as you asked,

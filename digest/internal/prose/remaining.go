@@ -63,10 +63,55 @@ func placeOf(i, blocks int) place {
 	return inMiddle
 }
 
-// leftIn reads one sentence. A promise counts only near the end: earlier, it announces the rest of the message.
+// A weight is how surely a sentence tells the result, and does not explain or announce something.
+type weight int
+
+const (
+	anySentence   weight = iota
+	tellsOfResult        // it is near the start or the end, or is about the session's own work
+	closesMessage        // it is in one of the last paragraphs
+)
+
+func weightOf(b block, at place, isOfOwnWork bool) weight {
+	switch {
+	case b.kind == paragraph && at == nearEnd:
+		return closesMessage
+	case at != inMiddle, b.kind == paragraph && isOfOwnWork:
+		return tellsOfResult
+	}
+	return anySentence
+}
+
+// A sign is one way to say that something is left: cues that stand together in a sentence of some weight.
+type sign struct {
+	says        leftover
+	needs       weight
+	all, unless []cue
+}
+
+// signs has the failures first.
+var signs = []sign{
+	{says: failureLeft, all: []cue{failure}},
+	{says: failureLeft, all: []cue{still, failures}},
+	{says: failureLeft, all: []cue{pastFailure}, unless: []cue{recovery}},
+	{says: failureLeft, needs: tellsOfResult, all: []cue{fellShort}, unless: []cue{recovery}},
+	{says: workLeft, all: []cue{provisional, standIn}},
+	{says: workLeft, needs: tellsOfResult, all: []cue{unfinished}},
+	{says: workLeft, needs: tellsOfResult, all: []cue{negation, yet}, unless: []cue{gitWork}},
+	{says: workLeft, needs: tellsOfResult, all: []cue{manual}, unless: []cue{gitStep}},
+	{says: workLeft, needs: tellsOfResult, all: []cue{afterwards, step}},
+	{says: workLeft, needs: closesMessage, all: []cue{step, necessity}},
+	{says: workLeft, needs: closesMessage, all: []cue{promise}, unless: []cue{invitation, letMeKnow, request}},
+	{says: workLeft, needs: closesMessage, all: []cue{speaker, goingOn}, unless: []cue{invitation, letMeKnow, request}},
+}
+
+// leftIn reads one sentence.
 func leftIn(b block, s sentence, at place) leftover {
-	marked := clauses(s.bare)
+	const longestCount = 10                          // words
+	stated, _, _ := strings.Cut(s.bare, "otherwise") // what follows does not happen
+	marked := clauses(stated)
 	has := func(c cue) bool { return c.inClauses(marked) }
+	lacks := func(c cue) bool { return !has(c) }
 	isLabel := b.kind == heading || strings.ContainsAny(s.text, ":：")
 	switch {
 	case isQuestion(s.bare), has(excuse), has(condition):
@@ -75,24 +120,18 @@ func leftIn(b block, s sentence, at place) leftover {
 		return workLeft
 	case b.kind == heading:
 		return nothingLeft
-	case has(failure), has(still) && has(failures), has(pastFailure) && !has(recovery):
-		return failureLeft
-	case has(provisional) && has(standIn):
-		return workLeft
-	case at == inMiddle && b.kind != paragraph, at == inMiddle && !has(ownWork):
-		return nothingLeft
-	case has(unfinished), isPartOfTheJob(s.bare):
-		return workLeft
-	case has(manual) && !has(gitStep), has(afterwards) && has(step):
-		return workLeft
-	case at != nearEnd || b.kind != paragraph:
-		return nothingLeft
-	case has(promise) && !has(invitation) && !has(letMeKnow) && !has(request):
-		return workLeft
-	case has(remain) && wordCount(s.bare) <= 10:
-		if has(some) || strings.ContainsAny(s.bare, "123456789") {
-			return workLeft
+	}
+	weight := weightOf(b, at, has(ownWork))
+	for _, sign := range signs {
+		if weight >= sign.needs && !slices.ContainsFunc(sign.all, lacks) && !slices.ContainsFunc(sign.unless, has) {
+			return sign.says
 		}
+	}
+	hasNumber := has(some) || strings.ContainsAny(s.bare, "123456789")
+	countsWhatIsLeft := weight == closesMessage && hasNumber && has(remain) && wordCount(s.bare) <= longestCount
+	countsWhatIsDone := weight >= tellsOfResult && isPartOfTheJob(s.bare)
+	if countsWhatIsLeft || countsWhatIsDone {
+		return workLeft
 	}
 	return nothingLeft
 }
