@@ -105,7 +105,9 @@ func isPlainParameter(groups []string) bool {
 // isPlainSegment keeps the hashes and ids in the addresses of code, documents and traces.
 func isPlainSegment(groups []string) bool {
 	const places = "github gitlab bitbucket notion. /commit /blob /tree /raw /compare /archive /src /trace /events"
-	return containsAny(groups[1], strings.Fields(places)) || !looksLikeKey(groups[2])
+	_, afterLabel, _ := strings.Cut(strings.Replace(groups[2], "_", "-", 1), "-") // as in "private-…"
+	isKey := looksLikeKey(groups[2]) || looksLikeKey(afterLabel)
+	return !isKey || containsAny(groups[1], strings.Fields(places))
 }
 
 func isNotCard(groups []string) bool {

@@ -63,6 +63,7 @@ func TestAPlainWordIsMaskedWhereItIsAssigned(t *testing.T) {
 		"x --password {l08}", `x --api-key "{l08} {l08}"`, "ALTER USER a WITH PASSWORD '{l08}';", "IDENTIFIED BY '{l08}'", "<password>{l08}</password>",
 		"define('DB_PASSWORD', '{l08}')", "the API key is 7{h31}", "credentials: admin / Q{l06}7", "the password is {d08}", "пароль: {l08}", "key: 7{h31}",
 		"DB_PASSWORD=/7{l08}", "ALERT_SECRET=https://example.com/{l12}", "DB_PASSWORD_USER=7{h31}",
+		"client_secret: {l09}", "apiKey: q{U02}z{U03}k{U02}", `connect "Shop" password "q{l06} q{l06} q{l06}"`,
 		`auth=("admin", "Q{U03}47{l03}x")`, "API key (prod): 7{h31}", `variable "db_password" ( default = "Q{U03}47{l03}x"`,
 	} {
 		text, pieces := madeUp(random, pattern)
@@ -79,7 +80,8 @@ func TestTalkAboutSecretsSurvives(t *testing.T) {
 		"the token is 128k", "Read DB_PASSWORD from the environment", "9fceb02 is the token refresh fix", "SECRET_FILE=/run/secrets/db",
 		"the passphrase is stored somewhere safe", "the password is only used when they ask", "the password is wrong every time", "the passphrase is kept in the vault",
 		"the password field accepts long values", "the token is valid until next week", `password "too short" shows`,
-		"the token comes from OAuth2Client", "the password fix is in 9fceb02d",
+		"kubectl delete secret stripe-webhook-v2", "apiKey: userKey", "api_key: SecretStr", "refresh_token: expires too early", "token: current",
+		`password "must be longer"`, "the token comes from OAuth2Client", "the password fix is in 9fceb02d",
 	} {
 		if got := Text(text, 500); got != text {
 			t.Errorf("%q became %q", text, got)

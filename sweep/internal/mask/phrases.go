@@ -83,7 +83,10 @@ func (n name) startsPhrase(joint string, v candidate, rest string) bool {
 	case n.hint != passwordHint || n.isAlsoAWord() || v.text == "":
 		return false
 	case v.quoted:
-		return isStated && strings.Contains(v.text, " ")
+		quoted := strings.Fields(v.text)
+		readsAsRemark := len(quoted) < 3 || slices.ContainsFunc(quoted, isFiller)
+		isMeant := isStated || !readsAsRemark
+		return len(quoted) > 1 && isMeant
 	case !isStated:
 		return len(v.text) == 4 && groupsAfter(v.text, words) != nil
 	case isFiller(v.text), isCommonWord(v.text), hasAnySuffix(v.text, "ed", "ing", "ly") && len(v.text) > 4:

@@ -110,12 +110,13 @@ var rules = sync.OnceValue(func() []rule {
 		newRule("token as a URL's user", "://", `://([\w.-]{20,}):?(?:x-oauth-basic)?@`, isWords),
 		newRule("key in a query", "=", `[?&#]([\w.-]+)=([\w%+/=.~-]{16,})`, isPlainParameter).onlyWith(longWord),
 		newRule("key in a path", "://",
-			`://([^\s"'<>?#]*?)/([0-9a-f]{24,}|[a-z\d_-]{0,8}[A-Z][\w-]{15,})(?:[/?#\s"'<>)`+"`"+`,]|\.\s|\.?$)`, isPlainSegment).onlyWith(longWord),
+			`://([^\s"'<>?#]*?)/((?:[a-z]+[_-])?[0-9a-f]{24,}|[a-z\d_-]{0,8}[A-Z][\w-]{15,})(?:[/?#\s"'<>)`+"`"+`,]|\.\s|\.?$)`, isPlainSegment).onlyWith(longWord),
 		newRule("password in a short flag", "mysql,mariadb,sshpass,login,redis-cli,mongo,sqlcmd,ldap,zip",
 			`(?:\b(?:mysql\w*|mariadb)\b`+arguments+` -p|\b(?:sshpass|(?:docker|podman|helm registry|az|oc) login|mongo\w*)\b`+arguments+` -p ?|`+
 				`\bredis-cli\b`+arguments+` -a |\b(?:sqlcmd|(?:un)?zip)\b`+arguments+` -P ?|\bldap\w+`+arguments+` -w )`+value, isPlaceholder),
 		newRule("password in a pipe", "-stdin,passwd,secret ,sudo -s",
 			`\b(?:echo|printf)(?: -n| '%s')? `+value+` *\|[^\n|;&]*?(?:-stdin|passwd|secret (?:set|put|create)|sudo -S)`, isPlaceholder),
+		newRule("curl user in quotes", "curl", curl+`(?:-u ?|--user[ =])["'][^\s:"']*:([^\n"']+)`, isPlaceholder),
 		newRule("curl user", "curl", curl+`(?:-u ?|--user[ =])["']?[^\s:"']*:([^\s"']+)`, isPlaceholder),
 		newRule("password without spaces", "密码,密碼,密钥,令牌,パスワード,トークン,비밀번호,토큰", `(?:密码|密碼|密钥|令牌|パスワード|トークン|비밀번호|토큰)[\s是为は는은:：=「]*([!-~]{6,})`, isNotValue),
 

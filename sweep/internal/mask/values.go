@@ -158,7 +158,19 @@ func (n name) isAssigned(joint string, v candidate) bool {
 	isPhrase := strings.Contains(v.text, " ") && !strings.Contains(joint, "=")
 	isLiteral := v.quoted && !isPhrase
 	isLong := len(v.text) >= 24 && hasDigit(v.text)
-	return isLiteral || isTight || isVariable || isLong
+	return isLiteral || isTight || isVariable || isLong || n.isSetInYAML(joint, v)
+}
+
+// isSetInYAML tells an unquoted value in a settings file from a variable or a type in code, which are made of words.
+func (n name) isSetInYAML(joint string, v candidate) bool {
+	if joint != ": " || v.quoted {
+		return false
+	}
+	sh := shapeOf(v.text)
+	isScrambled := len(v.text) >= 8 && sh.wordy*2 < len(v.text) && sh.count[lowerCase] > 0
+	isOneWord := sh.count[lowerCase] == len(v.text) && len(wordsAfter(n.after[len(joint)+len(v.text):])) == 0
+	isKeysWord := isOneWord && strings.ContainsAny(n.text, "_-")
+	return isScrambled || isKeysWord
 }
 
 // isAlsoAWord knows the names that mostly mean something else: an everyday word, as in
@@ -179,6 +191,9 @@ func (n name) isAlsoAWord() bool {
 
 var everydayWords = wordSet("pass pw pwd passe identified auth credentials credential")
 
+// resourceName is how a stored secret is called, as in "kubectl delete secret stripe-webhook-v2".
+var resourceName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[a-z]{2,14}-)+v?\d{1,4}$`) })
+
 // isBeside reports whether a value is a secret by its looks, whatever joins it to the name.
 func (n name) isBeside(joint string, v candidate) bool {
 	isWord := len(v.text) >= 4 && !standsIn(v.text) && !isCommonWord(v.text) && !isPlace(v.text)
@@ -190,6 +205,8 @@ func (n name) isBeside(joint string, v candidate) bool {
 		return isWord
 	case n.isAlsoAWord():
 		return looksLikeValue(v.text) && !isTestName(v.text) && !strings.ContainsAny(v.text, `=.|\-[`)
+	case n.text == "secret" && joint == " " && resourceName().MatchString(v.text):
+		return false
 	case looksLikeValue(v.text):
 		return true
 	case !isWord:
