@@ -34,6 +34,7 @@ type Fold struct {
 	oldestHuman  event.Message // on the live branch, so far
 	oldest       time.Time     // of any event so far
 	unrecognised int           // records
+	plans        []*event.Wait // newest first; a reader can find the wording of one in an older record
 }
 
 // New starts a fold that keeps tail text records. Edits under ownFiles are an agent's own notes, and are left out.
@@ -149,15 +150,24 @@ func (f *Fold) wantsAttempts() bool { return f.To == ToStart && !f.request.done 
 // isInLastRequest reports whether a call's failure could keep the last request from being delivered.
 func (f *Fold) isInLastRequest(c *event.Use) bool { return f.wantsAttempts() && evidence.MayFail(c) }
 
-// notePlan keeps the newest plan that was put up for approval.
+// notePlan keeps the plans that were put up for approval.
 func (f *Fold) notePlan(e *event.Event) {
-	wait := e.Wait
-	if e.Use != nil {
-		wait = e.Use.Wait
+	switch {
+	case e.Use != nil && e.Use.Wait.Kind == event.Plan:
+		f.plans = append(f.plans, &e.Use.Wait)
+	case e.Wait.Kind == event.Plan:
+		f.plans = append(f.plans, new(e.Wait))
 	}
-	if wait.Kind == event.Plan && len(wait.Prompts) > 0 && f.Plan.Title == "" {
-		f.Plan.Title, f.Plan.Text = wait.Prompts[0].Text, wait.PlanText
+}
+
+// pickPlan takes the newest plan whose wording is known, else the one that the first request handed over.
+func (f *Fold) pickPlan() {
+	for _, plan := range f.plans {
+		if len(plan.Prompts) > 0 && f.Plan.Title == "" {
+			f.Plan.Title, f.Plan.Text = plan.Prompts[0].Text, plan.PlanText
+		}
 	}
+	f.Plan.Title = cmp.Or(f.Plan.Title, prose.HandedPlan(f.First.Text))
 }
 
 func (f *Fold) mayBePendingOrLoop() bool {
@@ -198,6 +208,7 @@ func (f *Fold) Finish() event.Digest {
 		f.Latest = event.Message{}
 	}
 	f.First.Line, f.Latest.Line = prose.Request(f.First.Text), prose.Request(f.Latest.Text)
+	f.pickPlan()
 	f.First.Pointer, f.First.Chore, f.Latest.Pointer = prose.IsPointer(f.First.Line), prose.IsChore(f.First.Line), prose.IsPointer(f.Latest.Line)
 	f.Created = cmp.Or(f.Created, f.First.At)
 	slices.Reverse(f.Records)

@@ -15,10 +15,8 @@ func Request(text string) string {
 	if text == "" {
 		return ""
 	}
-	if first, plan, _ := strings.Cut(text, "\n"); strings.HasPrefix(strings.ToLower(first), "implement the following plan") {
-		if title := Title(plan); title != "" {
-			return title
-		}
+	if title := HandedPlan(text); title != "" {
+		return title
 	}
 	words := wordsOf(headOf(text))
 	if len(words) == 0 {
@@ -99,4 +97,14 @@ func firstHeading(blocks []block) string {
 		}
 	}
 	return ""
+}
+
+// HandedPlan returns the heading of the plan that a request hands over, or nothing.
+func HandedPlan(text string) string {
+	const lead = "implement the following plan"
+	if len(text) < len(lead) || !strings.EqualFold(text[:len(lead)], lead) {
+		return ""
+	}
+	_, plan, _ := strings.Cut(text, "\n")
+	return Title(plan)
 }

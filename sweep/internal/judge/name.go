@@ -19,7 +19,10 @@ func (it *Case) label() string {
 	if ask.Chore && d.Latest.Line != "" {
 		ask = d.Latest
 	}
-	own, whole, start := it.Name, "", withoutFolders(ask.Line)
+	own, whole, start := it.Name, "", startOf(ask)
+	if isOneCommand := strings.HasPrefix(start, "/") && !strings.Contains(start, " "); isOneCommand {
+		start = cmp.Or(startOf(d.Latest), start)
+	}
 	if it.DerivedName {
 		own = ""
 	}
@@ -47,15 +50,25 @@ func (it *Case) firstOf(kind digest.WorkKind) digest.Work {
 // tellingBranch returns the branch on which a session changed files, if that is named with several words and by no tool.
 func (it *Case) tellingBranch() string {
 	branch := it.Digest.Branch
-	if len(it.Edits) == 0 || !strings.ContainsAny(branch, "-_") || strings.HasPrefix(branch, "worktree-") {
+	isOfATool := strings.HasPrefix(branch, "worktree-") || branch == "gh-pages"
+	if len(it.Edits) == 0 || !strings.ContainsAny(branch, "-_") || isOfATool {
 		return ""
 	}
 	return branch
 }
 
-// withoutFolders names each file of a request by its own name, so that the start of the request says more.
-func withoutFolders(ask string) string {
-	words := strings.Fields(ask)
+// courtesies open a request and say nothing of it. Several can follow each other, in this order.
+var courtesies = []string{"hi, ", "hey, ", "ok, ", "can you ", "could you ", "can we ", "i want you to ", "i'd like you to ", "let's ", "please ", "also "}
+
+// startOf makes the start of a request say more: it drops the courtesies, and names each file by its own name.
+func startOf(ask digest.Message) string {
+	line := ask.Line
+	for _, courtesy := range courtesies {
+		if len(line) > len(courtesy) && strings.EqualFold(line[:len(courtesy)], courtesy) {
+			line = line[len(courtesy):]
+		}
+	}
+	words := strings.Fields(line)
 	for i, word := range words {
 		isFile := strings.Count(word, "/") > 1 && path.Ext(word) != "" && !strings.Contains(word, ":")
 		if isFile {
