@@ -61,7 +61,11 @@ func outcomeLines(r *sweep.Report) (doc document) {
 	entries, questions := map[string][]text{}, map[string]int{}
 	for _, o := range slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b sweep.Outcome) int { return rankOf(a) - rankOf(b) }) {
 		project := cmp.Or(o.Project, "Other work")
-		entries[project] = append(entries[project], outcomeEntry(o))
+		entry, hasOwnTitle := outcomeEntry(o), o.Title != "" && o.Title != o.Branch
+		// To a colleague, two pieces of work that read alike are one.
+		if !hasOwnTitle || !slices.ContainsFunc(entries[project], func(other text) bool { return slices.Equal(other, entry) }) {
+			entries[project] = append(entries[project], entry)
+		}
 	}
 	for _, inquiry := range r.LookedInto {
 		questions[inquiry.Project] += inquiry.Sessions

@@ -103,7 +103,7 @@ func parse(t *rapid.T, page string) (elements []string, all, outsideCode string)
 	}
 }
 
-func printed(t *rapid.T, r *sweep.Report, o Options) string {
+func printed(t rapid.TB, r *sweep.Report, o Options) string {
 	var out bytes.Buffer
 	if err := Write(&out, r, o); err != nil {
 		t.Fatal(err)
@@ -200,4 +200,14 @@ func TestTheBoardFitsItsWidth(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAStandupPrintsTitledLinesThatReadAlikeOnce(t *testing.T) {
+	titled := sweep.Outcome{Project: "api", Title: "Fix lint", Standing: sweep.StandingDone, Branch: "main", OnDefault: true}
+	untitled := titled
+	untitled.Title = ""
+	got := printed(t, &sweep.Report{Outcomes: []sweep.Outcome{titled, untitled, titled, untitled}}, Options{Format: Standup})
+	if strings.Count(got, "Fix lint") != 1 || strings.Count(got, "changes on main") != 2 {
+		t.Errorf("got\n%s", got)
+	}
 }

@@ -134,10 +134,11 @@ func describeLanding(c *host.Commit) (l Landing) {
 }
 
 // MayHaveLanded reports whether a repository's default branch has moved since a time, as far as git tells.
+// A worktree that is gone may have been of any known repository.
 func (r *Reading) MayHaveLanded(c host.Checkout, since time.Time) (moved bool) {
 	repo := r.repositoryOf(c)
 	if repo == nil {
-		return false
+		return c.Gone && slices.ContainsFunc(r.Repositories(), func(known host.Checkout) bool { return r.MayHaveLanded(known, since) })
 	}
 	_ = repo.use(func() { // the list of branches tells of a failure
 		isSince := func(m host.Move) bool { return !m.At.Before(since) }

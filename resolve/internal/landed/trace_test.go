@@ -199,8 +199,11 @@ func TestWhetherSomethingMayHaveLanded(t *testing.T) {
 	w.session("api").edit("a").run("commit").then("true")
 	since := w.clock
 	for _, want := range []bool{false, true} {
-		if reading, footprints := w.read(); reading.MayHaveLanded(footprints[0].Own, since) != want {
-			t.Errorf("want %v", want)
+		reading, footprints := w.read()
+		for _, c := range []host.Checkout{footprints[0].Own, {Worktree: w.path("gone"), Gone: true}} {
+			if reading.MayHaveLanded(c, since) != want {
+				t.Errorf("%s: want %v", c.Worktree, want)
+			}
 		}
 		w.sh("api", "git push -q")
 	}

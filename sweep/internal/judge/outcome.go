@@ -126,7 +126,10 @@ func (j Judge) outcomeOf(t *thread) (o Outcome, isTold bool) {
 	slices.SortStableFunc(t.cases, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
 	slices.SortStableFunc(t.pieces, func(a, b resolve.Piece) int { return a.At.Compare(b.At) })
 	p := cmp.Or(t.pull, &pull{})
-	o = Outcome{Project: projectOf(t.repo), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault, PR: p.PR, At: t.lastMoved(), Sessions: []string{}}
+	o = Outcome{
+		Project: cmp.Or(projectOf(t.repo), p.project()), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault,
+		PR: p.PR, At: t.lastMoved(), Sessions: []string{},
+	}
 	for _, it := range t.cases {
 		o.Sessions = append(o.Sessions, it.ID)
 	}

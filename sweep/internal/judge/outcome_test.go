@@ -210,3 +210,13 @@ func TestWorkOnNoBranchIsTheSameOnlyByItsSessions(t *testing.T) {
 		}
 	}
 }
+
+func TestAPullRequestNamesItsProjectWhereNoCheckoutDoes(t *testing.T) {
+	for address, want := range map[string]string{"https://example.com/shop/web/pull/7": "web", "https://example.com/shop/web/-/merge_requests/7": "web", "": ""} {
+		it := session("a", opened("7", "topic", 80))
+		it.Checkout.Repo, it.Done[0].URL = "", address
+		if got, _ := today.Outcomes([]*Case{it}); len(got) != 1 || got[0].Project != want {
+			t.Errorf("%s: got %+v", address, got)
+		}
+	}
+}

@@ -2,7 +2,9 @@ package judge
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"sweep/digest"
@@ -14,6 +16,16 @@ type pull struct {
 	PR
 	repo, branch           string
 	opened, merged, closed time.Time // zero unless that was seen
+}
+
+// project is the repository that a pull request's address names, or nothing.
+func (p *pull) project() string {
+	for _, route := range []string{"/pull/", "/-/merge_requests/"} {
+		if repository, _, found := strings.Cut(p.URL, route); found {
+			return path.Base(repository)
+		}
+	}
+	return ""
 }
 
 type pullKey struct {
