@@ -1,8 +1,10 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -197,10 +199,21 @@ func (h *Host) askHistory(c Checkout, args ...string) (string, error) {
 // rulesOutGit says why git must not look at a worktree, or nothing.
 func (h *Host) rulesOutGit(c Checkout) error {
 	paths, _ := h.ReadDir(c.gitDir) // if that fails, so does the read of HEAD
-	if slices.ContainsFunc(paths, func(file string) bool { return strings.HasPrefix(path.Base(file), "sharedindex.") }) {
-		return errors.New("it has a split index, whose time stamp git would change")
+	if slices.ContainsFunc(paths, h.isSharedIndexInUse) {
+		return errors.New("it has a split index, whose time stamp git would change; git update-index --no-split-index joins it")
 	}
 	return h.unreadableGitDir(c)
+}
+
+// isSharedIndexInUse reports whether a file is the shared part of a split index. That outlives the split, and the index then no longer has its hash.
+func (h *Host) isSharedIndexInUse(file string) bool {
+	name, isShared := strings.CutPrefix(path.Base(file), "sharedindex.")
+	if !isShared {
+		return false
+	}
+	hash, _ := hex.DecodeString(name) // what is not decoded only makes the match wider
+	index, err := fs.ReadFile(h.Files, Join(Parent(file), "index"))
+	return err != nil || bytes.Contains(index, hash)
 }
 
 // unreadableGitDir keeps git from passing over a folder that it cannot read, and answering for the repository around it.
