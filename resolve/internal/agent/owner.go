@@ -153,3 +153,8 @@ func rootCause(err error) string {
 	}
 	return err.Error()
 }
+
+// NoteForeignPID marks a session whose pid says nothing here.
+func (s *Session) NoteForeignPID() {
+	s.Live, s.Doubt = Unknown, "its pid belongs to another machine or pid namespace, such as a container's"
+}

@@ -119,7 +119,7 @@ func (c *finder) checkEntry(s *agent.Session, e registryEntry) {
 		stamp = e.ProcStart
 	}
 	if e.PIDDomain != "" && !strings.EqualFold(e.PIDDomain, c.PIDDomain()) {
-		s.Live, s.Doubt = agent.Unknown, "its pid belongs to another machine or pid namespace, such as a container's"
+		s.NoteForeignPID()
 	} else {
 		c.CheckOwner(s, e.PID, strings.Trim(string(stamp), `"`), host.FromMillis(e.StartedAt))
 	}

@@ -60,7 +60,7 @@ func (c *finder) addRegistered(e entry) {
 	s.By, s.Dir, s.Name, s.DerivedName = agent.ByRegistry, e.Dir, e.Name, true
 	s.SharedOwner = cmp.Or(e.Kind, "tui") != "tui" // an editor's process, or a server
 	if e.Namespace != 0 && !strings.HasSuffix(c.PIDDomain(), fmt.Sprintf("[%d]", e.Namespace)) {
-		s.Live, s.Doubt = agent.Unknown, "its pid belongs to another machine or pid namespace, such as a container's"
+		s.NoteForeignPID()
 	} else {
 		c.CheckOwner(s, e.PID, e.ProcStart, host.FromMillis(e.StartedAt))
 	}
