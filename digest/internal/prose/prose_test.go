@@ -109,6 +109,7 @@ func TestWrapsUp(t *testing.T) {
 	for text, want := range map[string]bool{
 		"/wrap-up": true, "/team:wrap now": true, "OK, wrap it up": true, "That's all for today, thanks": true, "We're done here.": true,
 		"wrap the error": false, "Wrap up the call in a retry": false, "/wrap-text a.md": false, "Are we done?": false, "word wrap": false,
+		"Shall we call it a day?": false, strings.Repeat("Round it. ", 10) + "That's all for today": false,
 	} {
 		if WrapsUp(text) != want {
 			t.Errorf("%q: want %v", text, want)

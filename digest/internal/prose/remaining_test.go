@@ -1,9 +1,12 @@
 package prose
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestWhatAMessageSaysIsLeft(t *testing.T) {
-	const same = "="
+	const same, explains = "=", "\n\nOne.\n\nTwo.\n\nThree.\n\nFour.\n\n"
 	for message, want := range map[string]Remainder{
 		"I migrated 2 of the 5 endpoints.":                                                      {Sentence: same},
 		"Merged.\n\n## Remaining\n\n- Tag it\n- Tell the team":                                  {Sentence: "Remaining: Tag it; Tell the team"},
@@ -24,6 +27,26 @@ func TestWhatAMessageSaysIsLeft(t *testing.T) {
 		"I couldn't install it, so do that, otherwise CI rejects it.":                           {Sentence: same, IsFailure: true},
 		"It is cached, otherwise the build fails.":                                              {},
 		"Blocked users get no mail.":                                                            {},
+		"I skipped the docs. I left out the tests.":                                             {Sentence: "I left out the tests."},
+		"The export is a stub." + explains + "All done.":                                        {Sentence: "The export is a stub."},
+		"The export is a stub." + strings.Repeat(explains, 600):                                 {Sentence: "The export is a stub."},
+		"Done." + explains + "The old path is a stub." + explains:                               {},
+		"Done." + explains + "- I skipped the cache" + explains:                                 {},
+		"Done." + explains + "I moved 2 of the 5 files." + explains:                             {Sentence: "I moved 2 of the 5 files."},
+		"Done." + explains + "Only 2 of the 5 files are done." + explains:                       {},
+		"Three modules remain." + explains:                                                      {},
+		"- I'll merge it":                                                                       {},
+		"Remaining: the docs":                                                                   {Sentence: same},
+		"Manual steps are logged.":                                                              {},
+		"## Why the build fails":                                                                {},
+		"3 remain.":                                                                             {Sentence: same},
+		"The settings remain.":                                                                  {},
+		"Of all the many old flags that we have ever had, two remain.":                          {},
+		"It is a part of it.":                                                                   {},
+		"Remaining:":                                                                            {Sentence: same},
+		"Remaining:\n\n- Nothing but the tag and the notes":                                     {Sentence: "Remaining: Nothing but the tag and the notes"},
+		"Remaining:\n\nThe tag.\n\n- A note":                                                    {Sentence: "Remaining: The tag."},
+		"Remaining:\n\n- The tag\n\nAll else is in.":                                            {Sentence: "Remaining: The tag"},
 		"It isn't pushed yet.":                                                                  {},
 		"Run `make demo` to see it.":                                                            {},
 		"The job retries and will stop after three attempts.":                                   {},
@@ -58,6 +81,8 @@ func TestSmallTalk(t *testing.T) {
 	for text, want := range map[string]string{
 		"yes, go ahead": "assent", "1.": "assent", "Thanks a lot!": "thanks", "merged it": "news", "commit and push": "chore", "hi": "chore",
 		"the build fails": "", "/commit": "", "is it done?": "", "thanks, now add the tax": "", "push the limit to 50": "",
+		strings.Repeat("ok ", 30): "", "vas-y": "assent", "that's it": "assent", "500": "", "thanks, go ahead": "assent", "thanks?": "",
+		"merged?": "", "I merged the wrong one": "", "it helps": "",
 	} {
 		got := ""
 		switch {
@@ -72,6 +97,28 @@ func TestSmallTalk(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q is %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestARequestThatOnlyPoints(t *testing.T) {
+	for line, want := range map[string]bool{
+		"fix these": true, "see api#12": true, "see https://example.com": true, "/init": true, "yes": true,
+		"": false, "Refactor": false, "/fix the tax": false, "fix this and round the invoice totals": false,
+	} {
+		if IsPointer(line) != want {
+			t.Errorf("%q: want %v", line, want)
+		}
+	}
+}
+
+func TestAReplyThatOnlyConfirmsTheState(t *testing.T) {
+	for reply, want := range map[string]bool{
+		"Done.": true, "Done. You are on main.": true, "You are on main. Anything else?": true,
+		"": false, "It was Ann.": false, "You are on main. It was Ann.": false, "You are on main.\n\n```\nlog\n```": false, "On main" + strings.Repeat(" and on", 80): false,
+	} {
+		if ConfirmsState(reply) != want {
+			t.Errorf("%.40q: want %v", reply, want)
 		}
 	}
 }

@@ -52,6 +52,7 @@ func TestNothingOfItRuns(t *testing.T) {
 		{noFileChanged, when(job(digest.Job{Kind: digest.CronJob, Until: ago(1)}, 9))},
 		{"leave: a backgrounded command was not seen to end", when(job(stray, 9000))},
 		{noFileChanged, when(job(stray, 9), func(it *Case) { it.Hint.NoStrays = true })},
+		{noFileChanged, when(job(digest.Job{Kind: shell.Kind, Until: ago(1)}, 9))},
 		{"leave: a background shell still runs", when(status(resolve.Shell))},
 		{"leave: a command still runs", when(job(shell, 9), func(it *Case) { it.Hint.Job = "a command" })},
 	}.check(t, nextOf)
@@ -94,6 +95,10 @@ func TestASubagentsTestsCountForItsParent(t *testing.T) {
 
 func TestItsLastRequestWasDelivered(t *testing.T) {
 	const onlyWords = "review: its last result is only in the conversation"
+	outside := func(it *Case) { it.Edits[0].In.Repo = "" }
+	kept := func(f resolve.Fate) change {
+		return func(it *Case) { it.Audit.Files = map[string]resolve.Fate{it.Edits[0].Path: f} }
+	}
 	table{
 		{"review: 1 open task", when(func(it *Case) { it.Digest.OpenTasks = []string{"Test it"} })},
 		{"review: its last turn was interrupted", when(turn(digest.Interrupted))},
@@ -101,6 +106,14 @@ func TestItsLastRequestWasDelivered(t *testing.T) {
 		{"review: it says that something is left", when(func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
 		{"close: you have thanked it for its answer, and it left no change to a file", when(unpublished, func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
 		{"review: a test failed", when(failed(tests, 8))},
+		{"review: a command failed", when(failed(command, 8))},
+		{"review: an attempt failed", when(failed(digest.Trial{Aim: "attempt"}, 8))},
+		{"review: it last wrote a file outside every repository", when(unpublished, edited("/notes", "a.md", 9), outside, kept(resolve.Unkept))},
+		{"review: no change from its last request is in a commit", when(unpublished, edited("/api", "out", 9), kept(resolve.Unkept))},
+		{"close: its work is committed and pushed", when(unpublished, edited("/api", "a.go", 9), outside, kept(resolve.OnRemote))},
+		{"close: its work is committed and pushed", when(unpublished, edited("/api", "a.go", 20), kept(resolve.OnRemote),
+			func(it *Case) { it.Digest.End.Delivery.Edited = []string{"/api/a.go"} })},
+		{noFileChanged, when(did(digest.Issue, "#1", 9), func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
 		{"review: a step of its last request was refused", when(func(it *Case) { it.Digest.End.Delivery.Refused = true })},
 		{onlyWords, when(unpublished)},
 		{onlyWords, when(unpublished, did(digest.Issue, "#1", 20), edited("/api", "a.go", 20))},
@@ -115,7 +128,7 @@ func TestHowMuchGitIsAsked(t *testing.T) {
 	linked, edit := func(it *Case) { it.Linked = true }, edited("/api", "a.go", 9)
 	for scope, cases := range map[resolve.AuditScope][]*Case{
 		resolve.AuditToClose: {caseOf()}, resolve.AuditUntyped: {caseOf(blank, linked)}, resolve.AuditLooseEnds: {caseOf(crashed, edit)},
-		-1: {caseOf(blank), caseOf(crashed), caseOf(dead, edit), caseOf(child(unread)), caseOf(status(resolve.Shell)), caseOf(unpublished), caseOf(blank, linked, status(resolve.Shell))},
+		-1: {caseOf(blank), caseOf(crashed), caseOf(dead, edit), caseOf(child(unread)), caseOf(closing(digest.Asked, "Which?")), caseOf(status(resolve.Shell)), caseOf(unpublished), caseOf(blank, linked, status(resolve.Shell))},
 	} {
 		for i, it := range cases {
 			if got, isAsked := usual.AuditScope(it); isAsked != (scope >= 0) || isAsked && got != scope {
@@ -138,6 +151,9 @@ func TestGitHoldsItsWork(t *testing.T) {
 		{"review: its work was not checked against git", when(func(it *Case) { it.Audit.Complete = false })},
 		{"review: 1 unpushed commit", when(func(it *Case) { it.Audit.Missing = []string{"1 unpushed commit"} })},
 		{"review: git could not inspect its work", when(func(it *Case) { it.Audit = resolve.Audit{Failure: "late"} })},
+		{"review: 1 unpushed commit", when(func(it *Case) { it.Audit = resolve.Audit{Missing: []string{"1 unpushed commit"}} })},
+		{"review: its work was not checked against git", when(edited("/api", "a.go", 9), func(it *Case) { it.Audit.Complete = false })},
+		{noFileChanged, when(func(it *Case) { it.Audit.NoRemote = true })},
 		{"close: nothing was ever typed", when(blank)},
 		{"review: its work was not checked against git", when(blank, func(it *Case) { it.Linked = true })},
 		{"review: its work was not checked against git", when(counts(0, 0), edited("/api", "a.go", 9))},
@@ -160,6 +176,7 @@ func TestWhatASkimmedSessionMayNeed(t *testing.T) {
 		{"check", when()}, // an older record may show a subagent that has stalled
 		{"check", when(status(resolve.Idle), turn(digest.Failed))},
 		{"answer", when(status(resolve.Busy), asks)},
+		{"", when(turn(digest.Open))},
 		{"resume", when(ended, turn(digest.Open))},
 	}) {
 		for _, next := range []Next{NextAnswer, NextCheck, NextResume} {

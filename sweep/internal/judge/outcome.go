@@ -90,7 +90,7 @@ func (j Judge) currentThread(l *loom, it *Case) *thread {
 		last = l.own(it)
 	case it.isOfAProject() && hasMovedOn && isQuiet && isAtWork(state, wait):
 		last = l.own(it)
-	case last != nil && hasMovedOn && isQuiet:
+	case hasMovedOn && isQuiet:
 		return nil
 	}
 	return last

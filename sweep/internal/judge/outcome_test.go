@@ -220,3 +220,53 @@ func TestAPullRequestNamesItsProjectWhereNoCheckoutDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAnOutcomeIsMadeOf(t *testing.T) {
+	a, busy := commit("A", "topic", 90), turn(digest.Open)
+	post := func(kind digest.WorkKind, title string) change {
+		return func(it *Case) { it.Done = append(it.Done, digest.Work{Kind: kind, Title: title, At: ago(9)}) }
+	}
+	table{
+		{"{api 1}", when(did(digest.Task, "Plan", 9))},
+		{"{api 1}", when(edited("/notes", "a.md", 9), func(it *Case) { it.Edits[0].In.Repo = "" })},
+		{"", when(asked(""))},
+		{"done Filed an issue: Rounding [a]", when(post(digest.Comment, "Tax"), post(digest.Issue, ""), post(digest.Issue, "Rounding"))},
+		{"in-progress Old [a]", when(commit("Old", "topic", 900), commit("", "topic", 800), busy)},
+		{"in-progress Merged by hand [a]", when(commit("Merged by hand", "topic", 900), commit("Merge main", "topic", 90))},
+		{"in-progress Totals [a]", when(busy, derived, titled("Totals"))},
+		{"in-progress  [a]", when(busy, named(""), asked(""))},
+		{"in-progress A [a] | in-review Title 7 [a] #7", when(a, opened("7", "other", 80))},
+		{"in-review Title 8 [a] #8", when(a, opened("7", "topic", 85), opened("8", "topic", 80), saw("7", digest.PRIsClosed, 70))},
+		{"", when(commit("A", "topic", 950), landed(800, 7), func(it *Case) { it.Pieces[0].At = ago(90) })},
+		{"done A [a]", when(commit("A", "topic", 90), landed(800, 0))},
+		{"", when(commit("A", "topic", 900), landed(800, 0), lastAsked(950), busy)},
+	}.checkOutcomes(t)
+}
+
+func TestWhereAnOutcomeLies(t *testing.T) {
+	gone := func(it *Case) { it.Checkout.Repo = "" }
+	for want, it := range map[string]*Case{
+		"api main":  session("a", commit("A", "main", 90), landed(80, 7), func(it *Case) { it.Checkout.Repo = "/shop" }),
+		"api topic": session("a", gone, commit("A", "topic", 90), opened("7", "topic", 80)),
+		"shop one":  session("a", commit("A", "topic", 900), opened("7", "one", 80), func(it *Case) { it.Checkout.Repo = "/shop" }),
+	} {
+		if got, _ := today.Outcomes([]*Case{it}); len(got) != 1 || got[0].Project+" "+got[0].Branch != want {
+			t.Errorf("want %s, got %+v", want, got)
+		}
+	}
+}
+
+func TestWorkOnADetachedHeadIsEachSessionsOwn(t *testing.T) {
+	if got := told(session("a", commit("A", "", 90)), session("b", commit("B", "", 80))); got != "in-progress A [a] | in-progress B [b]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestWhatTwoHostsTellOfIsTheSameWork(t *testing.T) {
+	onMain := func(session string) Outcome {
+		return Outcome{Branch: "main", OnDefault: true, Sessions: []string{session}}
+	}
+	if !(Outcome{Branch: "topic", PR: PR{Number: 7}}).isSameWork(Outcome{Branch: "topic"}) || onMain("a").isSameWork(onMain("b")) {
+		t.Error("a branch is one piece of work, and the default branch is one for each session")
+	}
+}

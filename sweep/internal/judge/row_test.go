@@ -47,6 +47,10 @@ func TestLabel(t *testing.T) {
 		{"Void them", when(asked("/init"), latest)},
 		{"/init", when(asked("/init"))},
 		{"/implement tax.md", when(asked("/implement notes/plans/tax.md"), latest)},
+		{"hi", when(asked("hi"), chore)},
+		{"/fix the tax rate", when(asked("/fix the tax rate"), commit)},
+		{"Fix", when(asked("Fix"), pointing, latest)},
+		{"See docs/a.md, a/b/c and https://a/b.md", when(asked("See docs/a.md, a/b/c and https://a/b.md"), pointing)},
 		{"Mine", when(named("Mine"), titled("Totals"), asked("Round it"))},
 		{"Totals", when(derived, titled("Totals"), asked("Round it"))},
 		{"Round", when(derived, asked("Round"))},
@@ -162,5 +166,50 @@ func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
 	}
 	if offer := Unquoted(Session{State: StateIdle, Waiting: &Waiting{Kind: WaitOffered}}); offer.Now != "idle" || offer.Waiting.Withheld {
 		t.Errorf("got %+v", offer)
+	}
+}
+
+func TestTheLabelOfAnOlderSweepsRow(t *testing.T) {
+	for want, isDerived := range map[string]bool{"Totals": true, "api-3f": false} {
+		if got := savedLabel(Session{Name: "api-3f", NameDerived: isDerived, Title: "Totals"}); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func hosted(it *Case) { it.Digest.Hosted, it.Digest.Kind = true, "interactive" }
+
+func TestALiveSessionOfAnSDKNeedsASignOfAPerson(t *testing.T) {
+	table{
+		{"headless", when(hosted)},
+		{"interactive", when(hosted, dead)},
+		{"interactive", when(hosted, func(it *Case) { it.Digest.Latest.Text = "And the tax" })},
+		{"interactive", when(hosted, closing(digest.Asked, "Which?"))},
+		{"interactive", when(hosted, prompt(digest.Question, "Which?"))},
+	}.check(t, func(s Session) string { return s.Kind })
+}
+
+func TestOnlyAPersonsLaterSessionShowsThatTheyMovedOn(t *testing.T) {
+	begun := func(minutes time.Duration) change { return func(it *Case) { it.Digest.Created = ago(minutes) } }
+	asksAgain := func(it *Case) { it.Digest.Latest.Text = "And the tax" }
+	for i, c := range (table{
+		{"forgotten", when(hosted, dead, begun(5))},
+		{"moved on", when(hosted, dead, begun(9))},
+		{"moved on", when(hosted, asksAgain, begun(5))},
+		{"moved on", when(dead, begun(5))},
+	}) {
+		old := caseOf(dead, quietFor(60))
+		usual.MarkForgotten([]*Case{old, caseOf(c.changes...)}, func(*Case) string { return "/api" })
+		if old.Forgotten != (c.want == "forgotten") {
+			t.Errorf("case %d: want %s", i, c.want)
+		}
+	}
+}
+
+func TestASpanReachesOlderForgottenSessions(t *testing.T) {
+	week := Judge{Now: noon, Since: ago(9000)}
+	within, before := caseOf(dead, quietFor(8000)), caseOf(dead, quietFor(9500))
+	if week.MarkForgotten([]*Case{within, before}, func(*Case) string { return "/api" }); !within.Forgotten || before.Forgotten {
+		t.Errorf("got %v and %v", within.Forgotten, before.Forgotten)
 	}
 }

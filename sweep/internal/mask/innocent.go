@@ -32,13 +32,17 @@ func isWords(groups []string) bool {
 func isPlaceholder(groups []string) bool { return standsIn(last(groups)) }
 
 func standsIn(v string) bool {
-	readsAsName := len(v) < 2 || !strings.ContainsFunc(v, unicode.IsLower) || strings.ContainsAny(v[1:2], "({") || !hasDigit(v)
-	isVariable := strings.HasPrefix(v, "$") && readsAsName
-	isBatchVariable := len(v) > 2 && v[0] == '%' && v[len(v)-1] == '%'
-	isYours := len(v) > 5 && slices.Contains([]string{"your-", "your_"}, strings.ToLower(v[:5]))
-	isExample := isYours || hasAnySuffix(v, "_xxxx", "xxxxxxxx")
-	return strings.Trim(v, "*x.…") == "" || isVariable || isBatchVariable || isExample || strings.HasPrefix(Mark, v) || v == "%s" ||
-		strings.HasPrefix(v, "<") || strings.HasPrefix(v, "{") || strings.Trim(v, "[]") == "REDACTED" || strings.HasPrefix(v, Mark[:len(Mark)-1])
+	starts := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(v), prefix) }
+	isPasswordLike := hasDigit(v) && strings.ContainsFunc(v, unicode.IsLower)
+	switch {
+	case starts("$") && !isPasswordLike, len(v) > 2 && starts("%") && strings.HasSuffix(v, "%"): // a variable
+	case slices.ContainsFunc([]string{"${", "$(", "<", "{", "your-", "your_", strings.TrimSuffix(Mark, "]")}, starts):
+	case hasAnySuffix(v, "_xxxx", "xxxxxxxx"), strings.Trim(v, "*x.…") == "":
+	case v == "%s", strings.Trim(v, "[]") == "REDACTED", strings.HasPrefix(Mark, v):
+	default:
+		return false
+	}
+	return true
 }
 
 func isNotValue(groups []string) bool { return !looksLikeValue(last(groups)) }

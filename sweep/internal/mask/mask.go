@@ -74,7 +74,7 @@ func shorten(s string, limit int, cut bool) string {
 	if cut && utf8.RuneCountInString(s) < limit {
 		return s + "…"
 	}
-	if len(s) <= limit || utf8.RuneCountInString(s) <= limit {
+	if utf8.RuneCountInString(s) <= limit {
 		return s
 	}
 	kept := string([]rune(s)[:limit-1])
@@ -119,15 +119,13 @@ func escapeLength(start rune, s string) int {
 	case start == '\u009b':
 	case s == "":
 		return 0
-	case s[0] == '[':
+	case strings.IndexByte("[()", s[0]) >= 0:
 		n = 1
 	case strings.IndexByte("]PX^_", s[0]) >= 0: // a string, up to a bell or the next escape
 		if end := strings.IndexAny(s, "\a\x1b\n"); end >= 0 {
 			return end
 		}
 		return 1
-	case s[0] == '(' || s[0] == ')':
-		n = 1
 	case s[0] >= '0' && s[0] <= '~':
 		return 1
 	default:
@@ -144,8 +142,8 @@ func escapeLength(start rune, s string) int {
 
 // secrets masks what any rule finds.
 func secrets(s string) string {
-	const shortest = len("pw=abc")
-	if len(s) < shortest && !strings.Contains(s, "@") {
+	const shortest = len("pw=abc") // and "a@b.cd"
+	if len(s) < shortest {
 		return s
 	}
 	lower, traits := strings.ToLower(s), traitsOf(s)

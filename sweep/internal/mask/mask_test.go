@@ -174,3 +174,29 @@ func TestNoPartOfACardNumberIsLeftAtTheCut(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatCouldDriveATerminalIsRemoved(t *testing.T) {
+	for text, want := range map[string]string{
+		"a\x1b[1;31mb": "ab", "a\u009b1mb": "ab", "a\x1b(Bb": "ab", "a\x1b7b": "ab", "a\x1b]0;title\ab": "ab", "a\x1b]b": "ab",
+		"a\x1b": "a", "a\x1b[1": "a", "a\x1b!b": "a!b", "a\x1bé": "aé", "a\x1b[1é": "aé", "a\x1b[1\nb": "a\nb", "a\x01b": "ab",
+		"é\u2028b\u2029c": "é\nb\nc", "é\n\tb": "é\n\tb", "é\u202eb": "éb", "a\u200db": "ab", "é\u200cb": "é\u200cb", "❤\ufe0f": "❤\ufe0f",
+	} {
+		if got := Text(text, 50); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestALineIsShortenedBetweenWords(t *testing.T) {
+	long := strings.Repeat("x", 400)
+	for text, want := range map[string]string{
+		"a  b": "a b", "a\nb": "a b", "a\tb": "a b", " a": "a", "exactly twenty chars": "exactly twenty chars", "äöü äöü äöü äöü äöü": "äöü äöü äöü äöü äöü",
+		"round the totals, half up": "round the totals…", "a " + long[:30]: "a " + long[:17] + "…",
+		"a " + long: "a…", "a\n" + long: "a…", "aé" + long: "a…", strings.Repeat("word ", 100): "word word word…",
+		"a " + strings.Repeat("\x00", 300<<10) + "b": "a…",
+	} {
+		if got := Line(text, 20); got != want {
+			t.Errorf("%.30q became %q", text, got)
+		}
+	}
+}

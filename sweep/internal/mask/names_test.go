@@ -2,6 +2,7 @@ package mask
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -115,6 +116,124 @@ func TestASecretOfSeveralWordsIsMaskedWhole(t *testing.T) {
 	} {
 		if got := strings.ReplaceAll(Text(text, 500), Mark, "#"); got != want {
 			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+// In each text, what stands between « and » is a secret, and all else is not.
+func TestWhereASecretEnds(t *testing.T) {
+	secret := regexp.MustCompile(`«.*?»`)
+	for marked := range strings.Lines(`KEY_PROD=«walnut»
+SECRET_ID=«walnut»
+TOKEN_ID=walnut
+API_VERSION=walnut
+app_name_KEYS=walnut
+API_TOKEN: «Walnut»
+API_TOKEN = «walnut»
+token=«walnut»
+token = walnut
+token:walnut
+token="«walnut»"
+token = "«purple walnut»"
+token: "purple walnut"
+token: «123456789»
+token=12345
+token: «walnut2ladder_and_some_more»
+token: aVeryLongNameOfAVariableInCode
+token: qzxk
+apiKey: QZXKWPRT
+apiKey = qZxKwPrT
+client_secret = walnut
+--token=«load(x»)
+token=load(x)
+API_TOKEN=«load(x»)
+API_TOKEN = load(x)
+password: «load(x»)
+token: load(x)
+token = "«load(x)»"
+token: «wal.nut7#»
+API_TOKEN = *walnut
+API_TOKEN==walnut
+API_TOKEN=ab
+API_TOKEN=null
+API_TOKEN=./key
+API_TOKEN=API_TOKEN
+password=«walnut»"more
+password: " and more
+pass=«walnut»
+pass=12345
+pass = "«walnut»"
+pass = walnut
+pass = "purple walnut"
+pass: "walnut"
+pass «walnut7»
+pass wal-nut7
+pass "walnut"
+--db-pass «walnut»
+--pass walnut
+dbPass walnut
+db_pass: «walnut»
+key «walnut7ladder8violin»
+key walnut7
+key Qx7Zk4Wv9
+login me «Qx7Zk4Wv9»
+token a b c d e f Qx7Zk4Wv9
+use «walnut7» as the password for it
+use «walnut7» as the password and go
+use walnut7 as the password hint
+use walnut as the password
+use walnut7 as the key
+identified by walnut
+--token "«walnut»"
+--token walnut
+--token «walnutladder»
+--password --verbose
+--password abc
+--password <value>
+--password none
+--password ./file
+--password, walnut
+<password>walnut
+password>walnut</b>
+<password walnut</b>
+password «123456»
+password 12345
+token "walnut"
+password "«walnut»"
+("PASSWORD", "OTHER")
+secret «walnut7»
+token «stripe-hook-v2»
+secret is «stripe-hook-v2»
+password: «purple walnut» host=db
+password: «purple» walnut/x
+password: «purple make»
+the password is: «purple walnut ladder violin»
+set the password to «purple walnut ladder violin»
+the mnemonic is «purple walnut ladder»
+the passphrase is «red walnut ladder»
+the passphrase is only walnut ladder
+the pass is purple walnut ladder violin
+the password is «bcdf ghjk lmnp qrst» too
+password "reset link"
+password purple walnut ladder violin
+API_TOKEN=«bcdf» ghjk lmnp longer
+API_TOKEN=«bcdf» ghjk lmnp with
+API_TOKEN=«bcd» ghj lmn qrs
+API_TOKEN=«bcdfghjkl» ghjklmnpq lmnpqrstv qrstvwxzb
+API_TOKEN=«with» ghjk lmnp qrst
+Authorization: «walnut7»
+Authorization: well-known
+Authorization: Basic «walnut»
+Authorization: «walnutladderviolin»
+Authorization: Bearer token
+app:«walnut»@/shop
+app:$PASSWORD@tcp(db)
+https://example.com/?X-Signature=«walnutladderviolin»
+`) {
+		marked = strings.TrimSpace(marked)
+		text := strings.NewReplacer("«", "", "»", "").Replace(marked)
+		if got := Text(text, 500); got != secret.ReplaceAllLiteralString(marked, Mark) {
+			t.Errorf("%s became %s", marked, got)
 		}
 	}
 }
