@@ -2,6 +2,7 @@ package digest_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,13 +75,16 @@ func TestQwenEndings(t *testing.T) {
 		sideError(`"prompt_id":"suggestion"`):                          digest.Over,
 		`other: "type":"assistant","message":{"parts":[]}`:             digest.Open,
 		`other: "type":"tool_result","message":{"parts":[{"functionResponse":{"response":{"error":"[Operation Cancelled]"}}}]}`: digest.Interrupted,
+		strings.Replace(sideError(`"prompt_id":"s########0"`), "api_error", "api_response", 1):                                  digest.Over,
+		strings.Replace(sideError(`"prompt_id":"s########0"`), "400", "0", 1):                                                   digest.Over,
+		`other: "type":"system","subtype":"rewind"`:                                                                             digest.Over,
 		"notice: A job has ended": digest.Open,
 	} {
 		if d := readQwen(t, "user: Go", "agent: Gone.", last); d.End.Turn != want || d.End.Request != "Go" || len(d.Problems) > 0 {
 			t.Errorf("after %s the turn is %v, of the request %q; %v", last, d.End.Turn, d.End.Request, d.Problems)
 		}
 	}
-	for _, unknown := range []string{`"type":"user","message":{"content":"Hi"}`, `"type":"assistant"`, `"type":"answer","message":{"parts":[]}`} {
+	for _, unknown := range []string{`"type":"user","message":{"content":"Hi"}`, `"type":"assistant"`, `"type":"user"`, `"type":"answer","role":"assistant","content":"Hi"`, `"type":"answer","message":{"parts":[]}`} {
 		if d := readQwen(t, "user: Go", "other: "+unknown); !d.End.Obscured {
 			t.Errorf("%s passed for a known record", unknown)
 		}
@@ -101,5 +105,49 @@ func TestQwenTestsThatFailInTheBackground(t *testing.T) {
 		if d.End.Delivery.Failed != want {
 			t.Errorf("with status %s, what failed is %q", code, d.End.Delivery.Failed)
 		}
+	}
+}
+
+func TestQwenResultsBelongToTheirCalls(t *testing.T) {
+	result := func(id, response, status string) string {
+		return `other: "type":"tool_result","message":{"parts":[{"functionResponse":{"id":"` + id + `","response":` + response + `}}]},` +
+			`"toolCallResult":{"status":"` + status + `"}`
+	}
+	const passes, fails, refused = "passes", "fails", "refused"
+	for _, c := range []struct {
+		want    string
+		records []string
+	}{
+		{fails, []string{result("call_1", `{"error":"no"}`, "")}},
+		{fails, []string{result("call_1", `{"output":"Command was cancelled"}`, "success")}},
+		{passes, []string{result("call_1", `{"output":"Command: x\u000aOutput: ok"}`, "success")}},
+		{passes, []string{result("call_10", `{"error":"no"}`, "error"), result("call_1", `{"output":"ok"}`, "success")}},
+		{refused, []string{result("call_1", `{"output":"Command: x\u000aOutput: \u000aExit Code: 1"}`, "cancelled")}},
+	} {
+		delivery := readQwen(t, "user: Test it", "bash?: make test", strings.Join(c.records, "\n"), "agent: It ran.").End.Delivery
+		got := passes
+		if delivery.Refused {
+			got = refused
+		} else if delivery.Failed != "" {
+			got = fails
+		}
+		if got != c.want {
+			t.Errorf("%s: it %s", c.records, got)
+		}
+	}
+}
+
+func TestWhatQwenCountsAsTyped(t *testing.T) {
+	for fields, want := range map[string]bool{`"subtype":"mid_turn_user_message"`: true, `"subtype":"cron"`: false, `"provenance":"system"`: false} {
+		d := readQwen(t, "user: Go", "agent: Gone.", `other: "type":"user",`+fields+`,"message":{"parts":[{"text":"Stop"}]}`, "agent: Stopped.")
+		if slices.ContainsFunc(d.Records, func(m digest.Message) bool { return m.Text == "Stop" }) != want {
+			t.Errorf("after %s the records are %v", fields, d.Records)
+		}
+	}
+}
+
+func TestQwenSubagentKnowsItsParent(t *testing.T) {
+	if d := readQwen(t, `other: "isSidechain":true,"agentId":"helper","type":"user","message":{"parts":[{"text":"Look"}]}`); d.ID != "helper" || d.Parent != "s" {
+		t.Errorf("got %q of %q", d.ID, d.Parent)
 	}
 }

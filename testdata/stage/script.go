@@ -30,7 +30,7 @@ func Params(dir string, system System) testscript.Params {
 			return false, fmt.Errorf("unknown condition %q", condition)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"sweep": runSweep, "claude": addSession(Root.Claude), "qwen": addSession(Root.Qwen),
+			"sweep": runSweep, "claude": addSession(Root.Claude), "qwen": addSession(Root.Qwen), "gemini": addSession(Root.Gemini), "pane": addPane,
 			"proc": addProcess, "flock": addLock, "refuse-locks": refuseLocks, "sql": runSQL,
 			"row": checkRow, "json": checkJSON, "save": save, "fill": fill, "age": age, "await": await,
 		},
@@ -147,6 +147,15 @@ func addProcess(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(rootOf(ts).Process(pid, o, argv...))
 }
 
+// addPane is "pane VARIABLE TITLE": it opens a tmux pane with a shell, whose pid it keeps.
+func addPane(ts *testscript.TestScript, _ bool, args []string) {
+	const shell = `while [ -d "$WORK" ]; do sleep 0.2; done`
+	ts.Check(ts.Exec("tmux", "-u", "-f", "/dev/null", "new-session", "-d", "-s", args[0], "-P", "-F", "#{pane_pid}", shell))
+	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+	ts.Check(ts.Exec("tmux", "-u", "select-pane", "-t", "="+args[0]+":", "-T", args[1]))
+	addProcess(ts, false, []string{ts.Getenv(args[0]), "sh"})
+}
+
 // addLock is "flock PID FILE [AGE]": the process holds a lock that was made so long ago.
 func addLock(ts *testscript.TestScript, _ bool, args []string) {
 	pid, err := strconv.Atoi(args[0])
@@ -172,10 +181,15 @@ func runSQL(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(db.Close())
 }
 
-// checkRow is "row NAME CHECK…" on the last JSON report. NAME can be an id too; "! row NAME" says that there is none.
+// checkRow is "row NAME CHECK…" on the last JSON report. NAME can be an id too, or the number that a session was staged with.
+// "! row NAME" says that there is none.
 func checkRow(ts *testscript.TestScript, mustLack bool, args []string) {
+	id := args[0]
+	if number, err := strconv.Atoi(id); err == nil {
+		id = ID(number)
+	}
 	rows := slices.DeleteFunc(gjson.Get(ts.ReadFile("stdout"), "sessions").Array(), func(row gjson.Result) bool {
-		return row.Get("name").Str != args[0] && row.Get("id").Str != args[0]
+		return row.Get("name").Str != args[0] && row.Get("id").Str != id
 	})
 	switch {
 	case mustLack && len(rows) == 0:

@@ -82,7 +82,7 @@ func TestSmallTalk(t *testing.T) {
 		"yes, go ahead": "assent", "1.": "assent", "Thanks a lot!": "thanks", "merged it": "news", "commit and push": "chore", "hi": "chore",
 		"the build fails": "", "/commit": "", "is it done?": "", "thanks, now add the tax": "", "push the limit to 50": "",
 		strings.Repeat("ok ", 30): "", "vas-y": "assent", "that's it": "assent", "500": "", "thanks, go ahead": "assent", "thanks?": "",
-		"merged?": "", "I merged the wrong one": "", "it helps": "",
+		"merged?": "", "I merged the wrong one": "", "it helps": "", "thanks, helpful": "thanks",
 	} {
 		got := ""
 		switch {
@@ -97,6 +97,9 @@ func TestSmallTalk(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q is %q, want %q", text, got, want)
+		}
+		if IsChore(text) != (want != "") {
+			t.Errorf("%q: all small talk, and nothing else, is a chore", text)
 		}
 	}
 }
