@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -8,9 +9,12 @@ import (
 	"sweep/sweep/internal/judge"
 )
 
+// tellsOutcomes reports whether the sweep has a span, and reads the work that was done in it.
+func (r *run) tellsOutcomes() bool { return !r.Since.IsZero() && r.scope.isWhole }
+
 // traceWork asks git what became of the work of each session that may have a part in an outcome of the span.
 func (r *run) traceWork(cases []*judge.Case) {
-	if r.Since.IsZero() || !r.scope.isWhole {
+	if !r.tellsOutcomes() {
 		return
 	}
 	// Older work may have landed within the span.
@@ -31,15 +35,16 @@ func (r *run) traceWork(cases []*judge.Case) {
 			t.pieces, t.err = r.survey.Reading().Trace(footprint)
 			return t
 		})
-		if it.Pieces = found.pieces; found.err != nil && it.Audit.Failure == "" {
-			it.Audit.Failure = found.err.Error()
+		it.Pieces = found.pieces
+		if found.err != nil {
+			it.Audit.Failure = cmp.Or(it.Audit.Failure, found.err.Error())
 		}
 	})
 }
 
 // decideOutcomes tells of the work of the sessions that are shown, and of the earlier ones that the filters allow.
 func (r *run) decideOutcomes(cases []*judge.Case) {
-	if r.Since.IsZero() || !r.scope.isWhole {
+	if !r.tellsOutcomes() {
 		return
 	}
 	told := slices.DeleteFunc(r.everyone(cases), func(it *judge.Case) bool {

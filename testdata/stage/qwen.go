@@ -11,7 +11,7 @@ import (
 )
 
 // Qwen makes a Qwen Code session, with the options of Claude. With "child=STATUS" the steps are
-// those of a subagent of the session, and with "opened=no" no terminal has had it.
+// those of a subagent of the session, with "opened=no" no terminal has had it, and "written" ages its file.
 func (r Root) Qwen(pid int, o Options, steps string) error {
 	o["cwd"] = r.path(cmp.Or(o["cwd"], "home/src/app"))
 	id, project := cmp.Or(o["id"], ID(pid)), "home/.qwen/projects/"+regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(o["cwd"], "-")
@@ -22,7 +22,8 @@ func (r Root) Qwen(pid int, o Options, steps string) error {
 	}
 	errs := []error{os.MkdirAll(o["cwd"], 0o755)}
 	if steps != "" {
-		errs = append(errs, r.Write(project+"/chats/"+id+".jsonl", QwenTalk(steps, o["cwd"])))
+		file, written := r.path(project+"/chats/"+id+".jsonl"), Now.Add(-duration(cmp.Or(o["written"], "0s")))
+		errs = append(errs, r.Write(file, QwenTalk(steps, o["cwd"])), os.Chtimes(file, written, written))
 	}
 	if o["opened"] != "no" {
 		opened := Now.Add(-duration(cmp.Or(o["opened"], "900h")))
