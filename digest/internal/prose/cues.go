@@ -122,7 +122,8 @@ const (
 // What says that something is left. Each vetoes "close", unless the sentence has an excuse.
 const (
 	// unfinished is work that remains.
-	unfinished cue = `not done yet, not yet done, not finished, unfinished, not yet implemented, not implemented yet,
+	unfinished cue = `not done yet, not yet done, is not done, are not done, isn't done, aren't done, not started$,
+		isn't started, not finished, unfinished, not yet implemented, not implemented yet,
 		is not implemented, isn't implemented, are not implemented,
 		still to do, is still to be, are still to be, left to do, remains to be, remain to be, yet to be, still open$,
 		still pending, still outstanding, still missing, still needs, still need, still has to, still have to,
@@ -138,6 +139,8 @@ const (
 	negation cue = `isn't, aren't, hasn't, haven't, is not, are not, has not, have not, there's no, there is no`
 	yet      cue = `yet$`
 	gitWork  cue = `committed, commit, pushed, push, merged, staged, pr, pull request, upstream, remote`
+	// openStatus is such work in a cell of a table.
+	openStatus cue = `^not started, ^not done, ^todo$, ^to do$, ^blocked$, ^still failing`
 	// leftOver heads, or leads in to, a list of such work.
 	leftOver cue = `^remaining$, ^remaining work, ^remaining for, ^remaining steps, ^remaining tasks,
 		^remaining items, ^what remains, ^what's left, ^still to do, ^still open, ^left to do, ^todo$, ^to do$,
@@ -180,6 +183,9 @@ const (
 		^restart your, ^reload your, ^make sure to, ^make sure you, ^be sure to, on your plate, left for you,
 		up to you to, needs to be run, must be run, has to be run, needs a manual, requires a manual, must be set,
 		needs to be set, is for you to, only you can, step is yours, until you run, has to run`
+	// So are yourPart and obligation together: "On your side, the key has to go into the settings."
+	yourPart   cue = `on your side, on your end`
+	obligation cue = `has to, have to, needs to, must`
 	// So are afterwards and step together: "After this lands, run:"
 	afterwards cue = `^after, ^once, ^before, ^when this, ^when it`
 	step       cue = `^run, ^re run, ^rerun, ^tag, ^deploy, ^redeploy, ^restart, ^publish, ^set, ^rotate, ^apply, ^trigger,

@@ -32,6 +32,7 @@ type block struct {
 	depth     int // of list nesting
 	sentences []sentence
 	code      string // of a code block that is one short line
+	table     string // its rows, as written
 }
 
 type sentence struct {
@@ -151,8 +152,10 @@ func parseBlocks(markdown string) (blocks []block) {
 				if depth == 0 && isBoldLabel(n, b) {
 					b.kind = heading
 				}
-				if len(b.sentences) == 0 || strings.HasPrefix(b.sentences[0].text, "|") {
+				if len(b.sentences) == 0 {
 					b = block{kind: verbatim, depth: depth}
+				} else if strings.HasPrefix(b.sentences[0].text, "|") {
+					b = block{kind: verbatim, depth: depth, table: string(n.Lines().Value(source))}
 				}
 			default:
 				b.kind, b.code = verbatim, shortCode(n, source)

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -22,6 +23,7 @@ func (m Message) Remaining() (found Remainder) {
 		blocks = slices.Concat(m.head[:min(len(m.head), 2)], m.tail) // a long message opens with its result
 	}
 	for i, b := range slices.Backward(blocks) {
+		found.Sentence = cmp.Or(found.Sentence, openRow(b.table))
 		for j, s := range slices.Backward(b.sentences) {
 			switch left := leftIn(b, s, placeOf(i, len(blocks))); {
 			case left == nothingLeft:
@@ -33,6 +35,20 @@ func (m Message) Remaining() (found Remainder) {
 		}
 	}
 	return found
+}
+
+// openRow cites the first row of a table in which a cell gives the status of open work, or nothing.
+func openRow(table string) string {
+	for row := range strings.Lines(table) {
+		cells := strings.Split(strings.Trim(row, "| \r\n"), "|")
+		for i := range cells {
+			cells[i] = strings.Trim(cells[i], " *")
+		}
+		if slices.ContainsFunc(cells[1:], func(cell string) bool { return openStatus.in(normal(cell)) }) {
+			return strings.Join(cells, ": ")
+		}
+	}
+	return ""
 }
 
 // A leftover is what a sentence says is left.
@@ -99,6 +115,7 @@ var signs = []sign{
 	{says: workLeft, needs: tellsOfResult, all: []cue{unfinished}},
 	{says: workLeft, needs: tellsOfResult, all: []cue{negation, yet}, unless: []cue{gitWork}},
 	{says: workLeft, needs: tellsOfResult, all: []cue{manual}, unless: []cue{gitStep}},
+	{says: workLeft, needs: tellsOfResult, all: []cue{yourPart, obligation}, unless: []cue{gitStep}},
 	{says: workLeft, needs: tellsOfResult, all: []cue{afterwards, step}},
 	{says: workLeft, needs: closesMessage, all: []cue{step, necessity}},
 	{says: workLeft, needs: closesMessage, all: []cue{promise}, unless: []cue{invitation, letMeKnow, request}},
