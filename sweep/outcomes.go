@@ -51,8 +51,8 @@ func (r *run) decideOutcomes(cases []*judge.Case) {
 		if isShown, hasRow := r.shown[it]; hasRow {
 			return !isShown
 		}
-		isHidden := it.Unlisted && it.Live != resolve.No
-		if r.footprintOf(it) == nil || it.Self || isHidden || !r.wantsAgent(it.Agent) {
+		isLeftOut := it.Self || it.Live != resolve.No // a live one has a row, unless a flag hides it
+		if r.footprintOf(it) == nil || isLeftOut || !r.wantsAgent(it.Agent) {
 			return true
 		}
 		_, isAllowed := r.filter.match(haystackOf(it, r.judge.Row(it)))

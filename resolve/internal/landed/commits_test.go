@@ -147,6 +147,13 @@ func TestCommits(t *testing.T) {
 			w.sh("wt", "git remote remove origin")
 			w.session("wt").edit("a").run("commit").then("git checkout -q --detach; cd ../api; git merge --squash topic; commit Squash; git branch -D topic")
 		}},
+		{"made quietly, with the subject of one in its other repository", "no inspected repository has 1 of its commits", func(w *world) {
+			w.sh("", "git init -q other")
+			quietly(w.session("other").run("touch f; commit Other >/dev/null").in("wt"), "Other")
+		}},
+		{"squashed with its owner's later one, from a detached HEAD", "held", func(w *world) {
+			w.session("wt").run("git checkout -q --detach; echo x >a; commit").then("echo y >a; commit; git push -q origin HEAD:refs/heads/topic; squash")
+		}},
 		{"none yet on its branch", "held", func(w *world) { w.session("wt").run("git checkout -q --orphan fresh; git rm -qrf .") }},
 
 		{"in a temporary folder, and pushed", "held", func(w *world) {

@@ -79,6 +79,7 @@ func TestWhatAnAuditCosts(t *testing.T) {
 		{"no work, beside an old stash", "config:1 for-each-ref:1 ls-files:1 status:2", func(w *world) { w.sh("wt", "echo x >b; git stash"); w.session("wt") }},
 		{"a file that it made and removed", "config:1 for-each-ref:1 log:1 ls-files:1 status:1", func(w *world) { w.session("api").edit("f").run("rm f").work.Edits[0].Undone = true }},
 		{"two commits on the default branch", "config:1 for-each-ref:1 log:4 ls-files:1 status:1", func(w *world) { w.session("api").ship().ship() }},
+		{"two commits on a pushed branch", "config:1 for-each-ref:1 log:4 ls-files:1 status:2", func(w *world) { w.session("wt").ship().ship() }},
 		{"three commits, squashed", "config:2 diff-tree:1 for-each-ref:1 log:7 ls-files:1 merge-base:1 status:2", func(w *world) {
 			w.session("wt").edit("b").ship().ship().ship().then("squash; git checkout -q --detach main; git branch -qD topic")
 		}},
@@ -111,4 +112,15 @@ func TestWhatTheBranchesCost(t *testing.T) {
 		w.session("api")
 		return w.runsOfGit(func(r *Reading, _ []*Footprint) { r.Contests(branchesOf(r)) })
 	})
+}
+
+func TestATraceReadsNoCommitOfTheReflogThatIsOlderThanItsSession(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	old := strings.TrimSpace(w.sh("api", "git rev-parse HEAD"))
+	w.session("api").edit("a")
+	reading, footprints := w.read()
+	if _, err := reading.Trace(footprints[0]); err != nil || reading.repositoryOf(footprints[0].Own).withDiff[old] != nil {
+		t.Errorf("it read the changes of %s, or failed: %v", old, err)
+	}
 }

@@ -3,6 +3,7 @@ package landed
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -175,7 +176,7 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 		return nil
 	}
 	a.fail(p.repo.use(func() {
-		takers, stashes, tried := a.takersIn(p), a.stashesIn(p), map[string]bool{}
+		takers, stashes, took := a.takersIn(p), a.stashesIn(p), graph{}
 		for _, e := range edits {
 			isLater := func(c *host.Commit) bool { return !c.At.Before(e.At.Truncate(time.Second)) }
 			commits, stashed := takers[a.host.Key(e.Name)], stashes[a.host.Key(e.Name)]
@@ -187,9 +188,12 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 			switch {
 			case isSetAside, i < 0 && slices.ContainsFunc(p.Dirty, func(f host.DirtyFile) bool { return f.Name == e.Name }):
 				pieces = append(pieces, uncommitted(e))
-			case i >= 0 && !e.Doubtful && !tried[commits[i].Hash]:
-				tried[commits[i].Hash], pieces = true, append(pieces, a.traceTaker(p, commits[i])...)
+			case i >= 0 && !e.Doubtful:
+				took[commits[i].Hash] = commits[i]
 			}
+		}
+		for _, hash := range slices.Sorted(maps.Keys(took)) {
+			pieces = append(pieces, a.traceTaker(p, took[hash])...)
 		}
 	}))
 	if a.Failure == "" {
