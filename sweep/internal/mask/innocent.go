@@ -82,7 +82,7 @@ func isCommonWord(v string) bool {
 }
 
 func isNotMail(groups []string) bool {
-	if isLogin := groups[1] != "" || groups[0] != groups[2]; isLogin { // by the command before it, or the path after it
+	if isLogin := groups[0] != groups[2]; isLogin { // by the command before it, or the path after it
 		return true
 	}
 	local, domain, _ := strings.Cut(groups[2], "@")

@@ -55,9 +55,7 @@ func (p *project) tieAll(programs []host.Program) {
 	rest := slices.DeleteFunc(slices.Clone(unnamed), func(program host.Program) bool { return p.tieBegun(program, unnamed) })
 	p.guess(slices.DeleteFunc(rest, p.tieThreads))
 	for _, c := range p.chats {
-		if c.Live == agent.Yes && c.Uncertain != "" {
-			p.doubtRivals(c, unnamed)
-		}
+		p.doubtRivals(c, unnamed)
 	}
 }
 
