@@ -77,7 +77,8 @@ func (f *flags) machine(m resolve.Machine) (_ resolve.Machine, err error) {
 
 // options says what to sweep.
 func (f *flags) options(now time.Time, format report.Format) (o sweep.Options, err error) {
-	o = sweep.Options{Filter: f.filter, Exclude: f.exclude, All: f.all, IncludeSelf: f.includeSelf, NoQuotes: f.noQuotes, StatesOnly: format == report.Line}
+	o = sweep.Options{Filter: f.filter, Exclude: f.exclude, All: f.all, IncludeSelf: f.includeSelf,
+		NoQuotes: f.noQuotes, StatesOnly: format == report.Line}
 	for _, name := range items(f.agents) {
 		agent, ok := resolve.ParseAgent(name)
 		if !ok {
@@ -133,6 +134,7 @@ func (f *flags) warn(r *sweep.Report, format report.Format) {
 	}
 	home, _ := filepath.Abs(f.home) // machine has checked it
 	if f.home != "" && len(r.Looked) > 0 && strings.HasPrefix(filepath.Base(home), ".") {
-		fmt.Fprintf(os.Stderr, "sweep: --home %s looks like an agent's own folder; give the home folder that holds it: --home %s\n", f.home, filepath.Dir(home))
+		fmt.Fprintf(os.Stderr, "sweep: --home %s looks like an agent's own folder; give the home folder that holds it: --home %s\n",
+			f.home, filepath.Dir(home))
 	}
 }

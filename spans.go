@@ -85,7 +85,8 @@ func since(text string, now time.Time) (time.Time, error) {
 			return at(0, t.Hour(), t.Minute()), nil
 		}
 	}
-	layouts := []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02 15:04 MST", "Mon 2 Jan 15:04 MST"}
+	layouts := []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02 15:04",
+		"2006-01-02T15:04", "2006-01-02 15:04 MST", "Mon 2 Jan 15:04 MST"}
 	for _, layout := range layouts {
 		t, err := time.ParseInLocation(layout, strings.TrimSpace(text), now.Location())
 		if t.Year() == 0 { // the last such day

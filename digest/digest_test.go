@@ -43,23 +43,25 @@ func texts(d digest.Digest) string {
 func TestWhoWroteAMessage(t *testing.T) {
 	const hello = "user: Hello"
 	for name, c := range map[string]struct{ transcript, want string }{
-		"a snapshot, progress and a caveat": {talk(`{"type":"file-history-snapshot"}`, `{"type":"progress","uuid":"p"}`, "user: Caveat: The messages below were generated", hello), "Hello"},
-		"a copy of the request":             {talk(`{"type":"api-request-blob","message":{"role":"user","content":"Copy"}}`, hello), "Hello"},
-		"a sidechain":                       {talk(`{"type":"user","isSidechain":true,"message":{"content":"Side"}}`, hello), "Hello"},
-		"a summary":                         {talk(`{"type":"user","isCompactSummary":true,"message":{"content":"So far"}}`, hello), "Hello"},
-		"a peer":                            {talk(`{"type":"user","origin":{"kind":"peer"},"message":{"content":"Hi"}}`, hello), "Hello"},
-		"an event that claims to be human":  {talk(`{"type":"user","origin":{"kind":"human"},"message":{"content":"<ci-monitor-event>x"}}`, hello), "Hello"},
-		"a built-in and a shell command":    {talk("user: <command-name>/model</command-name><command-args>opus</command-args>", "user: <bash-input>ls</bash-input>", hello), "Hello"},
-		"a skill":                           {talk("user: <command-message>t</command-message><command-name>/triage</command-name>"), "/triage"},
-		"a skill, name first":               {talk("user: <command-name>/triage</command-name><command-args>SHOP-1</command-args>"), "/triage SHOP-1"},
-		"after a reminder":                  {talk("user: <system-reminder>x</system-reminder><ide_selection>y</ide_selection>Hello"), "Hello"},
-		"beside a result":                   {talk(`{"type":"user","message":{"content":[{"type":"tool_result","content":"x"},{"type":"text","text":"Loaded."}]}}`, hello), "Hello"},
-		"after a launcher's preamble":       {talk(`user: <house_rules for="all">\nBe brief.\n</house_rules>\n\nHello`), "Hello"},
-		"elements alone":                    {talk("user: <build-event>red</build-event>", hello), "Hello"},
-		"a request in an element":           {talk("user: <context>x</context><task>Hello</task>"), "Hello"},
-		"an element that is not closed":     {talk("user: <div> has no margin"), "<div> has no margin"},
-		"typed while busy":                  {talk(`{"type":"attachment","attachment":{"type":"queued_command","prompt":"Hello"}}`), "Hello"},
-		"half a surrogate pair":             {talk(`{"type":"user","message":{"content":"Hi \ud83d"}}`), "Hi \ufffd"},
+		"a snapshot, progress and a caveat": {talk(`{"type":"file-history-snapshot"}`, `{"type":"progress","uuid":"p"}`,
+			"user: Caveat: The messages below were generated", hello), "Hello"},
+		"a copy of the request":            {talk(`{"type":"api-request-blob","message":{"role":"user","content":"Copy"}}`, hello), "Hello"},
+		"a sidechain":                      {talk(`{"type":"user","isSidechain":true,"message":{"content":"Side"}}`, hello), "Hello"},
+		"a summary":                        {talk(`{"type":"user","isCompactSummary":true,"message":{"content":"So far"}}`, hello), "Hello"},
+		"a peer":                           {talk(`{"type":"user","origin":{"kind":"peer"},"message":{"content":"Hi"}}`, hello), "Hello"},
+		"an event that claims to be human": {talk(`{"type":"user","origin":{"kind":"human"},"message":{"content":"<ci-monitor-event>x"}}`, hello), "Hello"},
+		"a built-in and a shell command": {talk("user: <command-name>/model</command-name><command-args>opus</command-args>",
+			"user: <bash-input>ls</bash-input>", hello), "Hello"},
+		"a skill":                       {talk("user: <command-message>t</command-message><command-name>/triage</command-name>"), "/triage"},
+		"a skill, name first":           {talk("user: <command-name>/triage</command-name><command-args>SHOP-1</command-args>"), "/triage SHOP-1"},
+		"after a reminder":              {talk("user: <system-reminder>x</system-reminder><ide_selection>y</ide_selection>Hello"), "Hello"},
+		"beside a result":               {talk(`{"type":"user","message":{"content":[{"type":"tool_result","content":"x"},{"type":"text","text":"Loaded."}]}}`, hello), "Hello"},
+		"after a launcher's preamble":   {talk(`user: <house_rules for="all">\nBe brief.\n</house_rules>\n\nHello`), "Hello"},
+		"elements alone":                {talk("user: <build-event>red</build-event>", hello), "Hello"},
+		"a request in an element":       {talk("user: <context>x</context><task>Hello</task>"), "Hello"},
+		"an element that is not closed": {talk("user: <div> has no margin"), "<div> has no margin"},
+		"typed while busy":              {talk(`{"type":"attachment","attachment":{"type":"queued_command","prompt":"Hello"}}`), "Hello"},
+		"half a surrogate pair":         {talk(`{"type":"user","message":{"content":"Hi \ud83d"}}`), "Hi \ufffd"},
 	} {
 		if d := read(t, c.transcript); d.First.Text != c.want || texts(d) != c.want {
 			t.Errorf("%s: the ask is %q and the records are %q, want %q", name, d.First.Text, texts(d), c.want)
@@ -74,14 +76,16 @@ func linked(id, parent, role, text string) string {
 func TestBranches(t *testing.T) {
 	long := strings.Repeat("user: x\nagent: y\n", 100)
 	for name, c := range map[string]struct{ transcript, want string }{
-		"a rewind":              {talk("user: a", "agent: b", "user: x", "agent: y", "rewind: 2", "user: c"), "a|b|c"},
-		"a long rewind":         {talk("user: a", "agent: b", long, "rewind: 2", "user: c"), "a|b|c"},
-		"to the first prompt":   {talk("user: x", "agent: y", linked("n", "", "user", "a"), linked("o", "n", "assistant", "b")), "a|b"},
-		"a broken link":         {talk("user: a", "agent: b", "rewind: 99", "user: c"), "a|b|c"},
-		"a loop":                {talk(linked("1", "2", "user", "a"), linked("2", "1", "assistant", "b")), "a|b"},
-		"its own parent":        {talk("user: a", linked("s", "s", "assistant", "b")), "a|b"},
-		"a parent written late": {talk("user: a", linked("3", "2", "assistant", "b"), linked("2", "u1", "user", "c"), linked("4", "3", "assistant", "d")), "a|b|c|d"},
-		"a compaction":          {talk("user: a", `{"type":"system","uuid":"k","parentUuid":null,"logicalParentUuid":"u1"}`, linked("n", "k", "user", "b")), "a|b"},
+		"a rewind":            {talk("user: a", "agent: b", "user: x", "agent: y", "rewind: 2", "user: c"), "a|b|c"},
+		"a long rewind":       {talk("user: a", "agent: b", long, "rewind: 2", "user: c"), "a|b|c"},
+		"to the first prompt": {talk("user: x", "agent: y", linked("n", "", "user", "a"), linked("o", "n", "assistant", "b")), "a|b"},
+		"a broken link":       {talk("user: a", "agent: b", "rewind: 99", "user: c"), "a|b|c"},
+		"a loop":              {talk(linked("1", "2", "user", "a"), linked("2", "1", "assistant", "b")), "a|b"},
+		"its own parent":      {talk("user: a", linked("s", "s", "assistant", "b")), "a|b"},
+		"a parent written late": {talk("user: a", linked("3", "2", "assistant", "b"),
+			linked("2", "u1", "user", "c"), linked("4", "3", "assistant", "d")), "a|b|c|d"},
+		"a compaction": {talk("user: a", `{"type":"system","uuid":"k","parentUuid":null,"logicalParentUuid":"u1"}`,
+			linked("n", "k", "user", "b")), "a|b"},
 	} {
 		if d := read(t, c.transcript); texts(d) != c.want || d.First.Text != "a" {
 			t.Errorf("%s: got %.40q with the ask %q, want %q", name, texts(d), d.First.Text, c.want)
@@ -134,7 +138,8 @@ func TestTheBudgetSaysWhatItCut(t *testing.T) {
 	}
 }
 
-var rich = talk("title: Tax", "user: Fix the rounding of totals", "write: docs/tax.md", "edit: tax.go", "bash: git commit -am Fix => [main 1234567] Fix",
+var rich = talk("title: Tax", "user: Fix the rounding of totals", "write: docs/tax.md",
+	"edit: tax.go", "bash: git commit -am Fix => [main 1234567] Fix",
 	`call: TodoWrite {"todos":[{"content":"Test","status":"pending"}]}`, "user: Now tell me what else is left",
 	strings.Repeat("agent: Step\n", 45), "bash?: make")
 
@@ -192,7 +197,8 @@ func TestAFileThatChangesWhileItIsRead(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(talk("user: a", "bash: git commit -qm x && gh pr merge 1", `call: TaskCreate {"subject":"x"} => Task #1 created`, "agent: Why?", "bash?: make"))
+	f.Add(talk("user: a", "bash: git commit -qm x && gh pr merge 1",
+		`call: TaskCreate {"subject":"x"} => Task #1 created`, "agent: Why?", "bash?: make"))
 	f.Add(`{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"c","input":"exec_command({cmd:'git push\\'"}}` + "\n" +
 		`{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":1}}`)
 	f.Add(`{"type":"message","id":"1","parentId":"1","message":{"role":"assistant","content":[{"type":"toolCall","name":"ask"}],"stopReason":"error"}}`)

@@ -17,7 +17,8 @@ func earlier(t *testing.T, steps ...string) digest.Digest {
 func TestWhereACommandDidMoreThanLook(t *testing.T) {
 	for command, want := range map[string]bool{
 		"cd ../lib && sh gen.sh": true, "make -C ../lib": true, "git -C ../lib stash": true, "git -C ../lib branch topic": true,
-		"cd ../lib; gh pr checkout 7": true, "cd ../lib; find . -delete": true, "cd ../lib; sed -i.bak s/a/b/ a": true, "git -C ../lib config a.b c": true,
+		"cd ../lib; gh pr checkout 7": true, "cd ../lib; find . -delete": true,
+		"cd ../lib; sed -i.bak s/a/b/ a": true, "git -C ../lib config a.b c": true,
 		"cd ../lib && git log | head": false, "git -C ../lib stash list": false, "git -C ../lib branch -a": false, "cd ../lib; gh pr view": false,
 		"cd ../lib; sed -n 1p a > /tmp/a": false, "cd ../lib; go --version": false, "git -C ../lib config user.name": false,
 	} {
@@ -68,7 +69,8 @@ func TestAPushSaysWhatItMoved(t *testing.T) {
 func TestAnMCPToolCanEditAFile(t *testing.T) {
 	for call, want := range map[string]string{
 		`mcp__fs__write_file {"path":"/src/lib/a.go"}`: "a.go", `mcp__code__replace_body {"relative_path":"b.go"}`: "b.go",
-		`mcp__fs__read_file {"path":"/src/lib/a.go"}`: "", `mcp__host__create_or_update_file {"path":"a.go"}`: "", `mcp__fs__create_directory {"path":"/src/lib"}`: "",
+		`mcp__fs__read_file {"path":"/src/lib/a.go"}`: "", `mcp__host__create_or_update_file {"path":"a.go"}`: "",
+		`mcp__fs__create_directory {"path":"/src/lib"}`: "",
 	} {
 		if got := edited(earlier(t, "call: "+call+" => ok")); !strings.HasSuffix(got, want) || (got == "") != (want == "") {
 			t.Errorf("%s: edited %q", call, got)
@@ -79,7 +81,8 @@ func TestAnMCPToolCanEditAFile(t *testing.T) {
 func TestWhatACallShowsOfAPullRequest(t *testing.T) {
 	for step, want := range map[string]digest.PRStatus{
 		"bash: gh pr close 7": digest.PRIsClosed, "bash: gh pr reopen 7": digest.PRIsOpen, "bash!: gh pr close 7 => HTTP 401": 0,
-		`bash: gh pr view 7 --json state => {"state":"MERGED"}`: digest.PRIsMerged, `bash: gh pr view 7 --json state => {"state":"CLOSED"}`: digest.PRIsClosed,
+		`bash: gh pr view 7 --json state => {"state":"MERGED"}`: digest.PRIsMerged,
+		`bash: gh pr view 7 --json state => {"state":"CLOSED"}`: digest.PRIsClosed,
 	} {
 		d := earlier(t, step)
 		if got := append(d.Sightings, digest.Sighting{})[0]; got.Status != want || want != 0 && got.Text != "PR #7" || len(d.Done) > 0 {

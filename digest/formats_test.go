@@ -35,7 +35,8 @@ func TestClaudeSystemRecords(t *testing.T) {
 	if e := ending("agent: Gone.", `"subtype":"away_summary","content":"Half is done. (turn off recaps in /config)"`); e.Recap != "Half is done." {
 		t.Errorf("got the recap %q", e.Recap)
 	}
-	if e := ending("", `"subtype":"api_error","retryAttempt":4,"error":{"status":529,"message":"Overloaded"}`); e.Attempts != 4 || e.Error != "529 Overloaded" {
+	if e := ending("", `"subtype":"api_error","retryAttempt":4,"error":{"status":529,"message":"Overloaded"}`); e.Attempts != 4 ||
+		e.Error != "529 Overloaded" {
 		t.Errorf("got %d attempts and the error %q", e.Attempts, e.Error)
 	}
 	if e := ending("bash?: ls", `"subtype":"local_command","content":"<command-name>/exit</command-name>"`); e.Turn != digest.Interrupted {
@@ -123,8 +124,10 @@ func TestTheModelOfTheNewestReply(t *testing.T) {
 		window  int64
 		records []string
 	}{
-		{digest.Claude, 0, []string{strings.Replace(claude, `"m"`, `"old"`, 1), claude, `{"type":"assistant","isSidechain":true,"message":{"model":"child","content":"a"}}`}},
-		{digest.Claude, 0, []string{strings.Replace(claude, ":4", ":900", 1), `{"type":"system","subtype":"compact_boundary","compactMetadata":{"postTokens":7}}`}},
+		{digest.Claude, 0, []string{strings.Replace(claude, `"m"`, `"old"`, 1), claude,
+			`{"type":"assistant","isSidechain":true,"message":{"model":"child","content":"a"}}`}},
+		{digest.Claude, 0, []string{strings.Replace(claude, ":4", ":900", 1),
+			`{"type":"system","subtype":"compact_boundary","compactMetadata":{"postTokens":7}}`}},
 		{digest.Codex, 70, []string{`{"type":"turn_context","payload":{"model":"m"}}`,
 			`{"type":"event_msg","payload":{"type":"token_count","info":{"last_token_usage":{"input_tokens":7},"model_context_window":70}}}`,
 			`{"type":"event_msg","payload":{"type":"token_count","info":null}}`}},

@@ -84,7 +84,8 @@ func TestQwenEndings(t *testing.T) {
 			t.Errorf("after %s the turn is %v, of the request %q; %v", last, d.End.Turn, d.End.Request, d.Problems)
 		}
 	}
-	for _, unknown := range []string{`"type":"user","message":{"content":"Hi"}`, `"type":"assistant"`, `"type":"user"`, `"type":"answer","role":"assistant","content":"Hi"`, `"type":"answer","message":{"parts":[]}`} {
+	for _, unknown := range []string{`"type":"user","message":{"content":"Hi"}`, `"type":"assistant"`, `"type":"user"`,
+		`"type":"answer","role":"assistant","content":"Hi"`, `"type":"answer","message":{"parts":[]}`} {
 		if d := readQwen(t, "user: Go", "other: "+unknown); !d.End.Obscured {
 			t.Errorf("%s passed for a known record", unknown)
 		}
@@ -147,7 +148,8 @@ func TestWhatQwenCountsAsTyped(t *testing.T) {
 }
 
 func TestQwenSubagentKnowsItsParent(t *testing.T) {
-	if d := readQwen(t, `other: "isSidechain":true,"agentId":"helper","type":"user","message":{"parts":[{"text":"Look"}]}`); d.ID != "helper" || d.Parent != "s" {
+	if d := readQwen(t, `other: "isSidechain":true,"agentId":"helper","type":"user","message":{"parts":[{"text":"Look"}]}`); d.ID != "helper" ||
+		d.Parent != "s" {
 		t.Errorf("got %q of %q", d.ID, d.Parent)
 	}
 }

@@ -87,7 +87,8 @@ func (b *boardLayout) groups() (groups []*group) {
 	gaps := notes("GAPS", gapLines(b.Gaps))
 	gaps.urgent = true
 	callers, overlaps := b.overlapLines()
-	groups = append(groups, b.leftBehindGroup(), b.removableGroup(), notes("LEFTOVERS", leftovers), notes("OVERLAPS", append(callers, overlaps...)), gaps)
+	groups = append(groups, b.leftBehindGroup(), b.removableGroup(), notes("LEFTOVERS", leftovers),
+		notes("OVERLAPS", append(callers, overlaps...)), gaps)
 	return slices.DeleteFunc(groups, func(g *group) bool { return len(g.entries) == 0 })
 }
 

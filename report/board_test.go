@@ -31,9 +31,11 @@ func fleet() *sweep.Report {
 	commit := []sweep.Done{{Kind: sweep.DoneCommit, Text: "Fix"}}
 	add("Ledger refunds", sweep.StateWaiting, sweep.NextAnswer, "").Waiting = &sweep.Waiting{
 		Kind: sweep.WaitAsked, Since: now.Add(-3 * time.Hour), Context: "The old refunds are untouched.",
-		Prompts: []sweep.Prompt{{Text: "Which of the twelve thousand refunds in the old tables should I migrate to the ledger?", Options: []string{"All", "None"}}},
+		Prompts: []sweep.Prompt{{Text: "Which of the twelve thousand refunds in the old tables should I migrate to the ledger?",
+			Options: []string{"All", "None"}}},
 	}
-	add("Void duplicates", sweep.StateWaiting, sweep.NextAnswer, "").Waiting = &sweep.Waiting{Kind: sweep.WaitPermission, Prompts: []sweep.Prompt{{Text: "make void", Command: true}}}
+	add("Void duplicates", sweep.StateWaiting, sweep.NextAnswer, "").Waiting = &sweep.Waiting{Kind: sweep.WaitPermission,
+		Prompts: []sweep.Prompt{{Text: "make void", Command: true}}}
 	add("Wording unknown", sweep.StateWaiting, sweep.NextAnswer, "").Live = resolve.Unknown
 	add("Tax tables", sweep.StateEnded, sweep.NextResume, "").Resume = "cd ~/src/billing && claude --resume id04"
 	add("No command", sweep.StateEnded, sweep.NextResume, "")
@@ -56,7 +58,8 @@ func fleet() *sweep.Report {
 	r.Leftovers = []sweep.Leftover{{Agent: "gajae", Kind: "worker", Name: "team/worker-2", Why: "its process is gone"}}
 	r.Overlaps = []sweep.Overlap{{Kind: sweep.OverlapFile, Repo: "billing", Files: []string{"invoice.go"}, Branches: []string{"currency", "void"}}}
 	r.Branches = []sweep.Branch{
-		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: sweep.NextSave, NextWhy: "1 unpushed commit", LastActivity: now.Add(-72 * time.Hour), Resume: "claude --resume id99"},
+		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: sweep.NextSave, NextWhy: "1 unpushed commit",
+			LastActivity: now.Add(-72 * time.Hour), Resume: "claude --resume id99"},
 		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: sweep.NextRemove},
 	}
 	r.Gaps = []sweep.Gap{{Name: "pid 7", Why: "it maps to no session"}, {Name: "pid 8", Why: "it maps to no session"}}
@@ -65,7 +68,8 @@ func fleet() *sweep.Report {
 
 // The expected boards are in testdata. "go test ./report -update" rewrites them.
 func TestTheBoardInEachWindow(t *testing.T) {
-	for _, o := range []Options{{Width: 80, Height: 12}, {Width: 80, Height: 32}, {Width: 80, Height: 40}, {Width: 120, Height: 70}, {Width: 40, Height: 44}, {Width: 80, Color: true}} {
+	for _, o := range []Options{{Width: 80, Height: 12}, {Width: 80, Height: 32}, {Width: 80, Height: 40},
+		{Width: 120, Height: 70}, {Width: 40, Height: 44}, {Width: 80, Color: true}} {
 		file := fmt.Sprintf("testdata/board-%dx%d.txt", o.Width, o.Height)
 		got := strings.ReplaceAll(board(fleet(), o), "\x1b", "␛")
 		if *update {
@@ -103,7 +107,8 @@ func TestAnEmptyBoardIsOneLine(t *testing.T) {
 }
 
 func TestTheLineAndThePageAgreeOnWhatIsStuck(t *testing.T) {
-	if line, page := statusLine(fleet()), page(fleet(), compose(fleet(), false), nil); !strings.Contains(line, " 6 stuck") || !strings.Contains(page, ">6 stuck<") {
+	if line, page := statusLine(fleet()), page(fleet(), compose(fleet(), false), nil); !strings.Contains(line, " 6 stuck") ||
+		!strings.Contains(page, ">6 stuck<") {
 		t.Errorf("got %s and\n%s", line, page)
 	}
 }

@@ -35,7 +35,8 @@ func (c *composer) branchList() {
 		}
 	}
 	if len(rest) > 0 {
-		entries = append(entries, slices.Concat(plainf("And %d more: ", len(rest)), first(mostBranches, rest), plain(" ("), code("sweep --next save"), plain(")")))
+		entries = append(entries, slices.Concat(plainf("And %d more: ", len(rest)),
+			first(mostBranches, rest), plain(" ("), code("sweep --next save"), plain(")")))
 	}
 	for _, b := range c.branchesWith(sweep.NextLeave) {
 		if isFiltered && b.Status != resolve.BranchMerged {
@@ -79,7 +80,8 @@ func (c *composer) branchEntry(b sweep.Branch) text {
 		changes = append(changes, plainf(" (%d files)", len(files))...)
 	}
 	return slices.Concat(
-		strong(b.Repo+" / "+branchName(b)), around(" in ", c.worktreeOf(b), ""), plain(": "), join("; ", progress(b), pullRequest(b.PR), c.owner(b)), plain("."),
+		strong(b.Repo+" / "+branchName(b)), around(" in ", c.worktreeOf(b), ""), plain(": "),
+		join("; ", progress(b), pullRequest(b.PR), c.owner(b)), plain("."),
 		around(" Changes ", changes, "."), around(" Plan: ", plain(b.Plan), "."), around(" Resume: ", command(b.Resume), ""),
 	)
 }

@@ -26,7 +26,8 @@ func (c *composer) projects() {
 			if s.Matched == sweep.MatchName {
 				related = plain("possibly related")
 			}
-			notes := join(", ", toned(toneOf(s), string(s.State)), c.age(s.LastActivity), ownBranch(s), otherName(s), c.elsewhere(s.Host), related, c.doubts(s))
+			notes := join(", ", toned(toneOf(s), string(s.State)), c.age(s.LastActivity),
+				ownBranch(s), otherName(s), c.elsewhere(s.Host), related, c.doubts(s))
 			c.doc.add(bullet, calm, strong(label(s)), handle(s), around(" (", notes, ")"), around(": ", what, ""))
 		}
 	}

@@ -117,7 +117,8 @@ func (c *composer) tally() text {
 			parts = append(parts, toned(st.tone, fmt.Sprintf("%d %s", n, st.words)))
 		}
 	}
-	t := slices.Concat(plainf("%s on %s", count(len(c.Sessions), "session"), strings.Join(hosts, " and ")), around(": ", join(", ", parts...), ""), plain("."))
+	t := slices.Concat(plainf("%s on %s", count(len(c.Sessions), "session"), strings.Join(hosts, " and ")),
+		around(": ", join(", ", parts...), ""), plain("."))
 	if n := len(c.branchesWith(sweep.NextSave)); n == 1 {
 		t = append(t, plain(" 1 branch left behind.")...)
 	} else if n > 1 {

@@ -55,7 +55,8 @@ const (
 func (p part) heading() string {
 	return map[part]string{
 		sessionsPart: "Sessions", waitingPart: "Waiting on the user", stuckPart: "Stuck or abandoned", closePart: "Safe to close",
-		callersPart: "In your files", branchesPart: "Branches", overlapsPart: "Overlaps", gapsPart: "Gaps", promptPart: "Pending prompt", subagentsPart: "Subagents",
+		callersPart: "In your files", branchesPart: "Branches", overlapsPart: "Overlaps",
+		gapsPart: "Gaps", promptPart: "Pending prompt", subagentsPart: "Subagents",
 	}[p]
 }
 

@@ -48,7 +48,8 @@ func (c *composer) context(w *sweep.Waiting) text {
 // request words what a session has put to the user, whole.
 func (c *composer) request(w *sweep.Waiting) text {
 	noun := cmp.Or(map[sweep.WaitKind]string{
-		sweep.WaitPermission: "a permission prompt", sweep.WaitPlan: "a plan to approve", sweep.WaitDialog: "an open dialog", sweep.WaitOffered: "an offer",
+		sweep.WaitPermission: "a permission prompt", sweep.WaitPlan: "a plan to approve",
+		sweep.WaitDialog: "an open dialog", sweep.WaitOffered: "an offer",
 	}[w.Kind], "a question")
 	var prompts []text
 	for _, p := range w.Prompts {

@@ -22,7 +22,8 @@ import (
 
 func TestMain(m *testing.M) {
 	// The properties are seeded, unless the command line says otherwise.
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300"), flag.Set("rapid.shrinktime", "5s"), flag.Set("rapid.nofailfile", "true")); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300"),
+		flag.Set("rapid.shrinktime", "5s"), flag.Set("rapid.nofailfile", "true")); err != nil {
 		panic(err)
 	}
 	m.Run()
@@ -30,7 +31,8 @@ func TestMain(m *testing.M) {
 
 // hostile is one line of text that would like to be markup.
 var hostile = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
-	"a", "é", "漢", " ", " ", "#", "*", "**", "_", "~", "~~", "`", "``", "\\", "[", "]", "(", ")", "!", "<", ">", "&", ";", "|", "-", "1.", ":", `"`, "'", "=", "/",
+	"a", "é", "漢", " ", " ", "#", "*", "**", "_", "~", "~~", "`", "``", "\\", "[", "]", "(",
+	")", "!", "<", ">", "&", ";", "|", "-", "1.", ":", `"`, "'", "=", "/",
 	"<b>", "</li>", "<!--", "<script>", "&amp;", "&#35;", "[x](y)", "![x](y)", "[x]: y", "http://a.example", "www.a.example", "@me", "a@b.example",
 }), 0, 12), func(parts []string) string {
 	return strings.Join(strings.Fields(strings.Join(parts, "")), " ")
@@ -47,17 +49,21 @@ func reportOf(s func() string) *sweep.Report {
 			Ask: s(), LatestAsk: s(), Now: s(), Project: "p" + string(next) + s(), Identity: sweep.Identity{Uncertain: s()}, Resume: s(),
 			Where: sweep.Where{Repo: s(), Worktree: s(), Branch: s(), Pane: s()}, Edited: []string{s(), s()}, OpenTasks: []string{s()},
 			Plan: s(), Remaining: "zz" + s(),
-			Done:    []sweep.Done{{Kind: sweep.DoneCommit, Text: s()}, {Kind: sweep.DonePROpened, Text: s(), URL: link}, {Kind: sweep.DoneDeploy, Text: s()}},
-			Waiting: &sweep.Waiting{Kind: kind, Context: s(), Prompts: []sweep.Prompt{{Text: s(), Options: []string{s(), s()}}, {Text: s(), Command: true}}},
-			Stuck:   &sweep.Stuck{Why: s()}, Subagents: []sweep.Subagent{{Name: s()}},
+			Done: []sweep.Done{{Kind: sweep.DoneCommit, Text: s()},
+				{Kind: sweep.DonePROpened, Text: s(), URL: link}, {Kind: sweep.DoneDeploy, Text: s()}},
+			Waiting: &sweep.Waiting{Kind: kind, Context: s(),
+				Prompts: []sweep.Prompt{{Text: s(), Options: []string{s(), s()}}, {Text: s(), Command: true}}},
+			Stuck: &sweep.Stuck{Why: s()}, Subagents: []sweep.Subagent{{Name: s()}},
 		}
 	}
 	return &sweep.Report{
-		GeneratedAt: now, Host: "a" + s(), Self: &sweep.Self{Name: s()}, Hidden: sweep.Hidden{Filter: []string{s()}}, Merged: []sweep.Origin{{Host: s()}},
+		GeneratedAt: now, Host: "a" + s(), Self: &sweep.Self{Name: s()},
+		Hidden: sweep.Hidden{Filter: []string{s()}}, Merged: []sweep.Origin{{Host: s()}},
 		Sessions: []sweep.Session{row(sweep.StateWaiting, sweep.NextAnswer, sweep.WaitAsked), row(sweep.StateIdle, sweep.NextClose, sweep.WaitOffered)},
 		Overlaps: []sweep.Overlap{{What: s(), Sessions: []string{"answer", "close"}}, {Repo: s(), Files: []string{s()}, Branches: []string{s(), s()}}},
 		Branches: []sweep.Branch{
-			{Repo: s(), Branch: s(), Worktree: s(), Next: sweep.NextSave, NextWhy: s(), Files: []string{s()}, Plan: s(), Label: s(), Sessions: []string{"gone"}},
+			{Repo: s(), Branch: s(), Worktree: s(), Next: sweep.NextSave, NextWhy: s(),
+				Files: []string{s()}, Plan: s(), Label: s(), Sessions: []string{"gone"}},
 			{Worktree: s(), Next: sweep.NextRemove},
 		},
 		Leftovers: []sweep.Leftover{{Name: s(), Why: s()}}, Gaps: []sweep.Gap{{Name: s(), Why: s()}},
@@ -114,7 +120,8 @@ func printed(t rapid.TB, r *sweep.Report, o Options) string {
 // asASiteWould renders Markdown with GitHub's extensions, and raw HTML let through.
 func asASiteWould(t *rapid.T, markdown string) string {
 	var out bytes.Buffer
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
+	if err := goldmark.New(goldmark.WithExtensions(extension.GFM),
+		goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -157,7 +164,8 @@ func TestOutsideTextStaysText(t *testing.T) {
 
 func TestTheTerminalFitsItsWidthAndLosesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		width, words := rapid.IntRange(narrowestWidth, 90).Draw(t, "width"), strings.Repeat(hostile.Draw(t, "text"), rapid.IntRange(1, 20).Draw(t, "times"))
+		width, words := rapid.IntRange(narrowestWidth, 90).Draw(t, "width"),
+			strings.Repeat(hostile.Draw(t, "text"), rapid.IntRange(1, 20).Draw(t, "times"))
 		out := terminal(document{{kind: numbered, spans: slices.Concat(strong(words), plain(": "), code(words))}}, width, false)
 		for line := range strings.Lines(out) {
 			if uniseg.StringWidth(line) > width {

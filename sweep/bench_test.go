@@ -68,7 +68,8 @@ func BenchmarkOpenCode(b *testing.B) {
 // A transcript of 5 GB, a line of 40 MB and a nest of brackets of 20 MB, in one home.
 func BenchmarkHostileHome(b *testing.B) {
 	root, m := boot(b)
-	for i, middle := range []string{"", `{"x":"` + strings.Repeat("x", 40<<20) + `"}`, `{"x":` + strings.Repeat("[", 10<<20) + strings.Repeat("]", 10<<20) + "}"} {
+	for i, middle := range []string{"", `{"x":"` + strings.Repeat("x", 40<<20) + `"}`, `{"x":` +
+		strings.Repeat("[", 10<<20) + strings.Repeat("]", 10<<20) + "}"} {
 		must(b, root.Claude(1000+i, stage.Options{"id": fmt.Sprint("s", i)}, "user: Hello\n"+middle+"\nagent: Hello."))
 	}
 	huge, err := os.OpenFile(filepath.Join(root.Home(), ".claude/projects/-home-src-app/s0.jsonl"), os.O_WRONLY, 0)

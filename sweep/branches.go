@@ -49,7 +49,9 @@ func (r *run) findContests() {
 		byRepository[h.Repository] = append(byRepository[h.Repository], &h.Branch)
 	}
 	for _, c := range r.repositories() {
-		contests, err := guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Contest, error) { return r.survey.Reading().Contests(byRepository[c]), nil })
+		contests, err := guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Contest, error) {
+			return r.survey.Reading().Contests(byRepository[c]), nil
+		})
 		if err != nil {
 			r.report.Gaps = append(r.report.Gaps, Gap{Why: "the overlaps in " + c.Worktree + " are unknown: " + err.Error()})
 		}
@@ -81,7 +83,9 @@ func (r *run) listBranches(everyone []*judge.Case) {
 	}
 	settled := r.machine.Now.Add(-r.judge.Stale)
 	whileWaiting(listings, func(l *listing) {
-		l.branches, l.err = guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Branch, error) { return r.survey.Reading().Branches(l.repository, settled) })
+		l.branches, l.err = guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Branch, error) {
+			return r.survey.Reading().Branches(l.repository, settled)
+		})
 	})
 	r.holdings = nil
 	for _, l := range listings {

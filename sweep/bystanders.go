@@ -46,7 +46,9 @@ func (r *run) addBystanders(cases, known []*judge.Case) {
 		if it.Live == resolve.Unknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
 			it.Live = resolve.No
 		}
-		it.Checkout, _ = step(r, it, "its checkout was not found", func(it judge.Case) resolve.Checkout { return r.survey.Locate(it.Folder(), it.Digest.Branch) })
+		it.Checkout, _ = step(r, it, "its checkout was not found", func(it judge.Case) resolve.Checkout {
+			return r.survey.Locate(it.Folder(), it.Digest.Branch)
+		})
 		it.Linked, _ = r.survey.Shape(it.Checkout)
 	})
 	for _, it := range cases {

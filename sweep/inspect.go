@@ -112,7 +112,9 @@ func (r *run) askGit(cases []*judge.Case) {
 	whileWaiting(audited, func(it *judge.Case) {
 		scope, _ := r.judge.AuditScope(it)
 		footprint := r.footprintOf(it)
-		it.Audit, _ = step(r, it, "its work was not checked against git", func(judge.Case) resolve.Audit { return r.survey.Reading().Audit(footprint, scope) })
+		it.Audit, _ = step(r, it, "its work was not checked against git", func(judge.Case) resolve.Audit {
+			return r.survey.Reading().Audit(footprint, scope)
+		})
 	})
 }
 

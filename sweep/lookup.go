@@ -86,7 +86,9 @@ func (r *run) byName(all []*judge.Case, target string, withAsks bool) []*judge.C
 		case withAsks && !source.Child:
 			r.load(it, 0)
 		case source.Store == nil:
-			it.Digest.Facts, _ = guarded(r.survey.Limit(readDeadline), func() (digest.Facts, error) { return digest.Names(source) }) // unreadable, it has no name
+			it.Digest.Facts, _ = guarded(r.survey.Limit(readDeadline), func() (digest.Facts, error) {
+				return digest.Names(source)
+			}) // unreadable, it has no name
 		}
 	})
 	isWhole := func(name, target string) bool { return name == target }

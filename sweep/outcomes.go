@@ -19,7 +19,9 @@ func (r *run) traceWork(cases []*judge.Case) {
 	}
 	// Older work may have landed within the span.
 	r.readBystanders(func(it *judge.Case) bool {
-		mayHave, _ := step(r, it, "its checkout was not inspected", func(it judge.Case) bool { return r.survey.Reading().MayHaveLanded(it.Checkout, r.Since) })
+		mayHave, _ := step(r, it, "its checkout was not inspected", func(it judge.Case) bool {
+			return r.survey.Reading().MayHaveLanded(it.Checkout, r.Since)
+		})
 		return mayHave && r.wantsAgent(it.Agent)
 	})
 	type trace struct {

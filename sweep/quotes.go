@@ -13,7 +13,8 @@ func unquoted(r Report) Report {
 	h := r.Hidden
 	kept := Report{
 		Schema: r.Schema, GeneratedAt: r.GeneratedAt, Host: r.Host, Since: r.Since, Totals: r.Totals, Looked: r.Looked,
-		Hidden: Hidden{Sessions: h.Sessions, Waiting: h.Waiting, Branches: h.Branches, Filter: h.Filter, Exclude: h.Exclude, Unlisted: h.Unlisted, Next: h.Next},
+		Hidden: Hidden{Sessions: h.Sessions, Waiting: h.Waiting, Branches: h.Branches,
+			Filter: h.Filter, Exclude: h.Exclude, Unlisted: h.Unlisted, Next: h.Next},
 	}
 	if s := r.Self; s != nil {
 		kept.Self = &Self{Agent: s.Agent, ID: s.ID, Name: ShortID(s.ID), Included: s.Included}

@@ -70,7 +70,9 @@ func (r *run) largestFirst(cases []*judge.Case) []*judge.Case {
 		}
 		return sizes, nil
 	})
-	return slices.SortedStableFunc(slices.Values(cases), func(a, b *judge.Case) int { return cmp.Compare(sizes[b.Source.Path], sizes[a.Source.Path]) })
+	return slices.SortedStableFunc(slices.Values(cases), func(a, b *judge.Case) int {
+		return cmp.Compare(sizes[b.Source.Path], sizes[a.Source.Path])
+	})
 }
 
 // inspectEarly starts git, whose answer the survey keeps for the inspect phase. That phase also reports any fault.

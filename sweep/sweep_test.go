@@ -56,7 +56,8 @@ func TestTroubleWithOneTranscriptLosesNoOther(t *testing.T) {
 		"a panic":     {func(string) { panic("boom") }, "boom"},
 	} {
 		root, m := boot(t)
-		must(t, root.Claude(1001, stage.Options{"name": "a", "id": "troubled"}, "user: Hello"), root.Claude(1002, stage.Options{"name": "b"}, "user: Hello"),
+		must(t, root.Claude(1001, stage.Options{"name": "a", "id": "troubled"}, "user: Hello"),
+			root.Claude(1002, stage.Options{"name": "b"}, "user: Hello"),
 			root.Write("home/.claude/projects/moved/.keep", ""))
 		var once atomic.Bool
 		m.Files = meddling{m.Files, func(path string) {
@@ -83,9 +84,11 @@ func FuzzMerge(f *testing.F) {
 		if len(r.Merged)+len(r.Gaps) == 0 {
 			t.Fatal("it was neither merged nor a gap")
 		}
-		for _, format := range []report.Format{report.Markdown, report.Terminal, report.HTML, report.JSON, report.TSV, report.Board, report.Standup, report.Line} {
+		for _, format := range []report.Format{report.Markdown, report.Terminal, report.HTML,
+			report.JSON, report.TSV, report.Board, report.Standup, report.Line} {
 			var out bytes.Buffer
-			if err := report.Write(&out, r, report.Options{Format: format, Brief: len(saved)%3 == 0}); err != nil || bytes.ContainsAny(out.Bytes(), "\x1b\r") {
+			if err := report.Write(&out, r, report.Options{Format: format, Brief: len(saved)%3 == 0}); err != nil ||
+				bytes.ContainsAny(out.Bytes(), "\x1b\r") {
 				t.Fatalf("%s: %v\n%q", format, err, out.Bytes())
 			}
 		}

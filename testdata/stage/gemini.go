@@ -48,7 +48,8 @@ func (r Root) Gemini(number int, o Options, steps string) error {
 			log = append(log, fmt.Appendf(nil, `{"sessionId":%q,"message":%s,"timestamp":%q}`, id, quote(text), at.Format(time.RFC3339)))
 		}
 	}
-	header := fmt.Sprintf(`{"sessionId":%q,"projectHash":"h","startTime":%q,"lastUpdated":%q}`+"\n", id, began.Format(time.RFC3339), written.Format(time.RFC3339))
+	header := fmt.Sprintf(`{"sessionId":%q,"projectHash":"h","startTime":%q,"lastUpdated":%q}`+"\n",
+		id, began.Format(time.RFC3339), written.Format(time.RFC3339))
 	if o["header"] == "no" {
 		header = ""
 	}

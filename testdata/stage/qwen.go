@@ -16,7 +16,8 @@ func (r Root) Qwen(pid int, o Options, steps string) error {
 	o["cwd"] = r.path(cmp.Or(o["cwd"], "home/src/app"))
 	id, project := cmp.Or(o["id"], ID(pid)), "home/.qwen/projects/"+regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(o["cwd"], "-")
 	if status := o["child"]; status != "" {
-		meta := fmt.Sprintf(`{"description":"Helper","status":%q,"lastUpdatedAt":%q%s}`, status, Now.Add(-5*time.Minute).Format(time.RFC3339), o["extra"])
+		meta := fmt.Sprintf(`{"description":"Helper","status":%q,"lastUpdatedAt":%q%s}`,
+			status, Now.Add(-5*time.Minute).Format(time.RFC3339), o["extra"])
 		file := project + "/subagents/" + id + "/agent-helper"
 		return errors.Join(r.Write(file+".meta.json", meta), r.Write(file+".jsonl", QwenTalk(steps, o["cwd"])))
 	}

@@ -153,7 +153,8 @@ func (p process) onWindows() map[string]string {
 		fields[parameters+offset], fields[parameters+offset+8], fields[address] = int32Of(len(wide)), int32Of(address), string(wide)
 		address += room
 	}
-	return map[string]string{"entry": fmt.Sprintf("%d %d %q\n", p.pid, p.parent, program), "created": Windows.stamp(p.start), "memory": layout(address, fields)}
+	return map[string]string{"entry": fmt.Sprintf("%d %d %q\n", p.pid, p.parent, program),
+		"created": Windows.stamp(p.start), "memory": layout(address, fields)}
 }
 
 // Lock lets a process hold the lock of a file.

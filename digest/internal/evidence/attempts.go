@@ -120,7 +120,9 @@ func (r *run) isSettledByGit() bool {
 		return isOneOf(r.verb(1), "add|commit")
 	}
 	isUsual := func(operand string) bool { return isOneOf(operand, "origin|HEAD") || operand == r.branch }
-	return !r.has("--tags", "--follow-tags", "--delete", "-d") && !slices.ContainsFunc(r.operands[1:], func(operand string) bool { return !isUsual(operand) })
+	return !r.has("--tags", "--follow-tags", "--delete", "-d") && !slices.ContainsFunc(r.operands[1:], func(operand string) bool {
+		return !isUsual(operand)
+	})
 }
 
 func (r *run) wasNotFound() bool {

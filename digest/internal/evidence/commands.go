@@ -61,7 +61,8 @@ func runsOf(c *event.Use, dir, home string) iter.Seq[*run] {
 		if c.PowerShell || isWindowsShell {
 			parse = shell.PowerShellCommands
 		}
-		r := run{output: c.Output, exitOK: c.Outcome == event.Succeeded, errored: c.Outcome == event.Errored, branch: c.Branch, commits: new(commitsIn(c.Output))}
+		r := run{output: c.Output, exitOK: c.Outcome == event.Succeeded, errored: c.Outcome == event.Errored,
+			branch: c.Branch, commits: new(commitsIn(c.Output))}
 		for _, r.Command = range parse(c.Subject, dir, home) {
 			r.readArguments()
 			if !yield(&r) {

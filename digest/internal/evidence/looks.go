@@ -54,7 +54,8 @@ func (r *run) mayChangeCheckout() bool {
 	return !r.onlyLooks()
 }
 
-// WantsCommand reports whether a command that starts in dir may be work, may go on in the background, or may run in a folder that is not yet noted.
+// WantsCommand reports whether a command that starts in dir may be work, may go on in the background, or may run in a
+// folder that is not yet noted.
 func (v *Collector) WantsCommand(dir, command string) bool {
 	dir, rest := v.resolve(dir, ""), command
 	if first, after, isChain := strings.Cut(command, " && "); isChain && strings.HasPrefix(first, "cd /") && !strings.ContainsAny(first[3:], " $\\") {

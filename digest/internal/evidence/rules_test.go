@@ -17,7 +17,8 @@ const (
 // samples has a command, and after "=>" its output, for each rule.
 var samples = []string{
 	"git commit -m Fix => " + committed, "git revert HEAD => " + committed, "git merge topic => Merge made by the 'ort' strategy.",
-	"git reset --soft HEAD~1", "git push -q origin main", "git switch -c topic", "git rebase main", "git branch -D topic", "git worktree remove ../topic", "git init try", "git worktree add ../topic", "git clone a b",
+	"git reset --soft HEAD~1", "git push -q origin main", "git switch -c topic", "git rebase main", "git branch -D topic",
+	"git worktree remove ../topic", "git init try", "git worktree add ../topic", "git clone a b",
 	"jj commit -m Fix", "jj git push -b topic", "gt create -m Fix", "gt submit => topic: " + link + "pull/7 (created)",
 
 	"gh pr create => " + link + "pull/7", "glab mr create => " + link + "-/merge_requests/7", "gh pr merge 7", "glab mr merge 7",
@@ -29,7 +30,8 @@ var samples = []string{
 	"npm run deploy", "make deploy", "fly deploy", "gcloud run deploy",
 
 	"sed -i s/a/b/ a.go", "git mv a.go b.go", "git apply a.patch", "patch -p1", "git restore a.go", "git checkout -- a.go", "rm a.go", "cp a.go b.go",
-	"tee a.go", "Set-Content a.go x", `python3 -c 'open("a.go", "w")'`, "gofmt -w a.go", "ruff check --fix", "clang-format -i a.c", "black .", "cargo fmt",
+	"tee a.go", "Set-Content a.go x", `python3 -c 'open("a.go", "w")'`, "gofmt -w a.go",
+	"ruff check --fix", "clang-format -i a.c", "black .", "cargo fmt",
 	"go get x", "go mod tidy", "pnpm add x", "cargo add x", "uv add x",
 }
 
@@ -71,7 +73,8 @@ func TestEveryRuleBothWays(t *testing.T) {
 
 func TestTheGateSparesOnlyWhatFindsNothing(t *testing.T) {
 	for script, want := range map[string]bool{
-		"git status; echo done": false, "git add . && git diff -- a.go": false, `ls\ngit\tcommit`: true, `C:\tools\tee.exe a`: true, "go test ./... 2>&1 >/dev/null": false,
+		"git status; echo done": false, "git add . && git diff -- a.go": false, `ls\ngit\tcommit`: true,
+		`C:\tools\tee.exe a`: true, "go test ./... 2>&1 >/dev/null": false,
 		`echo "a -> b"`: false, `python3 -c 'print(open("f").read())'`: false,
 		"sed 's/a/b/;s/c/d/' -i a.go": true, "git \\\n commit": true, "GIT=git; $GIT commit": true, "git 2>&1 push": true,
 		`bash -c "ls; git push"`: true, "echo a >b.txt": true, "git -C $(a | b) commit": true,

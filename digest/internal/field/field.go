@@ -141,7 +141,8 @@ func LineHas(line []byte, marks ...string) bool {
 // message, a call or the mark of a turn, and so must not be passed over in silence.
 func LooksLikeConversation(kind string, rec Object) bool {
 	words := strings.ToLower(kind)
-	namesSpeech := ContainsAny(words, "user", "human", "assistant", "message", "msg", "reply", "prompt", "question", "tool_call", "toolcall", "tool_use")
+	namesSpeech := ContainsAny(words, "user", "human", "assistant", "message", "msg",
+		"reply", "prompt", "question", "tool_call", "toolcall", "tool_use")
 	speaks := func(v Object) bool {
 		role := First(v, "role", "speaker", "author").Str
 		return role == "user" || role == "assistant" || role == "human" ||

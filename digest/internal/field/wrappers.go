@@ -43,5 +43,6 @@ func IsInjected(text string) bool {
 	text = strings.TrimSpace(text)
 	isOnlyReminder := strings.HasPrefix(text, "<system-reminder") && DropElements(text, "system-reminder") == ""
 	return isOnlyReminder || strings.Contains(text, "_INTERNAL_INITIATOR") ||
-		HasAnyPrefix(text, "[SYSTEM DIRECTIVE", "[SYSTEM REMINDER", "[BACKGROUND TASK", "<task-notification", "<task_result", "<system_reminder", "<hook")
+		HasAnyPrefix(text, "[SYSTEM DIRECTIVE", "[SYSTEM REMINDER", "[BACKGROUND TASK",
+			"<task-notification", "<task_result", "<system_reminder", "<hook")
 }

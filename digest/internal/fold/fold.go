@@ -231,7 +231,8 @@ func (f *Fold) noteProblems() {
 		f.Problem("%d damaged or overlong records of its transcript were skipped", f.Damaged)
 	}
 	if f.unrecognised > 0 {
-		f.Problem("sweep does not know the form of %d of its records (agent version %s); a newer sweep may", f.unrecognised, cmp.Or(f.Version, "not recorded"))
+		f.Problem("sweep does not know the form of %d of its records (agent version %s); a newer sweep may",
+			f.unrecognised, cmp.Or(f.Version, "not recorded"))
 	}
 }
 

@@ -111,11 +111,13 @@ func FuzzParse(f *testing.F) {
 		if damaged || len(records) != 1 {
 			t.Fatalf("a valid object gave %d records, damaged: %v", len(records), damaged)
 		}
-		if raw, _ := records[0].find("a"); bytes.Count(line, []byte(`"a"`)) == 1 && !bytes.Contains(line, []byte(`\u`)) && !bytes.Equal(raw, fields["a"]) {
+		if raw, _ := records[0].find("a"); bytes.Count(line, []byte(`"a"`)) == 1 &&
+			!bytes.Contains(line, []byte(`\u`)) && !bytes.Equal(raw, fields["a"]) {
 			t.Fatalf("field a is %s, want %s", raw, fields["a"])
 		}
 		var want string
-		if raw, _ := records[0].find("a"); utf8.Valid(raw) && !bytes.Contains(raw, []byte(`\u`)) && json.Unmarshal(raw, &want) == nil && records[0].Str("a") != want {
+		if raw, _ := records[0].find("a"); utf8.Valid(raw) && !bytes.Contains(raw, []byte(`\u`)) &&
+			json.Unmarshal(raw, &want) == nil && records[0].Str("a") != want {
 			t.Fatalf("field a reads %q, want %q", records[0].Str("a"), want)
 		}
 	})

@@ -67,10 +67,13 @@ func TestClosing(t *testing.T) {
 
 func TestAQuestionComesWithWhatMakesItAnswerable(t *testing.T) {
 	for message, want := range map[string]Closing{
-		"Which do you want?\n\n- Redis\n- Postgres":                       {Questions: []Question{{"Which do you want?", []string{"Redis", "Postgres"}}}},
-		"Two ways:\n\n1. Retry\n2. Queue\n\nWhich is better?":             {Questions: []Question{{"Which is better?", []string{"Retry", "Queue"}}}},
-		"Option A: retry.\n\nOption B: queue.\n\nWhich do you prefer?":    {Questions: []Question{{"Which do you prefer?", []string{"Option A: retry.", "Option B: queue."}}}},
-		"Good catch! The total is rounded twice.\n\nWant me to fix that?": {Questions: []Question{{Text: "Want me to fix that?"}}, Context: "The total is rounded twice."},
+		"Which do you want?\n\n- Redis\n- Postgres": {Questions: []Question{{"Which do you want?",
+			[]string{"Redis", "Postgres"}}}},
+		"Two ways:\n\n1. Retry\n2. Queue\n\nWhich is better?": {Questions: []Question{{"Which is better?", []string{"Retry", "Queue"}}}},
+		"Option A: retry.\n\nOption B: queue.\n\nWhich do you prefer?": {Questions: []Question{{"Which do you prefer?",
+			[]string{"Option A: retry.", "Option B: queue."}}}},
+		"Good catch! The total is rounded twice.\n\nWant me to fix that?": {Questions: []Question{{Text: "Want me to fix that?"}},
+			Context: "The total is rounded twice."},
 	} {
 		if diff := cmp.Diff(want, Parse(message).Closing()); diff != "" {
 			t.Errorf("%q:\n%s", message, diff)

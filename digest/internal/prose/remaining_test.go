@@ -123,7 +123,8 @@ func TestARequestThatOnlyPoints(t *testing.T) {
 func TestAReplyThatOnlyConfirmsTheState(t *testing.T) {
 	for reply, want := range map[string]bool{
 		"Done.": true, "Done. You are on main.": true, "You are on main. Anything else?": true,
-		"": false, "It was Ann.": false, "You are on main. It was Ann.": false, "You are on main.\n\n```\nlog\n```": false, "On main" + strings.Repeat(" and on", 80): false,
+		"": false, "It was Ann.": false, "You are on main. It was Ann.": false,
+		"You are on main.\n\n```\nlog\n```": false, "On main" + strings.Repeat(" and on", 80): false,
 	} {
 		if ConfirmsState(reply) != want {
 			t.Errorf("%.40q: want %v", reply, want)

@@ -92,7 +92,8 @@ func Title(markdown string) string {
 
 func firstHeading(blocks []block) string {
 	for _, b := range blocks {
-		if title := strings.TrimPrefix(b.text(), "Plan: "); b.kind == heading && !strings.EqualFold(title, "plan") && !strings.EqualFold(title, "context") {
+		if title := strings.TrimPrefix(b.text(), "Plan: "); b.kind == heading &&
+			!strings.EqualFold(title, "plan") && !strings.EqualFold(title, "context") {
 			return title
 		}
 	}

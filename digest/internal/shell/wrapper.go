@@ -36,7 +36,8 @@ func Script(args []string) (string, Dialect) {
 	return strings.Join(args[flag+1:], " "), PowerShell
 }
 
-var dialects = map[string]Dialect{"bash": Bash, "sh": Bash, "zsh": Bash, "dash": Bash, "powershell": PowerShell, "pwsh": PowerShell, "cmd": PowerShell}
+var dialects = map[string]Dialect{"bash": Bash, "sh": Bash, "zsh": Bash, "dash": Bash,
+	"powershell": PowerShell, "pwsh": PowerShell, "cmd": PowerShell}
 
 // programOf names a program without its folder or ".exe".
 func programOf(arg string) string {
@@ -48,7 +49,8 @@ func programOf(arg string) string {
 }
 
 // runningVerbs are the arguments with which a program runs another.
-var runningVerbs = map[string]string{"uv": "run", "poetry": "run", "pnpm": "exec", "mise": "exec", "bundle": "exec", "python": "-m", "python3": "-m"}
+var runningVerbs = map[string]string{"uv": "run", "poetry": "run", "pnpm": "exec",
+	"mise": "exec", "bundle": "exec", "python": "-m", "python3": "-m"}
 
 // unwrap removes the programs that only run another, with their own options.
 func unwrap(args []string) []string {

@@ -107,5 +107,6 @@ func (r Resumer) Pattern() string {
 		posixCommand = "(?:" + r.Variable + "=" + posix + " )?" + posixCommand
 		powerCommand = `(?:\$env:` + r.Variable + "=" + power + "; )?" + powerCommand
 	}
-	return `^(?:(?:cd ` + posix + ` && )?` + posixCommand + `|` + powerCommand + `|cd -LiteralPath ` + power + `; if \(\$\?\) \{ ` + powerCommand + ` \})$`
+	return `^(?:(?:cd ` + posix + ` && )?` + posixCommand + `|` + powerCommand +
+		`|cd -LiteralPath ` + power + `; if \(\$\?\) \{ ` + powerCommand + ` \})$`
 }

@@ -36,7 +36,8 @@ type Hunk struct {
 var (
 	diffFlags  = []string{"--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=none", "--no-color"}
 	rawFlags   = append([]string{"--raw", "--root"}, diffFlags...)
-	patchFlags = append([]string{"--patch", "--unified=1", "--full-index", "--diff-algorithm=myers", "--indent-heuristic", "--submodule=short"}, diffFlags...)
+	patchFlags = append([]string{"--patch", "--unified=1", "--full-index", "--diff-algorithm=myers",
+		"--indent-heuristic", "--submodule=short"}, diffFlags...)
 )
 
 // readChanges reads the raw entries that start a list of fields, and returns the other fields.

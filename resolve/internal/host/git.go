@@ -205,7 +205,8 @@ func (h *Host) rulesOutGit(c Checkout) error {
 	return h.unreadableGitDir(c)
 }
 
-// isSharedIndexInUse reports whether a file is the shared part of a split index. That outlives the split, and the index then no longer has its hash.
+// isSharedIndexInUse reports whether a file is the shared part of a split index.
+// That outlives the split, and the index then no longer has its hash.
 func (h *Host) isSharedIndexInUse(file string) bool {
 	name, isShared := strings.CutPrefix(path.Base(file), "sharedindex.")
 	if !isShared {

@@ -100,7 +100,8 @@ func (g History) Newest(most int, tips, floor []string) ([]Commit, error) {
 
 // LocalSince lists, with their changes to these paths or else to all, the newest commits since a time on a local branch or on these heads.
 func (g History) LocalSince(most int, since time.Time, heads, paths []string) ([]Commit, error) {
-	return g.log(slices.Concat(rawFlags, []string{"--full-history", "--max-count=" + strconv.Itoa(most), sinceFlag(since), "--branches"}, heads), paths...)
+	return g.log(slices.Concat(rawFlags,
+		[]string{"--full-history", "--max-count=" + strconv.Itoa(most), sinceFlag(since), "--branches"}, heads), paths...)
 }
 
 // AllSince lists the commits that were made since a time on any branch, local or remote.

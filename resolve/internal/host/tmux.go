@@ -76,7 +76,8 @@ func (h *Host) Capture(p Pane) string {
 
 // EachPane lists every pane with the values of these tmux variables, such as a session's options.
 func (h *Host) EachPane(variables []string, visit func(p Pane, values []string)) {
-	names := slices.Concat([]string{"pane_id", "pane_pid", "session_name", "window_index", "pane_index", "session_attached"}, variables, []string{"pane_title"})
+	names := slices.Concat([]string{"pane_id", "pane_pid", "session_name", "window_index", "pane_index", "session_attached"},
+		variables, []string{"pane_title"})
 	sockets := h.sockets()
 	lists := make([]string, len(sockets))
 	var wg sync.WaitGroup

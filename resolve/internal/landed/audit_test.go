@@ -62,7 +62,8 @@ func TestUncommittedWork(t *testing.T) {
 		{"another's staged edit", one, func(w *world) { w.session("api").ship(); w.session("api").edit("b").run("git add b") }},
 		{"another's edit in its linked worktree", one, func(w *world) { w.session("wt").ship(); w.session("wt").edit("b") }},
 		{"another repository", one + " in peer", func(w *world) { w.session("wt").ship().edit("../peer/b") }},
-		{"a rebase", "a rebase is in progress", func(w *world) { w.session("wt").ship().run(`GIT_SEQUENCE_EDITOR="echo break >" git rebase -q -i HEAD`) }},
+		{"a rebase", "a rebase is in progress",
+			func(w *world) { w.session("wt").ship().run(`GIT_SEQUENCE_EDITOR="echo break >" git rebase -q -i HEAD`) }},
 
 		{"an old override", "held", func(w *world) { w.sh("api", "git update-index --skip-worktree b"); w.session("api").ship() }},
 		{"a new override", "git is told to overlook changes to some of its files", func(w *world) {
@@ -83,7 +84,8 @@ func TestUncommittedWork(t *testing.T) {
 			w.session("api").edit("a").run("git commit -m A a; git push")
 		}},
 		{"a change in a submodule", one + " in api/lib", func(w *world) { w.sh("api", addSubmodule); w.session("api").ship().then("touch lib/f") }},
-		{"an old change in a linked worktree's submodule", one + " in wt/lib", func(w *world) { w.sh("wt", addSubmodule+"; touch lib/f"); w.session("wt") }},
+		{"an old change in a linked worktree's submodule", one + " in wt/lib",
+			func(w *world) { w.sh("wt", addSubmodule+"; touch lib/f"); w.session("wt") }},
 		{"a commit in a submodule", "1 unpushed commit in api/lib", func(w *world) {
 			w.sh("api", addSubmodule)
 			w.session("api").then("cd lib; touch f; commit").ship()
@@ -91,11 +93,13 @@ func TestUncommittedWork(t *testing.T) {
 		{"a submodule's new commit, pushed", one + " in api", func(w *world) { w.sh("api", addSubmodule); w.session("api/lib").ship() }},
 
 		{"its stash", "a stash made since it began", func(w *world) { w.session("wt").ship().edit("b").run("git stash") }},
-		{"a stash on a branch that it left", "a stash made since it began", func(w *world) { w.session("wt").then("echo x >b; git stash; git checkout -qb next").ship() }},
+		{"a stash on a branch that it left", "a stash made since it began",
+			func(w *world) { w.session("wt").then("echo x >b; git stash; git checkout -qb next").ship() }},
 		{"a stash that names no branch", "a stash made since it began", func(w *world) {
 			w.session("wt").ship().then("echo x >b; git stash store -m autostash $(git stash create); git checkout b")
 		}},
-		{"another worktree's stash, before a commit of its own", "held", func(w *world) { w.session("wt").then("cd ../api; echo x >b; git stash").ship() }},
+		{"another worktree's stash, before a commit of its own", "held",
+			func(w *world) { w.session("wt").then("cd ../api; echo x >b; git stash").ship() }},
 		{"an old stash, and another worktree's", "held", func(w *world) {
 			w.sh("wt", "echo x >b; git stash")
 			w.session("wt").ship().then("cd ../api; echo x >b; git stash")
@@ -140,14 +144,16 @@ func TestEditedFiles(t *testing.T) {
 		{"committed by its owner, and squashed", "held", func(w *world) {
 			w.session("wt").edit("a").then("commit; echo x >>a; commit; git push -q origin HEAD; squash")
 		}},
-		{"committed by its owner on a branch that is not pushed", "1 unpushed commit", func(w *world) { w.session("api").edit("a").then("git checkout -qb side; commit; git checkout -q main") }},
+		{"committed by its owner on a branch that is not pushed", "1 unpushed commit",
+			func(w *world) { w.session("api").edit("a").then("git checkout -qb side; commit; git checkout -q main") }},
 		{"committed on a detached HEAD", "held", func(w *world) {
 			w.session("wt").edit("a").then("git checkout -q --detach; commit; git push -q origin HEAD:refs/heads/topic")
 		}},
 		{"wiped", lost, func(w *world) {
 			w.session("api").edit("a").then("git checkout -q a; peer 'echo x >a; commit; git push -q'")
 		}},
-		{"committed by its owner, beside a commit of its own", "held", func(w *world) { w.session("api").edit("b").run("commit").edit("a").then("commit; git push -q") }},
+		{"committed by its owner, beside a commit of its own", "held",
+			func(w *world) { w.session("api").edit("b").run("commit").edit("a").then("commit; git push -q") }},
 		{"committed by its owner and not pushed, after a commit of its own", "1 unpushed commit", func(w *world) {
 			w.session("api").ship().edit("a").then("git checkout -qb side; commit; git checkout -q main")
 		}},
@@ -156,7 +162,8 @@ func TestEditedFiles(t *testing.T) {
 			s.in("peer").edit("b").run("commit; git push -q")
 			s.cwd = "api"
 		}},
-		{"two wiped", "no later commit holds its edits of b and 1 other file", func(w *world) { w.session("api").edit("a").edit("b").then("git checkout -q .") }},
+		{"two wiped", "no later commit holds its edits of b and 1 other file",
+			func(w *world) { w.session("api").edit("a").edit("b").then("git checkout -q .") }},
 		{"wiped after an earlier commit", lost, func(w *world) { w.session("api").ship().edit("a").then("git checkout -q a") }},
 		{"undone", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Undone = true }},
 		{"perhaps not changed", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Doubtful = true }},
@@ -164,8 +171,10 @@ func TestEditedFiles(t *testing.T) {
 			w.session("api").edit("a").edit("a").run("git checkout -q a").work.Edits[0].Doubtful = true
 		}},
 		{"left out of its next commit", "held", func(w *world) { w.session("api").edit("b").run("git checkout -q b").ship() }},
-		{"in an unknown folder", "it changed files in a folder that its transcript does not name", func(w *world) { w.session("api").ship().work.Edits[0].Path = "$DIR/a" }},
-		{"wiped, in a transcript with no times", lost, func(w *world) { w.session("api").edit("a").then("git checkout -q a").work.Edits[0].At = time.Time{} }},
+		{"in an unknown folder", "it changed files in a folder that its transcript does not name",
+			func(w *world) { w.session("api").ship().work.Edits[0].Path = "$DIR/a" }},
+		{"wiped, in a transcript with no times", lost,
+			func(w *world) { w.session("api").edit("a").then("git checkout -q a").work.Edits[0].At = time.Time{} }},
 		{"left out of a subagent's commit, which is told of first", "held", func(w *world) {
 			s := w.session("api").ship().edit("b").run("git checkout -q b").ship()
 			slices.Reverse(s.work.Done)
@@ -183,11 +192,13 @@ func TestEditedFiles(t *testing.T) {
 func TestTheFateOfEachFile(t *testing.T) {
 	w := newWorld(t)
 	s := w.session("api").edit("../notes").edit(".git/description").edit("out/results").edit("b").edit("d/f").run("git rm -q --cached b; echo b >>.gitignore").ship()
-	s.work.Edits = append(s.work.Edits, digest.Edit{Path: w.path("api/d/*"), Pattern: true, Doubtful: true}, digest.Edit{Path: w.path("api/e/*"), Pattern: true, Doubtful: true},
+	s.work.Edits = append(s.work.Edits, digest.Edit{Path: w.path("api/d/*"), Pattern: true, Doubtful: true},
+		digest.Edit{Path: w.path("api/e/*"), Pattern: true, Doubtful: true},
 		digest.Edit{Path: w.path("undone"), Undone: true})
 	reading, footprints := w.read()
 	got := strings.ReplaceAll(fmt.Sprint(reading.Audit(footprints[0], ToClose).Files), w.dir+"/", "")
-	if want := fmt.Sprint(map[string]Fate{"notes": Unkept, "api/.git/description": Unkept, "api/out/results": Unkept, "api/b": Unkept, "api/a": OnRemote, "api/d/f": OnRemote, "api/d/*": OnRemote}); got != want {
+	if want := fmt.Sprint(map[string]Fate{"notes": Unkept, "api/.git/description": Unkept, "api/out/results": Unkept,
+		"api/b": Unkept, "api/a": OnRemote, "api/d/f": OnRemote, "api/d/*": OnRemote}); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
 }

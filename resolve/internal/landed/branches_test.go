@@ -48,9 +48,11 @@ func TestWhichBranchesAreListed(t *testing.T) {
 		}},
 		{"a main checkout with its owner's notes", idle, func(w *world) { w.session("api").ship().then("echo x >>a; touch notes") }},
 		{"a main checkout with a session's edit", "main uncommitted 0/0 [a], " + idle, func(w *world) { w.session("api").edit("a").then("echo x >>a") }},
-		{"a main checkout with an edit that a commit left out", "main uncommitted 0/0 [a], " + idle, func(w *world) { w.session("api").edit("a").then("git commit -q --allow-empty -m Other; git push -q") }},
+		{"a main checkout with an edit that a commit left out", "main uncommitted 0/0 [a], " + idle,
+			func(w *world) { w.session("api").edit("a").then("git commit -q --allow-empty -m Other; git push -q") }},
 		{"a main checkout with a commit", "main uncommitted 1/1 [a notes], " + idle, func(w *world) { w.sh("api", "echo x >a; commit; touch notes") }},
-		{"a main checkout on an old, pushed branch", idle, func(w *world) { w.clock = now.Add(-20 * day); w.sh("api", "git checkout -qb old; "+pushed) }},
+		{"a main checkout on an old, pushed branch", idle,
+			func(w *world) { w.clock = now.Add(-20 * day); w.sh("api", "git checkout -qb old; "+pushed) }},
 		{"a main checkout with a change that a formatter may have made", idle, func(w *world) {
 			w.session("api").edit("a").then("git commit -q --allow-empty -m Other; git push -q").work.Edits[0].Doubtful = true
 		}},
@@ -100,7 +102,8 @@ func TestWhatKeepsAMergedWorktree(t *testing.T) {
 		{"the default branch", "it is on the default branch", after("git -C ../api checkout -q --detach; git checkout -q main")},
 		{"a bisect", "a bisect is in progress", after("git bisect start")},
 		{"an override", "git is told to overlook changes to b", after("git update-index --skip-worktree b")},
-		{"a submodule", "the repository of a submodule would go with it", after("git reset -q --hard origin/main; " + addSubmodule + "; git push -q origin HEAD:main")},
+		{"a submodule", "the repository of a submodule would go with it",
+			after("git reset -q --hard origin/main; " + addSubmodule + "; git push -q origin HEAD:main")},
 		{"a recent move", "it was in use lately", func(w *world) { w.clock = now.Add(-day / 2); w.sh("wt", "git checkout -q --detach") }},
 		{"an expired reflog", "removable", after("git reflog expire --expire=all --all")},
 	}, func(w *world) string {
@@ -176,7 +179,8 @@ type history struct {
 // commit writes a file on a branch, and returns the commit's mark.
 func (h *history) commit(ref, from, subject, file string, lines []string) string {
 	h.commits++
-	_, _ = fmt.Fprintf(h, "commit %s\nmark :%d\ncommitter Dev <dev@example.com> %d +0000\ndata <<END\n%s\nEND\n", ref, h.commits, now.Add(-day).Unix()+int64(h.commits), subject)
+	_, _ = fmt.Fprintf(h, "commit %s\nmark :%d\ncommitter Dev <dev@example.com> %d +0000\ndata <<END\n%s\nEND\n",
+		ref, h.commits, now.Add(-day).Unix()+int64(h.commits), subject)
 	_, _ = fmt.Fprintf(h, "from %s\nM 644 inline %s\ndata <<END\n%s\nEND\n", from, file, strings.Join(lines, "\n"))
 	return fmt.Sprint(":", h.commits)
 }

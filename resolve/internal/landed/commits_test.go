@@ -18,9 +18,11 @@ func TestCommits(t *testing.T) {
 	play(t, []story{
 		{"unpushed", one, func(w *world) { w.session("wt").edit("a").run("commit") }},
 		{"older than the session", "2 unpushed commits", func(w *world) { w.sh("wt", "echo x >a; commit; echo x >b; commit"); w.session("wt") }},
-		{"a colleague's with its subject", one, func(w *world) { w.session("wt").edit("a").run("commit").then("peer 'echo x >a; commit; git push -q'") }},
+		{"a colleague's with its subject", one,
+			func(w *world) { w.session("wt").edit("a").run("commit").then("peer 'echo x >a; commit; git push -q'") }},
 		{"squashed", "held", func(w *world) { w.session("wt").ship().ship().then("squash") }},
-		{"amended before the squash, and not pushed", one, func(w *world) { w.session("wt").ship().edit("a").run("git commit -a --amend --no-edit").then("squash") }},
+		{"amended before the squash, and not pushed", one,
+			func(w *world) { w.session("wt").ship().edit("a").run("git commit -a --amend --no-edit").then("squash") }},
 		{"squashed, and its branch deleted", "held", func(w *world) {
 			w.session("wt").ship().ship().then("squash; git checkout -q --detach main; git branch -qD topic")
 		}},
@@ -110,7 +112,8 @@ func TestCommits(t *testing.T) {
 			w.session("wt").run(elsewhere).then("git branch -D side").discarded(digest.Discard{Kind: digest.RemovedWorktree, What: "side"}).ship()
 		}},
 		{"dropped by somebody else as it deleted a branch", lost, func(w *world) {
-			w.session("wt").edit("b").run("commit").then("git reset -q --hard HEAD~").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "old"}).ship()
+			w.session("wt").edit("b").run("commit").then("git reset -q --hard HEAD~").discarded(digest.Discard{Kind: digest.DeletedBranch,
+				What: "old"}).ship()
 		}},
 		{"amended in another worktree", "held", func(w *world) {
 			w.session("wt").run(elsewhere).then("cd ../api; git checkout -q side; echo y >b; git commit -qa --amend -m Mine; git push -q origin side; git checkout -q main")
@@ -119,13 +122,16 @@ func TestCommits(t *testing.T) {
 			w.session("wt").edit("a").run("commit").then("git reset -q --hard HEAD~; echo x >b; commit Other; git push -q origin HEAD")
 		}},
 		{"forgotten by git, beside an older commit with its subject", "no inspected repository has 1 of its commits", func(w *world) {
-			w.session("wt").then("peer 'echo x >a; commit Round; git push -q'").then("true").did(digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Round"})
+			w.session("wt").then("peer 'echo x >a; commit Round; git push -q'").then("true").did(digest.Work{Kind: digest.Commit,
+				Hash: "1234567", Text: "Round"})
 		}},
 		{"forgotten by git, beside an older squash with its subject", "no inspected repository has 1 of its commits", func(w *world) {
-			w.session("wt").then(`peer 'echo x >a; commit "Round (#7)"; git push -q'`).then("true").did(digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Round"})
+			w.session("wt").then(`peer 'echo x >a; commit "Round (#7)"; git push -q'`).then("true").did(digest.Work{Kind: digest.Commit,
+				Hash: "1234567", Text: "Round"})
 		}},
 		{"forgotten by git, and listed in a squash", "held", func(w *world) {
-			w.session("wt").did(digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Round"}).then(`peer 'git commit -q --allow-empty -m All -m "* Round"; git push -q'`)
+			w.session("wt").did(digest.Work{Kind: digest.Commit, Hash: "1234567",
+				Text: "Round"}).then(`peer 'git commit -q --allow-empty -m All -m "* Round"; git push -q'`)
 		}},
 		{"its branch deleted by somebody else", lost, func(w *world) {
 			w.session("wt").run(elsewhere).then("git branch -D side").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "other"}).ship()
@@ -141,8 +147,10 @@ func TestCommits(t *testing.T) {
 			w.sh("wt", "git remote remove origin; git checkout -q --detach")
 			w.session("wt").edit("a").run("commit")
 		}},
-		{"with no remote, and no edit", "committed", func(w *world) { w.sh("wt", "git remote remove origin"); w.session("wt").run("echo x >a; commit") }},
-		{"with no remote, by its owner", "committed", func(w *world) { w.sh("wt", "git remote remove origin"); w.session("wt").edit("a").then("commit") }},
+		{"with no remote, and no edit", "committed",
+			func(w *world) { w.sh("wt", "git remote remove origin"); w.session("wt").run("echo x >a; commit") }},
+		{"with no remote, by its owner", "committed",
+			func(w *world) { w.sh("wt", "git remote remove origin"); w.session("wt").edit("a").then("commit") }},
 		{"with no remote, squashed and its branch deleted", "committed", func(w *world) {
 			w.sh("wt", "git remote remove origin")
 			w.session("wt").edit("a").run("commit").then("git checkout -q --detach; cd ../api; git merge --squash topic; commit Squash; git branch -D topic")
@@ -260,7 +268,8 @@ func TestPushesOfWhichGitKeepsNoRecord(t *testing.T) {
 		}},
 		{"a later commit with the subject of a quiet one", "2 unpushed commits", func(w *world) {
 			w.sh("wt", narrow)
-			w.session("wt").then("echo x >a; commit").did(digest.Work{Kind: digest.Commit, Text: "Work"}).run("git push origin topic").then("echo y >a; commit")
+			w.session("wt").then("echo x >a; commit").did(digest.Work{Kind: digest.Commit,
+				Text: "Work"}).run("git push origin topic").then("echo y >a; commit")
 		}},
 	}, verdict)
 }

@@ -68,7 +68,9 @@ func hunksOf(changes []host.Change) (map[host.Blobs][]host.Hunk, error) {
 
 func comparisonOf(branch, ref string) comparison {
 	ours, theirs := changes(branch), changes(ref)
-	c := comparison{hunks: hunksOf, steps: func() (changesByFile, error) { return ours, nil }, theirs: func(file string) []host.Change { return theirs[file] }}
+	c := comparison{hunks: hunksOf, steps: func() (changesByFile, error) {
+		return ours, nil
+	}, theirs: func(file string) []host.Change { return theirs[file] }}
 	for file, steps := range ours {
 		if whole := (host.Change{File: file, Old: steps[0].Old, New: steps[len(steps)-1].New}); whole.Old != whole.New {
 			c.whole = append(c.whole, whole)
@@ -103,7 +105,8 @@ func TestWhatARefHolds(t *testing.T) {
 		{"the same line in another place", "f:abcde>aXbcde", "f:abcde>abcdXe", false},
 		{"more hunks than ours", "f:abcde>Abcde", "f:abcde>AbcdE", false},
 		{"a commit after the squash", "f:abcde>Abcde>AbCde", "f:abcde>Abcde", false},
-		{"a change that was made, undone and made again, of which two were taken", "f:abcde>Abcde>AbCde>Abcde>AbCde", "f:abcde>abcdE>AbcdE>AbCdE>AbcdE", false},
+		{"a change that was made, undone and made again, of which two were taken",
+			"f:abcde>Abcde>AbCde>Abcde>AbCde", "f:abcde>abcdE>AbcdE>AbCdE>AbcdE", false},
 		{"a file that was changed back after the squash", "f:a>b g:abc>Abc>abc", "f:a>b g:abc>Abc", false},
 		{"steps with a merge between them", "f:abcde>Abcde|AbXde>AbXDe", "f:abcde>abcdE>AbcdE>AbcDE", false},
 		{"steps that a merge followed", "f:abcde>Abcde>AbCde|AbCdX>AbCdX", "f:abcde>abcdE>AbcdE>AbCdE", false},
@@ -125,13 +128,15 @@ func TestPastABoundOrAFailureNothingIsHeld(t *testing.T) {
 	for i := range mostFilesByLines + 1 {
 		branch, ref = branch+fmt.Sprintf(" f%d:abcde>Abcde", i), ref+fmt.Sprintf(" f%d:abcde>abcdE>AbcdE", i)
 	}
-	noHunks, noSteps, noUndoing := comparisonOf("f:abc>Abc", "f:abc>abC>AbC"), comparisonOf("f:a>b", "f:a>b"), comparisonOf("f:a>b g:a>b>a", "f:a>b g:a>c")
+	noHunks, noSteps, noUndoing := comparisonOf("f:abc>Abc", "f:abc>abC>AbC"),
+		comparisonOf("f:a>b", "f:a>b"), comparisonOf("f:a>b g:a>b>a", "f:a>b g:a>c")
 	noHunks.hunks = func([]host.Change) (map[host.Blobs][]host.Hunk, error) { return nil, errors.New("missing") }
 	noSteps.steps = func() (changesByFile, error) { return nil, errors.New("missing") }
 	noUndoing.hunks = noHunks.hunks
 	for name, c := range map[string]comparison{
-		"many files": comparisonOf(branch, ref), "a busy file": comparisonOf("f:abcde>Abcde", "f:abcde"+strings.Repeat(">abcdE>abcde", mostRivals)+">abcdE>AbcdE"),
-		"no hunks": noHunks, "no steps": noSteps, "no hunks of what was undone": noUndoing,
+		"many files":  comparisonOf(branch, ref),
+		"a busy file": comparisonOf("f:abcde>Abcde", "f:abcde"+strings.Repeat(">abcdE>abcde", mostRivals)+">abcdE>AbcdE"),
+		"no hunks":    noHunks, "no steps": noSteps, "no hunks of what was undone": noUndoing,
 	} {
 		if matches, err := c.holds(); len(matches) > 0 || err == nil {
 			t.Errorf("%s: got %v, %v", name, matches, err)
@@ -141,9 +146,11 @@ func TestPastABoundOrAFailureNothingIsHeld(t *testing.T) {
 
 func TestALine(t *testing.T) {
 	g := graph{}
-	g.add([]host.Commit{{Hash: "merge", Parents: []string{"b", "main2"}}, {Hash: "b", Parents: []string{"a"}}, {Hash: "a", Parents: []string{"main1"}}, {Hash: "c", Parents: []string{"a"}}})
+	g.add([]host.Commit{{Hash: "merge", Parents: []string{"b", "main2"}}, {Hash: "b", Parents: []string{"a"}},
+		{Hash: "a", Parents: []string{"main1"}}, {Hash: "c", Parents: []string{"a"}}})
 	for want, l := range map[string]line{
-		"[a b merge] [main1 main2]": g.reach("merge"), "[a b c] [main1]": g.reach("b", "c"), "[b] [a]": g.walk(g.reach("c"), "b"), "[] [main1]": g.reach("main1", "main1"),
+		"[a b merge] [main1 main2]": g.reach("merge"), "[a b c] [main1]": g.reach("b", "c"),
+		"[b] [a]": g.walk(g.reach("c"), "b"), "[] [main1]": g.reach("main1", "main1"),
 	} {
 		if got := fmt.Sprint(l.hashes(), l.bases); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -153,8 +160,10 @@ func TestALine(t *testing.T) {
 
 func TestTheDefaultBranch(t *testing.T) {
 	for names, want := range map[string]string{
-		"origin/HEAD>origin/develop origin/develop origin/main": "origin/develop", "origin/master origin/main": "origin/main", "origin/master": "origin/master",
-		"origin/main upstream/master fork/main": "origin/main upstream/master", "only/main": "only/main", "one/main two/main": "", "origin/trunk": "", "": "refs/heads/mine",
+		"origin/HEAD>origin/develop origin/develop origin/main": "origin/develop",
+		"origin/master origin/main":                             "origin/main", "origin/master": "origin/master",
+		"origin/main upstream/master fork/main": "origin/main upstream/master", "only/main": "only/main",
+		"one/main two/main": "", "origin/trunk": "", "": "refs/heads/mine",
 	} {
 		refs := map[string]host.Ref{"refs/heads/mine": {Name: "refs/heads/mine"}}
 		for entry := range strings.FieldsSeq(names) {
@@ -173,8 +182,9 @@ func TestTheDefaultBranch(t *testing.T) {
 
 func TestWhatARefspecCovers(t *testing.T) {
 	for refspec, want := range map[string]bool{
-		"+refs/heads/*:refs/remotes/origin/*": true, "refs/heads/topic:refs/remotes/origin/topic": true, "+refs/heads/main:refs/remotes/origin/main": false,
-		"+refs/heads/*:refs/heads/*": false, "+refs/heads/team/*:refs/remotes/origin/*": false, "+refs/heads/*-fix:refs/remotes/origin/*": false,
+		"+refs/heads/*:refs/remotes/origin/*": true, "refs/heads/topic:refs/remotes/origin/topic": true,
+		"+refs/heads/main:refs/remotes/origin/main": false,
+		"+refs/heads/*:refs/heads/*":                false, "+refs/heads/team/*:refs/remotes/origin/*": false, "+refs/heads/*-fix:refs/remotes/origin/*": false,
 	} {
 		if covers(refspec, "refs/heads/topic") != want {
 			t.Errorf("%s: want %v", refspec, want)
@@ -185,9 +195,11 @@ func TestWhatARefspecCovers(t *testing.T) {
 func TestTheLastRewrite(t *testing.T) {
 	// Each move is "HASH ACTION". The hashes that start with "c" have the commit.
 	for log, want := range map[string]string{
-		"c commit, x commit (amend)": "x", "c commit, x reset, y commit": "y", "c commit, x reset, y checkout": "", "c commit, x reset": "", "c commit, x rebase (finish)": "x",
-		"c commit, m pull --rebase (start), x pull --rebase (pick), y pull --rebase (finish)": "y", "c commit, x commit (amend), c2 reset, y commit (amend)": "y",
-		"c commit, m rebase (start), c rebase (abort), x checkout, y rebase (finish)": "", "c commit, m rebase (start)": "",
+		"c commit, x commit (amend)": "x", "c commit, x reset, y commit": "y", "c commit, x reset, y checkout": "",
+		"c commit, x reset": "", "c commit, x rebase (finish)": "x",
+		"c commit, m pull --rebase (start), x pull --rebase (pick), y pull --rebase (finish)": "y",
+		"c commit, x commit (amend), c2 reset, y commit (amend)":                              "y",
+		"c commit, m rebase (start), c rebase (abort), x checkout, y rebase (finish)":         "", "c commit, m rebase (start)": "",
 		"c commit, x checkout, y commit (amend)": "", "c commit, c2 commit, c3 commit (amend)": "",
 	} {
 		var moves []host.Move

@@ -54,21 +54,25 @@ func TestContests(t *testing.T) {
 		{"neighbouring lines", same, both(line(9, "x")+"commit", "main", line(10, "y")+"commit")},
 		{"a line between", apart, both(line(9, "x")+"commit", "main", line(11, "y")+"commit")},
 		{"the same hunk", apart, both(line(9, "x")+"commit", "main", line(9, "x")+"true")},
-		{"two versions of the file", apart, both(line(9, "x")+"commit; peer '"+line(20, "z")+"commit; git push -q'", "origin/main", line(9, "y")+"commit")},
+		{"two versions of the file", apart,
+			both(line(9, "x")+"commit; peer '"+line(20, "z")+"commit; git push -q'", "origin/main", line(9, "y")+"commit")},
 		{"a new file in both", "c[other! topic!]", both("echo x >c; commit", "main", "echo y >c")},
 		{"a lock file", "go.sum[other topic]", both("echo x >go.sum", "main", "echo y >go.sum")},
 		{"different files", "", both("echo x >a", "main", "echo y >b")},
 		{"one is merged", "", both(line(9, "x")+"commit; git push -q origin HEAD; squash", "main", line(9, "y")+"commit")},
 		{"a part of one has landed", "", both(line(9, "x")+"commit; git push -q origin HEAD; squash; echo x >a; commit", "main", line(9, "y")+"commit")},
-		{"a part of one has landed, and it changes the file again", apart, both(line(9, "x")+"commit; git push -q origin HEAD; squash; "+line(20, "z")+"true", "main", line(2, "y")+"commit")},
+		{"a part of one has landed, and it changes the file again", apart,
+			both(line(9, "x")+"commit; git push -q origin HEAD; squash; "+line(20, "z")+"true", "main", line(2, "y")+"commit")},
 		{"inherited, and both change it further", same, both(line(1, "x")+"commit; "+line(9, "x")+"true", "topic", line(9, "y")+"true")},
-		{"deleted in both, as main once did", "b[other topic]", both("git rm -q b; commit Ours; peer 'git rm -q b; commit; echo x >b; commit; git push -q'; echo x >a; commit", "main", "echo y >c; git rm -q b; commit")},
+		{"deleted in both, as main once did", "b[other topic]",
+			both("git rm -q b; commit Ours; peer 'git rm -q b; commit; echo x >b; commit; git push -q'; echo x >a; commit", "main", "echo y >c; git rm -q b; commit")},
 		{"one that git cannot read", "", both(line(9, "x")+"commit", "main", line(9, "y")+"commit; echo x >../api/.git/worktrees/other/index")},
 		{"inherited", "", both(line(9, "x")+"commit", "topic", "echo y >b; commit")},
 		{"inherited and changed again", "", both(line(9, "x")+"commit", "topic", line(9, "y")+"commit")},
 		{"inherited, and both went on", same, both(line(1, "x")+"commit; "+line(9, "x")+"commit", "topic~", line(9, "y")+"commit")},
 		{"inherited, and changed again by the parent", "", both(line(1, "x")+"commit; "+line(9, "x")+"true", "topic", "echo y >b; commit")},
-		{"a stack and a stranger", "long[third! topic!]", both(line(9, "x")+"commit", "topic", "echo y >b; commit; git checkout -qb third main; "+line(9, "y")+"commit")},
+		{"a stack and a stranger", "long[third! topic!]",
+			both(line(9, "x")+"commit", "topic", "echo y >b; commit; git checkout -qb third main; "+line(9, "y")+"commit")},
 		{"lines apart, uncommitted", apart, both(line(9, "x")+"true", "main", line(20, "y")+"true")},
 		{"two files", "a[other! topic!] " + apart, both(line(9, "x")+"echo x >a; commit", "main", line(20, "y")+"echo y >a; commit")},
 	}, contests)
@@ -108,7 +112,8 @@ func TestABranchDoesNotClashWithItself(t *testing.T) {
 }
 
 func TestRoutineFiles(t *testing.T) {
-	for file, want := range map[string]bool{"docs/CHANGELOG.md": true, "Cargo.lock": true, "web/package-lock.json": true, "go.sum": true, "lock.go": false} {
+	for file, want := range map[string]bool{"docs/CHANGELOG.md": true, "Cargo.lock": true,
+		"web/package-lock.json": true, "go.sum": true, "lock.go": false} {
 		if isRoutine(file) != want {
 			t.Errorf("%s: want %v", file, want)
 		}

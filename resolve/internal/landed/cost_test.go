@@ -76,15 +76,19 @@ func (w *world) runsOfGit(ask func(*Reading, []*Footprint)) string {
 func TestWhatAnAuditCosts(t *testing.T) {
 	play(t, []story{
 		{"an uncommitted edit", "config:1 status:1", func(w *world) { w.session("wt").edit("a") }},
-		{"no work, beside an old stash", "config:1 for-each-ref:1 ls-files:1 status:2", func(w *world) { w.sh("wt", "echo x >b; git stash"); w.session("wt") }},
-		{"a file that it made and removed", "config:1 for-each-ref:1 log:1 ls-files:1 status:1", func(w *world) { w.session("api").edit("f").run("rm f").work.Edits[0].Undone = true }},
+		{"no work, beside an old stash", "config:1 for-each-ref:1 ls-files:1 status:2",
+			func(w *world) { w.sh("wt", "echo x >b; git stash"); w.session("wt") }},
+		{"a file that it made and removed", "config:1 for-each-ref:1 log:1 ls-files:1 status:1",
+			func(w *world) { w.session("api").edit("f").run("rm f").work.Edits[0].Undone = true }},
 		{"two commits on the default branch", "config:1 for-each-ref:1 log:4 ls-files:1 status:1", func(w *world) { w.session("api").ship().ship() }},
 		{"two commits on a pushed branch", "config:1 for-each-ref:1 log:4 ls-files:1 status:2", func(w *world) { w.session("wt").ship().ship() }},
 		{"three commits, squashed", "config:2 diff-tree:1 for-each-ref:1 log:7 ls-files:1 merge-base:1 status:2", func(w *world) {
 			w.session("wt").edit("b").ship().ship().ship().then("squash; git checkout -q --detach main; git branch -qD topic")
 		}},
-		{"a push of which git keeps no record", "config:2 for-each-ref:1 log:4 ls-files:1 status:2", func(w *world) { w.session("wt").edit("a").run("commit; git push origin HEAD:refs/for/main") }},
-		{"commits in two repositories", "config:1 for-each-ref:2 log:6 ls-files:2 status:3", func(w *world) { w.session("wt").ship().in("peer").edit("b").run("commit; git push") }},
+		{"a push of which git keeps no record", "config:2 for-each-ref:1 log:4 ls-files:1 status:2",
+			func(w *world) { w.session("wt").edit("a").run("commit; git push origin HEAD:refs/for/main") }},
+		{"commits in two repositories", "config:1 for-each-ref:2 log:6 ls-files:2 status:3",
+			func(w *world) { w.session("wt").ship().in("peer").edit("b").run("commit; git push") }},
 	}, func(w *world) string {
 		return w.runsOfGit(func(r *Reading, footprints []*Footprint) { r.Audit(footprints[0], ToClose) })
 	})
@@ -93,7 +97,8 @@ func TestWhatAnAuditCosts(t *testing.T) {
 func TestWhatATraceCosts(t *testing.T) {
 	play(t, []story{
 		{"no work", "config:1 status:1", func(w *world) { w.session("wt").run("true") }},
-		{"two files in one commit", "config:1 diff-tree:1 for-each-ref:1 log:7 merge-base:1 status:1", func(w *world) { w.session("wt").edit("b").ship() }},
+		{"two files in one commit", "config:1 diff-tree:1 for-each-ref:1 log:7 merge-base:1 status:1",
+			func(w *world) { w.session("wt").edit("b").ship() }},
 	}, func(w *world) string {
 		return w.runsOfGit(func(r *Reading, footprints []*Footprint) { _, _ = r.Trace(footprints[0]) })
 	})
@@ -105,8 +110,10 @@ func TestWhatTheBranchesCost(t *testing.T) {
 			w.clock = now.Add(-20 * day)
 			w.sh("api", "git checkout -qb old; echo x >a; commit; git checkout -q main")
 		}},
-		{"two branches on different files", "config:1 diff-tree:2 for-each-ref:1 log:3 merge-base:1 status:3", both("echo x >a; commit", "main", "echo y >b; commit")},
-		{"two branches on one file", "config:1 diff-tree:4 for-each-ref:1 log:3 merge-base:1 status:3", both("echo x >a; commit", "main", "echo y >a; commit")},
+		{"two branches on different files", "config:1 diff-tree:2 for-each-ref:1 log:3 merge-base:1 status:3",
+			both("echo x >a; commit", "main", "echo y >b; commit")},
+		{"two branches on one file", "config:1 diff-tree:4 for-each-ref:1 log:3 merge-base:1 status:3",
+			both("echo x >a; commit", "main", "echo y >a; commit")},
 		{"a stack", "config:1 diff-tree:2 for-each-ref:1 log:4 merge-base:1 status:3", both("echo x >a; commit", "topic", "echo y >b; commit")},
 	}, func(w *world) string {
 		w.session("api")

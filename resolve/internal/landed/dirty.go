@@ -67,7 +67,8 @@ func explains(edits []Edit, written time.Time) bool {
 	return slices.ContainsFunc(edits, func(e Edit) bool { return !e.Doubtful && written.Sub(e.At).Abs() < clockSlack })
 }
 
-// written returns when a file of a checkout last changed, or zero. A repository within it goes by its HEAD, or by its newest file if it is untracked.
+// written returns when a file of a checkout last changed, or zero.
+// A repository within it goes by its HEAD, or by its newest file if it is untracked.
 func (r *Reading) written(c host.Checkout, name string) (newest time.Time) {
 	file := host.Join(c.Worktree, name)
 	info, err := fs.Lstat(r.host.Files, file)

@@ -38,7 +38,8 @@ func TestAFailureThatIsKeptProvesNothing(t *testing.T) {
 	w.sh("wt", "git config remote.origin.fetch +refs/heads/main:refs/remotes/origin/main; echo x >b; commit")
 	w.session("wt").ship()
 	reading, footprints := w.read()
-	r, main, older := reading.repositoryOf(footprints[0].Own), strings.TrimSpace(w.sh("wt", "git rev-parse main")), strings.TrimSpace(w.sh("wt", "git rev-parse HEAD~"))
+	r, main, older := reading.repositoryOf(footprints[0].Own), strings.TrimSpace(w.sh("wt", "git rev-parse main")),
+		strings.TrimSpace(w.sh("wt", "git rev-parse HEAD~"))
 	proofs := func() string { return fmt.Sprint(r.isReached(main), r.merged(main).held, r.wasSent(older, footprints)) }
 	_ = r.use(func() {
 		before := proofs()

@@ -12,7 +12,8 @@ func TestASessionThatRemovedItsWorktree(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	for discard, want := range map[digest.Discard]bool{
-		{Kind: digest.RemovedWorktree, What: w.path("wt")}: true, {Kind: digest.RemovedWorktree, What: w.path("other")}: false, {Kind: digest.DeletedBranch, What: w.path("wt")}: false,
+		{Kind: digest.RemovedWorktree, What: w.path("wt")}: true, {Kind: digest.RemovedWorktree, What: w.path("other")}: false,
+		{Kind: digest.DeletedBranch, What: w.path("wt")}: false,
 	} {
 		w.sessions = nil
 		w.session("wt").discarded(discard)

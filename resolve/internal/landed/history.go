@@ -61,7 +61,8 @@ func (a *auditor) isCommitSafe(r *repository, hash string) bool {
 	return r.isReached(hash) || slices.ContainsFunc(a.tipsIn(r), hasIt) || r.isSafe(tip{hash: hash}, a.work)
 }
 
-// tipsIn lists the tips that may have the session's commits. The newest of those are among them, for their branch may have been squashed and deleted.
+// tipsIn lists the tips that may have the session's commits.
+// The newest of those are among them, for their branch may have been squashed and deleted.
 func (a *auditor) tipsIn(r *repository) (tips []tip) {
 	for _, p := range a.places {
 		if p.repo == r {

@@ -55,8 +55,10 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		{"merged on GitLab", "Work on topic landed@3 #9 Round", func(w *world) {
 			w.session("wt").ship().then(merge(`-m \"Merge branch 'topic' into 'main'\" -m Round -m 'See merge request shop/api!9'`))
 		}},
-		{"pushed later by its owner", "A on main* landed@4", func(w *world) { w.session("api").edit("a").run("commit A").then("true").then("git push -q") }},
-		{"fetched later than it landed", "Work on topic landed@2", func(w *world) { w.session("wt").ship().then("peer 'git push -q origin origin/topic:main'") }},
+		{"pushed later by its owner", "A on main* landed@4",
+			func(w *world) { w.session("api").edit("a").run("commit A").then("true").then("git push -q") }},
+		{"fetched later than it landed", "Work on topic landed@2",
+			func(w *world) { w.session("wt").ship().then("peer 'git push -q origin origin/topic:main'") }},
 		{"unpushed", "A on main*", func(w *world) { w.session("api").edit("a").run("commit A") }},
 		{"amended by its owner", "Better on topic", func(w *world) { w.session("wt").edit("a").run("commit A").then("git commit --amend -m Better") }},
 		{"rebased", "A on topic; B on topic", func(w *world) {
@@ -66,7 +68,8 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		{"on its branch and on a longer one", "A on round", func(w *world) {
 			w.session("wt").edit("a").run("commit A").then("git branch -m round; git checkout -qb later; echo x >b; commit")
 		}},
-		{"on its branch and on one that began there", "A on topic", func(w *world) { w.session("wt").edit("a").run("commit A").then("git branch copy") }},
+		{"on its branch and on one that began there", "A on topic",
+			func(w *world) { w.session("wt").edit("a").run("commit A").then("git branch copy") }},
 		{"sent to a review ref, and its branch deleted", "A on topic", func(w *world) {
 			w.session("wt").edit("a").run("commit A; git push origin HEAD:refs/for/main").then("git checkout -q --detach main; git branch -D topic")
 		}},
@@ -74,7 +77,8 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 			w.session("wt").ship().then(merge(`-m \"Merge branch 'topic'\"`)).work.Done[0].Branch = ""
 		}},
 		{"when git cannot read its history", "A on topic; unknown", func(w *world) {
-			w.session("wt").then("echo x >a; commit A").did(digest.Work{Kind: digest.Commit, Text: "A", Branch: "topic"}).then("echo x >../api/.git/packed-refs")
+			w.session("wt").then("echo x >a; commit A").did(digest.Work{Kind: digest.Commit,
+				Text: "A", Branch: "topic"}).then("echo x >../api/.git/packed-refs")
 		}},
 		{"squashed, and its branch deleted beside one that still has it", "Work on topic landed@3 #7 Squashed", func(w *world) {
 			w.session("wt").ship().then("squash; git checkout -qb next; git branch -qD topic")
@@ -87,7 +91,8 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		{"with no subject shown", "A on topic", func(w *world) {
 			w.session("wt").then("echo x >a; commit A").did(digest.Work{Kind: digest.Commit})
 		}},
-		{"in no known repository", "Lost on main*", func(w *world) { w.session("wt").did(digest.Work{Kind: digest.Commit, Text: "Lost", Branch: "main"}) }},
+		{"in no known repository", "Lost on main*",
+			func(w *world) { w.session("wt").did(digest.Work{Kind: digest.Commit, Text: "Lost", Branch: "main"}) }},
 		{"with a remote that was never fetched", "A on main*", func(w *world) {
 			w.session("api").edit("a").run("commit A").then("git update-ref -d refs/remotes/origin/main")
 		}},
@@ -131,7 +136,8 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 	const theirs = "peer 'echo x >a; commit Theirs; git push -q'; git pull -q"
 	play(t, []story{
 		{"uncommitted", "edit on topic", func(w *world) { w.session("wt").edit("a") }},
-		{"restored by the session, and changed by its owner", "", func(w *world) { w.session("wt").edit("a").then("echo x >a").work.Edits[0].Undone = true }},
+		{"restored by the session, and changed by its owner", "",
+			func(w *world) { w.session("wt").edit("a").then("echo x >a").work.Edits[0].Undone = true }},
 		{"restored, beside another dirty file", "", func(w *world) { w.session("wt").edit("a").then("git checkout a; echo x >b") }},
 		{"in two checkouts", "edit on topic; edit on main*", func(w *world) { w.session("wt").edit("a").edit("../api/b") }},
 		{"committed by hand while detached", "A on ", func(w *world) { w.session("wt").then("git checkout -q --detach").edit("a").then("commit A") }},
@@ -141,17 +147,20 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 			w.session("api").then("git checkout -qb one").edit("a").then("commit A; git push -q origin HEAD").then("squash one; git checkout -qb two origin/main; git branch -D one").
 				edit("a").then("commit B; git checkout -q main")
 		}},
-		{"committed by hand before a checkout", "A on main* landed@2", func(w *world) { w.session("api").edit("a").then("commit A; git push -q; git checkout -qb next") }},
+		{"committed by hand before a checkout", "A on main* landed@2",
+			func(w *world) { w.session("api").edit("a").then("commit A; git push -q; git checkout -qb next") }},
 		{"committed by hand, days later", "A on main* landed@98", func(w *world) {
 			s := w.session("api").edit("a")
 			w.clock = w.clock.Add(2 * day)
 			s.then("commit A; git push -q")
 		}},
-		{"thrown away, and a colleague changed the file", "", func(w *world) { w.session("api").edit("a").then("git checkout a").then("true").then(theirs) }},
+		{"thrown away, and a colleague changed the file", "",
+			func(w *world) { w.session("api").edit("a").then("git checkout a").then("true").then(theirs) }},
 		{"thrown away, and a colleague changed the file at once", "", func(w *world) {
 			w.session("api").edit("a").then("git checkout a; peer 'echo x >a; GIT_AUTHOR_EMAIL=peer@example.com commit Theirs; git push -q'; git pull -q")
 		}},
-		{"committed at once from its owner's other clone", "Theirs on main* landed@2", func(w *world) { w.session("api").edit("a").then("git checkout a; " + theirs) }},
+		{"committed at once from its owner's other clone", "Theirs on main* landed@2",
+			func(w *world) { w.session("api").edit("a").then("git checkout a; " + theirs) }},
 		{"committed here under another name", "A on main*", func(w *world) {
 			w.session("api").edit("a").then("GIT_AUTHOR_EMAIL=bot@example.com commit A; peer 'echo x >b; commit; git push -q'; git pull -q --no-rebase --no-edit")
 		}},
@@ -168,7 +177,8 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		{"stashed for an urgent fix", "edit on main*", func(w *world) {
 			w.session("api").edit("a").then("git stash").then("echo x >a; commit Urgent; git push -q")
 		}},
-		{"stashed, applied and committed", "A on main*", func(w *world) { w.session("api").edit("a").then("git stash").then("git stash apply; commit A") }},
+		{"stashed, applied and committed", "A on main*",
+			func(w *world) { w.session("api").edit("a").then("git stash").then("git stash apply; commit A") }},
 		{"committed before a stash", "A on main*", func(w *world) { w.session("api").edit("a").then("commit A").then("echo x >a; git stash") }},
 		{"committed by hand, with no reflog", "A on topic landed@5", func(w *world) {
 			w.session("wt").edit("a").then("true").then("true").then("commit A; git push -q origin HEAD").
@@ -178,7 +188,8 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 			s := w.session("wt").edit("a").then("git checkout a").then("echo x >a; commit Owner")
 			s.work.Edits[0].Doubtful = true
 		}},
-		{"in a repository that git cannot read", "edit on topic; unknown", func(w *world) { w.session("wt").edit("a").then("echo x >../api/.git/worktrees/wt/index") }},
+		{"in a repository that git cannot read", "edit on topic; unknown",
+			func(w *world) { w.session("wt").edit("a").then("echo x >../api/.git/worktrees/wt/index") }},
 		{"thrown away in one checkout, while another has that file changed", "", func(w *world) {
 			w.session("api").run("echo x >a").in("wt").edit("a").then("git checkout a")
 		}},

@@ -59,7 +59,8 @@ func (w *world) path(name string) string { return filepath.ToSlash(filepath.Join
 
 func (w *world) env() []string {
 	date := w.clock.Format(time.RFC3339)
-	return []string{"HOME=" + w.dir, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "SWEEP_PATIENCE=100", "GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date,
+	return []string{"HOME=" + w.dir, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
+		"SWEEP_PATIENCE=100", "GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date,
 		"GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=Dev", "GIT_COMMITTER_EMAIL=dev@example.com"}
 }
 

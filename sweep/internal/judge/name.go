@@ -58,7 +58,8 @@ func (it *Case) tellingBranch() string {
 }
 
 // courtesies open a request and say nothing of it. Several can follow each other, in this order.
-var courtesies = []string{"hi, ", "hey, ", "ok, ", "can you ", "could you ", "can we ", "i want you to ", "i'd like you to ", "let's ", "please ", "also "}
+var courtesies = []string{"hi, ", "hey, ", "ok, ", "can you ", "could you ", "can we ",
+	"i want you to ", "i'd like you to ", "let's ", "please ", "also "}
 
 // startOf makes the start of a request say more: it drops the courtesies, and names each file by its own name.
 func startOf(ask digest.Message) string {

@@ -23,8 +23,9 @@ func TestNext(t *testing.T) {
 		{noFileChanged, when(quietFor(3000))},
 		{noFileChanged, when(quietFor(16), func(it *Case) { it.Digest.End.WrapUp = true })},
 		{noFileChanged, when(closing(digest.Offered, "More?"))},
-		{noFileChanged + "; not seen merged: PR #2, PR #3", when(did(digest.PROpened, "PR #1", 9), did(digest.PRMerged, "PR #1", 8), did(digest.PROpened, "PR #2", 7),
-			func(it *Case) { it.Digest.LinkedPR = "PR #3" })},
+		{noFileChanged + "; not seen merged: PR #2, PR #3",
+			when(did(digest.PROpened, "PR #1", 9), did(digest.PRMerged, "PR #1", 8), did(digest.PROpened, "PR #2", 7),
+				func(it *Case) { it.Digest.LinkedPR = "PR #3" })},
 		{noFileChanged + "; not seen merged: PR #2", when(did(digest.PROpened, "PR #2", 7), func(it *Case) { it.Digest.LinkedPR = "PR #2" })},
 	}.check(t, nextOf)
 }
@@ -104,7 +105,8 @@ func TestItsLastRequestWasDelivered(t *testing.T) {
 		{"review: its last turn was interrupted", when(turn(digest.Interrupted))},
 		{"review: its last reply was cut off at the output limit", when(func(it *Case) { it.Digest.End.CutOff = true })},
 		{"review: it says that something is left", when(func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
-		{"close: you have thanked it for its answer, and it left no change to a file", when(unpublished, func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
+		{"close: you have thanked it for its answer, and it left no change to a file",
+			when(unpublished, func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
 		{"review: a test failed", when(failed(tests, 8))},
 		{"review: a command failed", when(failed(command, 8))},
 		{"review: an attempt failed", when(failed(digest.Trial{Aim: "attempt"}, 8))},
@@ -128,7 +130,8 @@ func TestHowMuchGitIsAsked(t *testing.T) {
 	linked, edit := func(it *Case) { it.Linked = true }, edited("/api", "a.go", 9)
 	for scope, cases := range map[resolve.AuditScope][]*Case{
 		resolve.AuditToClose: {caseOf()}, resolve.AuditUntyped: {caseOf(blank, linked)}, resolve.AuditLooseEnds: {caseOf(crashed, edit)},
-		-1: {caseOf(blank), caseOf(crashed), caseOf(dead, edit), caseOf(child(unread)), caseOf(closing(digest.Asked, "Which?")), caseOf(status(resolve.Shell)), caseOf(unpublished), caseOf(blank, linked, status(resolve.Shell))},
+		-1: {caseOf(blank), caseOf(crashed), caseOf(dead, edit), caseOf(child(unread)), caseOf(closing(digest.Asked, "Which?")),
+			caseOf(status(resolve.Shell)), caseOf(unpublished), caseOf(blank, linked, status(resolve.Shell))},
 	} {
 		for i, it := range cases {
 			if got, isAsked := usual.AuditScope(it); isAsked != (scope >= 0) || isAsked && got != scope {

@@ -151,7 +151,8 @@ func TestAnOutcomeTellsOfItsSpan(t *testing.T) {
 		{"done Old [a]", when(commit("Old", "topic", 900), landed(80, 0), quietFor(900))},
 		{"", when(commit("A", "topic", 950), opened("7", "topic", 900), landed(800, 7), quietFor(900))},
 		{"in-progress Task a [a]", when(old, commit("", "main", 90))},
-		{"in-progress A; B; C [a] +1", when(commit("A", "x", 9), commit("B", "x", 8), commit("B", "x", 7), commit("Merge main", "x", 6), commit("C", "x", 5), commit("D", "x", 4))},
+		{"in-progress A; B; C [a] +1", when(commit("A", "x", 9), commit("B", "x", 8), commit("B", "x", 7),
+			commit("Merge main", "x", 6), commit("C", "x", 5), commit("D", "x", 4))},
 		{"in-review Title 7 [a] #7", when(commit("A", "x", 9), commit("B", "x", 8), commit("C", "x", 5), commit("D", "x", 4), opened("7", "x", 3))},
 		{"{api 1}", when()},
 		{"blocked A [a]", when(commit("A", "topic", 90), landed(80, 0), lastAsked(50), turn(digest.Failed))},
@@ -168,11 +169,12 @@ func TestWorkIsToldOnce(t *testing.T) {
 	a, b, deploy := commit("A", "topic", 90), commit("B", "topic", 80), did(digest.Deploy, "make deploy", 90)
 	elsewhere := func(it *Case) { it.Checkout.Repo = "/shop" }
 	for want, cases := range map[string][]*Case{
-		"in-progress A; B [b a]":                       {session("b", b), session("a", a, quietFor(85), closing(digest.Asked, "Which?"))},
-		"in-progress A [a] | in-progress B [b]":        {session("a", commit("A", "main", 90)), session("b", commit("B", "main", 80))},
-		"in-progress A [fork a]":                       {session("fork", commit("A", "main", 90)), session("a", commit("A", "main", 90), quietFor(85))},
-		"done Task a [a] | {api 1}":                    {session("fork", deploy), session("a", deploy, quietFor(85))},
-		"done Title 7 [b a] #7":                        {session("a", a, opened("7", "topic", 80), quietFor(80)), session("b", did(digest.PRMerged, "PR #7", 9))},
+		"in-progress A; B [b a]":                {session("b", b), session("a", a, quietFor(85), closing(digest.Asked, "Which?"))},
+		"in-progress A [a] | in-progress B [b]": {session("a", commit("A", "main", 90)), session("b", commit("B", "main", 80))},
+		"in-progress A [fork a]":                {session("fork", commit("A", "main", 90)), session("a", commit("A", "main", 90), quietFor(85))},
+		"done Task a [a] | {api 1}":             {session("fork", deploy), session("a", deploy, quietFor(85))},
+		"done Title 7 [b a] #7": {session("a", a, opened("7", "topic", 80), quietFor(80)),
+			session("b", did(digest.PRMerged, "PR #7", 9))},
 		"in-progress A [a] | in-review Title 7 [b] #7": {session("a", a), session("b", elsewhere, opened("7", "topic", 80))},
 	} {
 		if got := told(cases...); got != want {
@@ -187,7 +189,8 @@ func TestOutcomesOfAnotherHost(t *testing.T) {
 		"ours#7":          {{Project: "api", Branch: "topic", At: ago(60)}, {Project: "shop", At: ago(900)}},
 		"theirs#7":        {{Project: "api", Branch: "topic", At: ago(9)}, {Project: "api", PR: PR{Number: 7}, At: ago(9)}},
 		"ours#7 theirs#8": {{Project: "api", Branch: "topic", PR: PR{Number: 8}, At: ago(9)}},
-		"ours#7 theirs#0": {{Project: "shop", Branch: "topic", At: ago(9)}, {Project: "api", Branch: "topic", OnDefault: true, At: ago(9)}, {Project: "api", Sessions: []string{"a"}, At: ago(9)}},
+		"ours#7 theirs#0": {{Project: "shop", Branch: "topic", At: ago(9)}, {Project: "api", Branch: "topic", OnDefault: true, At: ago(9)},
+			{Project: "api", Sessions: []string{"a"}, At: ago(9)}},
 	} {
 		for i, o := range theirs {
 			o.Title = "theirs"
@@ -212,7 +215,8 @@ func TestWorkOnNoBranchIsTheSameOnlyByItsSessions(t *testing.T) {
 }
 
 func TestAPullRequestNamesItsProjectWhereNoCheckoutDoes(t *testing.T) {
-	for address, want := range map[string]string{"https://example.com/shop/web/pull/7": "web", "https://example.com/shop/web/-/merge_requests/7": "web", "": ""} {
+	for address, want := range map[string]string{"https://example.com/shop/web/pull/7": "web",
+		"https://example.com/shop/web/-/merge_requests/7": "web", "": ""} {
 		it := session("a", opened("7", "topic", 80))
 		it.Checkout.Repo, it.Done[0].URL = "", address
 		if got, _ := today.Outcomes([]*Case{it}); len(got) != 1 || got[0].Project != want {

@@ -134,7 +134,8 @@ func sharedWorktrees(holdings []Holding, cases []*Case) (list []Overlap) {
 		}
 		maps.DeleteFunc(editorsOf, func(_ string, n int) bool { return n < 2 })
 		if files := slices.Sorted(maps.Keys(editorsOf)); len(parties) > 1 {
-			list = append(list, Overlap{Kind: OverlapWorktree, What: worktree, Sessions: idsOf(parties), Repo: repo, Files: files[:min(len(files), mostFiles)]})
+			list = append(list, Overlap{Kind: OverlapWorktree, What: worktree, Sessions: idsOf(parties),
+				Repo: repo, Files: files[:min(len(files), mostFiles)]})
 		}
 	}
 	return list

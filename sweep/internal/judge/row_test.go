@@ -106,7 +106,8 @@ func TestAProblemOfASubagentNamesIt(t *testing.T) {
 
 func TestARowOfAnotherHost(t *testing.T) {
 	saved := func(next Next) Session {
-		return Session{Ask: "Round it", Next: next, Done: []Done{{Kind: DonePROpened, Text: "PR #1"}, {Kind: DonePRMerged, Text: "PR #1"}, {Kind: DonePROpened, Text: "PR #2"}}}
+		return Session{Ask: "Round it", Next: next,
+			Done: []Done{{Kind: DonePROpened, Text: "PR #1"}, {Kind: DonePRMerged, Text: "PR #1"}, {Kind: DonePROpened, Text: "PR #2"}}}
 	}
 	fresh := usual.Adopt(saved(NextClose), ago(9))
 	if fresh.Label != "Round it" || fmt.Sprint(fresh.MergedPRs, fresh.UnmergedPRs) != "[PR #1] [PR #2]" || fresh.Next != NextClose {
@@ -120,7 +121,8 @@ func TestARowOfAnotherHost(t *testing.T) {
 }
 
 func TestCount(t *testing.T) {
-	rows := []Session{{Next: NextAnswer}, {Next: NextResume}, {Next: NextCheck}, {Next: "later"}, {Next: NextClose}, {Next: NextReview}, {Next: NextLeave}, {Next: NextLeave, State: StateEnded}}
+	rows := []Session{{Next: NextAnswer}, {Next: NextResume}, {Next: NextCheck}, {Next: "later"}, {Next: NextClose},
+		{Next: NextReview}, {Next: NextLeave}, {Next: NextLeave, State: StateEnded}}
 	want := Totals{Sessions: 8, Answer: 1, Resume: 1, Check: 2, Close: 1, Review: 1, Leave: 2, Ended: 1, Stuck: 7, Gaps: 5}
 	if diff := cmp.Diff(want, Count(rows, 4, 5)); diff != "" {
 		t.Error(diff)
@@ -130,7 +132,8 @@ func TestCount(t *testing.T) {
 func TestShortID(t *testing.T) {
 	for id, want := range map[string]string{
 		"short-enough": "short-enough", "überlange-sitzung": "überlange-sitzung", "ses_00000000abcdefgh": "abcdefgh",
-		"5b1e0c52-8d0a-4c43-9a57-0f6c1d2e7a10": "5b1e0c52", "01a2ab40-7c1e-7b52-9d03-6e48f2a1c5d7": "f2a1c5d7", "00000000-0000-4000-8000-000000000123": "00000123",
+		"5b1e0c52-8d0a-4c43-9a57-0f6c1d2e7a10": "5b1e0c52", "01a2ab40-7c1e-7b52-9d03-6e48f2a1c5d7": "f2a1c5d7",
+		"00000000-0000-4000-8000-000000000123": "00000123",
 	} {
 		if got := ShortID(id); got != want {
 			t.Errorf("%s: got %s", id, got)
@@ -148,12 +151,14 @@ func TestAge(t *testing.T) {
 
 func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
 	got := Unquoted(Session{
-		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Prompts: make([]Prompt, 1)}, Stuck: &Stuck{Kind: stuckStale}, OpenTasks: []string{"Zebra"},
+		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Prompts: make([]Prompt, 1)},
+		Stuck: &Stuck{Kind: stuckStale}, OpenTasks: []string{"Zebra"},
 		Done:      []Done{{Kind: DoneCommit, Text: "Zebra"}, {Kind: DonePROpened, Text: "PR #1", Title: "Zebra"}},
 		Subagents: []Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: resolve.Yes,
 	})
 	want := Session{
-		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Withheld: true}, Stuck: &Stuck{stuckStale, "it has been left alone for long"}, OpenTasks: []string{""},
+		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Withheld: true},
+		Stuck: &Stuck{stuckStale, "it has been left alone for long"}, OpenTasks: []string{""},
 		Done:      []Done{{Kind: DoneCommit}, {Kind: DonePROpened, Text: "PR #1"}},
 		Subagents: []Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: resolve.Yes,
 		Name: "0b0dd8", Label: "0b0dd8", NameDerived: true, Now: "waiting for a plan to be approved",

@@ -63,8 +63,10 @@ func TestStateAndItsSentence(t *testing.T) {
 		{"waiting: waiting 5 min for an answer: Which?", when(child(turn(digest.Open), prompt(digest.Question, "Which?")))},
 		{"waiting: waiting 5 min for permission to run `rm a`", when(blockedOn(digest.Permission), obscured, likelyPermission("rm a"))},
 		{"waiting: waiting 5 min for permission to run `rm a`", when(blockedOn(digest.Permission), child(turn(digest.Open), likelyPermission("rm a")))},
-		{"waiting: waiting 5 min at a dialog; its wording is unavailable (on no file and no pane)", when(blockedOn(digest.Dialog), likelyPermission("rm a"))},
-		{"waiting: waiting 5 min for permission to run `seen`", when(status(resolve.Blocked), likelyPermission("rm a"), func(it *Case) { it.Hint.Wait = wait(digest.Permission, "seen") })},
+		{"waiting: waiting 5 min at a dialog; its wording is unavailable (on no file and no pane)",
+			when(blockedOn(digest.Dialog), likelyPermission("rm a"))},
+		{"waiting: waiting 5 min for permission to run `seen`",
+			when(status(resolve.Blocked), likelyPermission("rm a"), func(it *Case) { it.Hint.Wait = wait(digest.Permission, "seen") })},
 	}.check(t, func(s Session) string { return string(s.State) + ": " + s.Now })
 }
 

@@ -28,7 +28,8 @@ func TestEveryTellingWordHasAStem(t *testing.T) {
 
 func TestAnyNameInAnyForm(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
-	names := []string{"DB_PASSWORD_PROD", "apiKey", "client-secret", "GITHUB_TOKEN_RO", "DB_PW", "spring.datasource.password", "PGPASSWORD", "STRIPE_KEY_2"}
+	names := []string{"DB_PASSWORD_PROD", "apiKey", "client-secret", "GITHUB_TOKEN_RO",
+		"DB_PW", "spring.datasource.password", "PGPASSWORD", "STRIPE_KEY_2"}
 	forms := []string{
 		"N=V", "N: V", `"N": "V"`, `\"N\":\"V\"`, "'N' => 'V'", `env["N"] = "V"`, `const N: string = "V"`, `var N string = "V"`, "define('N', 'V');",
 		`getenv("N", "V")`, `process.env.N || "V"`, "${N:-V}", "- name: N\n  value: V", `{"name": "N", "value": "V"}`, `<add key="N" value="V"/>`,
@@ -60,9 +61,11 @@ func TestAPlainWordIsMaskedWhereItIsAssigned(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))
 	for _, pattern := range []string{
 		"DB_PASSWORD={l08}", "export API_KEY='{l08} {l08}'", `"client_secret": "{l08}"`, "password: {l08}", "x --token={l08}", "auth_token = 7{h20}",
-		"**Password:** {l08}", "aws_secret_access_key = {l20}/7{l19}", "PGPASSWORD={d08}", "API_TOKEN={l12}.{l12}", "Server=db;Pwd={l08}", "USER=app PASS={l08}",
+		"**Password:** {l08}", "aws_secret_access_key = {l20}/7{l19}", "PGPASSWORD={d08}",
+		"API_TOKEN={l12}.{l12}", "Server=db;Pwd={l08}", "USER=app PASS={l08}",
 		"x --password {l08}", `x --api-key "{l08} {l08}"`, "ALTER USER a WITH PASSWORD '{l08}';", "IDENTIFIED BY '{l08}'", "<password>{l08}</password>",
-		"define('DB_PASSWORD', '{l08}')", "the API key is 7{h31}", "credentials: admin / Q{l06}7", "the password is {d08}", "пароль: {l08}", "key: 7{h31}",
+		"define('DB_PASSWORD', '{l08}')", "the API key is 7{h31}", "credentials: admin / Q{l06}7",
+		"the password is {d08}", "пароль: {l08}", "key: 7{h31}",
 		"DB_PASSWORD=/7{l08}", "ALERT_SECRET=https://example.com/{l12}", "DB_PASSWORD_USER=7{h31}",
 		"client_secret: {l09}", "apiKey: q{U02}z{U03}k{U02}", `connect "Shop" password "q{l06} q{l06} q{l06}"`,
 		`auth=("admin", "Q{U03}47{l03}x")`, "API key (prod): 7{h31}", `variable "db_password" ( default = "Q{U03}47{l03}x"`,
@@ -75,11 +78,14 @@ func TestAPlainWordIsMaskedWhereItIsAssigned(t *testing.T) {
 func TestTalkAboutSecretsSurvives(t *testing.T) {
 	for _, text := range []string{
 		"pwd: osc7", "max_tokens=4096", "token: string", "token := next()", "GITHUB_TOKEN=${{ secrets.X }}", "sort_key=name", "password = cfg.Password",
-		"if token == other", "the password is wrong", "x --password-stdin y", "the --token flag", "--- PASS: TestExport2Csv (0.01s)", "all tests pass: 412/412",
-		"TOKEN_URL=https://example.com/oauth2", "PASSWORD_MIN_LENGTH=12", "the password is hashed with argon2id", "the token is sha256", "see token.go:412",
+		"if token == other", "the password is wrong", "x --password-stdin y", "the --token flag",
+		"--- PASS: TestExport2Csv (0.01s)", "all tests pass: 412/412",
+		"TOKEN_URL=https://example.com/oauth2", "PASSWORD_MIN_LENGTH=12",
+		"the password is hashed with argon2id", "the token is sha256", "see token.go:412",
 		"Rename API_KEY_NAME to KEY_NAME", `["password", "email"]`, "session 7403f1cd-61b9-4a2e-8c35-d4f08b7e9c02", "fix(auth): refresh early",
 		"the token is 128k", "Read DB_PASSWORD from the environment", "9fceb02 is the token refresh fix", "SECRET_FILE=/run/secrets/db",
-		"the passphrase is stored somewhere safe", "the password is only used when they ask", "the password is wrong every time", "the passphrase is kept in the vault",
+		"the passphrase is stored somewhere safe", "the password is only used when they ask",
+		"the password is wrong every time", "the passphrase is kept in the vault",
 		"the password field accepts long values", "the token is valid until next week", `password "too short" shows`,
 		"kubectl delete secret stripe-webhook-v2", "apiKey: userKey", "api_key: SecretStr", "refresh_token: expires too early", "token: current",
 		`password "must be longer"`, "the token comes from OAuth2Client", "the password fix is in 9fceb02d",

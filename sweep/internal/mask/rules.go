@@ -110,7 +110,8 @@ var rules = sync.OnceValue(func() []rule {
 		newRule("token as a URL's user", "://", `://([\w.-]{20,}):?(?:x-oauth-basic)?@`, isWords),
 		newRule("key in a query", "=", `[?&#]([\w.-]+)=([\w%+/=.~-]{16,})`, isPlainParameter).onlyWith(longWord),
 		newRule("key in a path", "://",
-			`://([^\s"'<>?#]*?)/((?:[a-z]+[_-])?[0-9a-f]{24,}|[a-z\d_-]{0,8}[A-Z][\w-]{15,})(?:[/?#\s"'<>)`+"`"+`,]|\.\s|\.?$)`, isPlainSegment).onlyWith(longWord),
+			`://([^\s"'<>?#]*?)/((?:[a-z]+[_-])?[0-9a-f]{24,}|[a-z\d_-]{0,8}[A-Z][\w-]{15,})(?:[/?#\s"'<>)`+"`"+`,]|\.\s|\.?$)`,
+			isPlainSegment).onlyWith(longWord),
 		newRule("password in a short flag", "mysql,mariadb,sshpass,login,redis-cli,mongo,sqlcmd,ldap,zip",
 			`(?:\b(?:mysql\w*|mariadb)\b`+arguments+` -p|\b(?:sshpass|(?:docker|podman|helm registry|az|oc) login|mongo\w*)\b`+arguments+` -p ?|`+
 				`\bredis-cli\b`+arguments+` -a |\b(?:sqlcmd|(?:un)?zip)\b`+arguments+` -P ?|\bldap\w+`+arguments+` -w )`+value, isPlaceholder),

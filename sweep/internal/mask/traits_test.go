@@ -20,7 +20,8 @@ func TestTraits(t *testing.T) {
 	const twelve = "abcdefghijkl"
 	for text, want := range map[string]trait{
 		"short words": 0, twelve: longWord, "abcde-fghij-klmno-pqrst": longWord, "A" + twelve: longWord, "A " + twelve + twelve: longWord,
-		"A" + twelve + twelve: longWord | hugeWord | mixedRun, "A" + twelve + "/" + twelve: longWord | mixedRun, "A" + twelve + "+" + twelve: longWord | mixedRun,
+		"A" + twelve + twelve: longWord | hugeWord | mixedRun, "A" + twelve + "/" +
+			twelve: longWord | mixedRun, "A" + twelve + "+" + twelve: longWord | mixedRun,
 		"1234 5678 9012 3": manyDigits,
 	} {
 		if got := traitsOf(text); got != want {

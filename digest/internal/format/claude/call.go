@@ -79,7 +79,8 @@ func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 	case "ExitPlanMode", "exit_plan_mode":
 		c.Wait, c.PlanFile = event.PlanWait(input.Str("plan"), at), input.Str("planFilePath")
 	case "TaskCreate", "TaskUpdate":
-		c.Tasks = []event.Todo{{ID: cmp.Or(input.Get("taskId").String(), "?"), Text: input.Str("subject"), Status: event.TodoStatus(input.Str("status"))}}
+		c.Tasks = []event.Todo{{ID: cmp.Or(input.Get("taskId").String(), "?"),
+			Text: input.Str("subject"), Status: event.TodoStatus(input.Str("status"))}}
 	}
 	if r.InHead {
 		return

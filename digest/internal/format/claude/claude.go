@@ -363,7 +363,8 @@ func (r *reader) system(rec jsonl.Record, at time.Time, n *event.Node) {
 	case "informational":
 		if strings.HasPrefix(content, "Held peer message") {
 			prompt := event.Prompt{Text: "Deliver a message from another session: " + field.Between(content, "preview: «", "»")}
-			n.Add(event.Event{Kind: event.Prompted, At: at, Maybe: true, Wait: event.Wait{Kind: event.Permission, Prompts: []event.Prompt{prompt}, Since: at}})
+			n.Add(event.Event{Kind: event.Prompted, At: at, Maybe: true,
+				Wait: event.Wait{Kind: event.Permission, Prompts: []event.Prompt{prompt}, Since: at}})
 		}
 	}
 }

@@ -27,7 +27,8 @@ func requestOf(text string, vouched bool) event.Event {
 		"Caveat: The messages below", "Operation stopped by hook", "Unknown slash command:", "Unknown skill:",
 		"This session is being continued from a previous conversation"):
 		return event.Event{}
-	case field.Unwrap(text) == "", field.HasAnyPrefix(text, "<task-notification>", "<ci-monitor-event>", "<cross-session-message", "<teammate-message",
+	case field.Unwrap(text) == "", field.HasAnyPrefix(text, "<task-notification>",
+		"<ci-monitor-event>", "<cross-session-message", "<teammate-message",
 		"<agent-notification>", "<scheduled-task", "<channel ", "<system-reminder>", "Stop hook feedback:",
 		"Another Claude session sent a message:", "<hook", "<workflow-notification", "<system_notification", "[SYSTEM NOTIFICATION"):
 		// The words that follow these tags are the sender's too.

@@ -37,7 +37,8 @@ func readTaskFiles(src event.Source, sink event.Sink) {
 			sink.Problem("its task file %s could not be read", entry.Name())
 			continue
 		}
-		t := event.Todo{ID: cmp.Or(file.Get("id").String(), entry.Name()), Text: file.Get("subject").Str, Status: event.TodoStatus(file.Get("status").Str)}
+		t := event.Todo{ID: cmp.Or(file.Get("id").String(), entry.Name()),
+			Text: file.Get("subject").Str, Status: event.TodoStatus(file.Get("status").Str)}
 		n.Add(event.Event{Kind: event.TasksListed, At: info.ModTime().UTC(), Tasks: []event.Todo{t}})
 	}
 	sink.Add(n)

@@ -45,7 +45,9 @@ type readerV1 struct {
 func readV1(w *walk.Rows) error {
 	r := &readerV1{Rows: w}
 	var revert, permission string
-	err := r.Each(`SELECT coalesce(revert, ''), coalesce(permission, '') FROM session WHERE id = ?`, []any{&revert, &permission}, func() bool { return false })
+	err := r.Each(`SELECT coalesce(revert, ''), coalesce(permission, '') FROM session WHERE id = ?`, []any{&revert, &permission}, func() bool {
+		return false
+	})
 	if err != nil {
 		return err
 	}
@@ -90,10 +92,11 @@ func (r *readerV1) readTodos() error {
 	var t event.Todo
 	var tasks []event.Todo
 	var updated int64
-	err := r.Each(`SELECT content, status, time_updated FROM todo WHERE session_id = ? ORDER BY position`, []any{&t.Text, &t.Status, &updated}, func() bool {
-		tasks = append(tasks, t)
-		return true
-	})
+	err := r.Each(`SELECT content, status, time_updated FROM todo WHERE session_id = ? ORDER BY position`,
+		[]any{&t.Text, &t.Status, &updated}, func() bool {
+			tasks = append(tasks, t)
+			return true
+		})
 	if len(tasks) > 0 {
 		r.Add(event.Node{Events: []event.Event{{Kind: event.TasksListed, At: time.UnixMilli(updated).UTC(), Tasks: tasks}}})
 	}

@@ -63,7 +63,8 @@ func messageV2(w *walk.Rows, kind string, m gjson.Result, isLastReply bool) (n e
 	fault := m.Get("error")
 	switch kind {
 	case "user":
-		n.Say(event.Event{Kind: event.HumanText, At: at, Text: requestOf(strings.TrimPrefix(m.Get("text").Str, "You are a subagent spawned by another session."))})
+		n.Say(event.Event{Kind: event.HumanText, At: at,
+			Text: requestOf(strings.TrimPrefix(m.Get("text").Str, "You are a subagent spawned by another session."))})
 	case "shell":
 		output := cmp.Or(m.Get("output").Str, m.Get("output.output").Str)
 		n.AddCall(event.UserCommand(m.Get("command").Str, output, field.First(m, "exit", "exitCode").Raw != "0", at))

@@ -108,7 +108,8 @@ func (r *reader) custom(rec jsonl.Record, at time.Time, n *event.Node) {
 	switch rec.Str("customType") {
 	case "skill-prompt":
 		if rec.Str("attribution") == "user" {
-			n.Say(event.Event{Kind: event.HumanText, At: at, Text: cmp.Or(details.Get("prompt").Str, "/skill:"+details.Get("name").Str+" "+details.Get("args").Str)})
+			n.Say(event.Event{Kind: event.HumanText, At: at,
+				Text: cmp.Or(details.Get("prompt").Str, "/skill:"+details.Get("name").Str+" "+details.Get("args").Str)})
 		}
 	case "async-result":
 		n.Add(event.Event{Kind: event.Working, At: at})

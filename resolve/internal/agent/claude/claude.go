@@ -29,7 +29,8 @@ func Row() agent.Row {
 func isHelper(p host.Program) bool {
 	return p.IsSubcommand("daemon agents attach logs mcp remote-control rc bridge update install doctor plugin auth setup-token") ||
 		p.HasArgument("--daemon") || slices.ContainsFunc(p.Args, func(arg string) bool {
-		isHost := strings.Contains(arg, "pty-host") || strings.Contains(arg, "spare") || strings.HasSuffix(arg, "native-host") || strings.HasSuffix(arg, "-mcp")
+		isHost := strings.Contains(arg, "pty-host") || strings.Contains(arg, "spare") ||
+			strings.HasSuffix(arg, "native-host") || strings.HasSuffix(arg, "-mcp")
 		return isHost && strings.HasPrefix(arg, "--") && !strings.Contains(arg, " ")
 	})
 }

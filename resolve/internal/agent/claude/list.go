@@ -30,7 +30,8 @@ func (c *finder) applyList(list agentlist.List) {
 		if i := slices.IndexFunc(c.Sessions, func(s *agent.Session) bool { return s.Self }); s == nil && i >= 0 {
 			s = c.Sessions[i]
 		} else if s == nil {
-			s = c.Add(&agent.Session{Name: self.Name, Ref: self.Ref, Live: agent.Yes, By: agent.Unresolved, Missing: "the list's caller has no registry entry here"})
+			s = c.Add(&agent.Session{Name: self.Name, Ref: self.Ref, Live: agent.Yes,
+				By: agent.Unresolved, Missing: "the list's caller has no registry entry here"})
 		}
 		s.Self, s.Unlisted = true, false
 	}

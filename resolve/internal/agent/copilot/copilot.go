@@ -196,7 +196,8 @@ func addChildren(f *agent.Finder, s *agent.Session) {
 			children[id] = s.AddChild(id, cmp.Or(fields[3].Str, fields[2].Str), s.Source.Path)
 			children[id].Source.ID = id
 		}
-		status, isKnown := map[string]agent.Status{"subagent.started": agent.NoStatus, "subagent.completed": agent.Stopped, "subagent.failed": agent.Failed}[kind]
+		status, isKnown := map[string]agent.Status{"subagent.started": agent.NoStatus,
+			"subagent.completed": agent.Stopped, "subagent.failed": agent.Failed}[kind]
 		if child := children[id]; child != nil && isKnown {
 			child.Hint.Status, child.Hint.Since = status, host.FromRFC3339(fields[4].Str)
 			if status == agent.NoStatus && !s.Predates(child.Hint.Since) {

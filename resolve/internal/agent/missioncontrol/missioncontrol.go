@@ -58,7 +58,8 @@ func find(f *agent.Finder) {
 }
 
 func addLog(f *agent.Finder, t host.Transcript) {
-	s := &agent.Session{ID: t.Stem(), Live: agent.No, By: agent.ByFile, Batches: true, Source: digest.Source{Format: digest.MissionControl, Path: t.Path}}
+	s := &agent.Session{ID: t.Stem(), Live: agent.No, By: agent.ByFile, Batches: true,
+		Source: digest.Source{Format: digest.MissionControl, Path: t.Path}}
 	var lock struct {
 		PID       int    `json:"pid"`
 		CreatedAt string `json:"createdAt"`

@@ -137,7 +137,8 @@ func (f *teams) readWorker(t team, dir string) {
 		unquoted.Why += "; it still claims a task"
 		why += "; it still claims " + claims
 	}
-	f.Leftovers = append(f.Leftovers, agent.Leftover{Kind: agent.LeftoverWorker, Name: name, Why: why, Unquoted: unquoted, Dir: cmp.Or(t.Leader.Dir, t.project)})
+	f.Leftovers = append(f.Leftovers, agent.Leftover{Kind: agent.LeftoverWorker, Name: name,
+		Why: why, Unquoted: unquoted, Dir: cmp.Or(t.Leader.Dir, t.project)})
 }
 
 // claims names the unfinished tasks that a worker holds. A claim's token is never decoded.

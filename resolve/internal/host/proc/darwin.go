@@ -55,7 +55,8 @@ func stringAt(b []byte, offset, limit int) string {
 
 func decodeKinfo(k []byte) Process {
 	start := time.Unix(int64(binary.LittleEndian.Uint64(k)), int64(int32At(k, 8))*1000)
-	return Process{system: Darwin, PID: int32At(k, kinfoPID), Parent: int32At(k, kinfoParent), Comm: stringAt(k, kinfoComm, longestComm), Start: start}
+	return Process{system: Darwin, PID: int32At(k, kinfoPID), Parent: int32At(k, kinfoParent),
+		Comm: stringAt(k, kinfoComm, longestComm), Start: start}
 }
 
 // kinfo returns the record of a living process.

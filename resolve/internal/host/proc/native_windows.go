@@ -67,7 +67,8 @@ func (win32Kernel) memory(pid int) (processMemory, uint64, error) {
 		return nil, 0, err
 	}
 	var info [6]uintptr // PROCESS_BASIC_INFORMATION, whose second word is the PEB's address
-	if err := windows.NtQueryInformationProcess(h, windows.ProcessBasicInformation, unsafe.Pointer(&info), uint32(unsafe.Sizeof(info)), nil); err != nil {
+	if err := windows.NtQueryInformationProcess(h, windows.ProcessBasicInformation,
+		unsafe.Pointer(&info), uint32(unsafe.Sizeof(info)), nil); err != nil {
 		return nil, 0, errors.Join(err, handle(h).Close())
 	}
 	return handle(h), uint64(info[1]), nil

@@ -17,7 +17,8 @@ func TestStamps(t *testing.T) {
 		stamp       string
 		same, known bool
 	}{
-		{Linux, "42", true, true}, {Linux, "linux:42", true, true}, {Linux, "43", false, true}, {Linux, "other-boot:42", false, true}, {Linux, "noon", false, false},
+		{Linux, "42", true, true}, {Linux, "linux:42", true, true}, {Linux, "43", false, true},
+		{Linux, "other-boot:42", false, true}, {Linux, "noon", false, false},
 		{Darwin, "Fri Dec 25 09:00:00 2026", true, true}, {Darwin, "Fri Dec 25 09:07:00 2026", false, true},
 		{Darwin, "darwin:1798189200:5", true, true}, {Darwin, "42", false, false},
 		{Windows, "windows:42", true, true}, {Windows, "43", false, true}, {Windows, "639000000000000000", false, false},
@@ -97,7 +98,8 @@ func FuzzAnswers(f *testing.F) {
 			}
 			table := simulate(system, files)
 			_, _ = table.List()
-			if texts := append(table.OpenFiles(7), table.Dir(7), table.Terminal(7)); system == Darwin && strings.Contains(strings.Join(append(texts, table.Args(7)...), ""), "\x00") {
+			if texts := append(table.OpenFiles(7), table.Dir(7), table.Terminal(7)); system == Darwin &&
+				strings.Contains(strings.Join(append(texts, table.Args(7)...), ""), "\x00") {
 				t.Fatalf("a text runs past its end: %q", texts)
 			}
 		}
