@@ -91,3 +91,13 @@ func TestAClosedPipeIsNoError(t *testing.T) {
 		t.Errorf("got the status %d and %q", status, &stderr)
 	}
 }
+
+func TestNoHTTPClientIsLinked(t *testing.T) {
+	packages, err := exec.Command("go", "list", "-deps", ".").Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		t.Skip("needs the go command")
+	}
+	if err != nil || !strings.Contains(string(packages), "\nnet/url\n") || strings.Contains(string(packages), "\nnet/http\n") {
+		t.Errorf("sweep is made of these packages (error: %v):\n%s", err, packages)
+	}
+}

@@ -12,7 +12,12 @@ type (
 )
 
 // Within returns a file's name in a checkout, and false if it lies elsewhere.
-func (s *Survey) Within(c Checkout, file string) (string, bool) { return s.host.Rel(c.Worktree, file) }
+func (s *Survey) Within(c Checkout, file string) (string, bool) {
+	return s.host.Rel(c.Worktree, s.host.RealEntry(file))
+}
+
+// Homes returns the home folder, and its real path if that differs.
+func (s *Survey) Homes() []string { return s.host.Homes() }
 
 // Shape says whether a checkout on disk is a linked worktree, and whether its repository has a remote.
 func (s *Survey) Shape(c Checkout) (linked, hasRemote bool) {

@@ -24,11 +24,11 @@ const (
 )
 
 // A door is the one way by which text leaves this package. A test fails if a string of the Report goes round it.
-type door struct{ home string }
+type door struct{ homes []string }
 
 func (d door) line(s string, limit int) string {
 	const slack = 64 << 10 // the mask looks no further
-	return mask.Line(shortenHome(s[:min(len(s), slack)], d.home), limit)
+	return mask.Line(shortenHome(s[:min(len(s), slack)], d.homes...), limit)
 }
 
 func (d door) pass(limit int, texts ...*string) {
@@ -227,14 +227,20 @@ func isLink(address string) bool {
 }
 
 // shortenHome writes the home folder as "~", where it is a whole path or starts one.
-func shortenHome(s, home string) string {
-	home = strings.TrimRight(home, `/\`)
-	if len(home) < 2 {
-		return s
+// Each of the homes is a name of that folder, with forward slashes.
+func shortenHome(s string, homes ...string) string {
+	for _, home := range homes {
+		if home = strings.TrimRight(home, "/"); len(home) >= 2 {
+			s = shortenFolder(s, home)
+		}
+		if len(home) > 2 && home[1] == ':' { // a drive
+			s = shortenFolder(s, strings.ReplaceAll(home, "/", `\`))
+		}
 	}
-	if slashed := strings.ReplaceAll(home, `\`, "/"); slashed != home {
-		s = shortenHome(s, strings.ToUpper(slashed[:1])+slashed[1:])
-	}
+	return s
+}
+
+func shortenFolder(s, home string) string {
 	inName := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' }
 	var b strings.Builder
 	for {

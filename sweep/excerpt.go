@@ -38,9 +38,9 @@ const (
 // Digest returns the first human message and the last tail text records of a session or subagent.
 // The target is whatever a report calls it, or a unique part of that; or its id, ref or transcript file.
 func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, error) {
-	d := door{m.Home}
 	o.StatesOnly, o.Next = false, nil
 	r := newRun(m, o)
+	d := door{r.survey.Homes()}
 	it, err := r.lookUp(target, true)
 	if errors.Is(err, errNoMatch) { // only now is every old session worth listing
 		r.survey.Close()
@@ -56,7 +56,7 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 		}
 	}
 	if err != nil {
-		return nil, errors.New(mask.Text(shortenHome(fmt.Sprintf("--digest %s: %v", target, err), m.Home), recordLimit))
+		return nil, errors.New(mask.Text(shortenHome(fmt.Sprintf("--digest %s: %v", target, err), d.homes...), recordLimit))
 	}
 	inParallel(it.Children, func(child *judge.Case) { r.load(child, 0) })
 	r.Since, r.judge.Since, r.All = time.Time{}, time.Time{}, true
@@ -82,7 +82,7 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 }
 
 func (d door) record(m digest.Message) Record {
-	r := Record{At: m.At, Role: roleAssistant, Text: mask.Text(shortenHome(m.Text, d.home), recordLimit)}
+	r := Record{At: m.At, Role: roleAssistant, Text: mask.Text(shortenHome(m.Text, d.homes...), recordLimit)}
 	if passTimes(&r.At); m.Human {
 		r.Role = roleUser
 	}

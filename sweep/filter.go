@@ -84,19 +84,19 @@ type keyword struct {
 
 type filter struct {
 	keep, drop []keyword
-	home       string
+	homes      []string
 	survey     *resolve.Survey
 }
 
-func newFilter(keep, drop []string, home string, survey *resolve.Survey) filter {
-	f := filter{home: home, survey: survey}
+func newFilter(keep, drop []string, survey *resolve.Survey) filter {
+	f := filter{homes: survey.Homes(), survey: survey}
 	f.keep, f.drop = f.keywords(keep), f.keywords(drop)
 	return f
 }
 
 // fold gives a text the form in which it is compared. The home folder is "~", or a user's name would match everything.
 func (f filter) fold(text string) string {
-	return strings.ToLower(norm.NFC.String(strings.ReplaceAll(shortenHome(text, f.home), `\`, "/")))
+	return strings.ToLower(norm.NFC.String(strings.ReplaceAll(shortenHome(text, f.homes...), `\`, "/")))
 }
 
 func (f filter) keywords(values []string) (list []keyword) {

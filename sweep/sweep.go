@@ -79,7 +79,7 @@ func newRun(m resolve.Machine, o Options) *run {
 	r.scope = scopeOf(o)
 	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour), Since: o.Since}
 	r.survey = resolve.NewSurvey(m, slices.MinFunc([]time.Time{r.from, m.Now.Add(-judge.Recent)}, time.Time.Compare), o.List)
-	r.filter = newFilter(o.Filter, o.Exclude, m.Home, r.survey)
+	r.filter = newFilter(o.Filter, o.Exclude, r.survey)
 	r.report = Report{Schema: schema, GeneratedAt: m.Now, Host: m.Host, Since: o.Since}
 	r.report.Hidden = Hidden{Filter: slices.Clone(o.Filter), Exclude: slices.Clone(o.Exclude), Next: slices.Clone(o.Next)}
 	return r
@@ -121,6 +121,6 @@ func (r *run) mask() *Report {
 	if r.NoQuotes {
 		r.report = unquoted(r.report)
 	}
-	door{r.machine.Home}.report(&r.report)
+	door{r.survey.Homes()}.report(&r.report)
 	return &r.report
 }

@@ -32,7 +32,7 @@ func (s *Session) Probe(d digest.Digest) {
 	}
 	for _, shell := range f.ShellsBelow(s.PID) {
 		dir := f.Dir(shell.PID)
-		_, isBelow := f.Rel(cmp.Or(s.Dir, d.Dir), dir+"/x")
+		_, isBelow := f.Rel(f.RealPath(cmp.Or(s.Dir, d.Dir)), dir+"/x")
 		if !s.SharedOwner || isBelow || dir == "" {
 			s.Hint.Job = cmp.Or(s.Hint.Job, "a shell that it started")
 		}

@@ -49,7 +49,7 @@ func (h *Host) Locate(dir, recordedBranch string) Checkout {
 	if dir == "" {
 		return Checkout{}
 	}
-	dir = Clean(dir)
+	dir = h.RealPath(dir)
 	err := h.folderError(dir)
 	above := h.enclosing(dir)
 	if err == nil && above.Real() {
@@ -76,7 +76,7 @@ func (h *Host) folderError(dir string) error {
 }
 
 // Holder returns the checkout that a file lies in, or would if it still existed.
-func (h *Host) Holder(file string) Checkout { return h.enclosing(Parent(Clean(file))) }
+func (h *Host) Holder(file string) Checkout { return h.enclosing(h.RealPath(Parent(Clean(file)))) }
 
 // enclosing returns one value for all the spellings of a folder.
 func (h *Host) enclosing(dir string) Checkout {
@@ -92,24 +92,25 @@ func (h *Host) enclosing(dir string) Checkout {
 	})
 }
 
-func (m Machine) checkoutAt(dir string) (Checkout, bool) {
+func (h *Host) checkoutAt(dir string) (Checkout, bool) {
 	c := Checkout{Repo: dir, Worktree: dir, gitDir: Join(dir, ".git")}
-	info, err := m.Stat(c.gitDir)
+	info, err := h.Stat(c.gitDir)
 	if err != nil {
 		return Checkout{}, false
 	}
 	if !info.IsDir() {
-		c.gitDir = relativeTo(dir, strings.TrimPrefix(m.Text(c.gitDir), "gitdir: "))
+		c.gitDir = relativeTo(dir, strings.TrimPrefix(h.Text(c.gitDir), "gitdir: "))
 	}
-	head := m.Text(Join(c.gitDir, "HEAD"))
-	if _, err := m.Stat(Join(c.gitDir, "HEAD")); IsMissing(err) && info.IsDir() { // one that cannot be opened is still a repository
+	c.gitDir = h.RealPath(c.gitDir)
+	head := h.Text(Join(c.gitDir, "HEAD"))
+	if _, err := h.Stat(Join(c.gitDir, "HEAD")); IsMissing(err) && info.IsDir() { // one that cannot be opened is still a repository
 		return Checkout{}, false
 	}
 	// The reftable format keeps only a placeholder here.
 	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok && branch != ".invalid" {
 		c.Branch = branch
 	}
-	c.commonDir = relativeTo(c.gitDir, m.Text(Join(c.gitDir, "commondir")))
+	c.commonDir = h.RealPath(relativeTo(c.gitDir, h.Text(Join(c.gitDir, "commondir"))))
 	if IsLinked(c) {
 		c.Repo = c.commonDir
 		if strings.HasPrefix(path.Base(c.Repo), ".") { // .git, or a bare repository's .bare

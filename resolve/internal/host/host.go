@@ -21,6 +21,7 @@ type Host struct {
 	all         func() map[int]proc.Process
 	children    func() map[int][]proc.Process
 	workingDirs func() map[int]string
+	realPaths   sync.Map // of each path that was resolved
 	places      memo[Checkout]
 	folders     memo[error]  // why one cannot be seen
 	configs     memo[string] // of repositories

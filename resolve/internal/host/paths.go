@@ -61,12 +61,12 @@ func (h *Host) Key(name string) string {
 	return name
 }
 
-// Same reports whether two paths are known, and are one.
+// Same reports whether two paths are known, and lead to the same place.
 func (h *Host) Same(a, b string) bool {
 	if a == "" || b == "" {
 		return false
 	}
-	return a == b || h.Key(a) == h.Key(b)
+	return a == b || h.Key(h.RealPath(a)) == h.Key(h.RealPath(b))
 }
 
 // Rel returns a clean path relative to a folder, and false if it does not lie within that.

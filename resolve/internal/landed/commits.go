@@ -280,7 +280,7 @@ func (f *Footprint) deletedBranch(w digest.Work) bool {
 // RemovedOwnWorktree reports whether the session's folder is gone because the session removed it.
 func (f *Footprint) RemovedOwnWorktree() bool {
 	return slices.ContainsFunc(f.Discards, func(d digest.Discard) bool {
-		_, within := f.host.Rel(d.What, f.Own.Worktree+"/x")
+		_, within := f.host.Rel(f.host.RealPath(d.What), f.Own.Worktree+"/x")
 		return d.Kind == digest.RemovedWorktree && within
 	})
 }

@@ -54,7 +54,7 @@ func Place(h *host.Host, own host.Checkout, work Work) *Footprint {
 	for i := range work.Edits {
 		e := &work.Edits[i]
 		if sites[e.Path].in == nil {
-			sites[e.Path] = f.siteOf(e.Path, removed)
+			sites[e.Path] = f.siteOf(e, removed)
 		}
 		f.Placed[i] = Edit{e, sites[e.Path].in, sites[e.Path].name}
 	}
@@ -62,7 +62,11 @@ func Place(h *host.Host, own host.Checkout, work Work) *Footprint {
 	return f
 }
 
-func (f *Footprint) siteOf(file string, removed []host.Checkout) site {
+func (f *Footprint) siteOf(e *digest.Edit, removed []host.Checkout) site {
+	file := f.host.RealEntry(e.Path) // a command may have made or removed a link
+	if !e.ByShell {
+		file = f.host.RealPath(file) // an edit tool writes through one
+	}
 	candidates := slices.Clone(removed)
 	if c, ok := f.host.RemovedWorktree(file); ok {
 		candidates = append(candidates, c)
@@ -72,7 +76,7 @@ func (f *Footprint) siteOf(file string, removed []host.Checkout) site {
 			return site{&c, name}
 		}
 	}
-	return site{&host.Checkout{}, file}
+	return site{&host.Checkout{}, e.Path}
 }
 
 // committedIn lists the checkouts in which the session committed or pushed, whether or not they still exist.
@@ -118,11 +122,11 @@ func (f *Footprint) findCheckouts() (list []host.Checkout) {
 func (f *Footprint) editsIn(c host.Checkout) (edits []Edit) {
 	isCertain := map[string]bool{} // of the files seen so far
 	for _, e := range f.Placed {
-		certain, seen := isCertain[e.Path]
+		certain, seen := isCertain[e.Name]
 		switch {
 		case certain, e.In.Worktree != c.Worktree, strings.HasPrefix(e.Name, ".git/"):
 		case !seen || !e.Doubtful:
-			isCertain[e.Path], edits = !e.Doubtful, append(edits, e)
+			isCertain[e.Name], edits = !e.Doubtful, append(edits, e)
 		}
 	}
 	return edits

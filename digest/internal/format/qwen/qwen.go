@@ -3,7 +3,6 @@ package qwen
 
 import (
 	"cmp"
-	"net/http"
 	"strings"
 	"time"
 
@@ -99,7 +98,8 @@ func isOfTheConversation(e jsonl.Record) bool {
 // apiError reads the one record that both a retry and a failure write. A request that the server rejects is not tried again.
 func apiError(e jsonl.Record, at time.Time) event.Event {
 	status := e.Get("status_code").Int()
-	isRejected := status >= 400 && status < 500 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests
+	const requestTimeout, tooManyRequests = 408, 429 // net/http has these, and would bring its client along
+	isRejected := status >= 400 && status < 500 && status != requestTimeout && status != tooManyRequests
 	if isRejected {
 		return event.Event{Kind: event.TurnFailed, At: at, Text: e.Str("error_message")}
 	}
