@@ -139,7 +139,7 @@ func (b *boardLayout) lines(g *group) []string {
 		more := " (" + g.more + ")"
 		room := b.width - uniseg.StringWidth(lead)
 		names := strings.Join(g.names[g.shown:], ", ")
-		if uniseg.StringWidth(names) <= room || room < 2*len(more) {
+		if uniseg.StringWidth(names) <= room && !g.staysShut || room < 2*len(more) {
 			return fit(names, room)
 		}
 		return fit(names, room-len(more)) + b.style(span{tone: faint}, more)

@@ -60,7 +60,7 @@ func fleet() *sweep.Report {
 	r.Branches = []sweep.Branch{
 		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: sweep.NextSave, NextWhy: "1 unpushed commit",
 			LastActivity: now.Add(-72 * time.Hour), Resume: "claude --resume id99"},
-		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: sweep.NextRemove},
+		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: sweep.NextRemove, Remove: "git -C ~/billing worktree remove ~/wt/typo"},
 	}
 	r.Gaps = []sweep.Gap{{Name: "pid 7", Why: "it maps to no session"}, {Name: "pid 8", Why: "it maps to no session"}}
 	return r

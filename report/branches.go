@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"time"
 
@@ -46,20 +47,38 @@ func (c *composer) branchList() {
 	c.doc.list(branchesPart, calm, bullet, append(entries, c.removable()...))
 }
 
-// removable is one entry for all the worktrees that can go, or none.
-func (c *composer) removable() []text {
+// removable has an entry for each worktree that can go, with its command. Where space is short, they share one entry that names them.
+func (c *composer) removable() (entries []text) {
 	var paths []text
 	for _, b := range c.branchesWith(sweep.NextRemove) {
 		paths = append(paths, c.worktreeOf(b))
+		entries = append(entries, slices.Concat(plain("Merged, and can be removed: "), c.worktreeOf(b), plain("."),
+			around(" That also deletes ", deleted(b), "."), around(" Remove: ", command(b.Remove), "")))
 	}
-	switch {
-	case len(paths) == 0:
-		return nil
-	case len(paths) > mostBranches && len(c.Hidden.Next) == 0:
-		count := plainf("%d merged, and can be removed: ", len(paths))
-		return []text{slices.Concat(count, first(mostBranches, paths), plain(" ("), code("sweep --next remove"), plain(")"))}
+	if len(c.Hidden.Next) > 0 || len(paths) == 0 || !c.brief && len(paths) <= mostBranches {
+		return entries
 	}
-	return []text{slices.Concat(plain("Merged, and can be removed: "), join(", ", paths...))}
+	count := plainf("%d merged, and can be removed: ", len(paths))
+	return []text{slices.Concat(count, first(mostBranches, paths), plain(" ("), code("sweep --next remove"), plain(")"))}
+}
+
+// deleted names the paths outside git that go with a worktree. Those that share a name, as __pycache__ does, are counted.
+func deleted(b sweep.Branch) text {
+	const mostPaths = 12
+	sharing := map[string]int{}
+	for _, name := range b.Deletes {
+		sharing[path.Base(name)]++
+	}
+	var paths []text
+	for _, name := range b.Deletes {
+		switch base := path.Base(name); {
+		case sharing[base] > 2:
+			paths, sharing[base] = append(paths, plainf("%s in %d folders", base, sharing[base])), 0
+		case sharing[base] > 0:
+			paths = append(paths, plain(name))
+		}
+	}
+	return first(mostPaths, paths)
 }
 
 func (c *composer) worktreeOf(b sweep.Branch) text {

@@ -37,3 +37,10 @@ func TestADoubtOfEveryRowIsSaidOnce(t *testing.T) {
 		t.Errorf("got\n%s", text)
 	}
 }
+
+func TestPathsThatShareANameAreCounted(t *testing.T) {
+	b := sweep.Branch{Deletes: []string{".env", "a/__pycache__/", "a/dist/", "b/__pycache__/", "b/dist/", "c/__pycache__/"}}
+	if got, want := plainOf(deleted(b)), ".env, __pycache__ in 3 folders, a/dist/, b/dist/"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -211,7 +211,8 @@ func (b *boardLayout) leftBehindGroup() *group {
 func (b *boardLayout) removableGroup() *group {
 	g := &group{title: "REMOVABLE", more: "sweep --next remove", staysShut: len(b.Hidden.Next) == 0}
 	for _, branch := range b.branchesWith(sweep.NextRemove) {
-		lines := b.wrap("  ", b.worktreeOf(branch))
+		lines := slices.Concat(b.wrap("  ", join("  ", b.worktreeOf(branch), around("also deletes ", deleted(branch), ""))),
+			b.wrap("    ", command(branch.Remove)))
 		g.entries, g.names = append(g.entries, entry{short: lines, full: lines}), append(g.names, plainOf(b.worktreeOf(branch)))
 	}
 	return g

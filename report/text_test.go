@@ -64,7 +64,7 @@ func reportOf(s func() string) *sweep.Report {
 		Branches: []sweep.Branch{
 			{Repo: s(), Branch: s(), Worktree: s(), Next: sweep.NextSave, NextWhy: s(),
 				Files: []string{s()}, Plan: s(), Label: s(), Sessions: []string{"gone"}},
-			{Worktree: s(), Next: sweep.NextRemove},
+			{Worktree: s(), Next: sweep.NextRemove, Deletes: []string{s()}},
 		},
 		Leftovers: []sweep.Leftover{{Name: s(), Why: s()}}, Gaps: []sweep.Gap{{Name: s(), Why: s()}},
 	}

@@ -45,11 +45,13 @@ func Agents() (names []Agent) {
 	return names
 }
 
-func signatures() (list []host.Signature) {
+// agentsForHost gathers what the host needs of each row.
+func agentsForHost() (all host.Agents) {
 	for _, row := range append(agents(), unread.Rows()...) {
-		list = append(list, host.Signature{Name: string(row.Name), Commands: row.Commands, Paths: row.Paths})
+		all.Signatures = append(all.Signatures, host.Signature{Name: string(row.Name), Commands: row.Commands, Paths: row.Paths})
+		all.Bookkeeping, all.Locks = append(all.Bookkeeping, row.Bookkeeping...), append(all.Locks, row.Locks...)
 	}
-	return list
+	return all
 }
 
 // ParseAgent returns the agent that has this name or usual other name, in any case.

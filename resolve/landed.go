@@ -70,3 +70,9 @@ func (s *Survey) Audit(own Checkout, work Work, wantLoose bool) Audit {
 	}
 	return s.reading.Audit(footprint, AuditToClose)
 }
+
+// IsRemove reports whether a command does no more than remove a worktree, in sweep's own form.
+func IsRemove(command string) bool { return landed.IsRemoveCommand(command) }
+
+// A Removal says how to remove a worktree, and what that deletes.
+type Removal = landed.Removal

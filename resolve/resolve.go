@@ -50,7 +50,7 @@ type Survey struct {
 // NewSurvey prepares to find the live sessions, and those that were active
 // after since. list may be nil.
 func NewSurvey(m Machine, since time.Time, list *List) *Survey {
-	s := &Survey{host: host.New(host.Machine(m), signatures()), since: since}
+	s := &Survey{host: host.New(host.Machine(m), agentsForHost()), since: since}
 	s.reading = landed.NewReading(s.host)
 	if list != nil {
 		s.list = list.list

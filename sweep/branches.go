@@ -106,7 +106,7 @@ func (r *run) mayOwnABranch(it *judge.Case) bool {
 		case h.Status == resolve.BranchUnknown:
 			return false
 		case h.Status == resolve.BranchMerged:
-			return h.Removable && slices.Contains(h.Owners, it)
+			return h.Removal != nil && slices.Contains(h.Owners, it)
 		case slices.Contains(h.Owners[:min(len(h.Owners), newest)], it):
 			return true
 		}

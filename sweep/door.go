@@ -141,8 +141,8 @@ func (d door) session(s *Session) {
 	d.pass(nameLimit, &s.Where.TTY, &s.Where.App, &s.Model.Name)
 	d.passAll(pathLimit, s.Edited)
 	d.passAll(lineLimit, s.OpenTasks)
-	passCommand(&s.Resume)
-	passCommand(&s.Attach)
+	passCommand(&s.Resume, resolve.IsResume)
+	passCommand(&s.Attach, resolve.IsResume)
 	for i := range s.Done {
 		done := &s.Done[i]
 		passWord(d, &done.Kind)
@@ -174,7 +174,9 @@ func (d door) branch(b *Branch) {
 	passWord(d, &b.Status)
 	passWord(d, &b.Next)
 	passTimes(&b.LastCommit.At, &b.LastActivity)
-	passCommand(&b.Resume)
+	passCommand(&b.Resume, resolve.IsResume)
+	passCommand(&b.Remove, resolve.IsRemove)
+	d.passAll(pathLimit, b.Deletes)
 	d.pass(nameLimit, &b.Repo, &b.Host)
 	d.pass(lineLimit, &b.Branch, &b.LastCommit.Subject, &b.PR.Title)
 	d.pass(pathLimit, &b.Worktree, &b.NextWhy, &b.Plan)
@@ -196,11 +198,11 @@ func (d door) outcome(o *Outcome) {
 }
 
 // passCommand passes a command whole or not at all: altered, it would not run.
-func passCommand(command *string) {
+func passCommand(command *string, hasOwnForm func(string) bool) {
 	if *command == "" {
 		return
 	}
-	if !resolve.IsResume(*command) || mask.Text(*command, questionLimit) != *command {
+	if !hasOwnForm(*command) || mask.Text(*command, questionLimit) != *command {
 		*command = ""
 	}
 }

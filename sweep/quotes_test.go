@@ -15,7 +15,7 @@ import (
 const keptWithoutQuotes = `
 	host looked hidden.exclude hidden.filter hidden.next merged.host self.agent self.id
 	branches.repo branches.branch branches.worktree branches.host branches.status branches.files branches.pr.url
-	branches.sessions branches.next branches.next_why branches.resume
+	branches.sessions branches.next branches.next_why branches.resume branches.remove branches.deletes
 	outcomes.project outcomes.standing outcomes.branch outcomes.pr.url outcomes.sessions outcomes.host looked_into.project
 	gaps.agent gaps.host gaps.id gaps.ref gaps.why
 	leftovers.agent leftovers.host leftovers.kind leftovers.name leftovers.why

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -27,6 +28,9 @@ func Params(dir string, system System) testscript.Params {
 			if name, ok := strings.CutPrefix(condition, "as:"); ok {
 				return System(name) == system, nil
 			}
+			if condition == "old-git" {
+				return hasOldGit(), nil
+			}
 			return false, fmt.Errorf("unknown condition %q", condition)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -35,6 +39,14 @@ func Params(dir string, system System) testscript.Params {
 			"row": checkRow, "json": checkJSON, "save": save, "fill": fill, "age": age, "await": await,
 		},
 	}
+}
+
+// hasOldGit reports whether the installed git is older than 2.39.
+func hasOldGit() bool {
+	var major, minor int
+	version, _ := exec.Command("git", "version").Output()
+	_, _ = fmt.Sscanf(string(version), "git version %d.%d", &major, &minor) // none at all is old too
+	return slices.Compare([]int{major, minor}, []int{2, 39}) < 0
 }
 
 func setUp(env *testscript.Env, system System) error {

@@ -22,6 +22,9 @@ type Row struct {
 	// WhyUnexplained says why a process may have no session. Each such process is a gap.
 	WhyUnexplained string
 
+	// Bookkeeping and Locks say what it leaves in a checkout; see host.Agents.
+	Bookkeeping, Locks []string
+
 	// Find adds the agent's sessions to the finder.
 	Find   func(*Finder)
 	Resume Resumer

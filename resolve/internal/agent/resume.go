@@ -40,12 +40,12 @@ func (f *Finder) withStore(s *Session, command, target, dir string) string {
 	if f.System() == proc.Windows {
 		return forPowerShell(dir, r.Variable, s.Store, command, target)
 	}
-	command += f.shellWord(target)
+	command += f.ShellWord(target)
 	if s.Store != "" {
-		command = r.Variable + "=" + f.shellWord(s.Store) + " " + command
+		command = r.Variable + "=" + f.ShellWord(s.Store) + " " + command
 	}
 	if dir != "" {
-		command = "cd " + f.shellWord(dir) + " && " + command
+		command = "cd " + f.ShellWord(dir) + " && " + command
 	}
 	return command
 }
@@ -58,45 +58,24 @@ func (f *Finder) MovedStore() string {
 	return f.Folder(f.Row.Resume.Variable)
 }
 
-// shellWord quotes a word for a POSIX shell. "~" stays outside the quotes, and stands only for the shell's own home.
-func (f *Finder) shellWord(word string) string {
-	prefix := ""
-	if rest, ok := strings.CutPrefix(word+"/", f.Home+"/"); ok && f.Home == host.Clean(f.Getenv("HOME")) {
-		prefix, word = "~/", strings.TrimSuffix(rest, "/")
-		if word == "" {
-			return "~"
-		}
-	}
-	if strings.ContainsFunc(word, func(r rune) bool { return !host.IsAlphanumeric(r) && !strings.ContainsRune("_-./:+,", r) }) {
-		word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return prefix + word
-}
-
 // forPowerShell builds a command that also runs in Windows PowerShell 5.1, which has no "&&".
 func forPowerShell(dir, variable, store, command, target string) string {
-	quote := func(name string) string { return "'" + strings.NewReplacer("'", "''", "/", `\`).Replace(name) + "'" }
 	if !IsID(target) {
-		target = quote(target)
+		target = host.PowerShellWord(target)
 	}
 	command += target
 	if store != "" {
-		command = "$env:" + variable + "=" + quote(store) + "; " + command
+		command = "$env:" + variable + "=" + host.PowerShellWord(store) + "; " + command
 	}
 	if dir != "" {
-		command = "cd -LiteralPath " + quote(dir) + "; if ($?) { " + command + " }"
+		command = "cd -LiteralPath " + host.PowerShellWord(dir) + "; if ($?) { " + command + " }"
 	}
 	return command
 }
 
 // Pattern returns a regular expression for exactly the commands that resume or attach, in either shell.
 func (r Resumer) Pattern() string {
-	const (
-		id = `\w[\w.-]*`
-		// A word with an escaped quote holds nothing that PowerShell, which reads it otherwise, would run.
-		posix = `(?:[\w~./:+,-]*(?:'[^'‘’‚‛]*'|'(?:[^'‘’‚‛;&|$(){}` + "`" + `]|'\\'')*')?)`
-		power = `'(?:[^'‘’‚‛]|'')*'`
-	)
+	const id, posix, power = `\w[\w.-]*`, host.POSIXWordPattern, host.PowerShellWordPattern
 	program := "(?:" + strings.Join(r.Programs, "|") + ") (?:" + r.Flag + "|" + cmp.Or(r.Attach, r.Flag) + ")"
 	posixTarget, powerTarget := id, id
 	if r.ByPath {

@@ -178,13 +178,17 @@ func (h *Host) gitConfig(c Checkout) (string, error) {
 	return answer.text, answer.err
 }
 
-// askWorktree runs a guarded git that may read the index.
+// askWorktree runs a guarded git that may read the index. sparse.go says which calls are safe on a sparse one.
 func (h *Host) askWorktree(c Checkout, args ...string) (string, error) {
 	guards := h.guardsOf(c)
 	if err := cmp.Or(h.rulesOutGit(c), guards.err); err != nil {
 		return "", err
 	}
-	return h.runGit(c, guards.settings, nil, args...)
+	forIndex, err := h.indexSettings(c)
+	if err != nil {
+		return "", err
+	}
+	return h.runGit(c, slices.Concat(guards.settings, forIndex), nil, args...)
 }
 
 // askHistory runs a guarded git that is shown no index: reading a sparse or a split one can write.

@@ -2,7 +2,6 @@ package host
 
 import (
 	"errors"
-	"fmt"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -132,19 +131,16 @@ func (g History) mergeBase(first string, others []string) (string, error) {
 
 // Reflog returns the newest moves of a ref, oldest first.
 func (g History) Reflog(ref string, most int) (moves []Move, err error) {
-	answer := g.host.git.answers.get(fmt.Sprint("reflog ", most, ref, " ", g.in.Worktree), func() (a gitAnswer) {
-		a.text, a.err = g.host.askHistory(g.in, "log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(most),
-			"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s%x00%ge", "--no-color", "--encoding=UTF-8", ref, "--")
-		return a
-	})
-	for line := range strings.Lines(answer.text) {
+	out, err := g.askOnce("log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(most),
+		"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s%x00%ge", "--no-color", "--encoding=UTF-8", ref, "--")
+	for line := range strings.Lines(out) {
 		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\x00"); len(f) == 5 {
 			_, seconds, _ := strings.Cut(strings.TrimSuffix(f[1], "}"), "@{")
 			moves = append(moves, Move{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3], By: f[4]})
 		}
 	}
 	slices.Reverse(moves)
-	return moves, answer.err
+	return moves, err
 }
 
 // RemoteSettings returns the settings that say where a branch is pushed and what is fetched, by their keys.
@@ -172,7 +168,7 @@ func (g History) logInBatches(before, hashes, after []string) (commits []Commit,
 
 func (g History) log(args []string, paths ...string) (commits []Commit, err error) {
 	command := []string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae", "--no-color", "--encoding=UTF-8"}
-	out, err := g.host.askHistory(g.in, slices.Concat(command, args, []string{"--"}, paths)...)
+	out, err := g.askOnce(slices.Concat(command, args, []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
 	}
@@ -186,4 +182,25 @@ func (g History) log(args []string, paths ...string) (commits []Commit, err erro
 		commits = append(commits, c)
 	}
 	return commits, nil
+}
+
+// Unreferenced lists the commits of these tips, and of the worktree's HEAD and own refs, that no branch or tag contains.
+func (g History) Unreferenced(tips []string) ([]Commit, error) {
+	ownRefs := []string{"--glob=refs/worktree", "--glob=refs/bisect", "--glob=refs/rewritten"}
+	return g.logInBatches(append(ownRefs, "--ignore-missing"), append([]string{"HEAD"}, tips...), []string{"--not", "--branches", "--remotes", "--tags"})
+}
+
+// InBranchReflogs lists the commits that the reflogs of the local branches name.
+func (g History) InBranchReflogs() ([]string, error) {
+	out, err := g.askOnce("log", "--walk-reflogs", "--branches", "--format=%H", "--no-color", "--")
+	return strings.Fields(out), err
+}
+
+// askOnce runs git, unless the same was asked in this checkout before.
+func (g History) askOnce(args ...string) (string, error) {
+	answer := g.host.git.answers.get(g.in.Worktree+"\x00"+strings.Join(args, "\x00"), func() (a gitAnswer) {
+		a.text, a.err = g.host.askHistory(g.in, args...)
+		return a
+	})
+	return answer.text, answer.err
 }

@@ -9,9 +9,17 @@ import (
 	"sweep/resolve/internal/host/sqlite"
 )
 
+// Agents is what a host is told of the coding agents.
+type Agents struct {
+	Signatures  []Signature
+	Bookkeeping []string // patterns of the files that they keep for themselves in a checkout, from its top
+	Locks       []string // regular expressions for their reasons to lock a worktree, with groups for the pid and its start
+}
+
 // A Host is one look at a machine. It remembers what it has seen, and is safe for concurrent use.
 type Host struct {
 	Machine
+	Agents   Agents
 	Panes    func() []Pane
 	Programs func() []Program
 	// WhyHidden says why a process that is not seen may still exist, or nothing.
@@ -31,10 +39,10 @@ type Host struct {
 	git         gitRunner
 }
 
-// New starts a look at a machine, on which the programs with these signatures are of interest.
-func New(m Machine, signatures []Signature) *Host {
+// New starts a look at a machine.
+func New(m Machine, agents Agents) *Host {
 	m.Home = Clean(m.Home)
-	h := &Host{Machine: m, table: proc.Native(m.Files, m.UID)}
+	h := &Host{Machine: m, Agents: agents, table: proc.Native(m.Files, m.UID)}
 	if m.ProcDir != "" {
 		h.table = proc.FromFolder(m.Files, Clean(m.ProcDir), m.UID)
 	}
@@ -42,7 +50,7 @@ func New(m Machine, signatures []Signature) *Host {
 	h.children = sync.OnceValue(h.listChildren)
 	h.workingDirs = sync.OnceValue(h.listWorkingDirs)
 	h.WhyHidden = sync.OnceValue(h.findSandbox)
-	h.Programs = sync.OnceValue(func() []Program { return h.listPrograms(signatures) })
+	h.Programs = sync.OnceValue(func() []Program { return h.listPrograms(agents.Signatures) })
 	h.Panes = sync.OnceValue(h.listPanes)
 	h.git.start(m.Limit(gitDeadline), sync.OnceValue(h.findGit))
 	return h

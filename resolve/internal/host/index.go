@@ -21,12 +21,8 @@ func (h *Host) HasSubmodules(c Checkout) bool { return h.Exists(Join(c.Worktree,
 // Index reads a worktree's index, once.
 func (h *Host) Index(c Checkout) (Index, error) {
 	answer := h.git.indexes.get(c.Worktree, func() (found gitIndex) {
-		args := []string{"ls-files", "-v", "--stage", "-z"}
-		if h.Exists(Join(c.gitDir, "info", "sparse-checkout")) {
-			args = append(args, "--sparse") // without it, git expands a sparse index and writes the trees
-		}
 		var out string
-		out, found.err = h.askWorktree(c, args...)
+		out, found.err = h.listIndex(c)
 		for entry := range strings.SplitSeq(out, "\x00") {
 			_, name, ok := strings.Cut(entry, "\t")
 			switch {
@@ -42,6 +38,19 @@ func (h *Host) Index(c Checkout) (Index, error) {
 		return found
 	})
 	return answer.Index, answer.err
+}
+
+// listIndex returns the entries of a worktree's index, each as "TAG MODE BLOB STAGE<tab>NAME<nul>".
+func (h *Host) listIndex(c Checkout) (string, error) {
+	args := []string{"ls-files", "-v", "--stage", "-z"}
+	if !h.hasSparseIndex(c) {
+		return h.askWorktree(c, args...)
+	}
+	answer := h.git.answers.get("index "+c.Worktree, func() (a gitAnswer) {
+		a.text, a.err = h.askWorktree(c, append(args, "--sparse")...)
+		return a
+	})
+	return answer.text, answer.err
 }
 
 // isOnDisk spares a look at each of the many files that a sparse checkout leaves out with their folder.

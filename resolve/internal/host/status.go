@@ -19,10 +19,11 @@ type Inspection struct {
 
 // A Status is the state of a worktree.
 type Status struct {
-	Head, Branch string      // empty before the first commit, and when detached
-	Dirty        []DirtyFile // litter and nested worktrees left out
-	Unfinished   string      // the operation that is in progress, in a sentence
-	upToDate     bool        // its upstream is a remote's, and reaches HEAD
+	Head, Branch string // empty before the first commit, and when detached
+	Dirty        []DirtyFile
+	NoWork       []string // untracked, and no uncommitted work: bookkeeping, nested worktrees, links to shared dependencies
+	Unfinished   string   // the operation that is in progress, in a sentence
+	upToDate     bool     // its upstream is a remote's, and reaches HEAD
 }
 
 // A DirtyFile is one that differs from HEAD, or is untracked. The name of an untracked repository ends in "/".
@@ -42,14 +43,40 @@ func (h *Host) Status(c Checkout) (Status, error) {
 		return Status{}, errors.New("its folder is not a git checkout")
 	}
 	answer := h.git.statuses.get(c.Worktree, func() gitStatus {
-		status, err := h.readStatus(c, "-unormal")
-		isFolder := func(f DirtyFile) bool { return strings.HasSuffix(f.Name, "/") }
-		if err == nil && slices.ContainsFunc(status.Dirty, isFolder) { // it may hold only litter, or another session's files
-			status, err = h.readStatus(c, "-uall")
-		}
+		status, err := h.statusOfEachFile(c)
+		status.setAside(func(name string) bool { return h.isNoWork(c, name) })
 		return gitStatus{status, err}
 	})
 	return answer.Status, answer.err
+}
+
+// statusOfEachFile names the files of an untracked folder one by one, for they may be only litter, or another session's.
+func (h *Host) statusOfEachFile(c Checkout) (Status, error) {
+	if h.hasSparseIndex(c) {
+		status, statusErr := h.readStatus(c, "-uno")
+		untracked, err := h.filesOutsideIndex(c)
+		for _, name := range untracked {
+			status.Dirty = append(status.Dirty, DirtyFile{Name: name, Untracked: true})
+		}
+		return status, cmp.Or(statusErr, err)
+	}
+	status, err := h.readStatus(c, "-unormal")
+	isFolder := func(f DirtyFile) bool { return strings.HasSuffix(f.Name, "/") && !h.isNestedWorktree(c, f.Name) }
+	if err == nil && slices.ContainsFunc(status.Dirty, isFolder) {
+		return h.readStatus(c, "-uall")
+	}
+	return status, err
+}
+
+// setAside moves the untracked files that are no work from Dirty to NoWork.
+func (s *Status) setAside(isNoWork func(name string) bool) {
+	s.Dirty = slices.DeleteFunc(s.Dirty, func(f DirtyFile) bool {
+		if !f.Untracked || !isNoWork(f.Name) {
+			return false
+		}
+		s.NoWork = append(s.NoWork, f.Name)
+		return true
+	})
 }
 
 // A submodule's own files are left to its own status, which runs under its own guards.
@@ -73,7 +100,6 @@ func (h *Host) readStatus(c Checkout, untracked string) (s Status, err error) {
 	if headers["branch.oid"] == "" {
 		return s, errors.New("git failed: its answer was not a status")
 	}
-	s.Dirty = slices.DeleteFunc(s.Dirty, func(f DirtyFile) bool { return IsLitter(f.Name) || h.isNestedWorktree(c, f.Name) })
 	s.Head, s.Branch = strings.TrimPrefix(headers["branch.oid"], "(initial)"), strings.TrimPrefix(headers["branch.head"], "(detached)")
 	remote, _, _ := strings.Cut(headers["branch.upstream"], "/") // an upstream can also be a local branch
 	s.upToDate = strings.HasPrefix(headers["branch.ab"], "+0 ") && h.Exists(Join(c.commonDir, "refs", "remotes", remote))
@@ -92,19 +118,6 @@ func dirtyFile(entry string) DirtyFile {
 		f.Staged, f.Deleted = !strings.HasPrefix(fields[1], "."), strings.Contains(fields[1], "D")
 	}
 	return f
-}
-
-// IsLitter reports whether a file is one that a file manager leaves in every folder.
-func IsLitter(name string) bool {
-	return slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini", ".directory"}, path.Base(name))
-}
-
-func (h *Host) isNestedWorktree(c Checkout, name string) bool {
-	if !strings.HasSuffix(name, "/") {
-		return false
-	}
-	nested, ok := h.checkoutAt(Join(c.Worktree, name))
-	return ok && IsLinked(nested)
 }
 
 // unfinished names the operation that is in progress in a worktree, which a status does not show.
@@ -138,6 +151,9 @@ func (h *Host) unfinished(c Checkout) (string, error) {
 
 // Ignored lists the files and folders of a worktree that git ignores. A folder's name ends in "/".
 func (h *Host) Ignored(c Checkout) (names []string, err error) {
+	if h.hasSparseIndex(c) {
+		return h.filesOutsideIndex(c, "--ignored", "--directory")
+	}
 	answer := h.git.answers.get("ignored "+c.Worktree, func() (a gitAnswer) {
 		a.text, a.err = h.askWorktree(c, slices.Concat(statusArgs, []string{"-z", "-unormal", "--ignored=matching"})...)
 		return a

@@ -219,9 +219,9 @@ func (a *auditor) checkIgnored(p *place) {
 	if !p.disposable {
 		return
 	}
-	name, err := a.ignoredThatMatters(p.Checkout)
+	deleted, err := a.deletionOf(p.Checkout)
 	a.fail(err)
-	if name != "" {
-		a.miss(p.Checkout, "git ignores "+name+", which would go with the worktree")
+	if deleted.lost != "" {
+		a.miss(p.Checkout, deleted.lost+", which would go with the worktree")
 	}
 }

@@ -40,9 +40,9 @@ type Branch struct {
 	LastSubject string
 	LastCommit  time.Time
 
-	// Removable is set for a linked worktree that is proven safe to remove. Kept says why a merged one is not.
-	Removable bool
-	Kept      string
+	// Removal is set for a linked worktree that is proven safe to remove. Kept says why a merged one is not.
+	Removal *Removal
+	Kept    string
 
 	tip       string
 	line      line

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -88,6 +89,7 @@ func TestWhichBranchesAreListed(t *testing.T) {
 func TestWhatKeepsAMergedWorktree(t *testing.T) {
 	after := func(script string) func(*world) { return func(w *world) { w.sh("wt", pushed+"; squash; "+script) } }
 	const process = "mkdir -p ../proc/78; echo '78 (vite) S 1 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 500' >../proc/78/stat; "
+	const detached, lostCommit = "git checkout -q --detach origin/main; echo y >b; commit; ", "its commit HASH is on no branch, and would be lost with it"
 	lock := func(reason string) string { return "git worktree lock --reason '" + reason + "' ." }
 	play(t, []story{
 		{"nothing", "removable", after("mkdir node_modules; touch node_modules/f")},
@@ -105,19 +107,76 @@ func TestWhatKeepsAMergedWorktree(t *testing.T) {
 		{"a submodule", "the repository of a submodule would go with it",
 			after("git reset -q --hard origin/main; " + addSubmodule + "; git push -q origin HEAD:main")},
 		{"a recent move", "it was in use lately", func(w *world) { w.clock = now.Add(-day / 2); w.sh("wt", "git checkout -q --detach") }},
+		{"a branch named like a default one", "it is named like a default branch, so it is meant to stay", after("git branch -m develop")},
+		{"another repository's worktree within it", "git does not track lib/, which would go with it", after("git -C ../peer worktree add -q ../wt/lib")},
+		{"a commit that only its reflog has", lostCommit, after(detached + "git checkout -q topic")},
+		{"a commit that was reset away on a detached HEAD", lostCommit, after(detached + "git reset -q --hard origin/main")},
+		{"a commit that only its own ref has", lostCommit,
+			after(detached + "git update-ref refs/worktree/keep HEAD; git checkout -q topic; git reflog expire --expire=all --all")},
+		{"a commit that a tag has", "removable", after(detached + "git tag kept; git checkout -q topic")},
+		{"a commit that its branch's reflog has", "removable", after("echo y >b; commit; git reset -q --hard HEAD^")},
+		{"a commit that was amended", "removable", after(detached + "echo z >b; git commit -qa --amend -m Z; git push -q origin HEAD:main")},
+		{"a commit that was rebased", "removable",
+			after(detached + "peer 'echo y >long; commit; git push -q'; git rebase -q origin/main; git push -q origin HEAD:main")},
+		{"a squashed branch that was deleted", "removable", after("git checkout -q --detach origin/main; git branch -qD topic")},
 		{"an expired reflog", "removable", after("git reflog expire --expire=all --all")},
 	}, func(w *world) string {
 		list := w.branches()
 		b := list[slices.IndexFunc(list, func(b Branch) bool { return b.Worktree.Worktree == w.path("wt") })]
-		return map[bool]string{true: "removable"}[b.Removable] + b.Kept
+		return map[bool]string{true: "removable"}[b.Removal != nil] + regexp.MustCompile(`\b[0-9a-f]{7}\b`).ReplaceAllString(b.Kept, "HASH")
 	})
+}
+
+func TestAFolderNamedLikeTheDefaultBranchStays(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.sh("api", "git push -q origin main:live; git remote set-head origin live; git worktree add -q -b other ../live")
+	for _, b := range w.branches() {
+		if isStanding := b.Name == "other"; isStanding != (b.Removal == nil) {
+			t.Errorf("got %+v", b)
+		}
+	}
+}
+
+// Each command is run, and must delete what it said that it would: the worktree, and with it these paths.
+func TestTheRemoveCommand(t *testing.T) {
+	const remove = "git -C ~/api worktree remove ~/wt"
+	after := func(script string) func(*world) { return func(w *world) { w.sh("wt", script) } }
+	play(t, []story{
+		{"a clean worktree", remove + " []", after("")},
+		{"dependencies", remove + " [.venv/ node_modules/]",
+			after("mkdir node_modules .venv; echo x | tee node_modules/f >.venv/pyvenv.cfg; echo '*' >.venv/.gitignore")},
+		{"a dead agent's lock", "git -C ~/api worktree unlock ~/wt && " + remove + " []", after("git worktree lock --reason 'claude agent a (pid 78)' .")},
+		{"untracked files that are no work", "git -C ~/wt clean -f -- .agent-id 'a b/.DS_Store' deps && " + remove + " [.agent-id a b/.DS_Store deps]",
+			after("mkdir 'a b' ../api/node_modules; echo x | tee .agent-id 'a b/.DS_Store' >../api/node_modules/f; ln -s ../api/node_modules deps")},
+	}, func(w *world) string {
+		removal := w.branches()[0].Removal
+		if w.sh("", removal.Command+"; test ! -e wt; test ! -e api/node_modules -o -e api/node_modules/f"); !IsRemoveCommand(removal.Command) {
+			w.Error("its own command is refused")
+		}
+		return fmt.Sprint(removal.Command, " ", removal.Deletes)
+	})
+}
+
+func TestWhichRemoveCommandsAreAccepted(t *testing.T) {
+	for command, want := range map[string]bool{
+		`git -C 'C:\api' worktree unlock 'C:\wt'; git -C 'C:\api' worktree remove 'C:\wt'`: true,
+		"git -C ~/api worktree remove --force ~/wt":                                        false,
+		"git -C ~/api worktree remove ~/wt; rm -r ~":                                       false,
+		"git -C $(id) worktree remove ~/wt":                                                false,
+		"git -C ~/api worktree remove 'a\nb'":                                              false,
+	} {
+		if IsRemoveCommand(command) != want {
+			t.Errorf("%q: want %v", command, want)
+		}
+	}
 }
 
 func TestNothingIsRemovableWhereProcessesAreHiddenOrGitFails(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.sh("wt", pushed+"; squash")
-	isRemovable := func(b Branch) bool { return b.Removable }
+	isRemovable := func(b Branch) bool { return b.Removal != nil }
 	if slices.ContainsFunc(w.branches(func(m *host.Machine) { m.ProcDir += "/none" }), isRemovable) {
 		t.Error("it is removable although no process can be seen")
 	}
@@ -126,7 +185,7 @@ func TestNothingIsRemovableWhereProcessesAreHiddenOrGitFails(t *testing.T) {
 		list := w.branches(failing(n, &runs))
 		saysSo := slices.ContainsFunc(list, func(b Branch) bool { return b.Failure+b.Doubt != "" })
 		isOwnFailure := len(list) == 1 && saysSo // and not that of the main checkout's status
-		if saysSo == (n > runs) || isOwnFailure && list[0].Removable {
+		if saysSo == (n > runs) || isOwnFailure && list[0].Removal != nil {
 			t.Errorf("when run %d of %d fails: %+v", n, runs, list)
 		}
 		if n > runs {
@@ -149,7 +208,7 @@ func TestOnlyAMergedLinkedWorktreeIsEverRemovable(t *testing.T) {
 	w.session("wt")
 	reading, footprints := w.read()
 	for _, b := range []Branch{{Worktree: footprints[0].Own, Status: Merged}, {Worktree: footprints[1].Own, Status: Pushed}} {
-		if reading.judgeRemoval(&b, nil, now); b.Removable {
+		if reading.judgeRemoval(&b, nil, now); b.Removal != nil {
 			t.Errorf("got %+v", b)
 		}
 	}

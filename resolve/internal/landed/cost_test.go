@@ -106,7 +106,7 @@ func TestWhatATraceCosts(t *testing.T) {
 
 func TestWhatTheBranchesCost(t *testing.T) {
 	play(t, []story{
-		{"a new worktree, and an old branch", "config:1 for-each-ref:1 log:1 ls-files:1 status:3", func(w *world) {
+		{"a new worktree, and an old branch", "config:1 for-each-ref:1 log:2 ls-files:1 status:3", func(w *world) {
 			w.clock = now.Add(-20 * day)
 			w.sh("api", "git checkout -qb old; echo x >a; commit; git checkout -q main")
 		}},

@@ -80,14 +80,14 @@ func (r *Reading) written(c host.Checkout, name string) (newest time.Time) {
 	case !strings.HasSuffix(name, "/"):
 		return r.host.HeadWritten(r.host.Locate(file, ""))
 	}
-	isWhole := r.eachFile(file, func(_ string, info fs.FileInfo) step {
-		if info.Name() == ".git" {
-			return skip
+	isWhole := r.walk(file, func(_ string, info fs.FileInfo) error {
+		if info.Name() == ".git" && info.IsDir() {
+			return fs.SkipDir
 		}
 		if info.ModTime().After(newest) {
 			newest = info.ModTime()
 		}
-		return goOn
+		return nil
 	})
 	if !isWhole {
 		return time.Time{}

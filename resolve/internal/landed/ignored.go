@@ -11,63 +11,111 @@ import (
 	"sweep/resolve/internal/host"
 )
 
-// replaceable are the names of well-known caches, build products and tools' settings.
-// Folders such as out, tmp and data are not among them: they often hold results.
-var replaceable = strings.Fields(`
-	node_modules bower_components vendor Pods .venv venv .tox .nox .bundle .pnpm-store .yarn .pnp.* .terraform .direnv deps elm-stuff
-	target dist build _build obj DerivedData .build .dart_tool .gradle .kotlin .stack-work dist-newstyle zig-out .zig-cache cmake-build-* bazel-*
-	.next .nuxt .output .svelte-kit .astro .docusaurus .angular .expo .vite .turbo .nx .parcel-cache .cache storybook-static next-env.d.ts
-	__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .ipynb_checkpoints .eslintcache .sass-cache .phpunit.result.cache *.egg-info *.tsbuildinfo
-	coverage .coverage coverage.* htmlcov .nyc_output playwright-report test-results
-	*.pyc *.pyo *.o *.a *.so *.dylib *.dll *.exe *.class *.pdb *.test *.log *.pid *.swp logs
-	.idea .vscode .vs *.iml xcuserdata .husky/_ .claude/settings.local.json .claude/*.lock`)
+// "git worktree remove" deletes ignored files without a word. So each needs a proof that it can be had again.
 
-func isReplaceable(name string) bool {
-	return host.IsLitter(name) || slices.ContainsFunc(replaceable, func(pattern string) bool {
-		parts := strings.Split(name, "/")
-		end := strings.Join(parts[max(0, len(parts)-1-strings.Count(pattern, "/")):], "/")
-		matches, _ := path.Match(pattern, end) // the patterns are well-formed
-		return matches
-	})
+// mostFiles is how many files of one ignored or untracked folder are looked at.
+const mostFiles = 5000
+
+// toolSettings are the files that editors and git's hook managers keep for themselves, from the top of a checkout.
+// Neither JetBrains' .idea/shelf nor VS Code's launch.json is among them: a person wrote what is in those.
+var toolSettings = strings.Fields(`
+	*.iml .idea/*.xml .idea/*.iml .idea/.gitignore .idea/.name .idea/caches/* .idea/codeStyles/* .idea/inspectionProfiles/* .idea/libraries/*
+	.vscode/settings.json .vscode/extensions.json .husky/_/* .yarn/install-state.gz .yarn/cache/*`)
+
+// A deletion is what removing a worktree would do to the files that git does not track.
+type deletion struct {
+	paths []string // all that would go, sorted; a folder's ends in a slash
+	lost  string   // the first file that may be the only copy, as in "git ignores .env"; if there is one, paths is nil
 }
 
-// ignoredThatMatters names a file that git ignores in a worktree, and whose loss would matter; or nothing.
-func (r *Reading) ignoredThatMatters(c host.Checkout) (found string, err error) {
+// deletionOf works out what would go with a worktree.
+func (r *Reading) deletionOf(c host.Checkout) (deletion, error) {
+	status, statusErr := r.host.Status(c)
 	ignored, err := r.host.Ignored(c)
+	if err = cmp.Or(statusErr, err); err != nil {
+		return deletion{}, err
+	}
+	paths := slices.Concat(r.joinSelfIgnoring(c, ignored), status.NoWork)
+	losing := func(name string) deletion {
+		if r.isAmong(status.NoWork, name) {
+			return deletion{lost: "git does not track " + name}
+		}
+		return deletion{lost: "git ignores " + name}
+	}
 	for _, f := range r.known() {
 		for _, e := range f.editsIn(c) {
-			if !e.ByShell && r.isAmong(ignored, e.Name) && r.host.Exists(e.Path) {
-				return e.Name, err
+			if !e.ByShell && r.isAmong(paths, e.Name) && r.host.Exists(host.Join(c.Worktree, e.Name)) {
+				return losing(e.Name), nil
 			}
 		}
 	}
-	for _, top := range ignored {
-		isWhole := r.eachFile(host.Join(c.Worktree, top), func(file string, info fs.FileInfo) step {
-			name, _ := r.host.Rel(c.Worktree, file)
-			switch {
-			case isReplaceable(name) || r.liesInReplaceable(top):
-				return skip
-			case !info.Mode().IsRegular() || r.isExecutable(file) || r.isCopy(file, host.Join(c.Repo, name), info.Size()):
-				return goOn
-			}
-			found = name
-			return stop
-		})
-		if !isWhole {
-			return cmp.Or(found, top), err
+	slices.Sort(paths)
+	for _, name := range paths {
+		if lost := r.firstIrreplaceable(c, name); lost != "" {
+			return losing(lost), nil
 		}
 	}
-	return "", err
+	return deletion{paths: paths}, nil
 }
 
-// liesInReplaceable serves where git names a folder's files one by one, as it does if the folder has its own ignore rules.
-func (r *Reading) liesInReplaceable(name string) bool {
-	for name = path.Dir(path.Clean(name)); name != "."; name = path.Dir(name) {
-		if isReplaceable(name) {
-			return true
-		}
+// joinSelfIgnoring puts a folder in the place of its entries, if git ignores each of them and a tool rebuilds the folder.
+// git lists them one by one for a folder with a .gitignore of its own, such as .venv, and for a pattern such as "dist/*".
+func (r *Reading) joinSelfIgnoring(c host.Checkout, ignored []string) (joined []string) {
+	entries := map[string][]string{} // by their folder
+	for _, name := range ignored {
+		folder := path.Dir(path.Clean(name))
+		entries[folder] = append(entries[folder], name)
 	}
-	return false
+	for folder, names := range entries {
+		onDisk, _ := r.host.ReadDir(host.Join(c.Worktree, folder)) // one that cannot be read is not joined
+		if len(onDisk) == len(names) && r.isRebuiltFolder(host.Join(c.Worktree, folder), true) {
+			names = []string{folder + "/"}
+		}
+		joined = append(joined, names...)
+	}
+	return joined
+}
+
+// isRebuiltFolder reports whether a tool makes a folder again. Its name proves that only if it lies in no other ignored folder.
+func (r *Reading) isRebuiltFolder(folder string, isOutermost bool) bool {
+	isProven := r.hasCacheMarker(folder) || isOutermost && r.hasToolOutputName(folder, true)
+	return isProven && !r.mayContainRepository(folder)
+}
+
+// firstIrreplaceable names the first file at or below an ignored path that cannot be proven to be had again, or nothing.
+func (r *Reading) firstIrreplaceable(c host.Checkout, ignored string) (lost string) {
+	top := host.Join(c.Worktree, ignored)
+	sawAll := r.walk(top, func(file string, info fs.FileInfo) error {
+		name, _ := r.host.Rel(c.Worktree, file)
+		switch {
+		case info.Name() == ".git":
+			lost = path.Dir(name) + "/"
+			return fs.SkipAll
+		case info.IsDir() && r.isRebuiltFolder(file, file == top):
+			return fs.SkipDir
+		case info.IsDir(), file == top && r.hasToolOutputName(file, false), r.isReplaceableFile(c, name, info):
+			return nil
+		}
+		lost = name
+		return fs.SkipAll
+	})
+	if !sawAll {
+		return ignored
+	}
+	return lost
+}
+
+// isReplaceableFile reports whether a file has nothing in it, or nothing that is only there.
+func (r *Reading) isReplaceableFile(c host.Checkout, name string, info fs.FileInfo) bool {
+	switch {
+	case !info.Mode().IsRegular(), info.Size() == 0: // a link is not followed, so its target stays
+		return true
+	case r.host.IsBookkeeping(name), host.MatchesAny(toolSettings, name):
+		return true
+	case slices.Contains([]string{".log", ".o", ".pyc", ".class"}, path.Ext(name)):
+		return true
+	}
+	return r.isCopy(c, name, info.Size()) || r.isCompiled(host.Join(c.Worktree, name))
 }
 
 // isAmong reports whether a file is in a list, or lies in a folder that is.
@@ -78,49 +126,43 @@ func (r *Reading) isAmong(list []string, name string) bool {
 	})
 }
 
-// isExecutable knows a compiled program by its first bytes: ELF, Mach-O or PE. A script is somebody's writing.
-func (r *Reading) isExecutable(file string) bool {
-	head := r.host.Head(file, 4)
-	return slices.Contains([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00"}, head)
-}
-
-// isCopy reports whether a file is the same as its original. It opens neither, for either may hold a key, unless their sizes agree.
-func (r *Reading) isCopy(file, original string, size int64) bool {
-	if info, err := r.host.Stat(original); err != nil || info.Size() != size {
+// isCompiled knows a program or a library by its first bytes: ELF, Mach-O, PE or WebAssembly. A script is somebody's writing.
+func (r *Reading) isCompiled(file string) bool {
+	if strings.HasPrefix(path.Base(file), ".") { // no compiler writes one, and it may have keys in it
 		return false
 	}
-	ours, ourErr := fs.ReadFile(r.host.Files, file)
+	return slices.Contains([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00", "MZx\x00", "\x00asm"}, r.host.Head(file, 4))
+}
+
+// isCopy reports whether a file of a worktree is the same as the main checkout's, which must not be a link back to it.
+// It opens neither, for either may have a key in it, unless their sizes agree.
+func (r *Reading) isCopy(c host.Checkout, name string, size int64) bool {
+	original := r.host.RealPath(host.Join(c.Repo, name))
+	info, err := r.host.Stat(original)
+	if err != nil || info.Size() != size || host.IsLinked(r.host.Holder(original)) || r.host.Same(c.Repo, c.Worktree) {
+		return false
+	}
+	ours, ourErr := fs.ReadFile(r.host.Files, host.Join(c.Worktree, name))
 	theirs, theirErr := fs.ReadFile(r.host.Files, original)
 	return cmp.Or(ourErr, theirErr) == nil && bytes.Equal(ours, theirs)
 }
 
-// A step says how a walk over files goes on.
-type step int
-
-const (
-	goOn step = iota
-	skip      // what lies in this folder
-	stop
-)
-
-// eachFile visits a file or a folder, and all below it. It follows no link. It reports whether it saw all that was wanted.
-func (r *Reading) eachFile(top string, visit func(file string, info fs.FileInfo) step) bool {
-	const mostFiles = 5000
-	files := []string{top}
-	for i := 0; i < len(files); i++ {
-		info, err := fs.Lstat(r.host.Files, files[i])
-		if err != nil || i == mostFiles {
-			return false
-		}
-		next := visit(files[i], info)
-		if next == goOn && info.IsDir() {
-			var within []string
-			within, err = r.host.ReadDir(files[i])
-			files = append(files, within...)
-		}
-		if next == stop || err != nil {
-			return false
-		}
+// walk is fs.WalkDir, but it follows no link, not even at the top. It returns false if it could not go on: at an error, or past mostFiles.
+func (r *Reading) walk(top string, visit func(file string, info fs.FileInfo) error) bool {
+	info, err := fs.Lstat(r.host.Files, top)
+	if err == nil && !info.IsDir() {
+		_ = visit(top, info) // there is nothing to skip
+		return true
 	}
-	return true
+	seen := 0
+	return fs.WalkDir(r.host.Files, top, func(file string, entry fs.DirEntry, err error) error {
+		if seen++; err != nil || seen > mostFiles {
+			return cmp.Or(err, errTooLarge)
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		return visit(file, info)
+	}) == nil
 }

@@ -18,6 +18,9 @@ const (
 	remotePrefix = "refs/remotes/"
 )
 
+// mostMoves is how many entries of a reflog are read.
+const mostMoves = 2000
+
 // A repository is what git has said of one, so far. Every method but use needs its lock.
 //
 // The first question that git fails to answer is kept in err. From then on nothing is held, and no more is asked.
@@ -237,7 +240,6 @@ func (r *repository) mayHave(w digest.Work) bool {
 
 // reflog returns the newest moves of a ref, as a worktree sees it, oldest first.
 func (r *repository) reflog(in host.Checkout, ref string) []host.Move {
-	const mostMoves = 2000
 	return ask(r, func() ([]host.Move, error) { return r.reading.host.History(in).Reflog(ref, mostMoves) })
 }
 

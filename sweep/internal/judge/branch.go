@@ -30,6 +30,8 @@ type Branch struct {
 	Next         Next                 `json:"next"`
 	NextWhy      string               `json:"next_why,omitempty"`
 	Resume       string               `json:"resume,omitempty"`
+	Remove       string               `json:"remove,omitempty"`  // the command that removes its worktree
+	Deletes      []string             `json:"deletes,omitempty"` // the paths outside git that the command deletes
 }
 
 // LastCommit is the tip of a branch.
@@ -93,6 +95,13 @@ func (h Holding) IsHeld() bool {
 	return slices.ContainsFunc(h.Owners, (*Case).mayBeLive)
 }
 
+// hasSessionToResume reports whether a session in the worktree ended with work unfinished, and the user has not gone on there for a day since.
+func (h Holding) hasSessionToResume() bool {
+	return slices.ContainsFunc(h.Owners, func(it *Case) bool {
+		return it.Died() && it.Checkout.Worktree == h.Worktree.Worktree && h.Owners[0].LastActivity().Sub(it.LastActivity()) <= Recent
+	})
+}
+
 // Row judges a branch.
 func (h Holding) Row() Branch {
 	row := Branch{
@@ -112,7 +121,9 @@ func (h Holding) Row() Branch {
 		row.Label, row.LastActivity = owner.label(), owner.LastActivity()
 	}
 	row.Plan = h.plan()
-	row.Next, row.NextWhy = h.next()
+	if row.Next, row.NextWhy = h.next(); row.Next == NextRemove {
+		row.Remove, row.Deletes = h.Removal.Command, slices.Clone(h.Removal.Deletes)
+	}
 	return row
 }
 
@@ -139,8 +150,10 @@ func (h Holding) next() (Next, string) {
 		return NextLeave, "git did not answer"
 	case h.Status == resolve.BranchMerged && h.IsHeld():
 		return NextLeave, "merged, but a session is live in it"
-	case h.Status == resolve.BranchMerged && h.Removable:
-		return NextRemove, "merged, and nothing would go with it"
+	case h.Status == resolve.BranchMerged && h.hasSessionToResume():
+		return NextLeave, "merged, but a session is to be resumed in it"
+	case h.Status == resolve.BranchMerged && h.Removal != nil:
+		return NextRemove, "merged, and nothing in it would be lost"
 	case h.Status == resolve.BranchMerged:
 		return NextLeave, "merged, but " + cmp.Or(h.Kept, "it was not proven safe to remove")
 	case h.Status == resolve.BranchPushed:
@@ -185,6 +198,7 @@ func (h Holding) pr() PR {
 func (j Judge) AdoptBranch(b Branch, made time.Time) Branch {
 	if j.IsOld(made) && b.Next == NextRemove {
 		b.Next, b.NextWhy = NextLeave, "its host's report is too old to prove it safe to remove"
+		b.Remove, b.Deletes = "", nil
 	}
 	return b
 }

@@ -83,7 +83,7 @@ func UnquotedBranch(b Branch) Branch {
 		Repo: b.Repo, Branch: b.Branch, Worktree: b.Worktree, Host: b.Host, Status: b.Status,
 		Uncommitted: b.Uncommitted, Unpushed: b.Unpushed, Commits: b.Commits, Files: b.Files,
 		LastCommit: LastCommit{At: b.LastCommit.At}, PR: b.PR.unquoted(), Sessions: b.Sessions, LastActivity: b.LastActivity,
-		Next: b.Next, NextWhy: b.NextWhy, Resume: b.Resume,
+		Next: b.Next, NextWhy: b.NextWhy, Resume: b.Resume, Remove: b.Remove, Deletes: b.Deletes,
 	}
 }
 

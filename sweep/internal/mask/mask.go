@@ -158,7 +158,7 @@ func secrets(s string) string {
 	if traits&mixedRun != 0 {
 		s = maskRandom(s)
 	}
-	return s
+	return maskArguments(s)
 }
 
 func containsAny(s string, parts []string) bool {

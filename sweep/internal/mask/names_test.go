@@ -181,9 +181,9 @@ dbPass walnut
 db_pass: «walnut»
 key «walnut7ladder8violin»
 key walnut7
-key Qx7Zk4Wv9
+key Qx7Lantern4all
 login me «Qx7Zk4Wv9»
-token a b c d e f Qx7Zk4Wv9
+token a b c d e f 9c1f07bed4a2d4a2d4a2d4a2d4a2
 use «walnut7» as the password for it
 use «walnut7» as the password and go
 use walnut7 as the password hint

@@ -20,6 +20,8 @@ func Row() agent.Row {
 		Name: "claude", Aliases: []string{"claude-code", "claudecode", "cc"},
 		Commands: []string{"claude"}, Paths: []string{"/claude-code/cli", "/claude/versions/"}, IsHelper: isHelper,
 		WhyUnexplained: "it may be at a start-up dialog, too old to register, or using another CLAUDE_CONFIG_DIR",
+		Bookkeeping:    []string{".claude/settings.local.json", ".claude/scheduled_tasks.lock"},
+		Locks:          []string{`^claude (?:session|agent) .*\(pid (\d+)(?: start (.+))?\)$`},
 		Find:           find,
 		Resume:         agent.Resumer{Programs: []string{"claude"}, Flag: "--resume ", Attach: "attach ", Variable: "CLAUDE_CONFIG_DIR"},
 		Formats:        []digest.Format{digest.Claude}, Named: completeNamed,

@@ -120,8 +120,9 @@ func GajaeRow() agent.Row {
 	return agent.Row{
 		Name: "gajae", Aliases: []string{"gjc", "gajae-code"},
 		Commands: []string{"gjc"}, Paths: []string{"@gajae-code/coding-agent/"}, IsHelper: isHelper, WhyUnexplained: noSession,
-		Find:    findGajae,
-		Resume:  agent.Resumer{Programs: []string{"gjc"}, Flag: "--resume ", ByPath: true},
-		Formats: []digest.Format{digest.Gajae}, Named: completeNamed,
+		Bookkeeping: []string{".gjc/_session-*/runtime/runtime-state.json"},
+		Find:        findGajae,
+		Resume:      agent.Resumer{Programs: []string{"gjc"}, Flag: "--resume ", ByPath: true},
+		Formats:     []digest.Format{digest.Gajae}, Named: completeNamed,
 	}
 }

@@ -22,6 +22,7 @@ func Row() agent.Row {
 		Name: "qwen", Aliases: []string{"qwen-code"},
 		Commands: []string{"qwen"}, Paths: []string{"/@qwen-code/qwen-code/"}, IsHelper: isHelper,
 		WhyUnexplained: "it may still be starting, or it uses another QWEN_HOME",
+		Bookkeeping:    []string{".qwen-session", ".qwen-session.*.tmp", ".qwen/.gitignore"},
 		Find:           find,
 		Resume:         agent.Resumer{Programs: []string{"qwen"}, Flag: "--resume ", Variable: "QWEN_HOME"},
 		Formats:        []digest.Format{digest.Qwen}, Named: addChildren,
