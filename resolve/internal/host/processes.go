@@ -166,6 +166,7 @@ func (h *Host) ShellsBelow(owner int) (shells []proc.Process) {
 
 // ProcessesIn lists the processes that are seen to work in a folder or below it.
 func (h *Host) ProcessesIn(dir string) (list []proc.Process) {
+	dir = h.RealPath(dir)
 	for pid, folder := range h.workingDirs() {
 		if _, within := h.Rel(dir, folder+"/x"); within {
 			list = append(list, h.all()[pid])
