@@ -10,9 +10,9 @@
 package digest
 
 import (
-	"sweep/digest/internal/evidence"
-	"sweep/digest/internal/fold"
-	"sweep/digest/internal/walk"
+	"sweep/digest/evidence"
+	"sweep/digest/fold"
+	"sweep/digest/walk"
 )
 
 // Read digests a transcript, keeping its last tail text records.

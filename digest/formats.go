@@ -1,15 +1,15 @@
 package digest
 
 import (
-	"sweep/digest/internal/format/claude"
-	"sweep/digest/internal/format/codex"
-	"sweep/digest/internal/format/copilot"
-	"sweep/digest/internal/format/gemini"
-	"sweep/digest/internal/format/missioncontrol"
-	"sweep/digest/internal/format/opencode"
-	"sweep/digest/internal/format/pi"
-	"sweep/digest/internal/format/qwen"
-	"sweep/digest/internal/walk"
+	"sweep/digest/format/claude"
+	"sweep/digest/format/codex"
+	"sweep/digest/format/copilot"
+	"sweep/digest/format/gemini"
+	"sweep/digest/format/missioncontrol"
+	"sweep/digest/format/opencode"
+	"sweep/digest/format/pi"
+	"sweep/digest/format/qwen"
+	"sweep/digest/walk"
 )
 
 // The formats. Pi, Omp and Gajae are dialects, told apart by each file's header. Kilo writes OpenCode1.

@@ -1,6 +1,6 @@
 package digest
 
-import "sweep/digest/internal/event"
+import "sweep/digest/event"
 
 // Where a transcript is. The fields of these types are described in package internal/event.
 type (

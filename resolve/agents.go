@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/resolve/internal/agent"
-	"sweep/resolve/internal/agent/claude"
-	"sweep/resolve/internal/agent/codex"
-	"sweep/resolve/internal/agent/copilot"
-	"sweep/resolve/internal/agent/gemini"
-	"sweep/resolve/internal/agent/missioncontrol"
-	"sweep/resolve/internal/agent/opencode"
-	"sweep/resolve/internal/agent/pi"
-	"sweep/resolve/internal/agent/qwen"
-	"sweep/resolve/internal/agent/unread"
-	"sweep/resolve/internal/host"
+	"sweep/resolve/agent"
+	"sweep/resolve/agent/claude"
+	"sweep/resolve/agent/codex"
+	"sweep/resolve/agent/copilot"
+	"sweep/resolve/agent/gemini"
+	"sweep/resolve/agent/missioncontrol"
+	"sweep/resolve/agent/opencode"
+	"sweep/resolve/agent/pi"
+	"sweep/resolve/agent/qwen"
+	"sweep/resolve/agent/unread"
+	"sweep/resolve/host"
 )
 
 // An Agent is a coding agent, by the name that flags and reports use.

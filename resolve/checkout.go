@@ -1,7 +1,7 @@
 package resolve
 
 import (
-	"sweep/resolve/internal/host"
+	"sweep/resolve/host"
 )
 
 type (

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"time"
 
-	"sweep/resolve/internal/host"
+	"sweep/resolve/host"
 )
 
 // A Machine is everything that a sweep reads. Tests and the demo replace parts of it.

@@ -19,11 +19,11 @@ import (
 	"unicode"
 
 	"sweep/digest"
-	"sweep/resolve/internal/agent"
-	"sweep/resolve/internal/agent/unread"
-	"sweep/resolve/internal/agentlist"
-	"sweep/resolve/internal/host"
-	"sweep/resolve/internal/landed"
+	"sweep/resolve/agent"
+	"sweep/resolve/agent/unread"
+	"sweep/resolve/agentlist"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 )
 
 // A List is the live agent list, as Claude Code gave it.
@@ -51,7 +51,7 @@ type Survey struct {
 // after since. list may be nil.
 func NewSurvey(m Machine, since time.Time, list *List) *Survey {
 	s := &Survey{host: host.New(host.Machine(m), agentsForHost()), since: since}
-	s.reading = landed.NewReading(s.host)
+	s.reading = work.NewReading(s.host)
 	if list != nil {
 		s.list = list.list
 	}

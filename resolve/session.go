@@ -1,7 +1,7 @@
 package resolve
 
 import (
-	"sweep/resolve/internal/agent"
+	"sweep/resolve/agent"
 )
 
 // What a survey finds. The fields of these types are described in package internal/agent.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // inspectBranches lists the branches of each repository in which a session worked lately, or that a filter names.

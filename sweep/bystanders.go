@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // lastWeek is how far back sessions are looked for, to know their repositories.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // A scope says how much of the machine a question needs. Outside it, a live session is read only to its

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
-	"sweep/sweep/internal/mask"
+	"sweep/sweep/judge"
+	"sweep/sweep/mask"
 )
 
 // How many characters each kind of text keeps.

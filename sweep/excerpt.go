@@ -7,8 +7,8 @@ import (
 
 	"sweep/digest"
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
-	"sweep/sweep/internal/mask"
+	"sweep/sweep/judge"
+	"sweep/sweep/mask"
 )
 
 // An Excerpt is the start and the end of one conversation, masked.

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // MatchName is the weakest match: the session is only possibly related.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // find asks each agent for its sessions.

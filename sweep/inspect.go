@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // inspect looks at what lies outside the transcripts. git has one deadline, in which live sessions come first.

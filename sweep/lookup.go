@@ -9,8 +9,8 @@ import (
 
 	"sweep/digest"
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
-	"sweep/sweep/internal/mask"
+	"sweep/sweep/judge"
+	"sweep/sweep/mask"
 )
 
 var errNoMatch = errors.New("no session has that name, id or ref; sweep --all lists them")

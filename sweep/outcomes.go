@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // tellsOutcomes reports whether the sweep has a span, and reads the work that was done in it.

@@ -6,7 +6,7 @@ import (
 
 	"sweep/digest"
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // A placing is a session's work in its checkouts: as the judge sees it, and as git is asked about it.

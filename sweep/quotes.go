@@ -3,7 +3,7 @@ package sweep
 import (
 	"cmp"
 
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // unquoted returns a report with nothing that came from a conversation. It names what is kept, so that

@@ -10,7 +10,7 @@ import (
 
 	"sweep/digest"
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // read digests the sessions that may belong in the report, while git looks at the checkouts of the live ones.

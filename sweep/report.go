@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // schema is the version of the JSON. Fields are only ever added, so it stays 1.

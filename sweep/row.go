@@ -2,7 +2,7 @@ package sweep
 
 import (
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // rowOf judges a session, and adds what only the machine knows.

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"sweep/resolve"
-	"sweep/sweep/internal/judge"
+	"sweep/sweep/judge"
 )
 
 // window is how many text records are digested.

@@ -1,6 +1,6 @@
 package sweep
 
-import "sweep/sweep/internal/judge"
+import "sweep/sweep/judge"
 
 // The parts of a Report. Their fields are described in docs/json.md.
 type (

@@ -1,0 +1,63 @@
+package fold
+
+import (
+	"cmp"
+	"time"
+
+	"sweep/digest/event"
+)
+
+// A jobFold lists the jobs that were not seen to end, from events that arrive newest first.
+type jobFold struct {
+	jobs     []event.Job
+	settled  map[string]bool // the ids of jobs that ended, or are listed already
+	allEnded map[event.JobKind]bool
+}
+
+func (f *jobFold) add(e *event.Event) {
+	if e.Kind != event.JobStarted && e.Kind != event.JobEnded {
+		return
+	}
+	if f.settled == nil {
+		f.settled, f.allEnded = map[string]bool{}, map[event.JobKind]bool{}
+	}
+	switch {
+	case e.Kind == event.JobStarted && !f.settled[e.Text] && !f.allEnded[e.Job.Kind]:
+		f.jobs = append(f.jobs, e.Job)
+	case e.Kind == event.JobEnded && e.Text == "":
+		f.allEnded[e.Job.Kind] = true
+	}
+	f.settled[e.Text] = e.Text != ""
+}
+
+// addDetached adds the commands that a call left in the background. next is the time of the following event.
+func (f *jobFold) addDetached(e *event.Event, next time.Time) {
+	const longestCall = 10 * time.Minute
+	if e.Use == nil {
+		return
+	}
+	for _, dir := range e.Use.Effect.DetachedIn {
+		origin := event.Origin{Dir: dir, From: e.At, To: e.Use.Ended}
+		switch {
+		case e.Late:
+			origin.From, origin.To = e.At.Add(-longestCall), e.At
+		case origin.To.IsZero() && !next.IsZero() && next.Sub(e.At) < longestCall:
+			origin.To = next
+		case origin.To.IsZero():
+			origin.To = e.At.Add(longestCall)
+		}
+		f.jobs = append(f.jobs, event.Job{Kind: event.DetachedJob, Since: e.At, Origin: origin})
+	}
+}
+
+func (f *jobFold) finish(end *event.Ending) {
+	end.Jobs = f.jobs
+	for _, job := range f.jobs {
+		switch job.Kind {
+		case event.ShellJob:
+			end.ShellSince = cmp.Or(end.ShellSince, job.Since)
+		case event.SubagentJob:
+			end.SubagentSince = cmp.Or(end.SubagentSince, job.Since)
+		}
+	}
+}

@@ -1,0 +1,36 @@
+// Package agent is what the finders of all agents share: the session that they
+// fill in, and the ways to tie it to a process, a pane and a resume command.
+package agent
+
+import (
+	"sweep/digest"
+	"sweep/resolve/host"
+)
+
+// A Name is a coding agent, by the name that flags and reports use.
+type Name string
+
+// A Row says how one agent is found and resumed. It is a row of the table of agents.
+type Row struct {
+	Name    Name
+	Aliases []string // other names that --agent takes
+
+	// Commands and Paths say how its processes are known; see host.Signature.
+	Commands, Paths []string
+	// IsHelper reports whether such a process is no session: a daemon, a subcommand, a namesake. It may be nil.
+	IsHelper func(host.Program) bool
+	// WhyUnexplained says why a process may have no session. Each such process is a gap.
+	WhyUnexplained string
+
+	// Bookkeeping and Locks say what it leaves in a checkout; see host.Agents.
+	Bookkeeping, Locks []string
+
+	// Find adds the agent's sessions to the finder.
+	Find   func(*Finder)
+	Resume Resumer
+
+	// Formats are those of its transcript files.
+	Formats []digest.Format
+	// Named completes the session of a transcript that the user names. It may be nil.
+	Named func(*Finder, *Session)
+}

@@ -1,0 +1,172 @@
+// Package claude finds the sessions of Claude Code: from its registry, its
+// background jobs, its recent transcripts and, if there is one, the agent list.
+package claude
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"sweep/digest"
+	"sweep/resolve/agent"
+	"sweep/resolve/agent/claude/screen"
+	"sweep/resolve/host"
+)
+
+// Row is Claude Code's row in the table of agents.
+func Row() agent.Row {
+	return agent.Row{
+		Name: "claude", Aliases: []string{"claude-code", "claudecode", "cc"},
+		Commands: []string{"claude"}, Paths: []string{"/claude-code/cli", "/claude/versions/"}, IsHelper: isHelper,
+		WhyUnexplained: "it may be at a start-up dialog, too old to register, or using another CLAUDE_CONFIG_DIR",
+		Bookkeeping:    []string{".claude/settings.local.json", ".claude/scheduled_tasks.lock"},
+		Locks:          []string{`^claude (?:session|agent) .*\(pid (\d+)(?: start (.+))?\)$`},
+		Find:           find,
+		Resume:         agent.Resumer{Programs: []string{"claude"}, Flag: "--resume ", Attach: "attach ", Variable: "CLAUDE_CONFIG_DIR"},
+		Formats:        []digest.Format{digest.Claude}, Named: completeNamed,
+	}
+}
+
+func isHelper(p host.Program) bool {
+	return p.IsSubcommand("daemon agents attach logs mcp remote-control rc bridge update install doctor plugin auth setup-token") ||
+		p.HasArgument("--daemon") || slices.ContainsFunc(p.Args, func(arg string) bool {
+		isHost := strings.Contains(arg, "pty-host") || strings.Contains(arg, "spare") ||
+			strings.HasSuffix(arg, "native-host") || strings.HasSuffix(arg, "-mcp")
+		return isHost && strings.HasPrefix(arg, "--") && !strings.Contains(arg, " ")
+	})
+}
+
+// A finder reads one config folder.
+type finder struct {
+	*agent.Finder
+	root       string
+	store      string // root, unless that is the usual folder
+	all        []host.Transcript
+	listed     bool                         // all is filled in
+	recent     map[string][]host.Transcript // by session id; nil until it is needed
+	history    map[string][]prompt          // likewise
+	incomplete bool                         // a project folder could not be read
+}
+
+func find(f *agent.Finder) {
+	var folders []*finder
+	for _, root := range configFolders(f) {
+		c := &finder{Finder: f, root: root}
+		if root != host.Join(f.Home, ".claude") {
+			c.store = root
+		}
+		folders = append(folders, c)
+		if f.Installed(root) {
+			entries := c.readRegistry()
+			c.readJobs(entries)
+			c.addUnregistered(entries)
+		}
+	}
+	if s := f.ByID[f.Getenv("CLAUDE_CODE_SESSION_ID")]; s != nil && s.ID != "" && s.Live != agent.No {
+		s.Self = true
+	}
+	if f.List != nil {
+		folders[0].applyList(*f.List)
+	}
+	for _, s := range f.Sessions {
+		addChildren(f.Machine, s)
+	}
+}
+
+// configFolders lists the config folder in use, and those beside the usual one in which a session is registered.
+func configFolders(f *agent.Finder) []string {
+	roots := []string{f.Folder("CLAUDE_CONFIG_DIR", ".claude")}
+	names, _ := f.ReadDir(f.Home) // without them, a process of another folder is still a gap
+	for _, dir := range names {
+		if !strings.HasPrefix(path.Base(dir), ".claude") || f.Same(dir, roots[0]) {
+			continue
+		}
+		entries, _ := f.ReadDir(host.Join(dir, "sessions"))
+		if slices.ContainsFunc(entries, func(name string) bool { return strings.HasSuffix(name, ".json") }) {
+			roots = append(roots, dir)
+		}
+	}
+	return roots
+}
+
+func completeNamed(f *agent.Finder, s *agent.Session) {
+	s.ID, s.Source.Child = strings.CutPrefix(host.Transcript{Path: s.Source.Path}.Stem(), "agent-")
+	addChildren(f.Machine, s)
+}
+
+// addUnregistered adds the recent transcripts that no registry entry names: teammates, the
+// conversation after a /clear that the registry missed, and sessions that have ended.
+func (c *finder) addUnregistered(entries []registryEntry) {
+	var ended []*agent.Session
+	for _, id := range slices.Sorted(maps.Keys(c.recentFiles())) {
+		if c.ByID[id] == nil {
+			s := &agent.Session{ID: id, Live: agent.No, By: agent.ByFile} // a clean exit or a hang-up removes the entry
+			c.attach(s)
+			if c.wasExited(s) {
+				s.Hint.Status = agent.Stopped
+			}
+			ended = append(ended, s)
+		}
+	}
+	for _, s := range c.foldTeammates(ended) {
+		c.Add(s)
+	}
+	for _, e := range entries {
+		c.followClear(e, ended)
+	}
+}
+
+// followClear moves a process on to the conversation that began with its /clear, if its entry still names the one before.
+func (c *finder) followClear(e registryEntry, unregistered []*agent.Session) {
+	const opening = 32 << 10 // bytes, in which such a conversation shows the command
+	old := c.ByID[e.SessionID]
+	if old == nil || old.Live != agent.Yes || old.PID != e.PID || old.Source.Path == "" {
+		return
+	}
+	var next *agent.Session
+	since := c.Modified(old.Source.Path).Add(-host.ClockSlack)
+	for _, s := range unregistered {
+		isSibling := s.Live == agent.No && host.Parent(s.Source.Path) == host.Parent(old.Source.Path) && c.Modified(s.Source.Path).After(since)
+		if !isSibling || !strings.Contains(c.Head(s.Source.Path, opening), "<command-name>/clear<") {
+			continue
+		}
+		d, _ := digest.Read(s.Source, 0) // one that is unreadable has no start
+		wasActiveSince := host.FromMillis(e.UpdatedAt).After(d.Created)
+		mayFollow := e.missesClears() || wasActiveSince
+		if mayFollow && d.Created.After(since) && !old.Predates(d.Created) {
+			next, since = s, d.Created
+		}
+	}
+	if next == nil {
+		return
+	}
+	id, source, relocator := next.ID, next.Source, next.Relocator
+	*next = *old
+	next.ID, next.Source, next.Relocator = id, source, relocator
+	next.Uncertain = "a guess: its registry entry still names the conversation before a /clear"
+	*old = agent.Session{
+		Agent: old.Agent, ID: old.ID, Dir: old.Dir, Live: agent.No, By: agent.ByRegistry,
+		Source: old.Source, Plumbing: agent.Plumbing{Store: old.Store},
+	}
+}
+
+// readPane quotes a prompt from the screen when the transcript lacks it, as it often does until the user answers.
+func (c *finder) readPane(s *agent.Session, d digest.Digest) {
+	// The transcript has only the name of an MCP tool, and nothing of what its server asks.
+	isMCP := len(d.End.Pending) > 0 && strings.HasPrefix(d.End.Pending[0].Tool, "mcp__")
+	onDisk := len(d.End.Likely.Prompts) > 0 && s.Hint.Fits(d.End.Likely) && !isMCP
+	if s.Hint.Status != agent.Blocked || onDisk {
+		return
+	}
+	pane, ok := c.PaneOf(s)
+	if !ok {
+		return
+	}
+	if wait := screen.Read(c.Capture(pane)); wait.Kind != "" {
+		if s.Hint.Wait.Kind == digest.Dialog {
+			wait.Kind = digest.Dialog
+		}
+		s.Hint.Wait, s.Hint.AnyKind = wait, false
+	}
+}

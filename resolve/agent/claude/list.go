@@ -1,0 +1,217 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"sweep/digest"
+	"sweep/resolve/agent"
+	"sweep/resolve/agentlist"
+	"sweep/resolve/host"
+)
+
+// applyList makes the list's rows the sessions to report. Each row ends as a session, with or without a transcript.
+func (c *finder) applyList(list agentlist.List) {
+	for _, s := range c.Sessions {
+		s.Unlisted = true
+	}
+	for _, p := range c.Running() { // the list says which sessions count
+		c.Explain(p.PID)
+	}
+	if self := list.Self; self.Name != "" {
+		s := cmp.Or(c.byRefOrID(self), c.byName(self))
+		if i := slices.IndexFunc(c.Sessions, func(s *agent.Session) bool { return s.Self }); s == nil && i >= 0 {
+			s = c.Sessions[i]
+		} else if s == nil {
+			s = c.Add(&agent.Session{Name: self.Name, Ref: self.Ref, Live: agent.Yes,
+				By: agent.Unresolved, Missing: "the list's caller has no registry entry here"})
+		}
+		s.Self, s.Unlisted = true, false
+	}
+	// Exact matches go first, so that a name cannot take another row's session.
+	rows := slices.DeleteFunc(slices.Clone(list.Rows), func(row agentlist.Row) bool { return c.claim(c.byRefOrID(row), row) })
+	titles := sync.OnceValue(c.indexTitles)
+	for _, row := range rows {
+		if !c.claim(c.byName(row), row) && !c.claim(c.byTranscript(row, titles), row) {
+			c.claim(c.Add(&agent.Session{ID: row.SessionID, Dir: row.Dir, By: agent.Unresolved, Missing: whyUnresolved(row)}), row)
+		}
+	}
+	if list.Missing > 0 {
+		c.AddGap("", "%d of the list's sessions are cut off or unreadable; pass every page of it", list.Missing)
+	}
+}
+
+// claim ties a session to its row. For one that no registry entry speaks for, the row does.
+func (c *finder) claim(s *agent.Session, row agentlist.Row) bool {
+	if s == nil {
+		return false
+	}
+	s.Listed, s.Unlisted = true, false
+	if s.By == agent.ByRegistry || s.Live == agent.Yes || s.Hint.Status != agent.NoStatus {
+		return true
+	}
+	s.Name, s.Ref, s.Kind, s.Dir = row.Name, row.Ref, kindOf(row.Kind), cmp.Or(s.Dir, row.Dir)
+	s.Doubt, s.Crashed = "", false
+	s.Live, s.Hint = agent.Yes, hintOf(row.Status, row.WaitingFor)
+	switch {
+	case s.Hint.Status == agent.Offline:
+		s.Live = agent.Unknown
+	case row.JobState != "" && row.PID == 0:
+		s.Live, s.Hint.Status = agent.No, agent.Stopped
+	case row.PID != 0:
+		if _, err := c.Process(row.PID); err != nil {
+			s.Live, s.Doubt = agent.Unknown, "the list names a pid that is not seen here"
+		}
+	}
+	return true
+}
+
+func (c *finder) byRefOrID(row agentlist.Row) *agent.Session {
+	for _, s := range c.Sessions {
+		hasID := row.SessionID != "" && s.ID == row.SessionID
+		if hasID || s.HasRef(row.Ref) {
+			if s.By == agent.ByFile {
+				s.By = agent.BySessionID
+			}
+			return s
+		}
+	}
+	return nil
+}
+
+// byName finds the registry entry of a row that has no session id.
+func (c *finder) byName(row agentlist.Row) *agent.Session {
+	if row.SessionID != "" || row.Status == "offline" || row.Kind == "cloud" {
+		return nil
+	}
+	var best *agent.Session
+	count := 0
+	for _, s := range c.Sessions {
+		if s.Unlisted && s.By != agent.ByFile && sameName(s.Name, row.Name) {
+			if s.Live != agent.No {
+				count++
+			}
+			if best == nil || s.Outranks(best) {
+				best = s
+			}
+		}
+	}
+	if count > 1 {
+		best.Uncertain = fmt.Sprintf("%d registry entries have this name, and none has its ref", count)
+	}
+	return best
+}
+
+// sameName allows for the spaces that pasting collapses.
+func sameName(a, b string) bool { return a != "" && slices.Equal(strings.Fields(a), strings.Fields(b)) }
+
+// byTranscript takes the steps that follow the registry: session id, title, worktree folder.
+func (c *finder) byTranscript(row agentlist.Row, titles func() []titled) *agent.Session {
+	if row.SessionID != "" {
+		return c.adopt([]string{row.SessionID}, agent.BySessionID, "")
+	}
+	if row.Kind == "cloud" {
+		return nil
+	}
+	var named, inFolder []string
+	for _, t := range titles() {
+		if s := c.ByID[t.Stem()]; s != nil && !s.Unlisted {
+			continue // another row's
+		}
+		if slices.ContainsFunc(t.names, func(name string) bool { return sameName(name, row.Name) }) {
+			named = append(named, t.Stem())
+		}
+		if isBridgeFolder(row.Name, path.Base(host.Parent(t.Path))) {
+			inFolder = append(inFolder, t.Stem())
+		}
+	}
+	if s := c.adopt(named, agent.ByTitle, "have this title"); s != nil {
+		return s
+	}
+	return c.adopt(inFolder, agent.ByWorktreeFolder, "are in its worktree's folder")
+}
+
+// adopt returns the session of the most recently active of these transcripts.
+func (c *finder) adopt(ids []string, by agent.Step, because string) *agent.Session {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	var newest *agent.Session
+	var newestDigest digest.Digest
+	for _, id := range ids {
+		if s := (&agent.Session{ID: id, Live: agent.No}); c.attach(s) {
+			if d, _ := digest.Peek(s.Source); newest == nil || d.LastActivity.After(newestDigest.LastActivity) {
+				newest, newestDigest = s, d
+			}
+		}
+	}
+	if newest == nil {
+		return nil
+	}
+	s := c.ByID[newest.ID]
+	if s == nil {
+		s = c.Add(newest)
+	}
+	if s.Live != agent.Yes {
+		s.By = by
+	}
+	if len(ids) > 1 {
+		s.Uncertain = fmt.Sprintf("%d transcripts %s; this is the newest", len(ids), because)
+	}
+	return s
+}
+
+type titled struct {
+	host.Transcript
+	names []string
+}
+
+// indexTitles reads every transcript's own current names. Text that merely mentions a name is not looked at.
+func (c *finder) indexTitles() (all []titled) {
+	for _, t := range c.transcripts() {
+		all = append(all, titled{Transcript: t})
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range all {
+		group.Go(func() error {
+			facts, err := digest.Names(c.source(all[i].Path))
+			all[i].names = facts.Names
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		c.AddGap("", "not every transcript could be searched for the listed names: %v", err)
+	}
+	return all
+}
+
+// isBridgeFolder matches "bridge-cse-<id>-<suffix>" with the project folder of the worktree "bridge-cse_<Id>".
+func isBridgeFolder(name, folder string) bool {
+	squash := func(s string) string {
+		return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !host.IsAlphanumeric(r) }), "")
+	}
+	const prefix = "bridgecse"
+	stem := squash(name[:max(0, strings.LastIndex(name, "-"))])
+	if stem == prefix { // no suffix
+		stem = squash(name)
+	}
+	return strings.HasPrefix(stem, prefix) && len(stem) > len(prefix) && strings.HasSuffix(squash(folder), stem)
+}
+
+func whyUnresolved(row agentlist.Row) string {
+	switch {
+	case row.Status == "offline":
+		return "Remote Control session whose host is offline; its transcript is not on this machine"
+	case row.Kind == "cloud":
+		return "cloud session; its transcript is not on this machine"
+	case kindOf(row.Kind) == "remote":
+		return "Remote Control session on another host; run sweep there and --merge its report"
+	}
+	return "no transcript for this Unix user; other users' sessions on this host are out of scope"
+}

@@ -1,0 +1,126 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"sweep/digest"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+)
+
+// transcripts lists the transcripts of every project folder. No folder can be passed over: a resumed
+// session is appended to its old file, and that leaves the folder's own time as it was.
+func (c *finder) transcripts() []host.Transcript {
+	if !c.listed {
+		gaps := len(c.Gaps)
+		c.all = slices.DeleteFunc(c.Transcripts(host.Join(c.root, "projects"), 1, nil), func(t host.Transcript) bool {
+			return strings.HasPrefix(t.Stem(), "agent-") // 2.0 kept subagents beside their parents
+		})
+		c.listed, c.incomplete = true, len(c.Gaps) > gaps
+	}
+	return c.all
+}
+
+// filesOf lists the transcripts that have a session's id.
+func (c *finder) filesOf(id string) (files []host.Transcript) {
+	if files = c.recentFiles()[id]; files != nil {
+		return files
+	}
+	name := "/" + id + ".jsonl"
+	for _, t := range c.transcripts() {
+		if strings.HasSuffix(t.Path, name) {
+			files = append(files, t)
+		}
+	}
+	return files
+}
+
+// projectFolder names the folder of a working directory's transcripts, unless that name is too long and so was cut.
+func projectFolder(dir string) string {
+	var name strings.Builder
+	for _, r := range dir {
+		if host.IsAlphanumeric(r) {
+			name.WriteRune(r)
+		} else {
+			name.WriteString(strings.Repeat("-", utf16.RuneLen(r)))
+		}
+	}
+	return name.String()
+}
+
+// everywhere looks for a session's file in each project folder, newest first.
+func (c *finder) everywhere(id string) (files []host.Transcript) {
+	folders, _ := c.ReadDir(host.Join(c.root, "projects")) // the listing of transcripts makes the gap
+	for _, folder := range folders {
+		if _, err := c.Stat(host.Join(folder, id+".jsonl")); err == nil {
+			files = append(files, c.Examine(host.Join(folder, id+".jsonl")))
+		}
+	}
+	return files
+}
+
+// transcriptOf finds a session's file. It moves with the session's worktree, and may leave a stub behind.
+// A live session's is mostly where its folder says, so that it does not wait for the listing of old ones.
+func (c *finder) transcriptOf(s *agent.Session) string {
+	const largestStub = 4 << 10
+	expected := c.Examine(host.Join(c.root, "projects", projectFolder(s.Dir), s.ID+".jsonl"))
+	if s.Dir != "" && expected.Size > largestStub {
+		return expected.Path
+	}
+	files := c.filesOf(s.ID)
+	if len(files) == 0 && expected.Size > 0 {
+		return expected.Path
+	}
+	if len(files) == 0 {
+		files = c.everywhere(s.ID)
+	}
+	slices.SortFunc(files, host.NewestFirst)
+	for i, t := range files {
+		if len(files) == 1 {
+			return t.Path
+		}
+		if d, err := digest.Peek(c.source(t.Path)); err == nil && d.End.Turn != digest.NoTurn {
+			return t.Path
+		} else if i == len(files)-1 {
+			return files[0].Path
+		}
+	}
+	return ""
+}
+
+func (c *finder) source(path string) digest.Source {
+	return digest.Source{Format: digest.Claude, Files: c.Files, Home: c.Home, Path: path}
+}
+
+// attach gives a session its transcript, and reports whether there is one.
+func (c *finder) attach(s *agent.Session) bool {
+	s.Store = c.store
+	file, id := c.transcriptOf(s), s.ID
+	if file == "" {
+		return false
+	}
+	s.Source, s.Missing = c.source(file), ""
+	s.Source.Dir, s.Source.TaskDir = s.Dir, host.Join(c.root, "tasks", id)
+	s.Relocator = func() string { return append(c.everywhere(id), host.Transcript{})[0].Path }
+	return true
+}
+
+// recentFiles lists, by id, the transcripts of the sessions that were written to in the span of interest.
+func (c *finder) recentFiles() map[string][]host.Transcript {
+	if c.recent == nil {
+		c.recent = map[string][]host.Transcript{}
+		for _, t := range c.transcripts() {
+			if c.Recent(t) {
+				c.recent[t.Stem()] = nil
+			}
+		}
+		for _, t := range c.transcripts() { // one that moved can have an older file too
+			if files, ok := c.recent[t.Stem()]; ok {
+				c.recent[t.Stem()] = append(files, t)
+			}
+		}
+	}
+	return c.recent
+}

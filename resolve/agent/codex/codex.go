@@ -1,0 +1,218 @@
+// Package codex finds the threads of Codex.
+package codex
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"sweep/digest"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+)
+
+// finder finds Codex threads. One is live while its lock is held, or, before
+// there were locks, while a process keeps its rollout open.
+type finder struct {
+	*agent.Finder
+	root       string
+	threads    map[string]string // thread id to its newest rollout file
+	rollouts   map[string]string // rollout id to its file
+	incomplete bool              // not every folder of rollouts could be listed
+	owners     map[string]*agent.Session
+}
+
+func find(f *agent.Finder) {
+	c := &finder{
+		Finder: f, root: f.Folder("CODEX_HOME", ".codex"),
+		threads: map[string]string{}, rollouts: map[string]string{}, owners: map[string]*agent.Session{},
+	}
+	if !f.Installed(c.root) {
+		return
+	}
+	c.readLocks()
+	c.readOpenRollouts()
+	wanted := c.listRollouts()
+	for thread, owner := range c.owners {
+		if owner.Live != agent.No {
+			wanted = append(wanted, thread)
+		}
+	}
+	slices.Sort(wanted)
+	c.addThreads(slices.Compact(wanted))
+	c.tieTerminals()
+}
+
+// listRollouts finds each thread's newest file, and returns the threads that were written recently.
+func (c *finder) listRollouts() (recent []string) {
+	gaps := len(c.Gaps)
+	for _, t := range c.Transcripts(host.Join(c.root, "sessions"), 3, nil) {
+		if thread := c.noteRollout(t.Path); thread != "" && c.Recent(t) {
+			recent = append(recent, thread)
+		}
+	}
+	c.incomplete = len(c.Gaps) > gaps
+	return recent
+}
+
+// noteRollout notes a file, and returns its thread if it is a rollout.
+func (c *finder) noteRollout(file string) string {
+	thread, rollout := rolloutIDs(file)
+	if thread != "" {
+		c.rollouts[rollout] = file
+		if old := c.threads[thread]; old == "" || path.Base(file) > path.Base(old) {
+			c.threads[thread] = file
+		}
+	}
+	return thread
+}
+
+// rolloutIDs reads "rollout-<time>-<thread id>[_<rollout id>].jsonl".
+func rolloutIDs(file string) (thread, rollout string) {
+	const prefix = len("rollout-2026-12-25T05-19-42-")
+	name, isLog := strings.CutSuffix(path.Base(file), ".jsonl")
+	if !isLog || !strings.HasPrefix(name, "rollout-") || len(name) <= prefix {
+		return "", ""
+	}
+	thread, rollout, _ = strings.Cut(name[prefix:], "_")
+	return thread, cmp.Or(rollout, thread)
+}
+
+func (c *finder) readLocks() {
+	for _, file := range c.Entries(host.Join(c.root, "thread-writer-locks")) {
+		if thread, ok := strings.CutSuffix(path.Base(file), ".lock"); ok && agent.IsID(thread) {
+			c.owners[thread] = &agent.Session{}
+			c.CheckLock(c.owners[thread], file)
+		}
+	}
+}
+
+// readOpenRollouts serves the versions that have no locks, and finds live threads' files without a search.
+func (c *finder) readOpenRollouts() {
+	for _, p := range c.Own() {
+		for _, file := range c.OpenFiles(p.PID) {
+			name, ok := c.Rel(c.root, file)
+			if !ok {
+				name = "sessions/" + strings.TrimPrefix(file[max(0, strings.LastIndex(file, "/sessions/")):], "/sessions/") // the folder may be a link
+			}
+			if thread, _ := rolloutIDs(file); thread == "" || !c.Exists(host.Join(c.root, name)) {
+				continue
+			}
+			if thread := c.noteRollout(host.Join(c.root, name)); c.owners[thread] == nil || c.owners[thread].Live != agent.Yes {
+				c.owners[thread] = &agent.Session{By: agent.ByProcess}
+				c.owners[thread].HeldBy(p.Process)
+			}
+		}
+	}
+}
+
+func (c *finder) addThreads(ids []string) {
+	names := c.names()
+	sessions, parents := map[string]*agent.Session{}, map[string]string{}
+	for _, id := range ids {
+		s := c.owners[id]
+		if s == nil {
+			s = &agent.Session{By: agent.ByFile}
+			c.Unheld(s)
+		}
+		s.Agent, s.ID, s.Name, s.Prober, s.Store = c.Row.Name, id, names[id], c.probe, c.MovedStore()
+		s.Self = c.IsCaller(id, "CODEX_THREAD_ID", "CODEX_SESSION_ID")
+		s.Source = digest.Source{Format: digest.Codex, Files: c.Files, Home: c.Home, Path: c.threads[id]}
+		switch {
+		case s.Source.Path != "":
+			d, _ := digest.Peek(s.Source) // reading it again will name any fault
+			s.Dir, s.Source.Child, parents[id] = d.Dir, d.Parent != "", d.Parent
+			s.Source.Earlier = c.history(s, d.Base)
+		case s.Live != agent.Yes:
+			continue
+		case c.incomplete: // otherwise, a held lock with no rollout is a thread in which nothing was typed
+			s.By, s.Missing = agent.Unresolved, "its rollout was not found, but not every folder could be listed"
+		}
+		sessions[id] = s
+	}
+	for _, id := range ids {
+		if s := sessions[id]; s != nil && s.Source.Child {
+			c.addChild(s, sessions, parents)
+		} else if s != nil {
+			c.Add(s)
+		}
+	}
+}
+
+// addChild adds a subagent's thread to the top of its family.
+func (c *finder) addChild(s *agent.Session, sessions map[string]*agent.Session, parents map[string]string) {
+	top := s
+	for i := 0; i < len(sessions) && top != nil && top.Source.Child; i++ { // bounded, in case of a loop
+		top = sessions[parents[top.ID]]
+	}
+	s.Kind = "subagent"
+	if top != nil && !top.Source.Child {
+		top.Children, top.Self = append(top.Children, s), top.Self || s.Self
+	} else if s.Live == agent.Yes {
+		c.AddGap(s.ID, "a subagent is running, but its parent thread was not found")
+	}
+}
+
+// rollout finds a file by its rollout id, also among the archived ones.
+func (c *finder) rollout(id string) string {
+	if c.rollouts[id] != "" {
+		return c.rollouts[id]
+	}
+	for _, file := range c.Entries(host.Join(c.root, "archived_sessions")) {
+		if _, rollout := rolloutIDs(file); rollout == id {
+			return file
+		}
+	}
+	return ""
+}
+
+// history lists the earlier files that a rewound or forked thread continues, oldest first.
+func (c *finder) history(s *agent.Session, base digest.Base) (parts []digest.Part) {
+	const longestChain = 64
+	for base.ID != "" && !s.Source.Child {
+		path := c.rollout(base.ID)
+		if path == "" || len(parts) == longestChain {
+			c.AddGap(s.ID, "the start of this thread is in a rollout that is missing or compressed, so its ask and work are incomplete")
+			break
+		}
+		parts = slices.Insert(parts, 0, digest.Part{Path: path, Length: base.Length})
+		d, _ := digest.Peek(digest.Source{Format: digest.Codex, Files: c.Files, Path: path})
+		base = d.Base
+	}
+	return parts
+}
+
+func (c *finder) names() map[string]string {
+	names := map[string]string{}
+	index, err := c.Tail(host.Join(c.root, "session_index.jsonl"), host.MaxSmallFile)
+	if err != nil && !host.IsMissing(err) {
+		c.AddGap("", "thread names are unavailable: %v", err)
+	}
+	for line := range strings.Lines(index) {
+		if name := gjson.Get(line, "thread_name").Str; name != "" {
+			names[gjson.Get(line, "id").Str] = name
+		}
+	}
+	return names
+}
+
+// Row is Codex's row in the table of agents.
+func Row() agent.Row {
+	isHelper := func(p host.Program) bool {
+		const helpers = "login logout mcp sandbox debug completion apply cloud features update agents doctor plugin queue archive"
+		return isServer(p) || p.IsSubcommand(helpers) || p.HasArgument("--codex-run-as")
+	}
+	return agent.Row{
+		Name: "codex", Aliases: []string{"codex-cli"},
+		Commands: []string{"codex"}, IsHelper: isHelper, WhyUnexplained: "nothing may have been typed yet, or it uses another CODEX_HOME",
+		Find:    find,
+		Resume:  agent.Resumer{Programs: []string{"codex"}, Flag: "resume ", Variable: "CODEX_HOME"},
+		Formats: []digest.Format{digest.Codex},
+	}
+}
+
+// isServer reports whether a process runs threads for other programs to show.
+func isServer(p host.Program) bool { return p.IsSubcommand("app-server mcp-server") }

@@ -1,0 +1,194 @@
+package agent
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve/agentlist"
+	"sweep/resolve/host"
+	"sweep/resolve/host/proc"
+)
+
+// A Finder gathers what one agent has.
+type Finder struct {
+	*host.Host
+	Row   Row
+	Since time.Time       // ended sessions are of interest from here on
+	List  *agentlist.List // the live agent list, if the user gave one
+
+	Sessions  []*Session
+	ByID      map[string]*Session
+	Leftovers []Leftover
+	Gaps      []Gap
+	Looked    []string // folders, whether or not they exist
+
+	explained map[int]bool // pids that need no session of their own
+}
+
+// A Gap is something that could not be read or explained.
+type Gap struct {
+	Name, Why string
+	Unquoted  Wording // the same, with no word from a conversation
+}
+
+// A Wording is a name and a reason.
+type Wording struct{ Name, Why string }
+
+// A LeftoverKind is a kind of thing that outlived its purpose.
+type LeftoverKind string
+
+// The kinds of leftover.
+const (
+	LeftoverWorker LeftoverKind = "worker"
+	LeftoverTmux   LeftoverKind = "tmux"
+)
+
+// A Leftover is a team worker or a tmux session that nobody seems to tend.
+type Leftover struct {
+	Kind           LeftoverKind
+	Name, Why, Dir string
+	Unquoted       Wording // the same, with no word from a conversation
+}
+
+// NewFinder prepares to find an agent's live sessions, and those that were active after since.
+func NewFinder(h *host.Host, row Row, since time.Time, list *agentlist.List) *Finder {
+	return &Finder{Host: h, Row: row, Since: since, List: list, ByID: map[string]*Session{}, explained: map[int]bool{}}
+}
+
+// FindAll lists the agent's sessions, and makes a gap of each process that none accounts for.
+// If the agent's finder panics, what it had found stands.
+func (f *Finder) FindAll() {
+	defer func() {
+		if fault := recover(); fault != nil {
+			f.AddGap("", "not all of its sessions could be listed: a fault in sweep stopped it: %v", fault)
+		}
+		f.reportUnexplained()
+		f.reportDoubts()
+		f.markOwners()
+		for _, s := range f.Sessions {
+			s.foundBy(f)
+		}
+	}()
+	f.Row.Find(f)
+}
+
+// Named returns the session of a transcript that the user names.
+func (f *Finder) Named(src digest.Source, facts digest.Facts) *Session {
+	s := &Session{Agent: f.Row.Name, ID: facts.ID, Live: Unknown, By: ByFile, Source: src}
+	s.Source.Format, s.Source.Child = facts.Format, facts.Parent != ""
+	if f.Row.Named != nil {
+		f.Row.Named(f, s)
+	}
+	s.foundBy(f)
+	return s
+}
+
+// Installed notes a folder as looked at, and reports whether it exists.
+func (f *Finder) Installed(dir string) bool {
+	f.Looked = append(f.Looked, dir)
+	_, err := f.Stat(dir)
+	f.Unreadable(err)
+	return err == nil
+}
+
+// AddGap notes something that could not be read. The reason must quote no conversation; the name may.
+func (f *Finder) AddGap(name, format string, args ...any) {
+	why := fmt.Sprintf(format, args...)
+	f.AddWordedGap(Gap{Name: name, Why: why, Unquoted: Wording{Why: why}})
+}
+
+// AddWordedGap notes a gap that has its own form without quotes.
+func (f *Finder) AddWordedGap(gap Gap) {
+	if !slices.Contains(f.Gaps, gap) {
+		f.Gaps = append(f.Gaps, gap)
+	}
+}
+
+// Unreadable makes a gap of any error but a missing file.
+func (f *Finder) Unreadable(err error) {
+	if err != nil && !host.IsMissing(err) {
+		f.AddGap("", "%v; sessions there are not shown", err)
+	}
+}
+
+// Entries lists the paths in a folder, with a gap if it cannot be read.
+func (f *Finder) Entries(dir string) []string {
+	paths, err := f.ReadDir(dir)
+	f.Unreadable(err)
+	return paths
+}
+
+// Transcripts is Machine.FindTranscripts, with a gap for each folder that cannot be read.
+func (f *Finder) Transcripts(dir string, depth int, enter func(folder string) bool) []host.Transcript {
+	found, problems := f.FindTranscripts(dir, depth, enter)
+	for _, err := range problems {
+		f.Unreadable(err)
+	}
+	return found
+}
+
+// Recent reports whether a transcript was written in the span of interest.
+func (f *Finder) Recent(t host.Transcript) bool { return t.Modified.After(f.Since) }
+
+// Add lists a session, or merges it with the row that it already has. It returns the row.
+func (f *Finder) Add(s *Session) *Session {
+	s.Agent, s.Dir = f.Row.Name, host.Clean(s.Dir)
+	s.Source.Files, s.Source.Home = f.Files, f.Home
+	f.Explain(s.PID)
+	old := f.ByID[s.ID]
+	if old == nil || s.ID == "" {
+		f.ByID[s.ID], f.Sessions = s, append(f.Sessions, s)
+		return s
+	}
+	if s.Outranks(old) {
+		*old, *s = *s, *old
+	}
+	old.OtherRefs = append(old.OtherRefs, s.Ref)
+	if s.Self && s.Live != No {
+		old.Self = true
+	}
+	return old
+}
+
+// IsCaller reports whether one of these variables of sweep's own environment has this value.
+func (f *Finder) IsCaller(value string, variables ...string) bool {
+	return value != "" && slices.ContainsFunc(variables, func(name string) bool { return f.Getenv(name) == value })
+}
+
+// reportDoubts explains, once for each cause, why liveness is unknown.
+func (f *Finder) reportDoubts() {
+	counts := map[string]int{}
+	for _, s := range f.Sessions {
+		if s.Live == Unknown && s.Doubt != "" {
+			counts[s.Doubt]++
+		}
+	}
+	for _, cause := range slices.Sorted(maps.Keys(counts)) {
+		if counts[cause] == 1 {
+			f.AddGap("", "whether 1 session is still running is unknown: %s", cause)
+		} else {
+			f.AddGap("", "whether %d sessions are still running is unknown: %s", counts[cause], cause)
+		}
+	}
+}
+
+// markOwners finds the processes that hold several sessions, and the session that runs sweep.
+func (f *Finder) markOwners() {
+	held := map[int]int{}
+	for _, s := range f.Sessions {
+		held[s.PID]++
+	}
+	for _, s := range f.Sessions {
+		s.SharedOwner = s.SharedOwner || held[s.PID] > 1
+		isSoleOwner := s.Live == Yes && s.PID != 0 && !s.SharedOwner
+		if isSoleOwner && f.IsAncestor(s.PID, f.PID) {
+			s.Self = true
+		}
+		for _, member := range append([]*Session{s}, s.Children...) {
+			member.StartIsFirm = member.StartIsFirm || f.System() != proc.Linux
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package gemini
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+)
+
+// How long a process takes to begin its chat: the longest that was seen on a loaded machine, and the longest that is allowed for.
+const (
+	slowStart    = 40 * time.Second
+	slowestStart = 90 * time.Second
+)
+
+// namedSession returns the id that a process's arguments give, or nothing: --resume also takes an index, or no value.
+func namedSession(p host.Program) string {
+	const uuidLength = 36
+	if id := p.Flag("--resume", "-r", "--session-id"); len(id) == uuidLength {
+		return id
+	}
+	return ""
+}
+
+func isHeadless(p host.Program) bool {
+	return p.HasArgument("-p", "--prompt=") || slices.Contains(p.Args, "--prompt")
+}
+
+func isResuming(p host.Program) bool { return p.HasArgument("--resume", "-r") }
+
+func servesEditor(p host.Program) bool { return p.HasArgument("--acp", "--experimental-acp") }
+
+// mayBeOf reports whether nothing rules out that a process holds a chat.
+func (c *chat) mayBeOf(p host.Program) bool {
+	wasTypedInSince := c.hadTerminal() && agent.WrittenSince(c.lastTyped.At, p)
+	hasNoKeyboard := isHeadless(p) || servesEditor(p)
+	switch {
+	case wasTypedInSince && hasNoKeyboard, wasTypedInSince && c.wasQuit():
+		return false
+	}
+	return agent.WrittenSince(c.updated, p)
+}
+
+// free returns the chats that no process holds or has left and that pass a test, oldest first.
+func (p *project) free(test func(*chat) bool) []*chat {
+	return slices.DeleteFunc(slices.Clone(p.chats), func(c *chat) bool { return c.Live == agent.Yes || c.isLeft || !test(c) })
+}
+
+// tieAll ties the folder's processes to its chats. Every process has its turn at one kind of evidence before any goes on to a weaker one.
+func (p *project) tieAll(programs []host.Program) {
+	slices.SortFunc(programs, func(a, b host.Program) int { return a.Start.Compare(b.Start) })
+	unnamed := slices.DeleteFunc(programs, p.tieNamed)
+	rest := slices.DeleteFunc(slices.Clone(unnamed), func(program host.Program) bool { return p.tieBegun(program, unnamed) })
+	p.guess(slices.DeleteFunc(rest, p.tieThreads))
+	for _, c := range p.chats {
+		p.doubtRivals(c, unnamed)
+	}
+}
+
+// tieNamed ties a process to the chat that its arguments name.
+func (p *project) tieNamed(program host.Program) bool {
+	named := p.free(func(c *chat) bool { return c.ID == namedSession(program) })
+	if len(named) > 0 {
+		p.tie(named[0], program, "").Viewer = program.PID
+	}
+	return len(named) > 0
+}
+
+// begunWith returns the free chats that began within a span of a process's start.
+func (p *project) begunWith(program host.Program, span time.Duration) []*chat {
+	if isResuming(program) || servesEditor(program) {
+		return nil
+	}
+	return p.free(func(c *chat) bool {
+		return c.mayBeOf(program) && c.begunWithin(program.Start.Add(-host.ClockSlack), span)
+	})
+}
+
+// isOfKind reports whether a chat looks like one of such a process: a terminal logs what is typed, and -p does not.
+func (c *chat) isOfKind(p host.Program) bool {
+	if c.isEmpty {
+		return !isHeadless(p)
+	}
+	return c.hadTerminal() != isHeadless(p)
+}
+
+// tieBegun ties a process to the chat that began as it started. Of processes that started together, nothing says which has which.
+func (p *project) tieBegun(program host.Program, all []host.Program) bool {
+	begun := p.begunWith(program, slowestStart)
+	if len(begun) == 0 {
+		return false
+	}
+	best := max(0, slices.IndexFunc(begun, func(c *chat) bool { return c.isOfKind(program) }))
+	c := p.tie(begun[best], program, "the session that began as a running gemini started")
+	c.SharedOwner = slices.ContainsFunc(all, func(other host.Program) bool {
+		return other.PID != program.PID && other.Start.Sub(program.Start).Abs() < slowestStart
+	})
+	if !c.SharedOwner {
+		c.Viewer = program.PID
+	}
+	return true
+}
+
+// tie gives a process the chat that it started with, or the one that it went on to, and returns that.
+func (p *project) tie(c *chat, program host.Program, guess string) *chat {
+	if later := p.laterChat(c, program); later != nil {
+		c.isLeft = true
+		c, guess = later, "the session that followed a /clear or /resume in a running gemini"
+	}
+	c.HeldBy(program.Process)
+	c.By, c.StartIsFirm = agent.ByProcess, agent.WrittenSince(c.updated, program)
+	if isHeadless(program) {
+		c.Kind = "headless"
+	}
+	if guess != "" {
+		c.Uncertain = "a guess: " + guess
+	}
+	return c
+}
+
+// laterChat follows the last /clear or /resume that a process was given, or returns nil.
+func (p *project) laterChat(first *chat, program host.Program) *chat {
+	for _, t := range slices.Backward(p.typed) {
+		var later []*chat
+		switch {
+		case t.SessionID != first.ID || !agent.WrittenSince(t.At, program):
+			continue
+		case t.isClear():
+			later = p.free(func(c *chat) bool { return c != first && c.begunBy(t) })
+		case strings.HasPrefix(t.Message, "/resume") && !first.updated.After(t.At):
+			later = p.free(func(c *chat) bool { return c.started.Before(t.At) && c.updated.After(t.At) })
+		default:
+			continue
+		}
+		if len(later) == 0 {
+			break
+		}
+		return later[0]
+	}
+	return nil
+}
+
+// tieThreads gives an editor's process every chat that it may hold. It also has an empty one, which is no thread.
+func (p *project) tieThreads(program host.Program) bool {
+	if !servesEditor(program) {
+		return false
+	}
+	p.Explain(program.PID)
+	for _, c := range p.free(func(c *chat) bool { return !c.isEmpty && c.mayBeOf(program) }) {
+		c = p.tie(c, program, "a thread that was written since an editor started gemini in its folder")
+		c.SharedOwner, c.Kind = true, "interactive"
+	}
+	return true
+}
+
+// guess serves the processes that began no chat: they resumed one, or lost their file.
+func (p *project) guess(programs []host.Program) {
+	chats := p.free(func(c *chat) bool { return slices.ContainsFunc(programs, c.mayBeOf) })
+	slices.SortStableFunc(chats, func(a, b *chat) int { return b.updated.Compare(a.updated) })
+	var candidates []agent.Candidate
+	for _, c := range chats {
+		candidates = append(candidates, agent.Candidate{Session: c.Session, Created: c.started, Written: c.updated})
+	}
+	p.Guess(programs, candidates)
+	for _, c := range chats {
+		c.StartIsFirm = c.Live == agent.Yes
+		if c.Live == agent.Yes && !c.SharedOwner && !agent.WrittenSince(c.startedBy, programs[0]) { // the only one that was resumed
+			c.Viewer = c.PID
+		}
+	}
+}
+
+// doubtRivals keeps from being called dead the chats that fit a process as well as the one that it was given.
+func (p *project) doubtRivals(given *chat, programs []host.Program) {
+	for _, program := range programs {
+		if program.PID != given.PID {
+			continue
+		}
+		for _, rival := range p.begunWith(program, slowStart) {
+			if given.isOfKind(program) && !rival.isOfKind(program) {
+				continue
+			}
+			rival.Live, rival.Doubt = agent.Unknown, "several sessions began as one gemini started"
+			rival.Uncertain = "a guess: it too began as a running gemini started"
+			given.SharedOwner, given.Viewer = true, 0
+		}
+	}
+}

@@ -1,0 +1,205 @@
+package opencode
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+)
+
+// isV1 reports whether a terminal is known to be of 1.x, which keeps the database open itself.
+func (c *finder) isV1(p host.Program) bool {
+	hasDatabase := slices.ContainsFunc(c.OpenFiles(p.PID), func(name string) bool { return strings.HasSuffix(name, ".db") })
+	return hasDatabase && p.Command != secondProgram
+}
+
+func continues(p host.Program) bool {
+	return slices.Contains(p.Args, "-c") || slices.Contains(p.Args, "--continue")
+}
+
+// shownName takes a session's name from its terminal's title.
+func (c *finder) shownName(p host.Program) string {
+	if name, ok := strings.CutPrefix(c.Title(p.PID), c.titlePrefix); ok {
+		return name
+	}
+	return ""
+}
+
+// readTabs reads which sessions the 2.x terminals have open. The file outlives them, and those of one folder share a list.
+func (c *finder) readTabs() {
+	type tabs struct {
+		Tabs []struct {
+			SessionID string `json:"sessionID"`
+		} `json:"tabs"`
+	}
+	for _, channel := range c.Entries(c.state) {
+		var file struct {
+			Dirs   map[string]tabs `json:"cwd"`
+			Global tabs            `json:"global"`
+		}
+		if len(c.terminals) > 0 {
+			c.Unreadable(c.ReadJSON(host.Join(channel, "tui", "tabs.json"), &file))
+		}
+		for _, p := range slices.DeleteFunc(slices.Clone(c.terminals), c.isV1) {
+			open := file.Global.Tabs
+			for dir, list := range file.Dirs {
+				if c.Same(dir, p.Dir) {
+					open = slices.Concat(open, list.Tabs)
+				}
+			}
+			for _, tab := range open {
+				c.tabs[p.PID] = append(c.tabs[p.PID], tab.SessionID)
+			}
+		}
+	}
+}
+
+// free lists the sessions that nothing holds yet, and that pass a test.
+func (c *finder) free(test func(*sessionRow) bool) []*sessionRow {
+	return slices.DeleteFunc(slices.Clone(c.rows), func(row *sessionRow) bool { return row.Live == agent.Yes || !test(row) })
+}
+
+// tieAll finds the process that holds each session. Exact ties go first, so that a guess cannot take their terminal.
+func (c *finder) tieAll() {
+	untied := slices.DeleteFunc(slices.Clone(c.terminals), c.tieExactly)
+	for _, group := range c.ByFolder(c.terminals) {
+		untied = c.tieTabs(group, untied)
+	}
+	for _, group := range c.ByFolder(untied) {
+		c.guess(group)
+	}
+	for _, row := range c.rows {
+		if row.isV2() {
+			c.tieToService(row)
+		} else {
+			c.checkOpenTurn(row)
+		}
+	}
+}
+
+// tieExactly goes by a terminal's title, which follows a switch of session, or else by its arguments.
+func (c *finder) tieExactly(p host.Program) bool {
+	var inFolder, named []*agent.Session
+	for _, row := range c.free(func(*sessionRow) bool { return true }) {
+		if c.Same(row.Dir, p.Dir) {
+			inFolder = append(inFolder, row.Session)
+		}
+		if row.ID == p.Flag("-s", "--session") {
+			named = append(named, row.Session)
+		}
+	}
+	s := cmp.Or(append([]*agent.Session{agent.Titled(c.shownName(p), inFolder)}, named...)...)
+	if s != nil {
+		s.HeldBy(p.Process)
+		s.By, s.Viewer = agent.ByProcess, p.PID
+		c.Explain(p.PID)
+	}
+	return s != nil
+}
+
+// tieTabs ties the open tabs of a folder to its 2.x terminals, and returns the terminals that are still untied.
+func (c *finder) tieTabs(group, untied []host.Program) []host.Program {
+	group = slices.DeleteFunc(group, func(p host.Program) bool { return len(c.tabs[p.PID]) == 0 })
+	if len(group) == 0 {
+		return untied
+	}
+	open := c.free(func(row *sessionRow) bool { return row.isV2() && slices.Contains(c.tabs[group[0].PID], row.ID) })
+	left := len(open)
+	untied = slices.DeleteFunc(untied, func(p host.Program) bool {
+		isTied := left > 0 && slices.ContainsFunc(group, func(other host.Program) bool { return other.PID == p.PID })
+		if isTied {
+			left--
+			c.Explain(p.PID)
+		}
+		return isTied
+	})
+	for _, row := range open {
+		row.HeldBy(group[0].Process)
+		row.By, row.SharedOwner = agent.ByProcess, len(group) > 1 || left > 0
+		// The list keeps the tab of a terminal that was closed.
+		if row.Detached = left > 0; row.Detached {
+			row.Uncertain = "a guess: it is among its folder's tabs, and no terminal is known to show it"
+		}
+	}
+	return untied
+}
+
+// guess offers the terminals of one folder the sessions written there since they started.
+func (c *finder) guess(group []host.Program) {
+	group = slices.DeleteFunc(group, func(p host.Program) bool { return c.blankTitle != "" && c.Title(p.PID) == c.blankTitle })
+	var candidates []agent.Candidate
+	for _, row := range c.free(func(row *sessionRow) bool { return !row.archived && len(group) > 0 && c.Same(row.Dir, group[0].Dir) }) {
+		mayShow := func(p host.Program) bool {
+			continuesIt := continues(p) && len(candidates) == 0
+			return continuesIt || agent.WrittenSince(row.Written, p)
+		}
+		if slices.ContainsFunc(group, mayShow) {
+			row.Created = row.Written // a terminal begins a session only at its first prompt, so all follow one another
+			candidates = append(candidates, row.Candidate)
+		}
+	}
+	held := c.Guess(group, candidates)
+	begun := map[*agent.Session]host.Program{}
+	for _, p := range group {
+		if s := c.lastBegun(p, candidates); s != nil {
+			begun[s] = p
+		}
+	}
+	// A terminal can go on to a session that it did not begin, so this is a guess too.
+	hasRival := slices.ContainsFunc(held, func(s *agent.Session) bool { return begun[s].PID == 0 })
+	for s, p := range begun {
+		s.HeldBy(p.Process)
+		s.By, s.Uncertain = agent.ByProcess, "a guess: the last session that a running "+c.name+" began"
+		if !hasRival {
+			s.Viewer = p.PID
+		}
+	}
+}
+
+// lastBegun returns the candidate that a process began last, by a log that Kilo keeps for each process.
+func (c *finder) lastBegun(p host.Program, candidates []agent.Candidate) (last *agent.Session) {
+	for _, file := range c.OpenFiles(p.PID) {
+		if !c.Same(host.Parent(file), host.Join(c.data, "log")) || path.Base(file) == sharedLog {
+			continue
+		}
+		for line := range strings.Lines(c.Log(file)) {
+			id := agent.LogField(line, "sessionId")
+			if i := slices.IndexFunc(candidates, func(c agent.Candidate) bool { return c.ID == id }); i >= 0 {
+				last = candidates[i].Session
+			}
+		}
+	}
+	return last
+}
+
+// tieToService notes that 2.x's service runs a session's turns, also with no terminal. It takes up an open turn again when it starts.
+func (c *finder) tieToService(row *sessionRow) {
+	if row.Live != agent.Yes && row.suspended && len(c.servers) > 0 {
+		row.Live, row.Doubt, row.By, row.Detached = agent.Yes, "", agent.ByProcess, true
+	}
+	row.Started = time.Time{}
+}
+
+// checkOpenTurn confirms the start of a 1.x session's process from the log. If it has none, it doubts
+// the death of an open turn that a server, or a terminal of its folder, may be running out of sight.
+func (c *finder) checkOpenTurn(row *sessionRow) {
+	if row.Live == agent.Yes {
+		for _, line := range c.logged(`"creating instance"`, row.Started.Add(-host.ClockSlack), row.Started.Add(time.Minute)) {
+			row.StartIsFirm = row.StartIsFirm || c.Same(agent.LogField(line, "directory"), row.Dir)
+		}
+		return
+	}
+	hasServer := slices.ContainsFunc(c.servers, func(p host.Program) bool { return !slices.Contains(p.Args, "--service") })
+	hasTerminal := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return c.Same(p.Dir, row.Dir) && agent.WrittenSince(row.Written, p) })
+	if !hasServer && !hasTerminal {
+		return
+	}
+	if d, _ := digest.Peek(row.Source); d.End.Turn == digest.Open {
+		row.Live, row.Doubt = agent.Unknown, "a server or a terminal of "+c.name+" runs, and can hold a session that it does not show"
+	}
+}

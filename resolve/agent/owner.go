@@ -1,0 +1,160 @@
+package agent
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve/host"
+	"sweep/resolve/host/proc"
+)
+
+// Own lists this user's processes of the agent, helpers included.
+func (f *Finder) Own() (own []host.Program) {
+	for _, p := range f.Programs() {
+		if p.Name == string(f.Row.Name) && !p.Foreign {
+			own = append(own, p)
+		}
+	}
+	return own
+}
+
+// Running lists this user's processes of the agent that should each show a session.
+func (f *Finder) Running() []host.Program { return slices.DeleteFunc(f.Own(), f.isHelper) }
+
+func (f *Finder) isHelper(p host.Program) bool { return f.Row.IsHelper != nil && f.Row.IsHelper(p) }
+
+// Explain says that a process is accounted for, although no session names it as its owner.
+func (f *Finder) Explain(pid int) { f.explained[pid] = true }
+
+// Unexplained lists the running processes that nothing accounts for so far.
+func (f *Finder) Unexplained() []host.Program {
+	for _, s := range f.Sessions {
+		f.Explain(s.PID)
+		f.Explain(s.Viewer)
+	}
+	return slices.DeleteFunc(f.Running(), func(p host.Program) bool { return f.explained[p.PID] })
+}
+
+// reportUnexplained makes a gap of each such process, and doubts the death of any session that it may hold.
+func (f *Finder) reportUnexplained() {
+	for _, p := range f.Programs() {
+		if p.Name == string(f.Row.Name) && p.Foreign && !f.isHelper(p) {
+			f.AddGap("", "other users run it on this host too; their sessions are out of scope")
+		}
+	}
+	unexplained := f.Unexplained()
+	for _, p := range unexplained {
+		where := ""
+		if p.Dir != "" {
+			where = " in " + p.Dir
+		}
+		name, why := fmt.Sprintf("pid %d", p.PID), fmt.Sprintf("a running process%s maps to no session: %s", where, f.Row.WhyUnexplained)
+		f.AddWordedGap(Gap{Name: name, Why: why, Unquoted: Wording{name, why}})
+	}
+	// A process that has a row, but no known session, may hold one just as well.
+	unexplained = append(unexplained, slices.DeleteFunc(f.Running(), func(p host.Program) bool {
+		return !slices.ContainsFunc(f.Sessions, func(s *Session) bool { return s.PID == p.PID && s.ID == "" && s.By == Unresolved })
+	})...)
+	for _, s := range f.Sessions {
+		if len(unexplained) > 0 && s.Live == No && s.By == ByFile && f.mayHold(unexplained, s) {
+			s.Live, s.Doubt = Unknown, "a process that maps to no session may hold it"
+			for _, child := range s.Children {
+				child.Live = Unknown
+			}
+		}
+	}
+}
+
+// mayHold reports whether a session was written since one of the processes started,
+// and is either mid-turn or in a folder that may be the process's.
+func (f *Finder) mayHold(programs []host.Program, s *Session) bool {
+	d, _ := digest.Peek(s.Source) // reading it again will name any fault
+	return slices.ContainsFunc(programs, func(p host.Program) bool {
+		mayBeThere := p.Dir == "" || f.Same(p.Dir, cmp.Or(s.Dir, d.Dir))
+		mayBeOpenThere := mayBeThere && !d.End.Left
+		fits := d.End.Turn == digest.Open || mayBeOpenThere
+		return fits && WrittenSince(d.LastActivity, p)
+	})
+}
+
+// WrittenSince reports whether something was written after a process started.
+func WrittenSince(written time.Time, p host.Program) bool {
+	return !written.Before(p.Start.Add(-host.ClockSlack))
+}
+
+// CheckOwner sets a session's liveness from the pid and the start stamp that its agent
+// recorded. Without a stamp, a process that began after seen is another one, unless the
+// clock was set: if it is this agent, that cannot be told.
+func (f *Finder) CheckOwner(s *Session, pid int, stamp string, seen time.Time) {
+	process, err := f.Process(pid)
+	same, known := process.StartedAs(stamp)
+	beganLater := !known && !seen.IsZero() && process.Start.After(seen.Add(time.Minute))
+	switch {
+	case pid <= 0:
+		s.Live, s.Doubt = Unknown, "no pid is recorded"
+	case err != nil && !errors.Is(err, proc.ErrGone):
+		s.Live, s.Doubt = Unknown, "the process could not be probed: "+rootCause(err)
+	case err != nil:
+		s.Live, s.Crashed = No, true
+	case beganLater && f.System() == proc.Linux && slices.ContainsFunc(f.Own(), func(p host.Program) bool { return p.PID == pid }):
+		s.Live, s.Doubt = Unknown, "its pid is this agent's, but seems to have started later; the clock may have been set"
+	case known && !same, beganLater:
+		f.Unheld(s)
+		s.Crashed = s.Live == No
+	default:
+		s.HeldBy(process)
+	}
+}
+
+// CheckLock sets a session's liveness from a lock file, which outlives a killed holder.
+func (f *Finder) CheckLock(s *Session, file string) {
+	s.By = ByLock
+	switch holder, err := f.LockHolder(file, f.Own()); {
+	case errors.Is(err, proc.ErrGone):
+		s.Live, s.Crashed = No, true
+	case err != nil:
+		s.Live, s.Doubt = Unknown, "its lock could not be probed: "+rootCause(err)
+	default:
+		s.HeldBy(holder)
+	}
+	if s.Live != No {
+		s.TakenUpAt(f.Modified(file))
+	}
+}
+
+// Unheld says that no process was seen to hold a session.
+func (f *Finder) Unheld(s *Session) {
+	s.Live, s.Doubt = No, f.WhyHidden()
+	if s.Doubt != "" {
+		s.Live = Unknown
+	}
+}
+
+// HeldBy says that a process holds the session.
+func (s *Session) HeldBy(p proc.Process) {
+	s.Live, s.Doubt, s.Crashed, s.PID, s.Started = Yes, "", false, p.PID, p.Start
+}
+
+// TakenUpAt says when the agent itself noted that its process took up the session.
+// Unlike a start that is worked out, that time does not move when the clock is set.
+func (s *Session) TakenUpAt(at time.Time) {
+	if !at.IsZero() {
+		s.Started, s.StartIsFirm = at, true
+	}
+}
+
+func rootCause(err error) string {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err.Error()
+}
+
+// NoteForeignPID marks a session whose pid says nothing here.
+func (s *Session) NoteForeignPID() {
+	s.Live, s.Doubt = Unknown, "its pid belongs to another machine or pid namespace, such as a container's"
+}

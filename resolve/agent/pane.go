@@ -1,0 +1,86 @@
+package agent
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"sweep/resolve/host"
+)
+
+// PaneOf finds the pane that shows a session: the one above its viewer, or else above
+// its own process. A guess has none, and neither has a session whose process holds others too.
+func (f *Finder) PaneOf(s *Session) (host.Pane, bool) {
+	switch {
+	case s.Live != Yes:
+	case s.Viewer != 0:
+		return f.PaneAbove(s.Viewer)
+	case !s.SharedOwner && s.Uncertain == "":
+		p, found := f.PaneAbove(s.PID)
+		if found && cmp.Or(s.PaneID, p.ID) == p.ID {
+			return p, true
+		}
+	}
+	return host.Pane{}, false
+}
+
+// PaneName names the pane that shows a session, and its server unless that is the default one.
+func (f *Finder) PaneName(s *Session) (target, server string) {
+	p, ok := f.PaneOf(s)
+	if ok && path.Base(p.Socket) != "default" {
+		server = path.Base(p.Socket)
+	}
+	return p.Target, server
+}
+
+// A Seat says how to get to a live session. It has only what is known.
+type Seat struct {
+	PID          int
+	Pane, Server string // in tmux; the server is named unless it is the default one
+	TTY, App     string
+	Attach       string // the command that opens a background session
+}
+
+// SeatOf finds a session's seat. As with a pane, a terminal is given only for a process that is known to show the session.
+func (f *Finder) SeatOf(s *Session) (seat Seat) {
+	if s.Live != No && s.AttachID != "" {
+		seat.Attach = f.withStore(s, f.Row.Resume.Programs[0]+" "+f.Row.Resume.Attach, s.AttachID, "")
+	}
+	if s.Live != Yes {
+		return seat
+	}
+	seat.PID = cmp.Or(s.Viewer, s.PID)
+	seat.Pane, seat.Server = f.PaneName(s)
+	hasOwnProcess := !s.SharedOwner && s.Uncertain == ""
+	if s.Viewer != 0 || hasOwnProcess {
+		seat.TTY, seat.App = strings.TrimPrefix(f.Terminal(seat.PID), "/dev/"), f.AppAbove(seat.PID)
+	}
+	return seat
+}
+
+// Title returns the title of the pane that a process runs in, or nothing. A title outlives its
+// program, so it is asked for by a living process, and only if no other of the agent shares the pane.
+func (f *Finder) Title(pid int) string {
+	pane, found := f.PaneAbove(pid)
+	isShared := slices.ContainsFunc(f.Running(), func(other host.Program) bool {
+		return other.PID != pid && f.IsAncestor(pane.PID, other.PID) && !f.IsAncestor(pid, other.PID)
+	})
+	if !found || isShared {
+		return ""
+	}
+	return pane.Title
+}
+
+// Titled returns the one session that has the name shown in a title, where a long name ends in an ellipsis.
+func Titled(shown string, sessions []*Session) *Session {
+	start := strings.TrimSuffix(strings.TrimSuffix(shown, "..."), "…")
+	named := slices.DeleteFunc(slices.Clone(sessions), func(s *Session) bool {
+		isItsStart := start != shown && strings.HasPrefix(s.Name, start)
+		return s.Name != shown && !isItsStart
+	})
+	if start == "" || len(named) != 1 {
+		return nil
+	}
+	return named[0]
+}

@@ -1,0 +1,58 @@
+package pi
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sweep/digest"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+)
+
+func findOmp(f *agent.Finder) {
+	base := host.Join(f.Home, cmp.Or(f.Setting("PI_CONFIG_DIR"), ".omp"))
+	dirs := []string{host.Join(base, "agent")}
+	if f.Setting("PI_CODING_AGENT_DIR") != "" {
+		dirs = append(dirs, f.Folder("PI_CODING_AGENT_DIR"))
+	}
+	for _, profile := range f.Entries(host.Join(base, "profiles")) { // all of them, whichever is selected
+		dirs = append(dirs, host.Join(profile, "agent"))
+	}
+	dirs = append(dirs, f.XDGFolder("XDG_DATA_HOME", "omp"), f.XDGFolder("XDG_STATE_HOME", "omp"))
+	c := newFinder(f, dirs, sessionDir(f.Machine))
+	if c == nil {
+		return
+	}
+	c.tieAll(f.Running(), below(dirs, "terminal-sessions"))
+	c.addEnded()
+	for _, s := range f.Sessions {
+		s.Prober = c.readPaneTitle
+	}
+}
+
+// readPaneTitle tells an approval prompt from a running tool, which look the same on disk.
+func (c *finder) readPaneTitle(s *agent.Session, d digest.Digest) {
+	if d.End.Turn != digest.Open || d.End.Prompt.Kind != "" || len(d.End.Pending) == 0 {
+		return
+	}
+	if p, ok := c.PaneOf(s); ok && strings.HasPrefix(p.Title, "π !") {
+		s.Block(d.End.Pending[0], "")
+	}
+}
+
+// OmpRow is omp's row in the table of agents.
+func OmpRow() agent.Row {
+	isHelper := func(p host.Program) bool {
+		return p.IsSubcommand("daemon lsp tiny stats update config plugin setup") ||
+			slices.ContainsFunc(p.Args, func(arg string) bool { return strings.Contains(arg, "__omp_worker_") })
+	}
+	return agent.Row{
+		Name: "omp", Aliases: []string{"oh-my-pi"},
+		Commands: []string{"omp"}, Paths: []string{"@oh-my-pi/pi-coding-agent/dist/cli", "@oh-my-pi/pi-coding-agent/src/cli"},
+		IsHelper: isHelper, WhyUnexplained: noSession,
+		Find:    findOmp,
+		Resume:  agent.Resumer{Programs: []string{"omp"}, Flag: "--resume ", ByPath: true},
+		Formats: []digest.Format{digest.Omp}, Named: completeNamed,
+	}
+}

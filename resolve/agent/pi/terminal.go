@@ -1,0 +1,87 @@
+package pi
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+	"sweep/resolve/host/proc"
+)
+
+const noReplyYet = "it has no transcript yet: either nothing was typed, or its first reply has not come"
+
+// below names a folder within each of dirs that is not empty.
+func below(dirs []string, name string) (paths []string) {
+	for _, dir := range dirs {
+		if path := host.Join(dir, name); dir != "" && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// tieAll ties each process to its session: by breadcrumb, by open file, or by a guess.
+func (c *finder) tieAll(programs []host.Program, crumbDirs []string) {
+	untied := slices.DeleteFunc(programs, func(p host.Program) bool { return c.tieByBreadcrumb(p, crumbDirs) || c.tieByOpenFile(p) })
+	for _, group := range c.ByFolder(untied) {
+		c.guess(group, false)
+	}
+}
+
+// tieByBreadcrumb goes from a process to the file that its terminal's breadcrumb
+// names. Terminals are reused, so an older breadcrumb is another process's.
+func (c *finder) tieByBreadcrumb(p host.Program, dirs []string) bool {
+	for _, crumb := range c.breadcrumbs(p, dirs) {
+		lines := strings.Split(strings.ReplaceAll(c.Text(crumb), "\r", ""), "\n")
+		if len(lines) < 2 || !strings.HasSuffix(lines[1], ".jsonl") {
+			continue
+		}
+		s := c.session(host.Clean(lines[1]), agent.ByTerminal)
+		s.Dir = cmp.Or(s.Dir, lines[0])
+		if c.Terminal(p.PID) == "" {
+			if !c.Same(lines[0], p.Dir) || c.ByID[s.ID] != nil {
+				continue
+			}
+			s.Uncertain = "a guess: the newest breadcrumb of its process's folder"
+		}
+		if !c.Exists(s.Source.Path) {
+			s.Source.Path, s.Missing = "", noReplyYet
+		}
+		s.StartIsFirm = true // the breadcrumb's own time bears it out
+		c.addHeld(s, p)
+		return true
+	}
+	return false
+}
+
+// breadcrumbs lists those that a process may have written, newest first. On Windows
+// only its environment would name the one, so all are listed.
+func (c *finder) breadcrumbs(p host.Program, dirs []string) (files []string) {
+	key := strings.ReplaceAll(strings.TrimPrefix(c.Terminal(p.PID), "/dev/"), "/", "-")
+	for _, dir := range dirs {
+		if key != "" {
+			files = append(files, host.Join(dir, key))
+		} else if c.System() == proc.Windows {
+			files = append(files, c.Entries(dir)...)
+		}
+	}
+	slices.SortFunc(files, func(a, b string) int { return c.Modified(b).Compare(c.Modified(a)) })
+	return slices.DeleteFunc(files, func(file string) bool { return !agent.WrittenSince(c.Modified(file), p) })
+}
+
+func (c *finder) tieByOpenFile(p host.Program) bool {
+	for _, open := range c.OpenFiles(p.PID) {
+		if !strings.HasSuffix(open, ".jsonl") {
+			continue
+		}
+		// A name is unique, and the folders above it may be links.
+		if i := slices.IndexFunc(c.files, func(t host.Transcript) bool { return path.Base(t.Path) == path.Base(open) }); i >= 0 {
+			c.addHeld(c.session(c.files[i].Path, agent.ByProcess), p)
+			return true
+		}
+	}
+	return false
+}

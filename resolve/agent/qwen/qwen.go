@@ -1,0 +1,107 @@
+// Package qwen finds the sessions of Qwen Code. One is live while an entry of its registry names it and that entry's process runs.
+package qwen
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"sweep/digest"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+)
+
+// Row is Qwen Code's row in the table of agents.
+func Row() agent.Row {
+	isHelper := func(p host.Program) bool {
+		return p.IsSubcommand("sessions mcp extensions hooks board update auth sandbox") || p.HasArgument("--version", "--help") ||
+			p.Command == "execution-worker" || p.Command == "codemodehost"
+	}
+	return agent.Row{
+		Name: "qwen", Aliases: []string{"qwen-code"},
+		Commands: []string{"qwen"}, Paths: []string{"/@qwen-code/qwen-code/"}, IsHelper: isHelper,
+		WhyUnexplained: "it may still be starting, or it uses another QWEN_HOME",
+		Bookkeeping:    []string{".qwen-session", ".qwen-session.*.tmp", ".qwen/.gitignore"},
+		Find:           find,
+		Resume:         agent.Resumer{Programs: []string{"qwen"}, Flag: "--resume ", Variable: "QWEN_HOME"},
+		Formats:        []digest.Format{digest.Qwen}, Named: addChildren,
+	}
+}
+
+type finder struct {
+	*agent.Finder
+	root, projects string
+	chats          []host.Transcript
+}
+
+func find(f *agent.Finder) {
+	c := &finder{Finder: f, root: f.Folder("QWEN_HOME", ".qwen")}
+	c.projects = host.Join(c.root, "projects")
+	if f.Setting("QWEN_RUNTIME_DIR") != "" {
+		c.projects = host.Join(f.Folder("QWEN_RUNTIME_DIR"), "projects")
+	}
+	if !f.Installed(c.root) && !f.Exists(c.projects) {
+		return
+	}
+	c.chats = f.Transcripts(c.projects, 2, func(dir string) bool { return host.Parent(dir) == c.projects || path.Base(dir) == "chats" })
+	c.chats = slices.DeleteFunc(c.chats, func(t host.Transcript) bool { return path.Base(host.Parent(t.Path)) != "chats" })
+	c.readRegistry()
+	c.addUnregistered()
+	for _, s := range f.Sessions {
+		s.Self = s.Self || f.IsCaller(s.ID, "QWEN_CODE_SESSION_ID")
+		addChildren(f, s)
+	}
+}
+
+func (c *finder) newSession(id, transcript string) *agent.Session {
+	s := &agent.Session{ID: id, By: agent.ByFile, Plumbing: agent.Plumbing{Store: c.MovedStore(), Prober: c.probe}}
+	s.Source = digest.Source{Format: digest.Qwen, Files: c.Files, Path: transcript}
+	return s
+}
+
+// addUnregistered adds the chats that no entry names. They have ended, unless a process
+// without an entry holds them: a run with -p, an editor's, or an old version.
+func (c *finder) addUnregistered() {
+	programs := c.Unexplained()
+	var candidates []agent.Candidate
+	slices.SortStableFunc(c.chats, host.NewestFirst)
+	for _, t := range c.chats {
+		mayBeHeld := slices.ContainsFunc(programs, func(p host.Program) bool { return agent.WrittenSince(t.Modified, p) })
+		matters := c.Recent(t) || mayBeHeld
+		if c.ByID[t.Stem()] != nil || !matters {
+			continue
+		}
+		s := c.newSession(t.Stem(), t.Path)
+		c.Unheld(s)
+		d, _ := digest.Peek(s.Source) // reading it again will name any fault
+		s.Dir = d.Dir
+		if !c.wasLastInTerminal(t.Path, d) {
+			s.Kind = c.kindOf(t)
+			candidates = append(candidates, agent.Candidate{Session: s, Created: d.Created, Written: cmp.Or(d.LastActivity, t.Modified)})
+		}
+		c.Add(s)
+	}
+	for _, group := range c.ByFolder(programs) {
+		c.Guess(group, slices.DeleteFunc(slices.Clone(candidates), func(chat agent.Candidate) bool {
+			return !slices.ContainsFunc(group, func(p host.Program) bool { return c.Same(p.Dir, chat.Dir) && agent.WrittenSince(chat.Written, p) })
+		}))
+	}
+}
+
+// wasLastInTerminal reports whether a terminal had a chat, and no process without an entry has gone on with it.
+func (c *finder) wasLastInTerminal(transcript string, d digest.Digest) bool {
+	resumes := func(p host.Program) bool {
+		return p.HasArgument("--resume", "-r", "--continue", "-c") && c.Same(p.Dir, d.Dir) && agent.WrittenSince(d.LastActivity, p)
+	}
+	return c.Exists(runtimeFile(transcript)) && !slices.ContainsFunc(c.Unexplained(), resumes)
+}
+
+// kindOf knows a run with -p by its first prompt, which only the first of two snapshots follows.
+func (c *finder) kindOf(t host.Transcript) string {
+	head := c.Head(t.Path, 64<<10)
+	if strings.Contains(head, `"attribution_snapshot"`) && !strings.Contains(head, `"file_history_snapshot"`) {
+		return "headless"
+	}
+	return ""
+}

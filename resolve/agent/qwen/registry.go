@@ -1,0 +1,114 @@
+package qwen
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+	"sweep/resolve/host/proc"
+)
+
+// An entry is a file of the registry. It also holds a token, so only these fields are decoded.
+type entry struct {
+	PID       int    `json:"pid"`
+	ProcStart string `json:"procStart"` // only on Linux, as is the next
+	Namespace uint64 `json:"pidNs"`
+	SessionID string `json:"sessionId"`
+	Dir       string `json:"cwd"`
+	Name      string `json:"name"`
+	StartedAt int64  `json:"startedAt"`
+	Kind      string `json:"kind"`
+}
+
+// A runtime is the file beside a chat that a terminal has opened. /clear removes it, and an exit does not.
+type runtime struct {
+	PID       int     `json:"pid"`
+	StartedAt float64 `json:"started_at"` // in seconds
+}
+
+func runtimeFile(transcript string) string {
+	return strings.TrimSuffix(transcript, ".jsonl") + ".runtime.json"
+}
+
+func (c *finder) readRegistry() {
+	for _, file := range c.Entries(host.Join(c.root, "sessions")) {
+		if path.Ext(file) != ".json" {
+			continue
+		}
+		var e entry
+		switch err := c.ReadJSON(file, &e); {
+		case host.IsMissing(err):
+		case err != nil:
+			c.AddGap("", "an entry of its registry is broken: %v", err)
+		case !agent.IsID(e.SessionID):
+			c.AddGap("", "its registry entry %s has no usable session id", file)
+		default:
+			c.addRegistered(e)
+		}
+	}
+}
+
+// addRegistered adds the session of an entry, which outlives a closed terminal and a killed process.
+func (c *finder) addRegistered(e entry) {
+	s := c.newSession(e.SessionID, c.transcriptOf(e))
+	s.By, s.Dir, s.Name, s.DerivedName = agent.ByRegistry, e.Dir, e.Name, true
+	s.SharedOwner = cmp.Or(e.Kind, "tui") != "tui" // an editor's process, or a server
+	if e.Namespace != 0 && !strings.HasSuffix(c.PIDDomain(), fmt.Sprintf("[%d]", e.Namespace)) {
+		s.NoteForeignPID()
+	} else {
+		c.CheckOwner(s, e.PID, e.ProcStart, host.FromMillis(e.StartedAt))
+	}
+	t := c.Examine(s.Source.Path)
+	if s.Live == agent.No && !c.Recent(t) {
+		return
+	}
+	var opened runtime
+	_ = c.ReadJSON(runtimeFile(t.Path), &opened) // only a terminal writes one
+	if s.Live != agent.No {
+		s.TakenUpAt(host.FromMillis(e.StartedAt))
+		if opened.PID == e.PID && opened.StartedAt*1000 > float64(e.StartedAt) { // it came to this session by /clear or /resume
+			s.TakenUpAt(host.FromMillis(int64(opened.StartedAt * 1000)))
+		}
+		c.explainLaunchers(e.PID)
+	}
+	if _, err := c.Stat(t.Path); host.IsMissing(err) { // it appears with the first prompt
+		s.Source.Path = ""
+		isServersFolder := s.SharedOwner && c.Exists(host.Parent(t.Path))
+		if opened.PID == 0 && !isServersFolder {
+			s.By, s.Missing = agent.Unresolved, "its transcript was not found; a setting or QWEN_RUNTIME_DIR may have moved it"
+		}
+	}
+	c.Add(s)
+}
+
+func (c *finder) explainLaunchers(pid int) {
+	for _, p := range c.Own() {
+		if c.IsAncestor(p.PID, pid) && !p.HasArgument("-p", "--prompt") {
+			c.Explain(p.PID)
+		}
+	}
+}
+
+// transcriptOf returns where an entry's transcript is, or will be.
+func (c *finder) transcriptOf(e entry) string {
+	if i := slices.IndexFunc(c.chats, func(t host.Transcript) bool { return t.Stem() == e.SessionID }); i >= 0 {
+		return c.chats[i].Path
+	}
+	var folder []byte
+	for _, unit := range utf16.Encode([]rune(e.Dir)) {
+		if !host.IsAlphanumeric(rune(unit)) {
+			unit = '-'
+		}
+		folder = append(folder, byte(unit))
+	}
+	if c.System() == proc.Windows {
+		folder = bytes.ToLower(folder)
+	}
+	return host.Join(c.projects, string(folder), "chats", e.SessionID+".jsonl")
+}

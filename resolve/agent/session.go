@@ -1,0 +1,188 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve/host"
+)
+
+// Liveness says whether a process holds a session.
+type Liveness string
+
+// The values of Liveness. A session is No only when its process is proven gone.
+const (
+	Yes     Liveness = "yes"
+	No      Liveness = "no"
+	Unknown Liveness = "unknown"
+)
+
+// A Step is the way in which a session was tied to its transcript.
+type Step string
+
+// The steps.
+const (
+	ByRegistry       Step = "registry"
+	BySessionID      Step = "session-id"
+	ByTitle          Step = "title"
+	ByWorktreeFolder Step = "worktree-folder"
+	ByLock           Step = "lock"
+	ByTerminal       Step = "terminal"
+	ByProcess        Step = "process"
+	ByFile           Step = "file"
+	// Unresolved is the step of a session whose transcript was not found.
+	Unresolved Step = "none"
+)
+
+// A Status is what something other than the transcript says a session is doing.
+type Status int
+
+// The statuses. With NoStatus, the transcript alone decides.
+const (
+	NoStatus Status = iota
+	Busy
+	Idle
+	Shell    // idle, with a background shell running
+	Blocked  // on the user
+	Delegate // blocked on a subagent
+	Failed
+	Stopped // on purpose
+	Offline
+)
+
+// A Hint is what a registry, a job file, a status table, a log or a pane says.
+type Hint struct {
+	Status   Status
+	Since    time.Time
+	Wait     digest.Wait // with Blocked, as far as it is known; of a dead session, the prompt that was open
+	Error    string
+	Attempts int    // API attempts with no reply
+	Job      string // something of the session that still runs, as in "a teammate"
+	NoStrays bool   // the process table shows nothing of the jobs whose end is not recorded
+	AnyKind  bool   // Wait.Kind may stand for any kind of prompt
+}
+
+// Fits reports whether a prompt found in a transcript can be the one that the hint tells of.
+func (h Hint) Fits(w digest.Wait) bool {
+	isOfItsKind := h.AnyKind || h.Wait.Kind == w.Kind
+	return w.Kind != "" && isOfItsKind
+}
+
+// A Session is one conversation with an agent.
+type Session struct {
+	Agent               Name
+	ID, Name, Ref, Kind string
+	Dir                 string
+
+	Live      Liveness
+	Started   time.Time // of the process that holds it
+	By        Step
+	Uncertain string // why the identity is a guess
+
+	Source   digest.Source // without a Path, there is no transcript
+	Missing  string        // why there is none; empty if nothing has been typed
+	Hint     Hint
+	Children []*Session
+
+	Typed    bool // something other than its transcript shows that a prompt was sent
+	Self     bool // it runs sweep
+	Listed   bool // the agent list names it
+	Unlisted bool // the agent list leaves it out
+	Batches  bool // it writes only when a run ends, so its silence says nothing
+
+	Traits
+	Plumbing
+}
+
+// Plumbing is what only a session's finder needs. Its fields are no promise.
+type Plumbing struct {
+	PID         int    // of the process that holds it
+	SharedOwner bool   // that process holds other sessions too, and shows in no pane of this one
+	Viewer      int    // the process that is known to show it, if that is another one
+	PaneID      string // the pane that the agent recorded
+	AttachID    string // what its agent attaches to it by
+	Doubt       string // why Live is Unknown
+	OtherRefs   []string
+	Program     string // the one that resumes it, if not the agent's usual one
+	Unresumable bool   // its agent cannot load its transcript
+	Store       string // the folder of its store, if resuming needs the agent's variable set to that
+
+	Prober    func(*Session, digest.Digest) // completes the hint once the transcript is read
+	Relocator func() string                 // looks again for a transcript that moved
+	finder    *Finder
+}
+
+// Traits are what else is known of a session.
+type Traits struct {
+	StartIsFirm bool // Started was recorded, not worked out from a clock that may have been set
+	Crashed     bool // its process left behind what a clean exit removes
+	Detached    bool // only a daemon is known to hold it, and no terminal may show it
+	DerivedName bool // Name says only where it runs, as "api-3f" does
+}
+
+// HasRef reports whether one of the session's processes has this ref.
+func (s *Session) HasRef(ref string) bool {
+	hasIt := s.Ref == ref || slices.Contains(s.OtherRefs, ref)
+	return ref != "" && hasIt
+}
+
+// Outranks says which of two processes on one session speaks for it: the more surely alive, then the more active, then the newer.
+func (s *Session) Outranks(other *Session) bool {
+	byLiveness, byStatus := []Liveness{No, Unknown, Yes}, []Status{Busy, Blocked}
+	return cmp.Or(
+		cmp.Compare(slices.Index(byLiveness, s.Live), slices.Index(byLiveness, other.Live)),
+		cmp.Compare(slices.Index(byStatus, s.Hint.Status), slices.Index(byStatus, other.Hint.Status)),
+		s.Hint.Since.Compare(other.Hint.Since),
+	) > 0
+}
+
+// Relocate looks again for a transcript that moved, and reports whether it found it.
+func (s *Session) Relocate() bool {
+	if s.Relocator == nil {
+		return false
+	}
+	path := s.Relocator()
+	if path != "" {
+		s.Source.Path = path
+	}
+	return path != ""
+}
+
+// Predates reports whether something happened before the session's process started.
+func (s *Session) Predates(t time.Time) bool {
+	return !t.IsZero() && t.Before(s.Started.Add(-host.ClockSlack))
+}
+
+// Block notes a prompt that the transcript does not record.
+func (s *Session) Block(c digest.Call, uncertain string) {
+	s.Hint.Status = Blocked
+	s.Hint.Wait = digest.Wait{Kind: digest.Permission, Prompts: []digest.Prompt{c.Prompt()}, Context: c.Reason, Since: c.At, Uncertain: uncertain}
+}
+
+// AddChild starts a subagent's session, which lives and dies with its parent's process.
+func (s *Session) AddChild(id, name, path string) *Session {
+	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, By: ByFile,
+		Batches: s.Batches, Traits: Traits{StartIsFirm: s.StartIsFirm}}
+	c.Plumbing = Plumbing{PID: s.PID, SharedOwner: s.SharedOwner}
+	c.Source = digest.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
+	s.Children = append(s.Children, c)
+	return c
+}
+
+// IsID reports whether an id from outside is safe as a file name and as an argument.
+func IsID(id string) bool {
+	return id != "" && len(id) <= 128 && id[0] != '-' && id[0] != '.' && !strings.ContainsFunc(id, func(r rune) bool {
+		return !host.IsAlphanumeric(r) && r != '-' && r != '_' && r != '.'
+	})
+}
+
+// foundBy ties a session and its children to their finder.
+func (s *Session) foundBy(f *Finder) {
+	s.finder = f
+	for _, child := range s.Children {
+		child.foundBy(f)
+	}
+}

@@ -1,0 +1,201 @@
+package work
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"sweep/resolve/host"
+)
+
+// A Status is how far a branch has come.
+type Status string
+
+// The statuses. A branch has the first that applies.
+const (
+	Unknown     Status = "unknown" // git did not answer
+	Uncommitted Status = "uncommitted"
+	Merged      Status = "merged"
+	Pushed      Status = "pushed"
+	Unpushed    Status = "unpushed"
+)
+
+// A Branch is a worktree, or a local branch that has none.
+type Branch struct {
+	Repository host.Checkout // the main one, if there is one
+	Worktree   host.Checkout // zero if it has none
+	Name       string        // empty when detached
+	IsDefault  bool
+
+	Status      Status
+	Failure     string   // why the status is unknown
+	Doubt       string   // why its content could not be compared with the default branch's
+	Dirty       []string // its uncommitted files, sorted
+	Unpushed    int
+	Commits     int      // since it left the default branch
+	Files       []string // that it changes, sorted; the uncommitted ones too
+	LastSubject string
+	LastCommit  time.Time
+
+	// Removal is set for a linked worktree that is proven safe to remove. Kept says why a merged one is not.
+	Removal *Removal
+	Kept    string
+
+	tip       string
+	line      line
+	changes   []host.Change // of all its commits together
+	untracked map[string]bool
+}
+
+// Branches lists a repository's linked worktrees, its other recent branches that are not merged, and its main checkout
+// if that holds unpushed commits or a session's uncommitted edits. A worktree whose HEAD has moved since settled is kept.
+func (r *Reading) Branches(c host.Checkout, settled time.Time) (list []Branch, err error) {
+	repo := r.repositoryOf(c)
+	trees, err := r.host.Worktrees(repo.checkout)
+	if err != nil {
+		return nil, err
+	}
+	list = make([]Branch, len(trees))
+	inParallel(len(trees), func(i int) { list[i] = r.worktreeBranch(repo, trees[i]) })
+	err = repo.use(func() {
+		for _, ref := range repo.branchesSince(r.host.Now.Add(-recentBranch)) {
+			hasRow := slices.ContainsFunc(list, func(b Branch) bool { return b.Name == branchOf(ref) })
+			if !hasRow && len(repo.lineOf(ref.Hash).bases) > 0 { // else it shares no history with the default branch
+				list = append(list, Branch{Repository: repo.checkout, Name: branchOf(ref), tip: ref.Hash})
+			}
+		}
+	})
+	for i := range list {
+		if b := &list[i]; b.Failure == "" {
+			if err := repo.use(func() { repo.describe(b) }); err != nil {
+				b.Status, b.Failure = Unknown, err.Error()
+			}
+		}
+	}
+	list = slices.DeleteFunc(list, func(b Branch) bool { return !r.isListed(b) })
+	inParallel(len(list), func(i int) { r.judgeRemoval(&list[i], trees, settled) })
+	return list, err
+}
+
+func inParallel(n int, work func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i := range n {
+		group.Go(func() error {
+			work(i)
+			return nil
+		})
+	}
+	_ = group.Wait() // work returns no error
+}
+
+// worktreeBranch starts the row of a worktree from its status, and those of its submodules.
+func (r *Reading) worktreeBranch(repo *repository, tree host.Checkout) Branch {
+	b := Branch{Repository: repo.checkout, Worktree: tree, Name: tree.Branch}
+	status, err := r.host.Status(tree)
+	if err == nil {
+		b.Name, b.tip = status.Branch, status.Head
+		b.Dirty, err = r.dirtyFiles(tree)
+		slices.Sort(b.Dirty)
+	}
+	b.untracked = map[string]bool{}
+	for _, f := range status.Dirty {
+		b.untracked[f.Name] = f.Untracked
+	}
+	if err != nil {
+		b.Status, b.Failure = Unknown, err.Error()
+	}
+	return b
+}
+
+func (r *Reading) dirtyFiles(c host.Checkout) (names []string, err error) {
+	status, err := r.host.Status(c)
+	for _, f := range status.Dirty {
+		names = append(names, f.Name)
+	}
+	if err != nil || !r.host.HasSubmodules(c) {
+		return names, err
+	}
+	index, err := r.host.Index(c)
+	for _, submodule := range index.Submodules {
+		folder, _ := r.host.Rel(c.Worktree, submodule.Worktree)
+		within, err := r.dirtyFiles(submodule)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range within {
+			names = append(names, folder+"/"+name)
+		}
+	}
+	return names, err
+}
+
+// describe fills in a branch's commits, files and status.
+func (r *repository) describe(b *Branch) {
+	b.IsDefault, b.Status = r.isDefault(b.Name), Merged
+	files := map[string]bool{}
+	for _, name := range b.Dirty {
+		files[name] = true
+	}
+	if b.tip != "" { // else it has no commit yet
+		r.describeCommits(b)
+	}
+	for _, change := range b.changes {
+		files[change.File] = true
+	}
+	b.Files = slices.Sorted(maps.Keys(files))
+	if len(b.Dirty) > 0 && r.reading.countsDirt(*b) {
+		b.Status = Uncommitted
+	}
+}
+
+// describeCommits gives a branch the status of its commits, and their whole change.
+func (r *repository) describeCommits(b *Branch) {
+	ours, merged := r.lineOf(b.tip), r.merged(b.tip)
+	b.line, b.Commits = ours, len(ours.commits)
+	if ref := r.refs[localPrefix+b.Name]; ref.Hash == b.tip {
+		b.LastSubject, b.LastCommit = ref.Subject, ref.At
+	} else if last := r.find(b.tip); last != nil {
+		b.LastSubject, b.LastCommit = last.Subject, last.At
+	}
+	switch {
+	case merged.held:
+	case r.isPushed(tip{b.tip, b.Name}, r.reading.known()):
+		b.Status = Pushed
+	default:
+		b.Status, b.Unpushed = Unpushed, len(r.unpushed(b.tip))
+	}
+	changes, err := r.wholeChange(b.tip, ours)
+	r.keepIfLate(err)
+	if err = cmp.Or(merged.doubt, err); err != nil {
+		b.Doubt = err.Error()
+	}
+	b.changes = changes
+}
+
+// countsDirt reports whether a worktree's uncommitted files are work to tell of. A main checkout
+// often has some of its owner's, so there they count beside unpushed commits, or if a session edited one.
+func (r *Reading) countsDirt(b Branch) bool {
+	if host.IsLinked(b.Worktree) || b.Status == Unpushed {
+		return true
+	}
+	edits := r.editsBy(r.known(), b.Worktree)
+	return slices.ContainsFunc(b.Dirty, func(name string) bool {
+		ofFile := edits[r.host.Key(name)]
+		isSinceLastCommit := func(e Edit) bool { return e.At.After(b.LastCommit) }
+		return slices.ContainsFunc(ofFile, isSinceLastCommit) || explains(ofFile, r.written(b.Worktree, name))
+	})
+}
+
+func (r *Reading) isListed(b Branch) bool {
+	switch {
+	case host.IsLinked(b.Worktree), b.Status == Unknown, b.Status == Uncommitted, b.Status == Unpushed:
+		return true
+	case b.Status == Pushed:
+		return b.Commits > 0 && !b.LastCommit.Before(r.host.Now.Add(-recentBranch))
+	}
+	return false
+}

@@ -1,0 +1,133 @@
+package work
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"sweep/resolve/host"
+)
+
+func TestHistoryIsReadOnceForAllSessions(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	for range 3 {
+		w.session("api").ship()
+	}
+	runs := 0
+	reading, footprints := w.read(failing(0, &runs))
+	reading.Audit(footprints[2], ToClose)
+	first := runs
+	if slices.ContainsFunc(footprints, func(f *Footprint) bool { return !reading.Audit(f, ToClose).Proven() }) || runs > first {
+		t.Errorf("git ran %d times for one session, and %d for all", first, runs)
+	}
+}
+
+// Starting git is most of what a reading costs, so each answer is kept.
+func TestGitIsAskedNothingTwice(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("wt").run("sed -i.bak 1s/1/one/ long; rm long.bak").ship().edit("b").run("commit; git commit --amend -m Better; git push").
+		then("peer 'echo 31 >>long; commit'; squash; git checkout -q --detach main; git branch -qD topic")
+	w.session("api").run("git checkout -qb side").edit("c").ship().edit("c").then("commit")
+	var asked sync.Map
+	reading, footprints := w.read(func(m *host.Machine) {
+		run := m.Run
+		m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
+			if _, isRepeat := asked.LoadOrStore(fmt.Sprint(args), true); isRepeat {
+				t.Errorf("git was asked twice: %v", args)
+			}
+			return run(ctx, env, program, args...)
+		}
+	})
+	for range 2 {
+		for _, f := range footprints {
+			reading.Audit(f, ToClose)
+			_, _ = reading.Trace(f)
+		}
+		_, _ = reading.Branches(footprints[0].Own, now)
+	}
+}
+
+// runsOfGit counts them by their command, as in "log:2 status:1".
+func (w *world) runsOfGit(ask func(*Reading, []*Footprint)) string {
+	var mu sync.Mutex
+	runs := map[string]int{}
+	ask(w.read(func(m *host.Machine) {
+		run := m.Run
+		m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
+			mu.Lock()
+			runs[args[slices.Index(args, "-C")+2]]++
+			mu.Unlock()
+			return run(ctx, env, program, args...)
+		}
+	}))
+	var counts []string
+	for _, command := range slices.Sorted(maps.Keys(runs)) {
+		counts = append(counts, fmt.Sprint(command, ":", runs[command]))
+	}
+	return strings.Join(counts, " ")
+}
+
+func TestWhatAnAuditCosts(t *testing.T) {
+	play(t, []story{
+		{"an uncommitted edit", "config:1 status:1", func(w *world) { w.session("wt").edit("a") }},
+		{"no work, beside an old stash", "config:1 for-each-ref:1 ls-files:1 status:2",
+			func(w *world) { w.sh("wt", "echo x >b; git stash"); w.session("wt") }},
+		{"a file that it made and removed", "config:1 for-each-ref:1 log:1 ls-files:1 status:1",
+			func(w *world) { w.session("api").edit("f").run("rm f").work.Edits[0].Undone = true }},
+		{"two commits on the default branch", "config:1 for-each-ref:1 log:4 ls-files:1 status:1", func(w *world) { w.session("api").ship().ship() }},
+		{"two commits on a pushed branch", "config:1 for-each-ref:1 log:4 ls-files:1 status:2", func(w *world) { w.session("wt").ship().ship() }},
+		{"three commits, squashed", "config:2 diff-tree:1 for-each-ref:1 log:7 ls-files:1 merge-base:1 status:2", func(w *world) {
+			w.session("wt").edit("b").ship().ship().ship().then("squash; git checkout -q --detach main; git branch -qD topic")
+		}},
+		{"a push of which git keeps no record", "config:2 for-each-ref:1 log:4 ls-files:1 status:2",
+			func(w *world) { w.session("wt").edit("a").run("commit; git push origin HEAD:refs/for/main") }},
+		{"commits in two repositories", "config:1 for-each-ref:2 log:6 ls-files:2 status:3",
+			func(w *world) { w.session("wt").ship().in("peer").edit("b").run("commit; git push") }},
+	}, func(w *world) string {
+		return w.runsOfGit(func(r *Reading, footprints []*Footprint) { r.Audit(footprints[0], ToClose) })
+	})
+}
+
+func TestWhatATraceCosts(t *testing.T) {
+	play(t, []story{
+		{"no work", "config:1 status:1", func(w *world) { w.session("wt").run("true") }},
+		{"two files in one commit", "config:1 diff-tree:1 for-each-ref:1 log:7 merge-base:1 status:1",
+			func(w *world) { w.session("wt").edit("b").ship() }},
+	}, func(w *world) string {
+		return w.runsOfGit(func(r *Reading, footprints []*Footprint) { _, _ = r.Trace(footprints[0]) })
+	})
+}
+
+func TestWhatTheBranchesCost(t *testing.T) {
+	play(t, []story{
+		{"a new worktree, and an old branch", "config:1 for-each-ref:1 log:2 ls-files:1 status:3", func(w *world) {
+			w.clock = now.Add(-20 * day)
+			w.sh("api", "git checkout -qb old; echo x >a; commit; git checkout -q main")
+		}},
+		{"two branches on different files", "config:1 diff-tree:2 for-each-ref:1 log:3 merge-base:1 status:3",
+			both("echo x >a; commit", "main", "echo y >b; commit")},
+		{"two branches on one file", "config:1 diff-tree:4 for-each-ref:1 log:3 merge-base:1 status:3",
+			both("echo x >a; commit", "main", "echo y >a; commit")},
+		{"a stack", "config:1 diff-tree:2 for-each-ref:1 log:4 merge-base:1 status:3", both("echo x >a; commit", "topic", "echo y >b; commit")},
+	}, func(w *world) string {
+		w.session("api")
+		return w.runsOfGit(func(r *Reading, _ []*Footprint) { r.Contests(branchesOf(r)) })
+	})
+}
+
+func TestATraceReadsNoCommitOfTheReflogThatIsOlderThanItsSession(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	old := strings.TrimSpace(w.sh("api", "git rev-parse HEAD"))
+	w.session("api").edit("a")
+	reading, footprints := w.read()
+	if _, err := reading.Trace(footprints[0]); err != nil || reading.repositoryOf(footprints[0].Own).withDiff[old] != nil {
+		t.Errorf("it read the changes of %s, or failed: %v", old, err)
+	}
+}

@@ -1,0 +1,149 @@
+package work
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve/host"
+)
+
+// Work is what a session and its subagents did to files and repositories.
+type Work struct {
+	Since    time.Time     // when the session began
+	Done     []digest.Work // oldest first
+	Edits    []digest.Edit // newest first
+	Branches []string      // those that it made, committed on or rewrote
+	RanIn    []string      // folders in which a command of its did more than look
+	// Trials are commits in temporary folders that are gone. One matters only if a branch still holds it.
+	Trials   []digest.Work
+	Discards []digest.Discard
+}
+
+// A Footprint is a session's work, placed in its checkouts.
+type Footprint struct {
+	Work
+	Own    host.Checkout
+	Placed []Edit // newest first
+
+	host *host.Host
+	// checkouts are those on disk that must hold its work: its own linked worktree, and each in which a call of its did more than look.
+	checkouts       []host.Checkout
+	commits, pushes []digest.Work
+}
+
+// An Edit is a change to a file, and where that lies.
+type Edit struct {
+	*digest.Edit
+	In   *host.Checkout // zero if the file is in no known checkout
+	Name string         // relative to that, or else the whole path
+}
+
+type site struct {
+	in   *host.Checkout
+	name string
+}
+
+// Place finds the checkout of each edit. It runs no program.
+func Place(h *host.Host, own host.Checkout, work Work) *Footprint {
+	f := &Footprint{Work: work, Own: own, Placed: make([]Edit, len(work.Edits)), host: h}
+	// A worktree that is gone comes first, or its files would pass for those of the repository around it.
+	removed := slices.DeleteFunc(append(f.committedIn(), own), func(c host.Checkout) bool { return !c.Gone })
+	sites := map[string]site{}
+	for i := range work.Edits {
+		e := &work.Edits[i]
+		if sites[e.Path].in == nil {
+			sites[e.Path] = f.siteOf(e, removed)
+		}
+		f.Placed[i] = Edit{e, sites[e.Path].in, sites[e.Path].name}
+	}
+	f.checkouts, f.commits, f.pushes = f.findCheckouts(), f.doneOf(digest.Commit), f.doneOf(digest.Push)
+	return f
+}
+
+func (f *Footprint) siteOf(e *digest.Edit, removed []host.Checkout) site {
+	file := f.host.RealEntry(e.Path) // a command may have made or removed a link
+	if !e.ByShell {
+		file = f.host.RealPath(file) // an edit tool writes through one
+	}
+	candidates := slices.Clone(removed)
+	if c, ok := f.host.RemovedWorktree(file); ok {
+		candidates = append(candidates, c)
+	}
+	for _, c := range append(candidates, f.host.Holder(file), f.Own) {
+		if name, ok := f.host.Rel(c.Worktree, file); ok {
+			return site{&c, name}
+		}
+	}
+	return site{&host.Checkout{}, e.Path}
+}
+
+// committedIn lists the checkouts in which the session committed or pushed, whether or not they still exist.
+func (f *Footprint) committedIn() (list []host.Checkout) {
+	for _, w := range f.Done {
+		if w.Kind != digest.Commit && w.Kind != digest.Push {
+			continue
+		}
+		if c := f.host.Locate(w.Dir, ""); !slices.Contains(list, c) {
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+func (f *Footprint) findCheckouts() (list []host.Checkout) {
+	var add func(c host.Checkout)
+	add = func(c host.Checkout) {
+		if !c.Real() || slices.Contains(list, c) {
+			return
+		}
+		list = append(list, c)
+		if above, ok := f.host.Superproject(c); ok {
+			add(above)
+		}
+	}
+	if host.IsLinked(f.Own) {
+		add(f.Own)
+	}
+	for _, c := range f.committedIn() {
+		add(c)
+	}
+	for _, dir := range f.RanIn {
+		add(f.host.Locate(dir, ""))
+	}
+	for _, e := range f.Placed {
+		add(*e.In)
+	}
+	return list
+}
+
+// editsIn returns the newest edit of each file of a checkout. One that may have changed nothing hides no older one.
+func (f *Footprint) editsIn(c host.Checkout) (edits []Edit) {
+	isCertain := map[string]bool{} // of the files seen so far
+	for _, e := range f.Placed {
+		certain, seen := isCertain[e.Name]
+		switch {
+		case certain, e.In.Worktree != c.Worktree, strings.HasPrefix(e.Name, ".git/"):
+		case !seen || !e.Doubtful:
+			isCertain[e.Name], edits = !e.Doubtful, append(edits, e)
+		}
+	}
+	return edits
+}
+
+func (f *Footprint) doneOf(kind digest.WorkKind) []digest.Work {
+	return slices.DeleteFunc(slices.Clone(f.Done), func(w digest.Work) bool { return w.Kind != kind })
+}
+
+// editsBy lists the edits of some sessions in a checkout, by the key of each file.
+func (r *Reading) editsBy(footprints []*Footprint, c host.Checkout) map[string][]Edit {
+	edits := map[string][]Edit{}
+	for _, f := range footprints {
+		for _, e := range f.editsIn(c) {
+			key := r.host.Key(e.Name)
+			edits[key] = append(edits[key], e)
+		}
+	}
+	return edits
+}

@@ -1,0 +1,61 @@
+package work
+
+import (
+	"slices"
+
+	"sweep/resolve/host"
+)
+
+// A graph is a part of a repository's history, by hash. A parent that it lacks lies below that part.
+type graph map[string]*host.Commit
+
+func (g graph) add(commits []host.Commit) {
+	for i := range commits {
+		if g[commits[i].Hash] == nil {
+			g[commits[i].Hash] = &commits[i]
+		}
+	}
+}
+
+// A line is the commits of a graph that some tips reach.
+type line struct {
+	commits []*host.Commit // each after its parents
+	has     map[string]bool
+	bases   []string // the commits below it that it stands on
+}
+
+// walk returns the line that ends in these tips. It stops at the commits of another line.
+func (g graph) walk(stop line, tips ...string) line {
+	l := line{has: map[string]bool{}}
+	var visit func(hash string)
+	visit = func(hash string) {
+		c := g[hash]
+		switch {
+		case l.has[hash]:
+		case c == nil || stop.has[hash]:
+			if !slices.Contains(l.bases, hash) {
+				l.bases = append(l.bases, hash)
+			}
+		default:
+			l.has[hash] = true
+			for _, parent := range c.Parents {
+				visit(parent)
+			}
+			l.commits = append(l.commits, c)
+		}
+	}
+	for _, tip := range tips {
+		visit(tip)
+	}
+	return l
+}
+
+// reach is walk with nothing to stop at.
+func (g graph) reach(tips ...string) line { return g.walk(line{}, tips...) }
+
+func (l line) hashes() (list []string) {
+	for _, c := range l.commits {
+		list = append(list, c.Hash)
+	}
+	return list
+}

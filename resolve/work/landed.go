@@ -1,0 +1,93 @@
+// Package landed reads each repository once: its branches, and which ref holds which change.
+// The list of branches and the proof that a session is safe to close both come from that reading.
+//
+// Whether a ref holds a change is decided by content alone. A subject, a pull request's number
+// or a vanished remote branch proves nothing. content.go and graph.go have that rule and know
+// no git; repository.go asks git for what they need.
+package work
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"sweep/resolve/host"
+)
+
+const (
+	// clockSlack allows for a commit or a file being older, or newer, than the record of the call that made it.
+	clockSlack = 10 * time.Minute
+	// recentBranch is how long after its last commit a branch with no worktree is listed.
+	recentBranch = 14 * 24 * time.Hour
+)
+
+// A Reading is one look at the repositories in which sessions worked. It is safe for concurrent use.
+type Reading struct {
+	host *host.Host
+
+	mu           sync.Mutex
+	footprints   []*Footprint
+	checkouts    []host.Checkout // one of each known repository
+	repositories map[string]*repository
+}
+
+// NewReading starts a reading. It asks git nothing yet.
+func NewReading(h *host.Host) *Reading {
+	return &Reading{host: h, repositories: map[string]*repository{}}
+}
+
+// Add makes a session's work known. What is known before the first question is read in one go,
+// and one session's edits and pushes bear on the answers about another.
+func (r *Reading) Add(f *Footprint) {
+	for _, c := range append(slices.Clip(f.checkouts), f.Own) {
+		r.repositoryOf(c)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.footprints = append(r.footprints, f)
+}
+
+// Repositories returns a checkout of each repository that a known session worked in, in the order in which they became known.
+func (r *Reading) Repositories() []host.Checkout {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.checkouts)
+}
+
+// AddRepository makes a repository known in which no session need have worked.
+func (r *Reading) AddRepository(c host.Checkout) { r.repositoryOf(c) }
+
+func (r *Reading) known() []*Footprint {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clip(r.footprints)
+}
+
+// repositoryOf returns the repository of a checkout, also of a worktree that is gone, or nil if it is not on disk.
+func (r *Reading) repositoryOf(c host.Checkout) *repository {
+	if !c.Real() {
+		c = r.host.Locate(c.Repo, "")
+	}
+	if !c.Real() {
+		return nil
+	}
+	if main := r.host.Locate(c.Repo, ""); main.Real() && r.host.RepositoryKey(main) == r.host.RepositoryKey(c) {
+		c = main
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	key := r.host.RepositoryKey(c)
+	if r.repositories[key] == nil {
+		r.repositories[key] = &repository{reading: r, checkout: c, git: r.host.History(c)}
+		r.checkouts = append(r.checkouts, c)
+	}
+	return r.repositories[key]
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,251 @@
+package work
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve/host"
+)
+
+const (
+	localPrefix  = "refs/heads/"
+	remotePrefix = "refs/remotes/"
+)
+
+// mostMoves is how many entries of a reflog are read.
+const mostMoves = 2000
+
+// A repository is what git has said of one, so far. Every method but use needs its lock.
+//
+// The first question that git fails to answer is kept in err. From then on nothing is held, and no more is asked.
+type repository struct {
+	reading  *Reading
+	checkout host.Checkout // the main one, if there is one
+	git      host.History
+
+	mu     sync.Mutex
+	opened bool
+	err    error
+
+	refs          map[string]host.Ref
+	defaults      []host.Ref
+	hasRemote     bool
+	hasRemoteRefs bool
+	worktrees     []host.Checkout
+
+	side     graph           // the commits that the default branch does not reach
+	loaded   map[string]bool // the tips whose commits are in side
+	stranded map[string]bool // those of side that no remote reaches or, with no remote, no branch
+	lines    map[string]line // of each tip, in side
+	found    map[string]*host.Commit
+
+	trunk    trunk
+	diffs    map[[2]string][]host.Change
+	hunks    map[host.Blobs][]host.Hunk
+	holdings map[[2]string]holding
+	recent   recent
+	settings map[string][]string
+	withDiff graph
+	arrivals arrivals
+}
+
+// use runs work under the repository's lock, and returns why git's answers are incomplete.
+func (r *repository) use(work func()) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.opened {
+		r.opened = true
+		r.open()
+	}
+	if r.err == nil {
+		work()
+	}
+	return r.err
+}
+
+// ask returns git's answer, and keeps its failure.
+func ask[T any](r *repository, question func() (T, error)) (answer T) {
+	if r.err == nil {
+		answer, r.err = question()
+	}
+	return answer
+}
+
+// open reads the refs, and the commits of the worktrees and the recent branches.
+func (r *repository) open() {
+	h := r.reading.host
+	r.refs, r.side, r.loaded, r.stranded, r.lines = map[string]host.Ref{}, graph{}, map[string]bool{}, map[string]bool{}, map[string]line{}
+	r.found, r.diffs, r.hunks = map[string]*host.Commit{}, map[[2]string][]host.Change{}, map[host.Blobs][]host.Hunk{}
+	r.holdings, r.withDiff = map[[2]string]holding{}, graph{}
+	for _, ref := range ask(r, r.git.Refs) {
+		r.refs[ref.Name] = ref
+		if strings.HasPrefix(ref.Name, remotePrefix) {
+			r.hasRemoteRefs = true
+		}
+	}
+	r.hasRemote = r.hasRemoteRefs || h.HasRemote(r.checkout)
+	r.defaults = defaultBranches(r.refs, r.git.BareHead)
+	r.worktrees = ask(r, func() ([]host.Checkout, error) { return h.Worktrees(r.checkout) })
+
+	var tips []string
+	for _, ref := range r.branchesSince(h.Now.Add(-recentBranch)) {
+		tips = append(tips, ref.Hash)
+	}
+	for _, tree := range r.worktrees {
+		tips = append(tips, r.refs[localPrefix+tree.Branch].Hash)
+	}
+	r.load(tips...)
+}
+
+// defaultBranches returns those of upstream and origin, else of the only remote. With no remote refs it is the main checkout's branch.
+func defaultBranches(refs map[string]host.Ref, mainHead func() string) (defaults []host.Ref) {
+	remotes := map[string]bool{}
+	for name := range refs {
+		if rest, ok := strings.CutPrefix(name, remotePrefix); ok {
+			remote, _, _ := strings.Cut(rest, "/")
+			remotes[remote] = true
+		}
+	}
+	var names []string
+	for _, remote := range slices.Sorted(maps.Keys(remotes)) {
+		if remote == "origin" || remote == "upstream" || len(remotes) == 1 {
+			prefix := remotePrefix + remote + "/"
+			names = append(names, cmp.Or(refs[prefix+"HEAD"].Target, refs[prefix+"main"].Name, refs[prefix+"master"].Name))
+		}
+	}
+	if len(remotes) == 0 {
+		names = []string{mainHead()}
+	}
+	for _, name := range names {
+		if ref, ok := refs[name]; ok {
+			defaults = append(defaults, ref)
+		}
+	}
+	return defaults
+}
+
+// isDefault reports whether a local branch has the name of the default one.
+func (r *repository) isDefault(branch string) bool {
+	return slices.ContainsFunc(r.defaults, func(ref host.Ref) bool { return branchOf(ref) == branch })
+}
+
+// branchOf returns a ref's name without its remote's.
+func branchOf(ref host.Ref) string {
+	if rest, ok := strings.CutPrefix(ref.Name, remotePrefix); ok {
+		_, branch, _ := strings.Cut(rest, "/")
+		return branch
+	}
+	return strings.TrimPrefix(ref.Name, localPrefix)
+}
+
+// branchesSince lists, by name, the local branches whose last commit is no older than a time.
+func (r *repository) branchesSince(since time.Time) (list []host.Ref) {
+	for _, name := range slices.Sorted(maps.Keys(r.refs)) {
+		if ref := r.refs[name]; strings.HasPrefix(name, localPrefix) && !ref.At.Before(since) {
+			list = append(list, ref)
+		}
+	}
+	return list
+}
+
+func (r *repository) defaultTips() (tips []string) {
+	for _, ref := range r.defaults {
+		tips = append(tips, ref.Hash)
+	}
+	return tips
+}
+
+// load adds the commits of these tips to side.
+func (r *repository) load(tips ...string) {
+	floor := r.defaultTips()
+	var news []string
+	for _, tip := range tips {
+		if tip != "" && !r.loaded[tip] && r.side[tip] == nil && !slices.Contains(floor, tip) {
+			r.loaded[tip], news = true, append(news, tip)
+		}
+	}
+	if len(floor) == 0 { // no branch is known to be the default
+		floor = []string{"--remotes"}
+	}
+	commits := ask(r, func() ([]host.Commit, error) { return r.git.Between(news, floor) })
+	r.side.add(commits)
+	news = slices.DeleteFunc(news, func(tip string) bool { return r.side[tip] == nil })
+	switch {
+	case r.hasRemoteRefs:
+		commits = ask(r, func() ([]host.Commit, error) { return r.git.Between(news, []string{"--remotes"}) })
+	case !r.hasRemote:
+		commits = ask(r, func() ([]host.Commit, error) { return r.git.Between(news, []string{"--branches"}) })
+	}
+	for _, c := range commits {
+		r.stranded[c.Hash] = true
+	}
+}
+
+// lineOf returns the commits that a tip has and the default branch lacks.
+func (r *repository) lineOf(tip string) line {
+	if _, ok := r.lines[tip]; !ok {
+		r.load(tip)
+		r.lines[tip] = r.side.reach(tip)
+	}
+	return r.lines[tip]
+}
+
+// find returns the commit whose hash starts so, or nil if git does not have it. It asks at once for all that the sessions show.
+func (r *repository) find(hash string) *host.Commit {
+	if _, asked := r.found[hash]; asked {
+		return r.found[hash]
+	}
+	wanted := map[string]bool{hash: true}
+	for _, f := range r.reading.known() {
+		for _, w := range slices.Concat(f.commits, f.pushes) {
+			if _, asked := r.found[w.Hash]; w.Hash != "" && !asked && r.mayHave(w) {
+				wanted[w.Hash] = true
+			}
+		}
+	}
+	starts := slices.Sorted(maps.Keys(wanted))
+	commits := ask(r, func() ([]host.Commit, error) { return r.git.Find(starts) })
+	slices.SortFunc(commits, func(a, b host.Commit) int { return strings.Compare(a.Hash, b.Hash) })
+	var tips []string
+	for _, start := range starts {
+		r.found[start] = nil
+		i, _ := slices.BinarySearchFunc(commits, start, func(c host.Commit, start string) int { return strings.Compare(c.Hash, start) })
+		if i < len(commits) && strings.HasPrefix(commits[i].Hash, start) {
+			r.found[start], tips = &commits[i], append(tips, commits[i].Hash)
+		}
+	}
+	r.load(tips...)
+	return r.found[hash]
+}
+
+// commitOf returns the commit whose hash a transcript shows, or nil if it is not this repository's.
+func (r *repository) commitOf(w digest.Work) *host.Commit {
+	if w.Hash == "" || !r.mayHave(w) {
+		return nil
+	}
+	return r.find(w.Hash)
+}
+
+// mayHave reports whether work was done in this repository, or in a folder that no longer tells.
+func (r *repository) mayHave(w digest.Work) bool {
+	made := r.reading.repositoryOf(r.reading.host.Locate(w.Dir, ""))
+	return made == nil || made == r
+}
+
+// reflog returns the newest moves of a ref, as a worktree sees it, oldest first.
+func (r *repository) reflog(in host.Checkout, ref string) []host.Move {
+	return ask(r, func() ([]host.Move, error) { return r.reading.host.History(in).Reflog(ref, mostMoves) })
+}
+
+// keepIfLate keeps an error that would spoil every later answer too.
+func (r *repository) keepIfLate(err error) {
+	if errors.Is(err, host.ErrLate) {
+		r.err = err
+	}
+}

@@ -1,0 +1,190 @@
+package work
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"sweep/digest"
+	"sweep/resolve/host"
+)
+
+// now is long past, so that a file which a script has just written can be told from one that was given its time.
+var now = time.Date(2020, 12, 25, 9, 0, 0, 0, time.UTC)
+
+const day = 24 * time.Hour
+
+// A world is a folder with a remote, its clone "api", that clone's linked worktree "wt" on the branch "topic", and a colleague's clone.
+type world struct {
+	testing.TB
+	dir      string
+	clock    time.Time
+	sessions []*session
+}
+
+// prelude has the shell functions of the stories. "peer" is the colleague, whose work is then fetched.
+const prelude = `
+	commit() { git add -A; git commit -m "${1:-Work}"; }
+	peer() { (cd "$HOME/peer"; git fetch -q; eval "$1"); git -C "$HOME/api" fetch -qp; }
+	squash() { peer "git merge -q --squash origin/${1:-topic}; git commit -qm 'Squashed (#7)'; git push -q origin main :${1:-topic}"; }
+`
+
+const setUp = `
+	mkdir -p proc/1; echo 'btime 1' >proc/stat; echo '1 (init) S 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 100' >proc/1/stat
+	git init -q --bare -b main --template= remote; git init -q -b main --template= api; cd api
+	printf '.env\nout\nnode_modules\ndist\n' >.gitignore; echo a >a; echo b >b; seq 30 >long; commit Start
+	git remote add origin ../remote; git push -qu origin main; git clone -q --template= ../remote ../peer
+	git worktree add -q --no-track -b topic ../wt`
+
+func newWorld(t testing.TB) *world {
+	if _, err := exec.LookPath("git"); err != nil || runtime.GOOS == "windows" {
+		t.Skip("its repositories are made by git and a POSIX shell")
+	}
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &world{TB: t, dir: dir, clock: now.Add(-30 * day)}
+	w.sh("", setUp)
+	w.clock = now.Add(-3 * day)
+	return w
+}
+
+func (w *world) path(name string) string { return filepath.ToSlash(filepath.Join(w.dir, name)) }
+
+func (w *world) env() []string {
+	date := w.clock.Format(time.RFC3339)
+	return []string{"HOME=" + w.dir, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
+		"SWEEP_PATIENCE=100", "GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date,
+		"GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=Dev", "GIT_COMMITTER_EMAIL=dev@example.com"}
+}
+
+// sh runs a script, half an hour after the one before. The files that it writes are given that time.
+func (w *world) sh(dir, script string) string {
+	w.Helper()
+	w.clock = w.clock.Add(30 * time.Minute)
+	out, err := host.Local().Run(w.Context(), w.env(), "/bin/sh", "-ec", prelude+"cd '"+w.path(dir)+"'; exec 2>&1\n"+script)
+	if err != nil {
+		w.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	_ = filepath.WalkDir(w.dir, func(name string, entry os.DirEntry, _ error) error { // a file that cannot be seen keeps its time
+		if entry.Name() == "objects" {
+			return filepath.SkipDir
+		}
+		if info, err := entry.Info(); err == nil && info.ModTime().After(now) {
+			_ = os.Chtimes(name, w.clock, w.clock)
+		}
+		return nil
+	})
+	return out
+}
+
+// A session is what a transcript would show of its steps.
+type session struct {
+	*world
+	cwd  string
+	work Work
+}
+
+func (w *world) session(cwd string) *session {
+	w.clock = w.clock.Add(time.Hour)
+	s := &session{world: w, cwd: cwd, work: Work{Since: w.clock}}
+	w.sessions = append(w.sessions, s)
+	return s
+}
+
+// edit writes a file with an edit tool.
+func (s *session) edit(name string) *session {
+	s.sh(s.cwd, "mkdir -p $(dirname "+name+"); echo "+s.clock.Format(time.RFC3339)+" >>"+name)
+	s.work.Edits = append([]digest.Edit{{Path: s.path(s.cwd + "/" + name), At: s.clock}}, s.work.Edits...)
+	return s
+}
+
+var (
+	commitLine = regexp.MustCompile(`(?m)^\[(.+?)(?: \(root-commit\))? (\w{7,})\] (.*)`)
+	pushLine   = regexp.MustCompile(`(?:\.\.+(\w+)|\[new \w+\]) +(\S+) -> (\S+)`)
+)
+
+// run runs a command, and notes the commits and pushes that git reports.
+func (s *session) run(script string) *session {
+	s.Helper()
+	out, dir := s.sh(s.cwd, script), s.path(s.cwd)
+	s.work.RanIn = append(s.work.RanIn, dir)
+	for _, m := range commitLine.FindAllStringSubmatch(out, -1) {
+		s.work.Branches = append(s.work.Branches, m[1])
+		s.did(digest.Work{Kind: digest.Commit, Branch: m[1], Hash: m[2], Text: m[3]})
+	}
+	for _, m := range pushLine.FindAllStringSubmatch(out, -1) {
+		s.did(digest.Work{Kind: digest.Push, Moved: true, Hash: m[1], Branch: m[2], Text: m[3]})
+	}
+	return s
+}
+
+func (s *session) did(w digest.Work) *session {
+	w.At, w.Dir = s.clock, s.path(s.cwd)
+	s.work.Done = append(s.work.Done, w)
+	return s
+}
+
+func (s *session) discarded(d digest.Discard) *session {
+	d.At = s.clock
+	s.work.Discards = append(s.work.Discards, d)
+	return s
+}
+
+// then is what somebody else does meanwhile.
+func (s *session) then(script string) *session {
+	s.Helper()
+	s.sh(s.cwd, script)
+	return s
+}
+
+// ship makes a change, commits it and pushes it.
+func (s *session) ship() *session { return s.edit("a").run("commit; git push -u origin HEAD") }
+
+// read starts a reading, on a machine with no process but the first, and returns the sessions' footprints.
+func (w *world) read(adjust ...func(*host.Machine)) (*Reading, []*Footprint) {
+	m := host.Local()
+	m.Home, m.Now, m.Env, m.ProcDir = w.dir, now, w.env(), w.path("proc")
+	for _, adjust := range adjust {
+		adjust(&m)
+	}
+	h := host.New(m, host.Agents{Bookkeeping: []string{".agent-id"}, Locks: []string{`^claude \w+ .*\(pid (\d+)(?: start (.+))?\)$`}})
+	reading := NewReading(h)
+	var footprints []*Footprint
+	for _, s := range w.sessions {
+		footprints = append(footprints, Place(h, h.Locate(s.path(s.cwd), ""), s.work))
+		reading.Add(footprints[len(footprints)-1])
+	}
+	return reading, footprints
+}
+
+// A story happens in a new world, and has an outcome.
+type story struct {
+	name, want string
+	tell       func(w *world)
+}
+
+func play(t *testing.T, stories []story, outcome func(*world) string) {
+	for _, s := range stories {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			s.tell(w)
+			if got := strings.ReplaceAll(outcome(w), w.dir+"/", ""); got != s.want {
+				t.Errorf("\n got %s\nwant %s", got, s.want)
+			}
+		})
+	}
+}
+
+// in goes on in another folder.
+func (s *session) in(cwd string) *session {
+	s.cwd = cwd
+	return s
+}
