@@ -9,7 +9,7 @@ import (
 
 	"sweep/report"
 	"sweep/resolve"
-	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 // flags are the command line, as typed.
@@ -70,8 +70,8 @@ func (f *flags) definitions() []definition {
 
 var (
 	formats   = []report.Format{report.Board, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
-	nextSteps = []sweep.Next{
-		sweep.NextAnswer, sweep.NextResume, sweep.NextCheck, sweep.NextClose, sweep.NextReview, sweep.NextLeave, sweep.NextSave, sweep.NextRemove,
+	nextSteps = []judge.Next{
+		judge.NextAnswer, judge.NextResume, judge.NextCheck, judge.NextClose, judge.NextReview, judge.NextLeave, judge.NextSave, judge.NextRemove,
 	}
 )
 

@@ -5,10 +5,10 @@ import (
 	"io"
 	"os"
 
+	"sweep/resolve/agentlist"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"sweep/resolve"
 )
 
 // open reads a file or standard input. PowerShell redirects output as UTF-16, with a byte order mark.
@@ -25,7 +25,7 @@ func open(name string) (_ io.ReadCloser, err error) {
 	}{transform.NewReader(f, unicode.BOMOverride(transform.Nop)), f}, nil
 }
 
-func readList(name string) (*resolve.List, error) {
+func readList(name string) (*agentlist.List, error) {
 	const longest = 4 << 20
 	f, err := open(name)
 	if err != nil {
@@ -39,5 +39,6 @@ func readList(name string) (*resolve.List, error) {
 	if len(data) > longest {
 		return nil, errors.New("it is too large to be an agent list")
 	}
-	return resolve.ParseList(data)
+	list, err := agentlist.Parse(data)
+	return &list, err
 }

@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"sweep/report"
-	"sweep/resolve"
+	"sweep/resolve/host"
 	"sweep/sweep"
 )
 
@@ -19,7 +19,7 @@ func main() {
 	// A sweep makes much garbage and keeps little, so collect seldom, but more often near this soft limit.
 	debug.SetGCPercent(250)
 	debug.SetMemoryLimit(56 << 20)
-	os.Exit(run(os.Args[1:], resolve.Local()))
+	os.Exit(run(os.Args[1:], host.Local()))
 }
 
 // errWaiting is no fault: it gives --exit-code its status.
@@ -30,7 +30,7 @@ type usageError struct{ error }
 
 func wrongCall(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-func run(args []string, m resolve.Machine) int {
+func run(args []string, m host.Machine) int {
 	return exitStatus(sweepAndPrint(args, m), os.Stderr)
 }
 
@@ -49,7 +49,7 @@ func exitStatus(err error, stderr io.Writer) int {
 	return 1
 }
 
-func sweepAndPrint(args []string, m resolve.Machine) error {
+func sweepAndPrint(args []string, m host.Machine) error {
 	f, err := parse(args)
 	if err != nil {
 		return err

@@ -17,7 +17,9 @@ import (
 
 	"sweep/report"
 	"sweep/resolve"
+	"sweep/resolve/host"
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 //go:embed testdata/demo.txtar
@@ -51,9 +53,9 @@ func (f *flags) style() report.Options {
 }
 
 // machine returns the machine as the flags change it.
-func (f *flags) machine(m resolve.Machine) (_ resolve.Machine, err error) {
+func (f *flags) machine(m host.Machine) (_ host.Machine, err error) {
 	if f.demo {
-		m = resolve.Staged([]byte(demo))
+		m = host.Staged([]byte(demo))
 	}
 	if f.home != "" {
 		if info, err := os.Stat(f.home); err != nil || !info.IsDir() {
@@ -89,11 +91,11 @@ func (f *flags) options(now time.Time, format report.Format) (o sweep.Options, e
 	for _, name := range items(f.next) {
 		switch {
 		case name == "waiting":
-			o.Next = append(o.Next, sweep.NextAnswer)
+			o.Next = append(o.Next, judge.NextAnswer)
 		case name == "stuck":
-			o.Next = append(o.Next, sweep.NextResume, sweep.NextCheck)
-		case slices.Contains(nextSteps, sweep.Next(name)):
-			o.Next = append(o.Next, sweep.Next(name))
+			o.Next = append(o.Next, judge.NextResume, judge.NextCheck)
+		case slices.Contains(nextSteps, judge.Next(name)):
+			o.Next = append(o.Next, judge.Next(name))
 		default:
 			return o, wrongCall("unknown next step %q; use any of %s waiting stuck", name, strings.Join(names(nextSteps), " "))
 		}

@@ -1,14 +1,16 @@
 package digest_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"sweep/digest"
+	"sweep/digest/event"
 )
 
 // endOf reads the steps of one request, which are set apart by " ;; ".
-func endOf(t *testing.T, steps string) digest.Ending {
+func endOf(t *testing.T, steps string) event.Ending {
 	t.Helper()
 	return read(t, talk("user: Round the totals", strings.ReplaceAll(steps, " ;; ", "\n"))).End
 }
@@ -52,7 +54,7 @@ func TestAFailedCallCountsUntilSomethingClearsIt(t *testing.T) {
 		`call!: mcp__db__migrate {}`:                                   true,
 		`call!: Read {"file_path":"gone"}`:                             false,
 	} {
-		if got := endOf(t, steps+" ;; agent: Done.").Delivery.Failed; (got != "") != counts {
+		if got := firstFailure(endOf(t, steps+" ;; agent: Done.").Delivery); (got != "") != counts {
 			t.Errorf("%s: failed is %q", steps, got)
 		}
 	}
@@ -108,7 +110,7 @@ func TestWhichCommandsAreLeftInTheBackground(t *testing.T) {
 
 func TestAHooksTurnBuriesNoQuestion(t *testing.T) {
 	const hook = `{"type":"user","isMeta":true,"message":{"content":"Stop hook feedback:\nRun the linter"}}`
-	if got := endOf(t, "agent: Which mode should I use? ;; "+hook+" ;; bash: make lint ;; agent: The linter passes.").Closing; got.Kind != digest.Asked {
+	if got := endOf(t, "agent: Which mode should I use? ;; "+hook+" ;; bash: make lint ;; agent: The linter passes.").Closing; got.Kind != event.Asked {
 		t.Errorf("after a hook: %+v", got)
 	}
 	if got := endOf(t, "agent: Which mode should I use? ;; user: Half up ;; "+hook+" ;; agent: The linter passes.").Closing; got.Kind != "" {
@@ -117,12 +119,24 @@ func TestAHooksTurnBuriesNoQuestion(t *testing.T) {
 }
 
 func TestAReplyThatWasCutOff(t *testing.T) {
-	for format, record := range map[digest.Format]string{
+	for format, record := range map[event.Format]string{
 		digest.Claude: `{"type":"assistant","message":{"content":[{"type":"text","text":"First"}],"stop_reason":"max_tokens"}}`,
 		digest.Pi:     `{"type":"message","message":{"role":"assistant","content":[{"type":"text","text":"First"}],"stopReason":"length"}}`,
 	} {
-		if end := readAs(t, format, record).End; !end.CutOff || end.Turn != digest.Over {
+		if end := readAs(t, format, record).End; !end.CutOff || end.Turn != event.Over {
 			t.Errorf("%s: got %+v", format, end)
 		}
 	}
+}
+
+// firstFailure returns the aim of the newest failure that nothing cleared, or nothing.
+func firstFailure(d event.Delivery) string {
+	if len(d.Failures) == 0 {
+		return ""
+	}
+	return string(d.Failures[0].Aim)
+}
+
+func hasJob(e event.Ending, kind event.JobKind) bool {
+	return slices.ContainsFunc(e.Jobs, func(job event.Job) bool { return job.Kind == kind })
 }

@@ -10,28 +10,33 @@
 package digest
 
 import (
+	"sweep/digest/event"
 	"sweep/digest/evidence"
 	"sweep/digest/fold"
 	"sweep/digest/walk"
 )
 
 // Read digests a transcript, keeping its last tail text records.
-func Read(src Source, tail int) (Digest, error) { return walk.Read(readers(), src, fold.ToStart, tail) }
+func Read(src event.Source, tail int) (event.Digest, error) {
+	return walk.Read(readers(), src, fold.ToStart, tail)
+}
 
 // Peek reads only a transcript's header and its last turn. It fills in the
-// Facts found there and the state of the turn. It is plumbing for package resolve.
-func Peek(src Source) (Digest, error) { return walk.Read(readers(), src, fold.ToEnding, 0) }
+// Facts found there and the state of the turn.
+func Peek(src event.Source) (event.Digest, error) { return walk.Read(readers(), src, fold.ToEnding, 0) }
 
 // Names reads as far as it takes to know the Names and the Title that a
-// transcript currently has. It is plumbing for package resolve.
-func Names(src Source) (Facts, error) {
+// transcript currently has.
+func Names(src event.Source) (event.Facts, error) {
 	d, err := walk.Read(readers(), src, fold.ToNames, 0)
 	return d.Facts, err
 }
 
 // LastRequest reads back only as far as the last request. It fills in the Ending, and finds
-// no work. It is plumbing for package sweep.
-func LastRequest(src Source) (Digest, error) { return walk.Read(readers(), src, fold.ToRequest, 0) }
+// no work.
+func LastRequest(src event.Source) (event.Digest, error) {
+	return walk.Read(readers(), src, fold.ToRequest, 0)
+}
 
-// IsPlan reports whether a file is a plan, by its path. It is plumbing for package sweep.
+// IsPlan reports whether a file is a plan, by its path.
 func IsPlan(file string) bool { return evidence.IsPlan(file) }

@@ -12,16 +12,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/testdata/stage"
 )
 
 const dir = "/src/app"
 
-func source(format digest.Format, transcript string) digest.Source {
-	return digest.Source{Format: format, Path: "t", Dir: dir, Files: fstest.MapFS{"t": {Data: []byte(transcript)}}}
+func source(format event.Format, transcript string) event.Source {
+	return event.Source{Format: format, Path: "t", Dir: dir, Files: fstest.MapFS{"t": {Data: []byte(transcript)}}}
 }
 
-func read(t *testing.T, transcript string) digest.Digest {
+func read(t *testing.T, transcript string) event.Digest {
 	t.Helper()
 	d, err := digest.Read(source(digest.Claude, transcript), 40)
 	if err != nil {
@@ -32,7 +33,7 @@ func read(t *testing.T, transcript string) digest.Digest {
 
 func talk(steps ...string) string { return stage.Talk(strings.Join(steps, "\n"), dir) }
 
-func texts(d digest.Digest) string {
+func texts(d event.Digest) string {
 	var list []string
 	for _, r := range d.Records {
 		list = append(list, r.Text)
@@ -230,7 +231,7 @@ func FuzzQwen(f *testing.F) {
 }
 
 // fuzzFormats fails on any error, since a reader's panic is one.
-func fuzzFormats(f *testing.F, formats ...digest.Format) {
+func fuzzFormats(f *testing.F, formats ...event.Format) {
 	f.Fuzz(func(t *testing.T, transcript string) {
 		for _, format := range formats {
 			if d, err := digest.Read(source(format, transcript), 3); err != nil || len(d.Records) > 3 {
@@ -241,8 +242,8 @@ func fuzzFormats(f *testing.F, formats ...digest.Format) {
 }
 
 func TestASourceThatLacksItsStoreOrItsFilesIsAnError(t *testing.T) {
-	for _, format := range []digest.Format{digest.OpenCode1, digest.OpenCode2, digest.MissionControl, digest.Claude, "other", ""} {
-		if _, err := digest.Read(digest.Source{Format: format, Path: "t"}, 1); err == nil {
+	for _, format := range []event.Format{digest.OpenCode1, digest.OpenCode2, digest.MissionControl, digest.Claude, "other", ""} {
+		if _, err := digest.Read(event.Source{Format: format, Path: "t"}, 1); err == nil {
 			t.Errorf("%q gave no error", format)
 		}
 	}

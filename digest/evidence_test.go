@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"sweep/digest"
+	"sweep/digest/event"
 )
 
 const (
@@ -141,7 +142,7 @@ func TestEditedPathsAreCleaned(t *testing.T) {
 }
 
 func TestOnlyAnExactCopyOfAnEditPassesForInherited(t *testing.T) {
-	edit := func(path string) digest.Edit {
+	edit := func(path string) event.Edit {
 		return read(t, talk("user: Go", fmt.Sprintf(`call: Edit {"file_path":%q} => ok`, path))).Edits[0]
 	}
 	first, copied, other := edit(`C:\src\a.go`), edit(`C:\src\a.go`), edit(`c:\src\a.go`)

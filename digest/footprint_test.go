@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"sweep/digest"
+	"sweep/digest/event"
 )
 
 // earlier reads steps that lie far behind the window, and before the last request.
-func earlier(t *testing.T, steps ...string) digest.Digest {
+func earlier(t *testing.T, steps ...string) event.Digest {
 	return read(t, talk("user: Go", strings.Join(steps, "\n"), "bash: make", "user: Now go on with the rest", strings.Repeat("agent: Step\n", 41)))
 }
 
@@ -36,13 +36,13 @@ func TestWhereACommandDidMoreThanLook(t *testing.T) {
 }
 
 func TestWhatWasThrownAway(t *testing.T) {
-	for command, want := range map[string]digest.Discard{
-		"git reset --hard HEAD~1": {Kind: digest.Reset}, "git reset origin/main": {Kind: digest.Reset},
-		"git branch -D try":         {Kind: digest.DeletedBranch, What: "try"},
-		"git worktree remove ../wt": {Kind: digest.RemovedWorktree, What: "/src/wt"},
+	for command, want := range map[string]event.Discard{
+		"git reset --hard HEAD~1": {Kind: event.Reset}, "git reset origin/main": {Kind: event.Reset},
+		"git branch -D try":         {Kind: event.DeletedBranch, What: "try"},
+		"git worktree remove ../wt": {Kind: event.RemovedWorktree, What: "/src/wt"},
 		"git reset --hard":          {}, "git reset HEAD": {}, "git branch -d try": {}, "git branch -f try main": {},
 	} {
-		got := append(earlier(t, "bash: "+command).Discards, digest.Discard{})[0]
+		got := append(earlier(t, "bash: "+command).Discards, event.Discard{})[0]
 		if got.Kind != want.Kind || got.What != want.What {
 			t.Errorf("%s: got %v", command, got)
 		}
@@ -79,13 +79,13 @@ func TestAnMCPToolCanEditAFile(t *testing.T) {
 }
 
 func TestWhatACallShowsOfAPullRequest(t *testing.T) {
-	for step, want := range map[string]digest.PRStatus{
-		"bash: gh pr close 7": digest.PRIsClosed, "bash: gh pr reopen 7": digest.PRIsOpen, "bash!: gh pr close 7 => HTTP 401": 0,
-		`bash: gh pr view 7 --json state => {"state":"MERGED"}`: digest.PRIsMerged,
-		`bash: gh pr view 7 --json state => {"state":"CLOSED"}`: digest.PRIsClosed,
+	for step, want := range map[string]event.PRStatus{
+		"bash: gh pr close 7": event.IsClosed, "bash: gh pr reopen 7": event.IsOpen, "bash!: gh pr close 7 => HTTP 401": 0,
+		`bash: gh pr view 7 --json state => {"state":"MERGED"}`: event.IsMerged,
+		`bash: gh pr view 7 --json state => {"state":"CLOSED"}`: event.IsClosed,
 	} {
 		d := earlier(t, step)
-		if got := append(d.Sightings, digest.Sighting{})[0]; got.Status != want || want != 0 && got.Text != "PR #7" || len(d.Done) > 0 {
+		if got := append(d.Sightings, event.Sighting{})[0]; got.Status != want || want != 0 && got.Text != "PR #7" || len(d.Done) > 0 {
 			t.Errorf("%s: got %+v and %v", step, got, d.Done)
 		}
 	}

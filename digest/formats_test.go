@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"sweep/digest"
+	"sweep/digest/event"
 )
 
-func readAs(t *testing.T, format digest.Format, lines ...string) digest.Digest {
+func readAs(t *testing.T, format event.Format, lines ...string) event.Digest {
 	t.Helper()
 	d, err := digest.Read(source(format, strings.Join(lines, "\n")+"\n"), 3)
 	if err != nil {
@@ -17,7 +18,7 @@ func readAs(t *testing.T, format digest.Format, lines ...string) digest.Digest {
 	return d
 }
 
-func edited(d digest.Digest) string {
+func edited(d event.Digest) string {
 	var names []string
 	for _, e := range d.Edits {
 		names = append(names, strings.TrimPrefix(e.Path, dir+"/"))
@@ -26,10 +27,10 @@ func edited(d digest.Digest) string {
 }
 
 func TestClaudeSystemRecords(t *testing.T) {
-	ending := func(last, fields string) digest.Ending {
+	ending := func(last, fields string) event.Ending {
 		return read(t, talk("user: Go", last, `{"type":"system","timestamp":"2026-12-25T08:56:00Z",`+fields+`}`)).End
 	}
-	if e := ending("bash: ls", `"subtype":"turn_duration","pendingBackgroundAgentCount":1`); e.Turn != digest.Over || e.SubagentSince.IsZero() {
+	if e := ending("bash: ls", `"subtype":"turn_duration","pendingBackgroundAgentCount":1`); e.Turn != event.Over || !hasJob(e, event.SubagentJob) {
 		t.Errorf("a turn's end with a subagent running: %+v", e)
 	}
 	if e := ending("agent: Gone.", `"subtype":"away_summary","content":"Half is done. (turn off recaps in /config)"`); e.Recap != "Half is done." {
@@ -39,7 +40,7 @@ func TestClaudeSystemRecords(t *testing.T) {
 		e.Error != "529 Overloaded" {
 		t.Errorf("got %d attempts and the error %q", e.Attempts, e.Error)
 	}
-	if e := ending("bash?: ls", `"subtype":"local_command","content":"<command-name>/exit</command-name>"`); e.Turn != digest.Interrupted {
+	if e := ending("bash?: ls", `"subtype":"local_command","content":"<command-name>/exit</command-name>"`); e.Turn != event.Interrupted {
 		t.Errorf("after /exit the turn is %v", e.Turn)
 	}
 	if e := ending("agent: Gone.", `"subtype":"informational","content":"Held peer message, preview: «Rebase»"`); !strings.Contains(fmt.Sprint(e.Likely), "Rebase") {
@@ -77,10 +78,10 @@ func TestPiCustomRecords(t *testing.T) {
 		ended   = `{"type":"custom_message","customType":"async-result","details":{"jobs":[{"jobId":"j"}]}}`
 		exited  = `{"type":"custom","customType":"session_exit","data":{"kind":"normal"}}`
 	)
-	if d := readAs(t, digest.Omp, skill, started); d.First.Text != "/skill:triage now" || d.End.ShellSince.IsZero() {
-		t.Errorf("got the ask %q and a shell since %v", d.First.Text, d.End.ShellSince)
+	if d := readAs(t, digest.Omp, skill, started); d.First.Text != "/skill:triage now" || !hasJob(d.End, event.ShellJob) {
+		t.Errorf("got the ask %q and the jobs %v", d.First.Text, d.End.Jobs)
 	}
-	if e := readAs(t, digest.Omp, skill, started, ended, exited).End; !e.ShellSince.IsZero() || e.Turn != digest.Interrupted {
+	if e := readAs(t, digest.Omp, skill, started, ended, exited).End; hasJob(e, event.ShellJob) || e.Turn != event.Interrupted {
 		t.Errorf("after the job's end and an exit: %+v", e)
 	}
 }
@@ -120,7 +121,7 @@ func TestANoticeEndsItsJob(t *testing.T) {
 func TestTheModelOfTheNewestReply(t *testing.T) {
 	const claude = `{"type":"assistant","message":{"model":"m","content":"a","usage":{"input_tokens":1,"cache_creation_input_tokens":2,"cache_read_input_tokens":4}}}`
 	for _, c := range []struct {
-		format  digest.Format
+		format  event.Format
 		window  int64
 		records []string
 	}{
@@ -135,7 +136,7 @@ func TestTheModelOfTheNewestReply(t *testing.T) {
 		{digest.Gemini, 0, []string{`{"id":"a","type":"gemini","content":"a","model":"m","tokens":{"input":7}}`}},
 		{digest.Pi, 0, []string{`{"type":"message","message":{"role":"assistant","content":"a","model":"m","usage":{"input":1,"cacheRead":2,"cacheWrite":4}}}`}},
 	} {
-		if got := readAs(t, c.format, c.records...).Model; got != (digest.Model{Name: "m", ContextTokens: 7, Window: c.window}) {
+		if got := readAs(t, c.format, c.records...).Model; got != (event.Model{Name: "m", ContextTokens: 7, Window: c.window}) {
 			t.Errorf("%s: got %+v", c.format, got)
 		}
 	}

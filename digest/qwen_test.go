@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/testdata/stage"
 )
 
-func readQwen(t *testing.T, steps ...string) digest.Digest {
+func readQwen(t *testing.T, steps ...string) event.Digest {
 	t.Helper()
 	return readAs(t, "", stage.QwenTalk(strings.Join(steps, "\n"), dir))
 }
@@ -59,7 +59,7 @@ func TestQwenCommandsThatFail(t *testing.T) {
 		`Command timed out after 5000ms`:                                                        true,
 	} {
 		d := readQwen(t, "user: Test it", `call: run_shell_command {"command":"make test"} => `+output, "agent: It ran.")
-		if failed := d.End.Delivery.Failed != ""; failed != fails {
+		if failed := len(d.End.Delivery.Failures) > 0; failed != fails {
 			t.Errorf("%s: failed is %v", output, failed)
 		}
 	}
@@ -69,16 +69,16 @@ func TestQwenEndings(t *testing.T) {
 	sideError := func(fields string) string {
 		return `other: "type":"system","subtype":"ui_telemetry","systemPayload":{"uiEvent":{"event.name":"qwen-code.api_error","status_code":400,` + fields + `}}`
 	}
-	for last, want := range map[string]digest.Turn{
-		sideError(`"prompt_id":"s########0"`):                          digest.Failed,
-		sideError(`"prompt_id":"s########0","subagent_name":"memory"`): digest.Over,
-		sideError(`"prompt_id":"suggestion"`):                          digest.Over,
-		`other: "type":"assistant","message":{"parts":[]}`:             digest.Open,
-		`other: "type":"tool_result","message":{"parts":[{"functionResponse":{"response":{"error":"[Operation Cancelled]"}}}]}`: digest.Interrupted,
-		strings.Replace(sideError(`"prompt_id":"s########0"`), "api_error", "api_response", 1):                                  digest.Over,
-		strings.Replace(sideError(`"prompt_id":"s########0"`), "400", "0", 1):                                                   digest.Over,
-		`other: "type":"system","subtype":"rewind"`:                                                                             digest.Over,
-		"notice: A job has ended": digest.Open,
+	for last, want := range map[string]event.Turn{
+		sideError(`"prompt_id":"s########0"`):                          event.Failed,
+		sideError(`"prompt_id":"s########0","subagent_name":"memory"`): event.Over,
+		sideError(`"prompt_id":"suggestion"`):                          event.Over,
+		`other: "type":"assistant","message":{"parts":[]}`:             event.Open,
+		`other: "type":"tool_result","message":{"parts":[{"functionResponse":{"response":{"error":"[Operation Cancelled]"}}}]}`: event.Interrupted,
+		strings.Replace(sideError(`"prompt_id":"s########0"`), "api_error", "api_response", 1):                                  event.Over,
+		strings.Replace(sideError(`"prompt_id":"s########0"`), "400", "0", 1):                                                   event.Over,
+		`other: "type":"system","subtype":"rewind"`:                                                                             event.Over,
+		"notice: A job has ended": event.Open,
 	} {
 		if d := readQwen(t, "user: Go", "agent: Gone.", last); d.End.Turn != want || d.End.Request != "Go" || len(d.Problems) > 0 {
 			t.Errorf("after %s the turn is %v, of the request %q; %v", last, d.End.Turn, d.End.Request, d.Problems)
@@ -103,8 +103,8 @@ func TestQwenTestsThatFailInTheBackground(t *testing.T) {
 	for code, want := range map[string]string{"2": "test", "137": ""} {
 		d := readQwen(t, "user: Test it", `call: run_shell_command {"command":"make test"} => Background shell started.\nid: bg_1\npid: 7`,
 			"notice: <task-notification><task-id>bg_1</task-id><status>failed</status><result>exited with code "+code+"</result>", "agent: It ran.")
-		if d.End.Delivery.Failed != want {
-			t.Errorf("with status %s, what failed is %q", code, d.End.Delivery.Failed)
+		if firstFailure(d.End.Delivery) != want {
+			t.Errorf("with status %s, what failed is %q", code, firstFailure(d.End.Delivery))
 		}
 	}
 }
@@ -129,7 +129,7 @@ func TestQwenResultsBelongToTheirCalls(t *testing.T) {
 		got := passes
 		if delivery.Refused {
 			got = refused
-		} else if delivery.Failed != "" {
+		} else if len(delivery.Failures) > 0 {
 			got = fails
 		}
 		if got != c.want {
@@ -141,7 +141,7 @@ func TestQwenResultsBelongToTheirCalls(t *testing.T) {
 func TestWhatQwenCountsAsTyped(t *testing.T) {
 	for fields, want := range map[string]bool{`"subtype":"mid_turn_user_message"`: true, `"subtype":"cron"`: false, `"provenance":"system"`: false} {
 		d := readQwen(t, "user: Go", "agent: Gone.", `other: "type":"user",`+fields+`,"message":{"parts":[{"text":"Stop"}]}`, "agent: Stopped.")
-		if slices.ContainsFunc(d.Records, func(m digest.Message) bool { return m.Text == "Stop" }) != want {
+		if slices.ContainsFunc(d.Records, func(m event.Message) bool { return m.Text == "Stop" }) != want {
 			t.Errorf("after %s the records are %v", fields, d.Records)
 		}
 	}

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
-func (c *composer) block(s sweep.Session) {
+func (c *composer) block(s judge.Session) {
 	traits := join(", ", toned(toneOf(s), string(s.State)), plain(s.Kind), plain(string(s.Agent)), c.elsewhere(s.Host), c.doubts(s))
 	c.doc.add(heading, toneOf(s), plain(label(s)), handle(s), around("  (", traits, ")"))
 	field := func(name string, value ...text) {
@@ -21,7 +22,7 @@ func (c *composer) block(s sweep.Session) {
 	field("Latest", prose(s.LatestAsk))
 	field("Where", where(s.Where), around(", ", seat(s), ""))
 	field("Plan", plain(s.Plan))
-	wasRead := s.Transcript != "" && s.State != sweep.StateUnknown
+	wasRead := s.Transcript != "" && s.State != judge.StateUnknown
 	if wasRead || len(s.Done)+len(s.Edited) > 0 {
 		field("Done", c.done(s))
 	}
@@ -39,24 +40,24 @@ func (c *composer) block(s sweep.Session) {
 		around("   Name: ", otherName(s), ""), around("   Matched: ", matched(s.Matched), ""))
 	field("Resume", command(s.Resume))
 	why := prose(s.NextWhy)
-	if s.Next != sweep.NextReview && s.Next != sweep.NextClose && s.Next != sweep.NextCheck && s.State != sweep.StateIdle {
+	if s.Next != judge.NextReview && s.Next != judge.NextClose && s.Next != judge.NextCheck && s.State != judge.StateIdle {
 		why = nil // the state says it
 	}
 	field("Next", toned(toneOf(s), string(s.Next)), around(" (", why, ")"))
 }
 
-func identity(s sweep.Session) text {
+func identity(s judge.Session) text {
 	return slices.Concat(plain(string(s.Identity.By)), around(" (uncertain: ", plain(s.Identity.Uncertain), ")"))
 }
 
-func matched(m sweep.Match) text {
+func matched(m judge.Match) text {
 	if m == sweep.MatchName {
 		return plain("name only, possibly related")
 	}
 	return plain(string(m))
 }
 
-func where(w sweep.Where) text {
+func where(w judge.Where) text {
 	var counts text
 	switch {
 	case w.Uncommitted != nil && w.Unpushed != nil && *w.Uncommitted+*w.Unpushed == 0:
@@ -70,7 +71,7 @@ func where(w sweep.Where) text {
 }
 
 // seat says how to get to a live session.
-func seat(s sweep.Session) text {
+func seat(s judge.Session) text {
 	switch w := s.Where; {
 	case w.Pane != "":
 		return slices.Concat(plain("tmux "+w.Pane), around(" on server ", plain(w.PaneServer), ""))
@@ -81,7 +82,7 @@ func seat(s sweep.Session) text {
 	}
 }
 
-func model(m digest.Model) text {
+func model(m event.Model) text {
 	var context text
 	switch {
 	case m.ContextTokens >= 1000:
@@ -128,14 +129,14 @@ func counted(n int, noun string, examples text) text {
 	return slices.Concat(plain(count(n, noun)), around(" (", examples, ")"))
 }
 
-func subagents(list []sweep.Subagent) text {
+func subagents(list []judge.Subagent) text {
 	var running, finished []string
 	for _, sub := range list {
-		name := clip(cmp.Or(sub.Name, sweep.ShortID(sub.ID), "unnamed"), 60)
-		if sub.State != sweep.StateBusy && sub.State != sweep.StateEnded {
+		name := clip(cmp.Or(sub.Name, judge.ShortID(sub.ID), "unnamed"), 60)
+		if sub.State != judge.StateBusy && sub.State != judge.StateEnded {
 			name += " (" + string(sub.State) + ")"
 		}
-		if sub.State.Working() || sub.State == sweep.StateWaiting {
+		if sub.State.Working() || sub.State == judge.StateWaiting {
 			running = append(running, name)
 		} else {
 			finished = append(finished, name)
@@ -152,8 +153,8 @@ func subagents(list []sweep.Subagent) text {
 }
 
 // reason says why a session has its next step, after the sentence in which it said that something is left.
-func reason(s sweep.Session) text {
-	if s.Next != sweep.NextReview {
+func reason(s judge.Session) text {
+	if s.Next != judge.NextReview {
 		return prose(s.NextWhy)
 	}
 	return join(" – ", around(`"`, prose(s.Remaining), `"`), prose(s.NextWhy))

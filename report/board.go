@@ -10,6 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 // A group is one part of the board. It can show all its entries, the first few, or only a line of names.
@@ -67,7 +68,7 @@ func (b *boardLayout) groups() (groups []*group) {
 			g.entries = append(g.entries, b.entry(s))
 			g.names = append(g.names, plainOf(slices.Concat(plain(clip(label(s), 28)), around(" (", b.doubts(s), ")"))))
 		}
-		if st.next == sweep.NextAnswer || st.next == sweep.NextResume {
+		if st.next == judge.NextAnswer || st.next == judge.NextResume {
 			g.shown = len(g.entries)
 		}
 		groups = append(groups, g)

@@ -10,8 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"sweep/resolve"
+	"sweep/resolve/agent"
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected boards")
@@ -20,47 +21,47 @@ var update = flag.Bool("update", false, "rewrite the expected boards")
 func fleet() *sweep.Report {
 	now := time.Date(2026, 12, 25, 9, 0, 0, 0, time.UTC)
 	r := &sweep.Report{GeneratedAt: now, Host: "devbox"}
-	add := func(name string, state sweep.State, next sweep.Next, why string) *sweep.Session {
+	add := func(name string, state judge.State, next judge.Next, why string) *judge.Session {
 		n := len(r.Sessions) + 1
-		r.Sessions = append(r.Sessions, sweep.Session{
+		r.Sessions = append(r.Sessions, judge.Session{
 			Agent: "claude", ID: fmt.Sprintf("id%02d", n), Label: name, Project: "billing-service", State: state, Next: next, NextWhy: why,
-			Now: "its state now", LastActivity: now.Add(-time.Duration(n) * time.Minute), Where: sweep.Where{Pane: fmt.Sprintf("w:%d.0", n)},
+			Now: "its state now", LastActivity: now.Add(-time.Duration(n) * time.Minute), Where: judge.Where{Pane: fmt.Sprintf("w:%d.0", n)},
 		})
 		return &r.Sessions[n-1]
 	}
-	commit := []sweep.Done{{Kind: sweep.DoneCommit, Text: "Fix"}}
-	add("Ledger refunds", sweep.StateWaiting, sweep.NextAnswer, "").Waiting = &sweep.Waiting{
-		Kind: sweep.WaitAsked, Since: now.Add(-3 * time.Hour), Context: "The old refunds are untouched.",
-		Prompts: []sweep.Prompt{{Text: "Which of the twelve thousand refunds in the old tables should I migrate to the ledger?",
+	commit := []judge.Done{{Kind: judge.DoneCommit, Text: "Fix"}}
+	add("Ledger refunds", judge.StateWaiting, judge.NextAnswer, "").Waiting = &judge.Waiting{
+		Kind: judge.WaitAsked, Since: now.Add(-3 * time.Hour), Context: "The old refunds are untouched.",
+		Prompts: []judge.Prompt{{Text: "Which of the twelve thousand refunds in the old tables should I migrate to the ledger?",
 			Options: []string{"All", "None"}}},
 	}
-	add("Void duplicates", sweep.StateWaiting, sweep.NextAnswer, "").Waiting = &sweep.Waiting{Kind: sweep.WaitPermission,
-		Prompts: []sweep.Prompt{{Text: "make void", Command: true}}}
-	add("Wording unknown", sweep.StateWaiting, sweep.NextAnswer, "").Live = resolve.Unknown
-	add("Tax tables", sweep.StateEnded, sweep.NextResume, "").Resume = "cd ~/src/billing && claude --resume id04"
-	add("No command", sweep.StateEnded, sweep.NextResume, "")
-	guess := add("Guessed crash", sweep.StateEnded, sweep.NextResume, "")
+	add("Void duplicates", judge.StateWaiting, judge.NextAnswer, "").Waiting = &judge.Waiting{Kind: judge.WaitPermission,
+		Prompts: []judge.Prompt{{Text: "make void", Command: true}}}
+	add("Wording unknown", judge.StateWaiting, judge.NextAnswer, "").Live = agent.Unknown
+	add("Tax tables", judge.StateEnded, judge.NextResume, "").Resume = "cd ~/src/billing && claude --resume id04"
+	add("No command", judge.StateEnded, judge.NextResume, "")
+	guess := add("Guessed crash", judge.StateEnded, judge.NextResume, "")
 	guess.Resume, guess.Identity.Uncertain = "pi --session id06", "a guess"
-	add("Import", sweep.StateBusy, sweep.NextCheck, "").Stuck = &sweep.Stuck{Why: "nothing written for 2 h"}
-	add("Unreadable", sweep.StateUnknown, sweep.NextCheck, "nothing readable says what it is doing")
-	add("Checkout retries", sweep.StateIdle, sweep.NextClose, "its work is pushed").Done = commit
-	open := add("Rounding", sweep.StateIdle, sweep.NextClose, "not seen merged: PR #7")
+	add("Import", judge.StateBusy, judge.NextCheck, "").Stuck = &judge.Stuck{Why: "nothing written for 2 h"}
+	add("Unreadable", judge.StateUnknown, judge.NextCheck, "nothing readable says what it is doing")
+	add("Checkout retries", judge.StateIdle, judge.NextClose, "its work is pushed").Done = commit
+	open := add("Rounding", judge.StateIdle, judge.NextClose, "not seen merged: PR #7")
 	open.Done, open.UnmergedPRs = commit, []string{"PR #7"}
-	add("Empty", sweep.StateIdle, sweep.NextClose, "nothing was ever typed")
+	add("Empty", judge.StateIdle, judge.NextClose, "nothing was ever typed")
 	for i := range 6 {
-		add(fmt.Sprint("Review module ", i), sweep.StateIdle, sweep.NextReview, "1 unpushed commit").Done = commit
+		add(fmt.Sprint("Review module ", i), judge.StateIdle, judge.NextReview, "1 unpushed commit").Done = commit
 	}
-	add("Migration", sweep.StateIdle, sweep.NextReview, "it says that something is left").Remaining = "I migrated 2 of the 5 endpoints."
-	r.Sessions[len(r.Sessions)-1].Waiting = &sweep.Waiting{Kind: sweep.WaitOffered, Prompts: []sweep.Prompt{{Text: "Want me to also add a test?"}}}
-	add("A name that is too long for a narrow window", sweep.StateBusy, sweep.NextLeave, "").Identity.Uncertain = "a guess"
-	add("Far away", sweep.StateBusy, sweep.NextLeave, "").Host = "box"
-	add("Yesterday", sweep.StateEnded, sweep.NextLeave, "").Done = commit
+	add("Migration", judge.StateIdle, judge.NextReview, "it says that something is left").Remaining = "I migrated 2 of the 5 endpoints."
+	r.Sessions[len(r.Sessions)-1].Waiting = &judge.Waiting{Kind: judge.WaitOffered, Prompts: []judge.Prompt{{Text: "Want me to also add a test?"}}}
+	add("A name that is too long for a narrow window", judge.StateBusy, judge.NextLeave, "").Identity.Uncertain = "a guess"
+	add("Far away", judge.StateBusy, judge.NextLeave, "").Host = "box"
+	add("Yesterday", judge.StateEnded, judge.NextLeave, "").Done = commit
 	r.Leftovers = []sweep.Leftover{{Agent: "gajae", Kind: "worker", Name: "team/worker-2", Why: "its process is gone"}}
-	r.Overlaps = []sweep.Overlap{{Kind: sweep.OverlapFile, Repo: "billing", Files: []string{"invoice.go"}, Branches: []string{"currency", "void"}}}
-	r.Branches = []sweep.Branch{
-		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: sweep.NextSave, NextWhy: "1 unpushed commit",
+	r.Overlaps = []judge.Overlap{{Kind: judge.OverlapFile, Repo: "billing", Files: []string{"invoice.go"}, Branches: []string{"currency", "void"}}}
+	r.Branches = []judge.Branch{
+		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: judge.NextSave, NextWhy: "1 unpushed commit",
 			LastActivity: now.Add(-72 * time.Hour), Resume: "claude --resume id99"},
-		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: sweep.NextRemove, Remove: "git -C ~/billing worktree remove ~/wt/typo"},
+		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: judge.NextRemove, Remove: "git -C ~/billing worktree remove ~/wt/typo"},
 	}
 	r.Gaps = []sweep.Gap{{Name: "pid 7", Why: "it maps to no session"}, {Name: "pid 8", Why: "it maps to no session"}}
 	return r

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 // projects is the brief form: a line for each session, under its project.
@@ -18,7 +19,7 @@ func (c *composer) projects() {
 			if isCalledByAsk := strings.HasPrefix(s.Ask, strings.TrimSuffix(label(s), "…")); !isCalledByAsk && s.Ask != "" {
 				what = join("; ", slices.Concat(plain("on "), quoted(clip(s.Ask, 56))), what)
 			}
-			if s.Next == sweep.NextReview {
+			if s.Next == judge.NextReview {
 				what = join("; ", what, around(`says "`, prose(clip(s.Remaining, 100)), `"`))
 			}
 			what = join("; ", what, around("plan ", plain(s.Plan), ""))
@@ -34,8 +35,8 @@ func (c *composer) projects() {
 }
 
 // byProject groups sessions in the order of their projects' names. Those with none come last.
-func byProject(sessions []sweep.Session) (groups [][]sweep.Session) {
-	members := map[string][]sweep.Session{}
+func byProject(sessions []judge.Session) (groups [][]judge.Session) {
+	members := map[string][]judge.Session{}
 	for _, s := range sessions {
 		members[s.Project] = append(members[s.Project], s)
 	}
@@ -49,7 +50,7 @@ func byProject(sessions []sweep.Session) (groups [][]sweep.Session) {
 }
 
 // ownBranch names a session's branch, unless that is the usual one or the session is named for it.
-func ownBranch(s sweep.Session) text {
+func ownBranch(s judge.Session) text {
 	if slices.Contains([]string{"main", "master", label(s)}, s.Where.Branch) {
 		return nil
 	}

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"sweep/resolve"
+	"sweep/resolve/agent"
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 // A composer words a report.
@@ -18,8 +19,8 @@ type composer struct {
 	brief  bool
 	labels map[string]int // how many sessions have each
 
-	byID            map[string]sweep.Session
-	branchNamed     map[branchKey]sweep.Branch
+	byID            map[string]judge.Session
+	branchNamed     map[branchKey]judge.Branch
 	allMayHaveEnded bool // as in a sandbox; the header then says so for all
 }
 
@@ -69,7 +70,7 @@ func (c *composer) header() {
 		if self.Included {
 			fate = "is included"
 		}
-		c.doc.add(paragraph, calm, plainf("The calling session, %s (%s), %s.", cmp.Or(self.Name, sweep.ShortID(self.ID)), self.Agent, fate))
+		c.doc.add(paragraph, calm, plainf("The calling session, %s (%s), %s.", cmp.Or(self.Name, judge.ShortID(self.ID)), self.Agent, fate))
 	}
 	for _, origin := range c.Merged {
 		age := "of unknown age"
@@ -83,7 +84,7 @@ func (c *composer) header() {
 	}
 }
 
-func (c *composer) those(test func(sweep.Session) bool) (list []sweep.Session) {
+func (c *composer) those(test func(judge.Session) bool) (list []judge.Session) {
 	for _, s := range c.Sessions {
 		if test(s) {
 			list = append(list, s)
@@ -92,11 +93,11 @@ func (c *composer) those(test func(sweep.Session) bool) (list []sweep.Session) {
 	return list
 }
 
-func isWaiting(s sweep.Session) bool  { return s.State == sweep.StateWaiting }
-func isStuck(s sweep.Session) bool    { return s.Stuck != nil }
-func isClosable(s sweep.Session) bool { return s.Next == sweep.NextClose }
+func isWaiting(s judge.Session) bool  { return s.State == judge.StateWaiting }
+func isStuck(s judge.Session) bool    { return s.Stuck != nil }
+func isClosable(s judge.Session) bool { return s.Next == judge.NextClose }
 
-func toneOf(s sweep.Session) tone {
+func toneOf(s judge.Session) tone {
 	if t := stepOf(s).tone; t != faint {
 		return t
 	}
@@ -119,7 +120,7 @@ func (c *composer) tally() text {
 	}
 	t := slices.Concat(plainf("%s on %s", count(len(c.Sessions), "session"), strings.Join(hosts, " and ")),
 		around(": ", join(", ", parts...), ""), plain("."))
-	if n := len(c.branchesWith(sweep.NextSave)); n == 1 {
+	if n := len(c.branchesWith(judge.NextSave)); n == 1 {
 		t = append(t, plain(" 1 branch left behind.")...)
 	} else if n > 1 {
 		t = append(t, plainf(" %d branches left behind.", n)...)
@@ -170,8 +171,8 @@ func (c *composer) age(t time.Time) text {
 }
 
 func newComposer(r *sweep.Report, brief bool) *composer {
-	c := &composer{Report: r, brief: brief, labels: map[string]int{}, byID: map[string]sweep.Session{}, branchNamed: map[branchKey]sweep.Branch{}}
-	c.allMayHaveEnded = len(c.those(mayHaveEnded)) > 1 && len(c.those(func(s sweep.Session) bool { return s.Live == resolve.Yes })) == 0
+	c := &composer{Report: r, brief: brief, labels: map[string]int{}, byID: map[string]judge.Session{}, branchNamed: map[branchKey]judge.Branch{}}
+	c.allMayHaveEnded = len(c.those(mayHaveEnded)) > 1 && len(c.those(func(s judge.Session) bool { return s.Live == agent.Yes })) == 0
 	for _, b := range r.Branches {
 		c.branchNamed[branchKey{b.Host, b.Repo, branchName(b)}] = b
 	}
@@ -188,32 +189,32 @@ func newComposer(r *sweep.Report, brief bool) *composer {
 // A step is a group of sessions with the same thing to do about them.
 type step struct {
 	title, words string // on the board, and after its number in the header
-	next         sweep.Next
+	next         judge.Next
 	tone         tone
 }
 
 // steps come most urgent first. Ended sessions have nothing to do either, but are not at work.
 var steps = [...]step{
-	{"ANSWER", "waiting on you", sweep.NextAnswer, waiting},
-	{"RESUME", "to resume", sweep.NextResume, stuck},
-	{"CHECK", "to check", sweep.NextCheck, stuck},
-	{"CLOSE", "safe to close", sweep.NextClose, closing},
-	{"REVIEW", "to review", sweep.NextReview, calm},
-	{"AT WORK", "at work", sweep.NextLeave, calm},
-	{"ENDED", "ended", sweep.NextLeave, faint},
+	{"ANSWER", "waiting on you", judge.NextAnswer, waiting},
+	{"RESUME", "to resume", judge.NextResume, stuck},
+	{"CHECK", "to check", judge.NextCheck, stuck},
+	{"CLOSE", "safe to close", judge.NextClose, closing},
+	{"REVIEW", "to review", judge.NextReview, calm},
+	{"AT WORK", "at work", judge.NextLeave, calm},
+	{"ENDED", "ended", judge.NextLeave, faint},
 }
 
 // stepOf returns a session's one step. A next step from a later version needs a check.
-func stepOf(s sweep.Session) step {
-	if s.Next == sweep.NextLeave && s.State == sweep.StateEnded {
+func stepOf(s judge.Session) step {
+	if s.Next == judge.NextLeave && s.State == judge.StateEnded {
 		return steps[len(steps)-1]
 	}
 	if i := slices.IndexFunc(steps[:], func(st step) bool { return st.next == s.Next }); i >= 0 {
 		return steps[i]
 	}
-	return stepOf(sweep.Session{Next: sweep.NextCheck})
+	return stepOf(judge.Session{Next: judge.NextCheck})
 }
 
-func (c *composer) inStep(st step) []sweep.Session {
-	return c.those(func(s sweep.Session) bool { return stepOf(s) == st })
+func (c *composer) inStep(st step) []judge.Session {
+	return c.those(func(s judge.Session) bool { return stepOf(s) == st })
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 // A scale places times on a track, with more room for the recent past.
@@ -24,7 +25,7 @@ func (s scale) percent(t time.Time) float64 {
 }
 
 // firstSeen is the time of a session's oldest work, or else of its last activity.
-func firstSeen(s sweep.Session) time.Time {
+func firstSeen(s judge.Session) time.Time {
 	if len(s.Done) > 0 && !s.Done[0].At.IsZero() && s.Done[0].At.Before(s.LastActivity) {
 		return s.Done[0].At
 	}
@@ -35,7 +36,7 @@ func firstSeen(s sweep.Session) time.Time {
 func lanes(r *sweep.Report) string {
 	c := newComposer(r, true)
 	axis := scale{r.GeneratedAt, time.Hour}
-	for _, s := range c.those(func(s sweep.Session) bool { return !s.LastActivity.IsZero() }) {
+	for _, s := range c.those(func(s judge.Session) bool { return !s.LastActivity.IsZero() }) {
 		axis.oldest = max(axis.oldest, axis.now.Sub(firstSeen(s)))
 	}
 	var b strings.Builder
@@ -60,7 +61,7 @@ func lanes(r *sweep.Report) string {
 		`<div class="lane axis"><b></b><div>` + strings.ReplaceAll(ticks, "<1 min", "now") + "</div><small></small></div>\n</figure>\n"
 }
 
-func marks(s sweep.Session, axis scale) string {
+func marks(s judge.Session, axis scale) string {
 	if s.LastActivity.IsZero() {
 		return ""
 	}
@@ -76,7 +77,7 @@ func marks(s sweep.Session, axis scale) string {
 		bar("wait", cmp.Or(s.Waiting.Since, s.LastActivity), axis.now)
 	}
 	point("last", s.LastActivity, stamp(s.LastActivity))
-	classes := map[sweep.DoneKind]string{sweep.DoneCommit: "commit", sweep.DonePROpened: "pr", sweep.DonePRMerged: "pr"}
+	classes := map[judge.DoneKind]string{judge.DoneCommit: "commit", judge.DonePROpened: "pr", judge.DonePRMerged: "pr"}
 	for _, d := range s.Done {
 		if classes[d.Kind] != "" && !d.At.IsZero() {
 			point(classes[d.Kind], d.At, strings.TrimSpace(d.Text+" "+d.Title))
@@ -86,16 +87,16 @@ func marks(s sweep.Session, axis scale) string {
 }
 
 // laneNote says in words what a lane shows.
-func (c *composer) laneNote(s sweep.Session) text {
+func (c *composer) laneNote(s judge.Session) text {
 	state := plain(stepOf(s).words)
 	if isWaiting(s) && s.Waiting != nil {
 		state = join(" ", plain("waiting"), c.age(s.Waiting.Since))
 	}
-	prs := max(countDone(s, sweep.DonePROpened), countDone(s, sweep.DonePRMerged))
-	return join(", ", state, counted(countDone(s, sweep.DoneCommit), "commit", nil), counted(prs, "PR", nil))
+	prs := max(countDone(s, judge.DonePROpened), countDone(s, judge.DonePRMerged))
+	return join(", ", state, counted(countDone(s, judge.DoneCommit), "commit", nil), counted(prs, "PR", nil))
 }
 
-func countDone(s sweep.Session, kind sweep.DoneKind) (n int) {
+func countDone(s judge.Session, kind judge.DoneKind) (n int) {
 	for _, d := range s.Done {
 		if d.Kind == kind {
 			n++

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 func (c *composer) waitingList() {
@@ -14,7 +15,7 @@ func (c *composer) waitingList() {
 		if s.Waiting == nil && !isWaiting(s) {
 			continue
 		}
-		w := cmp.Or(s.Waiting, &sweep.Waiting{})
+		w := cmp.Or(s.Waiting, &judge.Waiting{})
 		entry := slices.Concat(c.named(s, plain(s.Project), plain(string(s.Agent)), c.age(w.Since), seat(s)), plain(": "), c.request(w), c.context(w))
 		if isWaiting(s) {
 			entries = append(entries, entry)
@@ -32,9 +33,9 @@ func (c *composer) waitingList() {
 }
 
 // context is what a question that points backwards is about.
-func (c *composer) context(w *sweep.Waiting) text {
+func (c *composer) context(w *judge.Waiting) text {
 	const briefLimit = 110
-	isBriefOffer := c.brief && w.Kind == sweep.WaitOffered
+	isBriefOffer := c.brief && w.Kind == judge.WaitOffered
 	if w.Context == "" || isBriefOffer {
 		return nil
 	}
@@ -46,10 +47,10 @@ func (c *composer) context(w *sweep.Waiting) text {
 }
 
 // request words what a session has put to the user, whole.
-func (c *composer) request(w *sweep.Waiting) text {
-	noun := cmp.Or(map[sweep.WaitKind]string{
-		sweep.WaitPermission: "a permission prompt", sweep.WaitPlan: "a plan to approve",
-		sweep.WaitDialog: "an open dialog", sweep.WaitOffered: "an offer",
+func (c *composer) request(w *judge.Waiting) text {
+	noun := cmp.Or(map[judge.WaitKind]string{
+		judge.WaitPermission: "a permission prompt", judge.WaitPlan: "a plan to approve",
+		judge.WaitDialog: "an open dialog", judge.WaitOffered: "an offer",
 	}[w.Kind], "a question")
 	var prompts []text
 	for _, p := range w.Prompts {
@@ -57,20 +58,20 @@ func (c *composer) request(w *sweep.Waiting) text {
 		switch {
 		case p.Command:
 			t = slices.Concat(plain("permission to run "), code(p.Text))
-		case w.Kind == sweep.WaitPermission:
+		case w.Kind == judge.WaitPermission:
 			t = slices.Concat(plain("permission: "), prose(p.Text))
-		case w.Kind == sweep.WaitPlan || w.Kind == sweep.WaitDialog:
+		case w.Kind == judge.WaitPlan || w.Kind == judge.WaitDialog:
 			t = slices.Concat(plain(noun+": "), quoted(p.Text))
 		default:
 			t = quoted(p.Text)
 		}
 		var options []text
 		lead := " Options: "
-		if w.Kind == sweep.WaitPermission {
+		if w.Kind == judge.WaitPermission {
 			lead = "." + lead
 		}
 		for _, option := range p.Options {
-			if !c.brief || w.Kind != sweep.WaitPermission { // those are always yes, always, and no
+			if !c.brief || w.Kind != judge.WaitPermission { // those are always yes, always, and no
 				options = append(options, prose(option))
 			}
 		}
@@ -92,15 +93,15 @@ func (c *composer) request(w *sweep.Waiting) text {
 // stuckList puts the stale sessions last and, if they are many, in one entry, so that they do not bury the others.
 func (c *composer) stuckList() {
 	const mostStaleApart = 3
-	stale := c.those(func(s sweep.Session) bool { return s.Stuck.Stale() })
-	apart := c.those(func(s sweep.Session) bool { return isStuck(s) && !s.Stuck.Stale() })
+	stale := c.those(func(s judge.Session) bool { return s.Stuck.Stale() })
+	apart := c.those(func(s judge.Session) bool { return isStuck(s) && !s.Stuck.Stale() })
 	if len(stale) <= mostStaleApart {
 		apart, stale = append(apart, stale...), nil
 	}
 	var entries, names []text
 	for _, s := range apart {
 		step := around(". Resume: ", command(s.Resume), "")
-		if s.Next != sweep.NextResume && s.Next != sweep.NextCheck { // the reason alone does not say what to do
+		if s.Next != judge.NextResume && s.Next != judge.NextCheck { // the reason alone does not say what to do
 			step = plain(". Next: " + string(s.Next))
 		}
 		entries = append(entries, slices.Concat(c.named(s, seat(s)), plain(": "), prose(s.Stuck.Why), step))
@@ -148,7 +149,7 @@ func (c *composer) closeList() {
 
 func gapLines(gaps []sweep.Gap) (entries []text) {
 	for _, g := range gaps {
-		s := sweep.Session{Name: cmp.Or(g.Name, sweep.ShortID(g.ID), string(g.Agent), "sweep"), ID: g.ID, Ref: g.Ref}
+		s := judge.Session{Name: cmp.Or(g.Name, judge.ShortID(g.ID), string(g.Agent), "sweep"), ID: g.ID, Ref: g.Ref}
 		var agent text
 		if s.Name != string(g.Agent) && g.Ref == "" {
 			agent = plain(string(g.Agent))

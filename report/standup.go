@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 // standup is for colleagues: the outcomes by project. It reads as text and as Markdown.
@@ -39,27 +40,27 @@ func spanStart(r *sweep.Report, zone *time.Location) string {
 
 // standings are in the order in which they are told.
 var standings = [...]struct {
-	sweep.Standing
+	judge.Standing
 	words string
 }{
-	{sweep.StandingDone, "Done"}, {sweep.StandingInReview, "In review"}, {sweep.StandingInProgress, "In progress"},
-	{sweep.StandingBlocked, "Blocked"}, {sweep.StandingNeedsDecision, "Needs a decision"},
+	{judge.StandingDone, "Done"}, {judge.StandingInReview, "In review"}, {judge.StandingInProgress, "In progress"},
+	{judge.StandingBlocked, "Blocked"}, {judge.StandingNeedsDecision, "Needs a decision"},
 }
 
 // rankOf returns an outcome's place in standings. A standing from a later version is told as in progress.
-func rankOf(o sweep.Outcome) int {
+func rankOf(o judge.Outcome) int {
 	for i, s := range standings {
 		if s.Standing == o.Standing {
 			return i
 		}
 	}
-	return rankOf(sweep.Outcome{Standing: sweep.StandingInProgress})
+	return rankOf(judge.Outcome{Standing: judge.StandingInProgress})
 }
 
 // outcomeLines has a heading for each project, and an entry for each of its outcomes.
 func outcomeLines(r *sweep.Report) (doc document) {
 	entries, questions := map[string][]text{}, map[string]int{}
-	for _, o := range slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b sweep.Outcome) int { return rankOf(a) - rankOf(b) }) {
+	for _, o := range slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b judge.Outcome) int { return rankOf(a) - rankOf(b) }) {
 		project := cmp.Or(o.Project, "Other work")
 		entry, hasOwnTitle := outcomeEntry(o), o.Title != "" && o.Title != o.Branch
 		// To a colleague, two pieces of work that read alike are one.
@@ -93,7 +94,7 @@ func outcomeLines(r *sweep.Report) (doc document) {
 	return doc
 }
 
-func outcomeEntry(o sweep.Outcome) text {
+func outcomeEntry(o judge.Outcome) text {
 	var notes []text
 	if o.MoreCommits > 0 {
 		notes = append(notes, plain("and "+count(o.MoreCommits, "more commit")))
@@ -101,7 +102,7 @@ func outcomeEntry(o sweep.Outcome) text {
 	switch isOwnBranch := o.Branch != "" && !o.OnDefault; {
 	case o.PR.Number != 0:
 		notes = append(notes, plainf("PR %d", o.PR.Number))
-	case isOwnBranch && o.Standing != sweep.StandingDone && o.Title != "" && o.Title != o.Branch:
+	case isOwnBranch && o.Standing != judge.StandingDone && o.Title != "" && o.Title != o.Branch:
 		notes = append(notes, plain("branch "+o.Branch))
 	}
 	if o.Uncertain {
@@ -112,11 +113,11 @@ func outcomeEntry(o sweep.Outcome) text {
 }
 
 // workOf is an outcome's title. Without one, it says where the work is.
-func workOf(o sweep.Outcome) text {
+func workOf(o judge.Outcome) text {
 	switch {
 	case o.Title != "" && o.Title != o.Branch:
 		return prose(o.Title)
-	case o.Branch == "" && o.Standing == sweep.StandingNeedsDecision:
+	case o.Branch == "" && o.Standing == judge.StandingNeedsDecision:
 		return plain("a question")
 	case o.Branch == "":
 		return plain("other work")

@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 func TestMain(m *testing.M) {
@@ -43,28 +44,28 @@ const link = "https://git.example.com/pull/7"
 // reportOf has every kind of line, with text in each field that comes from outside.
 func reportOf(s func() string) *sweep.Report {
 	now := time.Date(2026, 12, 25, 9, 0, 0, 0, time.UTC)
-	row := func(state sweep.State, next sweep.Next, kind sweep.WaitKind) sweep.Session {
-		return sweep.Session{
+	row := func(state judge.State, next judge.Next, kind judge.WaitKind) judge.Session {
+		return judge.Session{
 			ID: string(next), Name: s(), Ref: s(), Kind: s(), Host: "b" + s(), State: state, Next: next, NextWhy: s(), LastActivity: now,
-			Ask: s(), LatestAsk: s(), Now: s(), Project: "p" + string(next) + s(), Identity: sweep.Identity{Uncertain: s()}, Resume: s(),
-			Where: sweep.Where{Repo: s(), Worktree: s(), Branch: s(), Pane: s()}, Edited: []string{s(), s()}, OpenTasks: []string{s()},
+			Ask: s(), LatestAsk: s(), Now: s(), Project: "p" + string(next) + s(), Identity: judge.Identity{Uncertain: s()}, Resume: s(),
+			Where: judge.Where{Repo: s(), Worktree: s(), Branch: s(), Pane: s()}, Edited: []string{s(), s()}, OpenTasks: []string{s()},
 			Plan: s(), Remaining: "zz" + s(),
-			Done: []sweep.Done{{Kind: sweep.DoneCommit, Text: s()},
-				{Kind: sweep.DonePROpened, Text: s(), URL: link}, {Kind: sweep.DoneDeploy, Text: s()}},
-			Waiting: &sweep.Waiting{Kind: kind, Context: s(),
-				Prompts: []sweep.Prompt{{Text: s(), Options: []string{s(), s()}}, {Text: s(), Command: true}}},
-			Stuck: &sweep.Stuck{Why: s()}, Subagents: []sweep.Subagent{{Name: s()}},
+			Done: []judge.Done{{Kind: judge.DoneCommit, Text: s()},
+				{Kind: judge.DonePROpened, Text: s(), URL: link}, {Kind: judge.DoneDeploy, Text: s()}},
+			Waiting: &judge.Waiting{Kind: kind, Context: s(),
+				Prompts: []judge.Prompt{{Text: s(), Options: []string{s(), s()}}, {Text: s(), Command: true}}},
+			Stuck: &judge.Stuck{Why: s()}, Subagents: []judge.Subagent{{Name: s()}},
 		}
 	}
 	return &sweep.Report{
 		GeneratedAt: now, Host: "a" + s(), Self: &sweep.Self{Name: s()},
 		Hidden: sweep.Hidden{Filter: []string{s()}}, Merged: []sweep.Origin{{Host: s()}},
-		Sessions: []sweep.Session{row(sweep.StateWaiting, sweep.NextAnswer, sweep.WaitAsked), row(sweep.StateIdle, sweep.NextClose, sweep.WaitOffered)},
-		Overlaps: []sweep.Overlap{{What: s(), Sessions: []string{"answer", "close"}}, {Repo: s(), Files: []string{s()}, Branches: []string{s(), s()}}},
-		Branches: []sweep.Branch{
-			{Repo: s(), Branch: s(), Worktree: s(), Next: sweep.NextSave, NextWhy: s(),
+		Sessions: []judge.Session{row(judge.StateWaiting, judge.NextAnswer, judge.WaitAsked), row(judge.StateIdle, judge.NextClose, judge.WaitOffered)},
+		Overlaps: []judge.Overlap{{What: s(), Sessions: []string{"answer", "close"}}, {Repo: s(), Files: []string{s()}, Branches: []string{s(), s()}}},
+		Branches: []judge.Branch{
+			{Repo: s(), Branch: s(), Worktree: s(), Next: judge.NextSave, NextWhy: s(),
 				Files: []string{s()}, Plan: s(), Label: s(), Sessions: []string{"gone"}},
-			{Worktree: s(), Next: sweep.NextRemove, Deletes: []string{s()}},
+			{Worktree: s(), Next: judge.NextRemove, Deletes: []string{s()}},
 		},
 		Leftovers: []sweep.Leftover{{Name: s(), Why: s()}}, Gaps: []sweep.Gap{{Name: s(), Why: s()}},
 	}
@@ -211,10 +212,10 @@ func TestTheBoardFitsItsWidth(t *testing.T) {
 }
 
 func TestAStandupPrintsTitledLinesThatReadAlikeOnce(t *testing.T) {
-	titled := sweep.Outcome{Project: "api", Title: "Fix lint", Standing: sweep.StandingDone, Branch: "main", OnDefault: true}
+	titled := judge.Outcome{Project: "api", Title: "Fix lint", Standing: judge.StandingDone, Branch: "main", OnDefault: true}
 	untitled := titled
 	untitled.Title = ""
-	got := printed(t, &sweep.Report{Outcomes: []sweep.Outcome{titled, untitled, titled, untitled}}, Options{Format: Standup})
+	got := printed(t, &sweep.Report{Outcomes: []judge.Outcome{titled, untitled, titled, untitled}}, Options{Format: Standup})
 	if strings.Count(got, "Fix lint") != 1 || strings.Count(got, "changes on main") != 2 {
 		t.Errorf("got\n%s", got)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sweep/sweep"
+	"sweep/sweep/judge"
 )
 
 // tsv has one row for each session. Columns are only ever added, at the end.
@@ -16,7 +17,7 @@ func tsv(r *sweep.Report) string {
 		"last_activity\twaiting\tprompt\tstuck\tstuck_why\task\tdone\tnow\tnext_why\tresume\tremaining\tpid\tpane\tpane_server\ttty\tapp\tattach\tplan\tmodel\n")
 	c := &composer{Report: r}
 	for _, s := range r.Sessions {
-		w, stuck := cmp.Or(s.Waiting, &sweep.Waiting{}), cmp.Or(s.Stuck, &sweep.Stuck{})
+		w, stuck := cmp.Or(s.Waiting, &judge.Waiting{}), cmp.Or(s.Stuck, &judge.Stuck{})
 		var prompts []string
 		for _, p := range w.Prompts {
 			prompts = append(prompts, p.Text)

@@ -17,9 +17,6 @@ import (
 	"sweep/resolve/host"
 )
 
-// An Agent is a coding agent, by the name that flags and reports use.
-type Agent = agent.Name
-
 // agents is the table of agents.
 func agents() []agent.Row {
 	return []agent.Row{
@@ -38,7 +35,7 @@ func agents() []agent.Row {
 }
 
 // Agents lists the agents that can be swept.
-func Agents() (names []Agent) {
+func Agents() (names []agent.Name) {
 	for _, row := range agents() {
 		names = append(names, row.Name)
 	}
@@ -55,7 +52,7 @@ func agentsForHost() (all host.Agents) {
 }
 
 // ParseAgent returns the agent that has this name or usual other name, in any case.
-func ParseAgent(name string) (Agent, bool) {
+func ParseAgent(name string) (agent.Name, bool) {
 	name = strings.ToLower(strings.TrimSpace(name))
 	for _, row := range agents() {
 		if string(row.Name) == name || slices.Contains(row.Aliases, name) {

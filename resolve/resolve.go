@@ -4,9 +4,6 @@
 // It creates, changes and locks nothing that an agent uses, reads no key and no
 // other process's environment, and starts no program but git and tmux. What it
 // cannot find out, it returns as a gap. Its text is raw and must be masked.
-//
-// To run a sweep, a program needs only Machine, Local, Agents and ParseList.
-// The Survey, and all that it returns, is plumbing for package sweep.
 package resolve
 
 import (
@@ -19,6 +16,7 @@ import (
 	"unicode"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/agent/unread"
 	"sweep/resolve/agentlist"
@@ -26,56 +24,37 @@ import (
 	"sweep/resolve/work"
 )
 
-// A List is the live agent list, as Claude Code gave it.
-type List struct{ list *agentlist.List }
-
-// ParseList reads ListAgents text or the output of "claude agents --json".
-func ParseList(data []byte) (*List, error) {
-	list, err := agentlist.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	return &List{&list}, nil
-}
-
 // A Survey is one look at a machine. It remembers what it has seen, and is safe
-// for concurrent use. It is plumbing for package sweep.
+// for concurrent use.
 type Survey struct {
-	host    *host.Host
+	*host.Host
+	Reading *work.Reading
 	since   time.Time
 	list    *agentlist.List
-	reading *Reading
 }
 
 // NewSurvey prepares to find the live sessions, and those that were active
 // after since. list may be nil.
-func NewSurvey(m Machine, since time.Time, list *List) *Survey {
-	s := &Survey{host: host.New(host.Machine(m), agentsForHost()), since: since}
-	s.reading = work.NewReading(s.host)
-	if list != nil {
-		s.list = list.list
-	}
-	return s
+func NewSurvey(m host.Machine, since time.Time, list *agentlist.List) *Survey {
+	h := host.New(m, agentsForHost())
+	return &Survey{Host: h, Reading: work.NewReading(h), since: since, list: list}
 }
 
 // Since returns a survey of the same look at the machine, which finds the sessions that were active after another time.
 func (s *Survey) Since(since time.Time) *Survey {
-	return &Survey{host: s.host, since: since, reading: s.reading}
+	return &Survey{Host: s.Host, since: since, Reading: s.Reading}
 }
-
-// Close releases the databases that the survey opened.
-func (s *Survey) Close() { s.host.Close() }
 
 // Found is what one agent has on the machine.
 type Found struct {
-	Sessions  []*Session
-	Leftovers []Leftover
-	Gaps      []Gap
+	Sessions  []*agent.Session
+	Leftovers []agent.Leftover
+	Gaps      []agent.Gap
 	Looked    []string // folders, whether or not they exist
 }
 
 // Find lists one agent's sessions.
-func (s *Survey) Find(name Agent) Found {
+func (s *Survey) Find(name agent.Name) Found {
 	f := s.finder(name)
 	if f == nil {
 		return Found{}
@@ -83,12 +62,6 @@ func (s *Survey) Find(name Agent) Found {
 	f.FindAll()
 	return Found{Sessions: f.Sessions, Leftovers: f.Leftovers, Gaps: f.Gaps, Looked: f.Looked}
 }
-
-// Faults says which of the programs that were asked for every agent have not answered.
-func (s *Survey) Faults() []string { return s.host.TmuxFaults() }
-
-// Limit returns a deadline, multiplied by the machine's SWEEP_PATIENCE if that is set.
-func (s *Survey) Limit(usual time.Duration) time.Duration { return s.host.Limit(usual) }
 
 // resumePatterns has a pattern for each agent, compiled when a command first names that agent.
 var resumePatterns = sync.OnceValue(func() map[string]func() *regexp.Regexp {
@@ -102,18 +75,18 @@ var resumePatterns = sync.OnceValue(func() map[string]func() *regexp.Regexp {
 })
 
 // finder returns a new finder for an agent, or nil if there is no such agent.
-func (s *Survey) finder(name Agent) *agent.Finder {
+func (s *Survey) finder(name agent.Name) *agent.Finder {
 	for _, row := range agents() {
 		if row.Name == name {
-			return agent.NewFinder(s.host, row, s.since, s.list)
+			return agent.NewFinder(s.Host, row, s.since, s.list)
 		}
 	}
 	return nil
 }
 
 // File returns the session of a transcript that the user names.
-func (s *Survey) File(path string) (*Session, error) {
-	src := digest.Source{Files: s.host.Files, Home: s.host.Home, Path: s.host.Expand(path)}
+func (s *Survey) File(path string) (*agent.Session, error) {
+	src := event.Source{Files: s.Files, Home: s.Home, Path: s.Expand(path)}
 	d, err := digest.Peek(src)
 	if err != nil {
 		return nil, err
@@ -126,26 +99,16 @@ func (s *Survey) File(path string) (*Session, error) {
 	return nil, fmt.Errorf("no agent writes the format %s to a file", d.Format)
 }
 
-// Pane names the tmux pane that shows a session, and its server unless that is the default one.
-//
-// Deprecated: Seat tells more.
-func (s *Survey) Pane(session *Session) (target, server string) {
-	if f := s.finder(session.Agent); f != nil {
-		return f.PaneName(session)
-	}
-	return "", ""
-}
-
 // Seat says how to get to a live session.
-func (s *Survey) Seat(session *Session) Seat {
+func (s *Survey) Seat(session *agent.Session) agent.Seat {
 	if f := s.finder(session.Agent); f != nil {
 		return f.SeatOf(session)
 	}
-	return Seat{}
+	return agent.Seat{}
 }
 
 // Resume returns a shell command that resumes a session in dir, or nothing if none can be built safely.
-func (s *Survey) Resume(session *Session, dir string) string {
+func (s *Survey) Resume(session *agent.Session, dir string) string {
 	f := s.finder(session.Agent)
 	if f == nil {
 		return ""
@@ -168,13 +131,22 @@ func IsResume(command string) bool {
 }
 
 // FindUnread makes a gap of each running agent whose sessions sweep cannot read.
-func (s *Survey) FindUnread() map[Agent]Found {
-	found := map[Agent]Found{}
+func (s *Survey) FindUnread() map[agent.Name]Found {
+	found := map[agent.Name]Found{}
 	for _, row := range unread.Rows() {
-		f := agent.NewFinder(s.host, row, s.since, nil)
+		f := agent.NewFinder(s.Host, row, s.since, nil)
 		if f.FindAll(); len(f.Gaps) > 0 {
 			found[row.Name] = Found{Gaps: f.Gaps}
 		}
 	}
 	return found
+}
+
+// NamedFolder returns the checkout of a folder that the user names, and false if there is no such folder.
+func (s *Survey) NamedFolder(name string) (host.Checkout, bool) {
+	dir := s.Expand(name)
+	if info, err := s.Stat(dir); err != nil || !info.IsDir() {
+		return host.Checkout{}, false
+	}
+	return s.Locate(dir, ""), true
 }

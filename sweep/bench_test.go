@@ -11,12 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"sweep/resolve"
+	"sweep/resolve/host"
 	"sweep/sweep"
+	"sweep/sweep/judge"
 	"sweep/testdata/stage"
 )
 
-func measure(b *testing.B, m resolve.Machine, o sweep.Options, sessions int) {
+func measure(b *testing.B, m host.Machine, o sweep.Options, sessions int) {
 	b.ReportAllocs()
 	for b.Loop() {
 		if r := sweep.Run(m, o); len(r.Sessions) != sessions {
@@ -40,7 +41,7 @@ func BenchmarkFortySessions(b *testing.B) {
 		must(b, root.Claude(1000+i, stage.Options{}, strings.Repeat(work, megabytes)))
 	}
 	b.Run("report", func(b *testing.B) { measure(b, m, sweep.Options{}, 40) })
-	b.Run("answer", func(b *testing.B) { measure(b, m, sweep.Options{Next: []sweep.Next{sweep.NextAnswer}}, 0) })
+	b.Run("answer", func(b *testing.B) { measure(b, m, sweep.Options{Next: []judge.Next{judge.NextAnswer}}, 0) })
 	b.Run("line", func(b *testing.B) { measure(b, m, sweep.Options{StatesOnly: true}, 40) })
 }
 
@@ -107,7 +108,7 @@ func BenchmarkMerge(b *testing.B) {
 		b.Run(fmt.Sprint(rows, "-rows"), func(b *testing.B) {
 			saved := sweep.Report{Schema: 1, Host: "box", GeneratedAt: stage.Now}
 			for i := range rows {
-				saved.Sessions = append(saved.Sessions, sweep.Session{ID: fmt.Sprint("s", i), Name: fmt.Sprint("Session ", i)})
+				saved.Sessions = append(saved.Sessions, judge.Session{ID: fmt.Sprint("s", i), Name: fmt.Sprint("Session ", i)})
 				saved.Gaps = append(saved.Gaps, sweep.Gap{ID: fmt.Sprint("s", i), Why: "damaged"})
 			}
 			data, err := json.Marshal(saved)

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"sweep/resolve"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 	"sweep/sweep/judge"
 )
 
@@ -13,7 +14,7 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 	if r.scope.isEmpty() {
 		return
 	}
-	reading := r.survey.Reading()
+	reading := r.survey.Reading
 	everyone := r.everyone(cases)
 	for _, b := range r.bystanders {
 		reading.AddRepository(b.Checkout)
@@ -22,8 +23,8 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 	for _, k := range r.filter.keep {
 		reading.AddRepository(k.folder)
 	}
-	whileWaiting(r.repositories(), func(c resolve.Checkout) { r.inspectEarly(c.Worktree) })
-	r.readWhoMayHaveEdited(func(resolve.Checkout) bool { return true })
+	whileWaiting(r.repositories(), func(c host.Checkout) { r.inspectEarly(c.Worktree) })
+	r.readWhoMayHaveEdited(func(host.Checkout) bool { return true })
 	r.listBranches(everyone)
 	// An owner's transcript can show a push, or a file that must not be removed.
 	if r.readBystanders(r.mayOwnABranch) {
@@ -34,23 +35,23 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 }
 
 // repositories lists the known ones that are in the scope.
-func (r *run) repositories() []resolve.Checkout {
-	return slices.DeleteFunc(slices.Clone(r.survey.Reading().Repositories()), func(c resolve.Checkout) bool { return !r.scope.hasRepository(c) })
+func (r *run) repositories() []host.Checkout {
+	return slices.DeleteFunc(slices.Clone(r.survey.Reading.Repositories()), func(c host.Checkout) bool { return !r.scope.hasRepository(c) })
 }
 
 // findContests finds the files that several branches of one repository change.
 func (r *run) findContests() {
-	byRepository := map[resolve.Checkout][]*resolve.Branch{}
+	byRepository := map[host.Checkout][]*work.Branch{}
 	for i := range r.holdings {
 		h := &r.holdings[i]
-		if h.Status == resolve.BranchUnknown {
+		if h.Status == work.Unknown {
 			h.Files = h.EditedFiles()
 		}
 		byRepository[h.Repository] = append(byRepository[h.Repository], &h.Branch)
 	}
 	for _, c := range r.repositories() {
-		contests, err := guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Contest, error) {
-			return r.survey.Reading().Contests(byRepository[c]), nil
+		contests, err := guarded(r.survey.Limit(inspectDeadline), func() ([]work.Contest, error) {
+			return r.survey.Reading.Contests(byRepository[c]), nil
 		})
 		if err != nil {
 			r.report.Gaps = append(r.report.Gaps, Gap{Why: "the overlaps in " + c.Worktree + " are unknown: " + err.Error()})
@@ -62,9 +63,9 @@ func (r *run) findContests() {
 // correctCounts gives each session the count of its branch. git's own takes no account of a squash, or of a push that it keeps no record of.
 func (r *run) correctCounts() {
 	for _, h := range r.holdings {
-		_, hasRemote := r.survey.Shape(h.Repository)
+		hasRemote := r.survey.HasRemote(h.Repository)
 		for _, it := range h.Owners {
-			if it.Git != nil && hasRemote && it.Checkout == h.Worktree && h.Status != resolve.BranchUnknown {
+			if it.Git != nil && hasRemote && it.Checkout == h.Worktree && h.Status != work.Unknown {
 				it.Git.Unpushed = min(it.Git.Unpushed, h.Unpushed)
 			}
 		}
@@ -73,8 +74,8 @@ func (r *run) correctCounts() {
 
 func (r *run) listBranches(everyone []*judge.Case) {
 	type listing struct {
-		repository resolve.Checkout
-		branches   []resolve.Branch
+		repository host.Checkout
+		branches   []work.Branch
 		err        error
 	}
 	var listings []*listing
@@ -83,14 +84,14 @@ func (r *run) listBranches(everyone []*judge.Case) {
 	}
 	settled := r.machine.Now.Add(-r.judge.Stale)
 	whileWaiting(listings, func(l *listing) {
-		l.branches, l.err = guarded(r.survey.Limit(inspectDeadline), func() ([]resolve.Branch, error) {
-			return r.survey.Reading().Branches(l.repository, settled)
+		l.branches, l.err = guarded(r.survey.Limit(inspectDeadline), func() ([]work.Branch, error) {
+			return r.survey.Reading.Branches(l.repository, settled)
 		})
 	})
 	r.holdings = nil
 	for _, l := range listings {
 		if l.err != nil && len(l.branches) == 0 {
-			l.branches = []resolve.Branch{{Repository: l.repository, Worktree: l.repository, Status: resolve.BranchUnknown, Failure: l.err.Error()}}
+			l.branches = []work.Branch{{Repository: l.repository, Worktree: l.repository, Status: work.Unknown, Failure: l.err.Error()}}
 		}
 		for _, b := range l.branches {
 			r.holdings = append(r.holdings, judge.Hold(b, everyone))
@@ -103,9 +104,9 @@ func (r *run) mayOwnABranch(it *judge.Case) bool {
 	const newest = 3
 	return slices.ContainsFunc(r.holdings, func(h judge.Holding) bool {
 		switch {
-		case h.Status == resolve.BranchUnknown:
+		case h.Status == work.Unknown:
 			return false
-		case h.Status == resolve.BranchMerged:
+		case h.Status == work.Merged:
 			return h.Removal != nil && slices.Contains(h.Owners, it)
 		case slices.Contains(h.Owners[:min(len(h.Owners), newest)], it):
 			return true
@@ -119,7 +120,7 @@ func (r *run) decideBranches(failures gitFailures) {
 	for _, h := range r.holdings {
 		row := h.Row()
 		row.Host = r.machine.Host
-		if row.Next == NextSave && len(h.Owners) > 0 {
+		if row.Next == judge.NextSave && len(h.Owners) > 0 {
 			row.Resume = r.survey.Resume(h.Owners[0].Session, h.Owners[0].Folder())
 		}
 		haystack := branchHaystack(row)
@@ -134,7 +135,7 @@ func (r *run) decideBranches(failures gitFailures) {
 // changedOnItsBranches lists the files of the unmerged branches that a session owns, other than the default one.
 func (r *run) changedOnItsBranches(it *judge.Case) (files []string) {
 	for _, h := range r.holdings {
-		if !h.IsDefault && h.Status != resolve.BranchMerged && slices.Contains(h.Owners, it) {
+		if !h.IsDefault && h.Status != work.Merged && slices.Contains(h.Owners, it) {
 			files = append(files, h.Files...)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"sweep/resolve"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
 	"sweep/sweep/judge"
 )
 
@@ -43,13 +45,13 @@ func (r *run) addBystanders(cases, known []*judge.Case) {
 		if it.Digest.LastActivity.IsZero() {
 			r.peek(it)
 		}
-		if it.Live == resolve.Unknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
-			it.Live = resolve.No
+		if it.Live == agent.Unknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
+			it.Live = agent.No
 		}
-		it.Checkout, _ = step(r, it, "its checkout was not found", func(it judge.Case) resolve.Checkout {
+		it.Checkout, _ = step(r, it, "its checkout was not found", func(it judge.Case) host.Checkout {
 			return r.survey.Locate(it.Folder(), it.Digest.Branch)
 		})
-		it.Linked, _ = r.survey.Shape(it.Checkout)
+		it.Linked = host.IsLinked(it.Checkout)
 	})
 	for _, it := range cases {
 		r.bystanders = append(r.bystanders, &bystander{Case: it})
@@ -78,13 +80,13 @@ func (r *run) readBystanders(isWanted func(*judge.Case) bool) bool {
 }
 
 // readWhoMayHaveEdited reads the bystanders that may have made an uncommitted change in one of these main checkouts.
-func (r *run) readWhoMayHaveEdited(isOfInterest func(resolve.Checkout) bool) {
+func (r *run) readWhoMayHaveEdited(isOfInterest func(host.Checkout) bool) {
 	r.readBystanders(func(it *judge.Case) bool {
 		if it.Linked || !it.Checkout.Real() || !isOfInterest(it.Checkout) {
 			return false
 		}
 		mayHave, _ := step(r, it, "its checkout was not inspected", func(it judge.Case) bool {
-			return r.survey.Reading().MayHaveEdited(it.Checkout, it.Began(), it.LastActivity())
+			return r.survey.Reading.MayHaveEdited(it.Checkout, it.Began(), it.LastActivity())
 		})
 		return mayHave
 	})

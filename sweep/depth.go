@@ -3,7 +3,8 @@ package sweep
 import (
 	"slices"
 
-	"sweep/resolve"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
 	"sweep/sweep/judge"
 )
 
@@ -17,7 +18,9 @@ type scope struct {
 
 // scopeOf returns the scope with which a sweep starts. Keywords and spans can match any part of any transcript.
 func scopeOf(o Options) scope {
-	needsWork := func(next Next) bool { return next != NextAnswer && next != NextCheck && next != NextResume }
+	needsWork := func(next judge.Next) bool {
+		return next != judge.NextAnswer && next != judge.NextCheck && next != judge.NextResume
+	}
 	isNarrow := o.StatesOnly
 	if len(o.Next) > 0 {
 		isNarrow = !slices.ContainsFunc(o.Next, needsWork) && o.Since.IsZero()
@@ -33,11 +36,11 @@ func (s scope) add(it *judge.Case) {
 	}
 }
 
-func (s scope) hasRepository(c resolve.Checkout) bool { return s.isWhole || s.repositories[c.Repo] }
+func (s scope) hasRepository(c host.Checkout) bool { return s.isWhole || s.repositories[c.Repo] }
 
 // skims reports whether a session's work is left unread. That of an ended one decides whether it is listed at all.
 func (s scope) skims(it *judge.Case) bool {
-	return !s.isWhole && !s.sessions[it] && it.Live != resolve.No
+	return !s.isWhole && !s.sessions[it] && it.Live != agent.No
 }
 
 // widen takes into the scope the sessions that --next may show, and reads them whole. With them come
@@ -53,7 +56,7 @@ func (r *run) widen(cases []*judge.Case) {
 	}
 	whileWaiting(trials, r.probe)
 	for i, it := range cases {
-		if slices.ContainsFunc(r.Next, func(next Next) bool { return r.judge.MayNeed(trials[i], next) }) {
+		if slices.ContainsFunc(r.Next, func(next judge.Next) bool { return r.judge.MayNeed(trials[i], next) }) {
 			r.scope.sessions[it], r.scope.repositories[it.Checkout.Repo] = true, true
 		}
 	}
@@ -68,7 +71,7 @@ func (r *run) widen(cases []*judge.Case) {
 	var unread []*judge.Case
 	for _, it := range cases {
 		isInScope := r.scope.sessions[it] || r.scope.hasRepository(it.Checkout)
-		if isInScope && it.Live != resolve.No {
+		if isInScope && it.Live != agent.No {
 			r.scope.add(it)
 			unread = append(unread, it)
 		}

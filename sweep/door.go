@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"sweep/resolve"
+	"sweep/resolve/work"
 	"sweep/sweep/judge"
 	"sweep/sweep/mask"
 )
@@ -78,7 +79,7 @@ func (d door) report(r *Report) {
 		passWord(d, &r.Self.Agent)
 		d.pass(nameLimit, &r.Self.ID, &r.Self.Name)
 	}
-	rows := make([]*Session, len(r.Sessions))
+	rows := make([]*judge.Session, len(r.Sessions))
 	for i := range rows {
 		rows[i] = &r.Sessions[i]
 	}
@@ -121,7 +122,7 @@ func (d door) report(r *Report) {
 	}
 }
 
-func (d door) session(s *Session) {
+func (d door) session(s *judge.Session) {
 	passWord(d, &s.Agent)
 	passWord(d, &s.Live)
 	passWord(d, &s.State)
@@ -170,12 +171,12 @@ func (d door) session(s *Session) {
 	}
 }
 
-func (d door) branch(b *Branch) {
+func (d door) branch(b *judge.Branch) {
 	passWord(d, &b.Status)
 	passWord(d, &b.Next)
 	passTimes(&b.LastCommit.At, &b.LastActivity)
 	passCommand(&b.Resume, resolve.IsResume)
-	passCommand(&b.Remove, resolve.IsRemove)
+	passCommand(&b.Remove, work.IsRemoveCommand)
 	d.passAll(pathLimit, b.Deletes)
 	d.pass(nameLimit, &b.Repo, &b.Host)
 	d.pass(lineLimit, &b.Branch, &b.LastCommit.Subject, &b.PR.Title)
@@ -186,7 +187,7 @@ func (d door) branch(b *Branch) {
 	d.passAll(nameLimit, b.Sessions)
 }
 
-func (d door) outcome(o *Outcome) {
+func (d door) outcome(o *judge.Outcome) {
 	passWord(d, &o.Standing)
 	passTimes(&o.At)
 	d.pass(nameLimit, &o.Project, &o.Host)

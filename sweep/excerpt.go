@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/host"
 	"sweep/sweep/judge"
 	"sweep/sweep/mask"
 )
 
 // An Excerpt is the start and the end of one conversation, masked.
 type Excerpt struct {
-	Schema  int      `json:"schema"`
-	Session Session  `json:"session"`
-	First   *Record  `json:"first,omitempty"`
-	Records []Record `json:"records"`
-	Plan    string   `json:"plan,omitempty"` // the text of one that is in no file
-	Gaps    []Gap    `json:"gaps,omitempty"`
+	Schema  int           `json:"schema"`
+	Session judge.Session `json:"session"`
+	First   *Record       `json:"first,omitempty"`
+	Records []Record      `json:"records"`
+	Plan    string        `json:"plan,omitempty"` // the text of one that is in no file
+	Gaps    []Gap         `json:"gaps,omitempty"`
 }
 
 // A Record is one message.
@@ -37,7 +37,7 @@ const (
 
 // Digest returns the first human message and the last tail text records of a session or subagent.
 // The target is whatever a report calls it, or a unique part of that; or its id, ref or transcript file.
-func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, error) {
+func Digest(m host.Machine, o Options, target string, tail int) (*Excerpt, error) {
 	o.StatesOnly, o.Next = false, nil
 	r := newRun(m, o)
 	d := door{r.survey.Homes()}
@@ -65,7 +65,7 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 	r.inspectSessions([]*judge.Case{it})
 
 	row := r.rowOf(it)
-	report := Report{Sessions: []Session{row}, Gaps: gapsOf(it, row)}
+	report := Report{Sessions: []judge.Session{row}, Gaps: gapsOf(it, row)}
 	d.report(&report)
 	e := &Excerpt{Schema: schema, Session: report.Sessions[0], Records: []Record{}, Gaps: report.Gaps}
 	if first := it.Digest.First; first.Text != "" {
@@ -73,7 +73,7 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 		e.First.Role = ""
 	}
 	if plan := it.Digest.Plan; plan.Path == "" {
-		e.Plan = d.record(digest.Message{Text: plan.Text}).Text
+		e.Plan = d.record(event.Message{Text: plan.Text}).Text
 	}
 	for _, message := range it.Digest.Records {
 		e.Records = append(e.Records, d.record(message))
@@ -81,7 +81,7 @@ func Digest(m resolve.Machine, o Options, target string, tail int) (*Excerpt, er
 	return e, nil
 }
 
-func (d door) record(m digest.Message) Record {
+func (d door) record(m event.Message) Record {
 	r := Record{At: m.At, Role: roleAssistant, Text: mask.Text(shortenHome(m.Text, d.homes...), recordLimit)}
 	if passTimes(&r.At); m.Human {
 		r.Role = roleUser

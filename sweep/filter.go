@@ -9,14 +9,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"sweep/resolve"
+	"sweep/resolve/host"
 	"sweep/sweep/judge"
 )
 
 // MatchName is the weakest match: the session is only possibly related.
-const MatchName Match = "name"
+const MatchName judge.Match = "name"
 
 // matchQuestion, like MatchName, is too weak to exclude a session by.
-const matchQuestion Match = "question"
+const matchQuestion judge.Match = "question"
 
 // A haystack is the whole, unmasked text that filters look at.
 type haystack struct {
@@ -30,7 +31,7 @@ type haystack struct {
 	isOfShownSession            bool // of a branch
 }
 
-func haystackOf(it *judge.Case, row Session) haystack {
+func haystackOf(it *judge.Case, row judge.Session) haystack {
 	h := rowHaystack(row)
 	h.ask, h.latest, h.name = it.Digest.First.Text, it.Digest.Latest.Text, it.Name+"\n"+it.Digest.Title
 	h.plan += "\n" + it.Digest.Plan.Text
@@ -45,14 +46,14 @@ func haystackOf(it *judge.Case, row Session) haystack {
 	return h
 }
 
-func rowHaystack(s Session) haystack {
+func rowHaystack(s judge.Session) haystack {
 	h := haystack{
 		repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited,
 		ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title,
 	}
 	h.plan, h.tasks = s.Plan, strings.Join(s.OpenTasks, "\n")
 	for _, d := range s.Done {
-		if d.Kind == DonePROpened || d.Kind == DonePRMerged || d.Kind == DoneIssue || d.Kind == DoneComment {
+		if d.Kind == judge.DonePROpened || d.Kind == judge.DonePRMerged || d.Kind == judge.DoneIssue || d.Kind == judge.DoneComment {
 			h.numbers = append(h.numbers, strings.TrimPrefix(d.Text, "PR "), d.URL)
 		}
 	}
@@ -64,7 +65,7 @@ func rowHaystack(s Session) haystack {
 	return h
 }
 
-func branchHaystack(b Branch) haystack {
+func branchHaystack(b judge.Branch) haystack {
 	h := haystack{repo: b.Repo, worktree: b.Worktree, branch: b.Branch, changed: b.Files, plan: b.Plan}
 	if b.PR.Number != 0 {
 		h.numbers = []string{"#" + strconv.Itoa(b.PR.Number), b.PR.URL}
@@ -79,7 +80,7 @@ func (h haystack) empty() bool {
 // A keyword is one thing to look for: a text, a folder, or either.
 type keyword struct {
 	text   string // folded
-	folder resolve.Checkout
+	folder host.Checkout
 }
 
 type filter struct {
@@ -106,7 +107,7 @@ func (f filter) keywords(values []string) (list []keyword) {
 			k := keyword{text: f.fold(word)}
 			isOnlyPath := strings.Trim(k.text, "./~") == ""
 			if isOnlyPath || strings.Contains(k.text, "/") {
-				k.folder, _ = f.survey.Folder(word)
+				k.folder, _ = f.survey.NamedFolder(word)
 			}
 			if isOnlyPath {
 				k.text = ""
@@ -122,7 +123,7 @@ func (f filter) keywords(values []string) (list []keyword) {
 }
 
 // match reports whether a session is to be shown, and what a keyword to keep matched.
-func (f filter) match(h haystack) (Match, bool) {
+func (f filter) match(h haystack) (judge.Match, bool) {
 	if m := f.find(h, f.drop); m != "" && m != MatchName && m != matchQuestion {
 		return "", false
 	}
@@ -131,7 +132,7 @@ func (f filter) match(h haystack) (Match, bool) {
 }
 
 // find returns the strongest match of any of the keywords, or nothing.
-func (f filter) find(h haystack, keywords []keyword) Match {
+func (f filter) find(h haystack, keywords []keyword) judge.Match {
 	if len(keywords) == 0 {
 		return ""
 	}
@@ -150,7 +151,7 @@ func (f filter) find(h haystack, keywords []keyword) Match {
 		}
 	}
 	for _, field := range []struct {
-		match Match
+		match judge.Match
 		text  string
 	}{
 		{"repo", h.repo + "/"}, {"worktree", h.worktree + "/"}, {"branch", h.branch}, {"edited path", strings.Join(h.edited, "\n")},
@@ -166,19 +167,19 @@ func (f filter) find(h haystack, keywords []keyword) Match {
 }
 
 // inFolder reports whether a session works in a folder's repository or, if that is none, below the folder.
-func (f filter) inFolder(h haystack, folder resolve.Checkout) bool {
+func (f filter) inFolder(h haystack, folder host.Checkout) bool {
 	if h.folders == nil { // another host's, whose paths mean nothing here
 		return folder.Real() && h.repo == folder.Name()
 	}
 	folder.Worktree = cmp.Or(folder.Repo, folder.Worktree)
 	return slices.ContainsFunc(h.folders, func(dir string) bool {
-		_, within := f.survey.Within(folder, dir+"/x")
+		_, within := f.survey.Rel(folder.Worktree, f.survey.RealPath(dir)+"/x")
 		return dir != "" && within
 	})
 }
 
 // admit adds a row and its gaps to the report if the filters allow it.
-func (r *run) admit(row Session, h haystack, gaps []Gap) bool {
+func (r *run) admit(row judge.Session, h haystack, gaps []Gap) bool {
 	matched, ok := r.filter.match(h)
 	lacksAsk := h.ask == "" && len(r.filter.drop) == 0
 	mayHaveMatched := h.empty() || lacksAsk // in what could not be read
@@ -189,14 +190,14 @@ func (r *run) admit(row Session, h haystack, gaps []Gap) bool {
 	case ok:
 		row.Matched = matched
 		r.report.Sessions = append(r.report.Sessions, row)
-	case !h.empty() || len(gaps) == 0 || row.State == StateWaiting:
+	case !h.empty() || len(gaps) == 0 || row.State == judge.StateWaiting:
 		r.hide(row)
 	}
 	return ok
 }
 
 // admitBranch adds a branch to the report if the filters allow it.
-func (r *run) admitBranch(b Branch, h haystack) bool {
+func (r *run) admitBranch(b judge.Branch, h haystack) bool {
 	_, ok := r.filter.match(h)
 	if ok = ok || h.isOfShownSession; ok {
 		r.report.Branches = append(r.report.Branches, b)
@@ -208,7 +209,7 @@ func (r *run) admitBranch(b Branch, h haystack) bool {
 
 // keepNext hides the sessions and branches whose next step was not asked for. Their gaps stay.
 func (r *run) keepNext() {
-	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(row Session) bool {
+	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(row judge.Session) bool {
 		unwanted := len(r.Next) > 0 && !slices.Contains(r.Next, row.Next)
 		if unwanted {
 			r.hide(row)
@@ -216,13 +217,13 @@ func (r *run) keepNext() {
 		return unwanted
 	})
 	before := len(r.report.Branches)
-	r.report.Branches = slices.DeleteFunc(r.report.Branches, func(b Branch) bool { return len(r.Next) > 0 && !slices.Contains(r.Next, b.Next) })
+	r.report.Branches = slices.DeleteFunc(r.report.Branches, func(b judge.Branch) bool { return len(r.Next) > 0 && !slices.Contains(r.Next, b.Next) })
 	r.report.Hidden.Branches += before - len(r.report.Branches)
 }
 
-func (r *run) hide(row Session) {
+func (r *run) hide(row judge.Session) {
 	r.report.Hidden.Sessions++
-	if row.State == StateWaiting {
+	if row.State == judge.StateWaiting {
 		r.report.Hidden.Waiting++
 	}
 }

@@ -6,12 +6,13 @@ import (
 	"sync"
 
 	"sweep/resolve"
+	"sweep/resolve/agent"
 	"sweep/sweep/judge"
 )
 
 // find asks each agent for its sessions.
 func (r *run) find() (cases []*judge.Case) {
-	agents := slices.DeleteFunc(resolve.Agents(), func(a resolve.Agent) bool { return !r.wantsAgent(a) })
+	agents := slices.DeleteFunc(resolve.Agents(), func(a agent.Name) bool { return !r.wantsAgent(a) })
 	for i, found := range r.findAll(r.survey, agents) {
 		for _, s := range found.Sessions {
 			cases = append(cases, judge.NewCase(s))
@@ -25,7 +26,7 @@ func (r *run) find() (cases []*judge.Case) {
 }
 
 // findAll returns what each of these agents has. One that fails hides no other.
-func (r *run) findAll(survey *resolve.Survey, agents []resolve.Agent) []resolve.Found {
+func (r *run) findAll(survey *resolve.Survey, agents []agent.Name) []resolve.Found {
 	results := make([]resolve.Found, len(agents))
 	var wg sync.WaitGroup
 	for i, agent := range agents {
@@ -38,15 +39,15 @@ func (r *run) findAll(survey *resolve.Survey, agents []resolve.Agent) []resolve.
 func (r *run) guardedFind(find func() resolve.Found) resolve.Found {
 	found, err := guarded(r.survey.Limit(findDeadline), func() (resolve.Found, error) { return find(), nil })
 	if err != nil {
-		gap := resolve.Gap{Why: "its sessions could not be listed: " + err.Error()}
+		gap := agent.Gap{Why: "its sessions could not be listed: " + err.Error()}
 		gap.Unquoted.Why = gap.Why
-		found.Gaps = []resolve.Gap{gap}
+		found.Gaps = []agent.Gap{gap}
 	}
 	return found
 }
 
 // note adds what was found beside the sessions, in the form that the options ask for.
-func (r *run) note(agent resolve.Agent, found resolve.Found) {
+func (r *run) note(agent agent.Name, found resolve.Found) {
 	for _, g := range found.Gaps {
 		if r.NoQuotes {
 			g.Name, g.Why = g.Unquoted.Name, g.Unquoted.Why
@@ -85,7 +86,7 @@ func (r *run) withoutSelf(cases []*judge.Case) []*judge.Case {
 
 // findUnread names the running agents whose sessions sweep cannot read.
 func (r *run) findUnread() {
-	unread, err := guarded(r.survey.Limit(findDeadline), func() (map[resolve.Agent]resolve.Found, error) { return r.survey.FindUnread(), nil })
+	unread, err := guarded(r.survey.Limit(findDeadline), func() (map[agent.Name]resolve.Found, error) { return r.survey.FindUnread(), nil })
 	if err != nil {
 		r.report.Gaps = append(r.report.Gaps, Gap{Why: "the processes of other agents could not be listed: " + err.Error()})
 	}

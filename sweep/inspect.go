@@ -8,7 +8,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"sweep/resolve"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 	"sweep/sweep/judge"
 )
 
@@ -26,7 +28,7 @@ func (r *run) inspectSessions(cases []*judge.Case) {
 	for _, it := range cases { // in order, so that the repositories of live sessions are known first
 		r.register(it)
 	}
-	isEnded := func(it *judge.Case) bool { return it.Live == resolve.No }
+	isEnded := func(it *judge.Case) bool { return it.Live == agent.No }
 	r.askGit(slices.DeleteFunc(slices.Clone(cases), isEnded))
 	r.askGit(slices.DeleteFunc(slices.Clone(cases), func(it *judge.Case) bool { return !isEnded(it) }))
 }
@@ -49,13 +51,13 @@ func (r *run) locate(it *judge.Case) {
 	r.place(it)
 	r.probe(it)
 	if !r.scope.skims(it) {
-		it.Seat, _ = step(r, it, "its pane was not found", func(it judge.Case) resolve.Seat { return r.survey.Seat(it.Session) })
+		it.Seat, _ = step(r, it, "its pane was not found", func(it judge.Case) agent.Seat { return r.survey.Seat(it.Session) })
 	}
 }
 
 // probe completes the hints of a session and its children.
 func (r *run) probe(it *judge.Case) {
-	hints, _ := step(r, it, "its prompts and processes were not looked at", func(it judge.Case) (hints []resolve.Hint) {
+	hints, _ := step(r, it, "its prompts and processes were not looked at", func(it judge.Case) (hints []agent.Hint) {
 		for _, member := range it.Family() {
 			probed := *member.Session
 			probed.Probe(member.Digest)
@@ -76,16 +78,16 @@ func (r *run) place(it *judge.Case) {
 }
 
 // footprintOf returns nil for a session that could not be placed.
-func (r *run) footprintOf(it *judge.Case) *resolve.Footprint {
+func (r *run) footprintOf(it *judge.Case) *work.Footprint {
 	stored, _ := r.footprints.Load(it)
-	footprint, _ := stored.(*resolve.Footprint)
+	footprint, _ := stored.(*work.Footprint)
 	return footprint
 }
 
 // register makes a session's work known to the reading of the repositories.
 func (r *run) register(it *judge.Case) {
 	if footprint := r.footprintOf(it); footprint != nil {
-		r.survey.Reading().Add(footprint)
+		r.survey.Reading.Add(footprint)
 	}
 }
 
@@ -95,7 +97,7 @@ func (r *run) askGit(cases []*judge.Case) {
 		if _, isAudited := r.judge.AuditScope(it); !isAudited && !r.belongs(it) {
 			return
 		}
-		found, ok := step(r, it, "its checkout was not inspected", func(it judge.Case) resolve.Inspection { return r.survey.Inspect(it.Checkout) })
+		found, ok := step(r, it, "its checkout was not inspected", func(it judge.Case) host.Inspection { return r.survey.Inspect(it.Checkout) })
 		if ok && found.Failure == "" {
 			it.Git = &found
 		} else if it.Checkout.Real() {
@@ -106,14 +108,14 @@ func (r *run) askGit(cases []*judge.Case) {
 		_, isAudited := r.judge.AuditScope(it)
 		return !isAudited || it.Audit.Failure != "" || r.footprintOf(it) == nil
 	})
-	r.readWhoMayHaveEdited(func(c resolve.Checkout) bool {
+	r.readWhoMayHaveEdited(func(c host.Checkout) bool {
 		return slices.ContainsFunc(audited, func(it *judge.Case) bool { return it.Checkout.Repo == c.Repo })
 	})
 	whileWaiting(audited, func(it *judge.Case) {
 		scope, _ := r.judge.AuditScope(it)
 		footprint := r.footprintOf(it)
-		it.Audit, _ = step(r, it, "its work was not checked against git", func(judge.Case) resolve.Audit {
-			return r.survey.Reading().Audit(footprint, scope)
+		it.Audit, _ = step(r, it, "its work was not checked against git", func(judge.Case) work.Audit {
+			return r.survey.Reading.Audit(footprint, scope)
 		})
 	})
 }

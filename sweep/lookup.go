@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 	"sweep/sweep/judge"
 	"sweep/sweep/mask"
 )
@@ -41,7 +42,7 @@ func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
 	isFile := strings.HasSuffix(target, ".jsonl") || strings.HasSuffix(target, ".json") || strings.IndexAny(target, `/\.`) == 0
 	var notFile error
 	if len(found) == 0 && isFile {
-		s, err := guarded(r.survey.Limit(readDeadline), func() (*resolve.Session, error) { return r.survey.File(target) })
+		s, err := guarded(r.survey.Limit(readDeadline), func() (*agent.Session, error) { return r.survey.File(target) })
 		if err == nil {
 			return judge.NewCase(s), nil
 		}
@@ -58,7 +59,7 @@ func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
 	}
 	message := fmt.Sprintf("%d sessions match; give one of these ids:", len(found))
 	for _, it := range found {
-		liveness := map[resolve.Liveness]string{resolve.Yes: "live", resolve.No: "ended"}[it.Live]
+		liveness := map[agent.Liveness]string{agent.Yes: "live", agent.No: "ended"}[it.Live]
 		name := mask.Line(cmp.Or(it.Name, it.Digest.Title, it.Digest.First.Line), nameLimit)
 		message += fmt.Sprintf("\n  %s  %s (%s, %s)", it.ID, name, it.Agent, cmp.Or(liveness, "maybe live"))
 	}
@@ -86,7 +87,7 @@ func (r *run) byName(all []*judge.Case, target string, withAsks bool) []*judge.C
 		case withAsks && !source.Child:
 			r.load(it, 0)
 		case source.Store == nil:
-			it.Digest.Facts, _ = guarded(r.survey.Limit(readDeadline), func() (digest.Facts, error) {
+			it.Digest.Facts, _ = guarded(r.survey.Limit(readDeadline), func() (event.Facts, error) {
 				return digest.Names(source)
 			}) // unreadable, it has no name
 		}

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"sweep/resolve"
+	"sweep/resolve/agent"
+	"sweep/sweep/judge"
 )
 
 // merge adds other hosts' reports. They are outside text, and pass the door with all the rest.
@@ -30,12 +31,12 @@ func (r *run) merge() {
 
 // A sessionKey is one way to name a session: by its id, its ref or its name.
 type sessionKey struct {
-	agent         resolve.Agent
+	agent         agent.Name
 	id, ref, name string
 }
 
-func keyOf(s Session) sessionKey { return sessionKey{s.Agent, s.ID, s.Ref, s.Name} }
-func (g Gap) key() sessionKey    { return sessionKey{g.Agent, g.ID, g.Ref, g.Name} }
+func keyOf(s judge.Session) sessionKey { return sessionKey{s.Agent, s.ID, s.Ref, s.Name} }
+func (g Gap) key() sessionKey          { return sessionKey{g.Agent, g.ID, g.Ref, g.Name} }
 
 // ways returns the keys that each hold just one of a session's names.
 func (k sessionKey) ways() []sessionKey {
@@ -51,7 +52,7 @@ func (k sessionKey) knownBy() []sessionKey {
 	return k.ways()
 }
 
-func (r *run) wantsAgent(agent resolve.Agent) bool {
+func (r *run) wantsAgent(agent agent.Name) bool {
 	return len(r.Agents) == 0 || agent == "" || slices.Contains(r.Agents, agent)
 }
 
@@ -70,7 +71,7 @@ func (r *run) absorb(other *Report) {
 		gaps[g.key()] = append(gaps[g.key()], *g)
 	}
 	isOld := r.judge.IsOld(other.GeneratedAt)
-	rows := slices.DeleteFunc(slices.Clone(other.Sessions), func(row Session) bool { return !r.wantsAgent(row.Agent) })
+	rows := slices.DeleteFunc(slices.Clone(other.Sessions), func(row judge.Session) bool { return !r.wantsAgent(row.Agent) })
 	for i, row := range rows {
 		row.Host = cmp.Or(row.Host, host)
 		rows[i] = r.judge.Adopt(row, other.GeneratedAt)
@@ -118,8 +119,8 @@ func (r *run) absorbBranches(other *Report, host string) {
 
 // makeRoom removes the rows and gaps that merged rows explain, and returns the merged
 // rows that tell more than the report knows already. An old report explains nothing.
-func (r *run) makeRoom(rows []Session, isOld bool) (news []Session) {
-	known, named := map[sessionKey]Session{}, map[sessionKey]bool{}
+func (r *run) makeRoom(rows []judge.Session, isOld bool) (news []judge.Session) {
+	known, named := map[sessionKey]judge.Session{}, map[sessionKey]bool{}
 	for _, s := range r.report.Sessions {
 		for _, key := range keyOf(s).knownBy() {
 			known[key] = s
@@ -131,7 +132,7 @@ func (r *run) makeRoom(rows []Session, isOld bool) (news []Session) {
 	replaced, explained := map[sessionKey]bool{}, map[sessionKey]bool{}
 	for _, row := range rows {
 		ways := keyOf(row).ways()
-		isUnresolved := row.Identity.By == resolve.Unresolved
+		isUnresolved := row.Identity.By == agent.Unresolved
 		if isUnresolved && slices.ContainsFunc(keyOf(row).knownBy(), func(key sessionKey) bool { return named[key] }) {
 			continue
 		}
@@ -140,14 +141,14 @@ func (r *run) makeRoom(rows []Session, isOld bool) (news []Session) {
 			if !tellsMore(row, old) {
 				continue
 			}
-			replaced[keyOf(old)] = !isOld || old.Identity.By != resolve.Unresolved
+			replaced[keyOf(old)] = !isOld || old.Identity.By != agent.Unresolved
 		}
 		for _, key := range ways { // a filter may have left only the gap
 			explained[key] = !isUnresolved && !isOld
 		}
 		news = append(news, row)
 	}
-	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(s Session) bool { return replaced[keyOf(s)] })
+	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(s judge.Session) bool { return replaced[keyOf(s)] })
 	r.report.Gaps = slices.DeleteFunc(r.report.Gaps, func(g Gap) bool {
 		return replaced[g.key()] || slices.ContainsFunc(g.key().knownBy(), func(key sessionKey) bool { return explained[key] })
 	})
@@ -155,7 +156,7 @@ func (r *run) makeRoom(rows []Session, isOld bool) (news []Session) {
 }
 
 // tellsMore reports whether a merged row should take the place of another of the same session.
-func tellsMore(row, old Session) bool {
-	livesThere := row.Live == resolve.Yes && old.Live != resolve.Yes && old.Host != row.Host
-	return old.Identity.By == resolve.Unresolved || livesThere || row.LastActivity.After(old.LastActivity)
+func tellsMore(row, old judge.Session) bool {
+	livesThere := row.Live == agent.Yes && old.Live != agent.Yes && old.Host != row.Host
+	return old.Identity.By == agent.Unresolved || livesThere || row.LastActivity.After(old.LastActivity)
 }

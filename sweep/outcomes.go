@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"sweep/resolve"
+	"sweep/resolve/agent"
+	"sweep/resolve/work"
 	"sweep/sweep/judge"
 )
 
@@ -20,12 +21,12 @@ func (r *run) traceWork(cases []*judge.Case) {
 	// Older work may have landed within the span.
 	r.readBystanders(func(it *judge.Case) bool {
 		mayHave, _ := step(r, it, "its checkout was not inspected", func(it judge.Case) bool {
-			return r.survey.Reading().MayHaveLanded(it.Checkout, r.Since)
+			return r.survey.Reading.MayHaveLanded(it.Checkout, r.Since)
 		})
 		return mayHave && r.wantsAgent(it.Agent)
 	})
 	type trace struct {
-		pieces []resolve.Piece
+		pieces []work.Piece
 		err    error
 	}
 	whileWaiting(r.everyone(cases), func(it *judge.Case) {
@@ -34,7 +35,7 @@ func (r *run) traceWork(cases []*judge.Case) {
 			return
 		}
 		found, _ := step(r, it, "what became of its work is unknown", func(judge.Case) (t trace) {
-			t.pieces, t.err = r.survey.Reading().Trace(footprint)
+			t.pieces, t.err = r.survey.Reading.Trace(footprint)
 			return t
 		})
 		it.Pieces = found.pieces
@@ -53,7 +54,7 @@ func (r *run) decideOutcomes(cases []*judge.Case) {
 		if isShown, hasRow := r.shown[it]; hasRow {
 			return !isShown
 		}
-		isLeftOut := it.Self || it.Live != resolve.No // a live one has a row, unless a flag hides it
+		isLeftOut := it.Self || it.Live != agent.No // a live one has a row, unless a flag hides it
 		if r.footprintOf(it) == nil || isLeftOut || !r.wantsAgent(it.Agent) {
 			return true
 		}
@@ -81,8 +82,8 @@ func (r *run) absorbOutcomes(other *Report, host string) {
 	case other.GeneratedAt.Before(r.machine.Now.Add(-slack)):
 		r.report.Gaps = append(r.report.Gaps, Gap{Host: host, Why: "its report ends before the span does; make a new one"})
 	}
-	theirs := slices.DeleteFunc(other.Outcomes, func(o Outcome) bool {
-		h := branchHaystack(Branch{Repo: o.Project, Branch: o.Branch, PR: o.PR})
+	theirs := slices.DeleteFunc(other.Outcomes, func(o judge.Outcome) bool {
+		h := branchHaystack(judge.Branch{Repo: o.Project, Branch: o.Branch, PR: o.PR})
 		h.ask = o.Title
 		_, isAllowed := r.filter.match(h)
 		return !isAllowed

@@ -11,15 +11,18 @@ import (
 	"testing"
 	"time"
 
-	"sweep/resolve"
+	"sweep/resolve/agent"
+	"sweep/resolve/agentlist"
+	"sweep/resolve/host"
 	"sweep/sweep"
+	"sweep/sweep/judge"
 	"sweep/testdata/stage"
 )
 
 var yesterday = stage.Now.Add(-24 * time.Hour)
 
 // bootWithRepository has a repository in the sessions' folder. Its one commit, of a.go, was made an hour ago.
-func bootWithRepository(t *testing.T) (stage.Root, resolve.Machine) {
+func bootWithRepository(t *testing.T) (stage.Root, host.Machine) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("it needs git")
 	}
@@ -53,15 +56,15 @@ func TestOutcomesNeedASpanAndTheWork(t *testing.T) {
 func TestAnOlderSessionsWorkIsToldWhenItLands(t *testing.T) {
 	root, m := bootWithRepository(t)
 	must(t, root.Claude(1001, stage.Options{"ended": ""}, "ago: 72h\nuser: Round it\nedit: a.go\nagent: It is rounded."))
-	empty, err := resolve.ParseList([]byte("[]"))
+	empty, err := agentlist.Parse([]byte("[]"))
 	must(t, err)
 	for _, c := range []struct {
 		sweep.Options
 		want string
 	}{
 		{sweep.Options{}, "[Round]"},
-		{sweep.Options{List: empty}, "[Round]"},
-		{sweep.Options{Agents: []resolve.Agent{"codex"}}, "[]"},
+		{sweep.Options{List: &empty}, "[Round]"},
+		{sweep.Options{Agents: []agent.Name{"codex"}}, "[]"},
 		{sweep.Options{Exclude: []string{"app"}}, "[]"},
 	} {
 		c.Since = yesterday
@@ -93,7 +96,7 @@ func TestWorkThatGitCannotTraceIsAGapAndNotDone(t *testing.T) {
 		return run(ctx, env, program, args...)
 	}
 	r := sweep.Run(m, sweep.Options{Since: yesterday})
-	if len(r.Outcomes) != 1 || r.Outcomes[0].Standing != sweep.StandingInProgress || !strings.Contains(fmt.Sprint(r.Gaps), "no reflog") {
+	if len(r.Outcomes) != 1 || r.Outcomes[0].Standing != judge.StandingInProgress || !strings.Contains(fmt.Sprint(r.Gaps), "no reflog") {
 		t.Errorf("got the outcomes %+v and the gaps %+v", r.Outcomes, r.Gaps)
 	}
 }

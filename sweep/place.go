@@ -4,33 +4,34 @@ import (
 	"cmp"
 	"slices"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 	"sweep/sweep/judge"
 )
 
 // A placing is a session's work in its checkouts: as the judge sees it, and as git is asked about it.
 type placing struct {
 	judge.Place
-	footprint *resolve.Footprint
+	footprint *work.Footprint
 }
 
 // placeOf finds a session's checkout, and places the work of its family. It runs no program.
 func (r *run) placeOf(it judge.Case) (p placing) {
 	p.Checkout = r.survey.Locate(it.Folder(), it.Digest.Branch)
-	p.Linked, _ = r.survey.Shape(p.Checkout)
-	work := resolve.Work{Since: it.Began()}
+	p.Linked = host.IsLinked(p.Checkout)
+	activity := work.Work{Since: it.Began()}
 	seen := map[workKey]bool{}
 	for _, member := range it.Family() {
 		done, trials := r.workOf(member)
-		work.Done, work.Trials = append(work.Done, done...), append(work.Trials, trials...)
-		work.Edits = append(work.Edits, r.editsOf(member)...)
-		work.RanIn = append(work.RanIn, r.foldersOf(member)...)
-		work.Branches = append(work.Branches, member.Digest.Branches...)
-		work.Discards = append(work.Discards, member.Digest.Discards...)
+		activity.Done, activity.Trials = append(activity.Done, done...), append(activity.Trials, trials...)
+		activity.Edits = append(activity.Edits, r.editsOf(member)...)
+		activity.RanIn = append(activity.RanIn, r.foldersOf(member)...)
+		activity.Branches = append(activity.Branches, member.Digest.Branches...)
+		activity.Discards = append(activity.Discards, member.Digest.Discards...)
 		for _, w := range done {
 			key := workKey{w.Kind, w.Text, w.URL}
-			isScaffolding := w.Kind == digest.Task // in a child's own list
+			isScaffolding := w.Kind == event.Task // in a child's own list
 			isOld := seen[key] || isScaffolding
 			addsNothing := member != &it && isOld
 			if addsNothing || r.inScratch(w, p.Checkout) {
@@ -40,26 +41,26 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 			p.Done = append(p.Done, w)
 		}
 	}
-	oldestFirst := func(a, b digest.Work) int { return a.At.Compare(b.At) }
+	oldestFirst := func(a, b event.Work) int { return a.At.Compare(b.At) }
 	slices.SortStableFunc(p.Done, oldestFirst)
-	slices.SortStableFunc(work.Done, oldestFirst)
-	slices.SortStableFunc(work.Edits, func(a, b digest.Edit) int { return b.At.Compare(a.At) })
-	p.footprint = r.survey.Place(p.Checkout, work)
-	p.Edits, p.Branches, p.RemovedIt = p.footprint.Placed, work.Branches, p.footprint.RemovedOwnWorktree()
-	for _, w := range work.Done {
-		if w.Kind == digest.Push && w.Moved {
+	slices.SortStableFunc(activity.Done, oldestFirst)
+	slices.SortStableFunc(activity.Edits, func(a, b event.Edit) int { return b.At.Compare(a.At) })
+	p.footprint = work.Place(r.survey.Host, p.Checkout, activity)
+	p.Edits, p.Branches, p.RemovedIt = p.footprint.Placed, activity.Branches, p.footprint.RemovedOwnWorktree()
+	for _, w := range activity.Done {
+		if w.Kind == event.Push && w.Moved {
 			p.Branches = append(slices.Clip(p.Branches), w.Branch)
 		}
 	}
 	nameDocs(p.Done, p.Edits)
 	p.RepoOf = map[string]string{}
 	for _, w := range p.Done {
-		if w.Kind == digest.PROpened || w.Kind == digest.PRMerged {
+		if w.Kind == event.PROpened || w.Kind == event.PRMerged {
 			p.RepoOf[w.Dir] = r.survey.Locate(w.Dir, "").Repo
 		}
 	}
 	p.Plan = it.Digest.Plan.Path
-	if name, isWithin := r.survey.Within(p.Checkout, p.Plan); isWithin {
+	if name, isWithin := r.survey.Rel(p.Checkout.Worktree, r.survey.RealEntry(p.Plan)); isWithin {
 		p.Plan = name
 	}
 	return p
@@ -67,34 +68,28 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 
 // A workKey is what makes a child's work a repeat of its parent's.
 type workKey struct {
-	kind      digest.WorkKind
+	kind      event.WorkKind
 	text, url string
 }
 
 // nameDocs names the documents that were written as their edits are named.
-func nameDocs(done []digest.Work, edits []resolve.PlacedEdit) {
+func nameDocs(done []event.Work, edits []work.Edit) {
 	names := map[string]string{}
 	for _, e := range edits {
 		names[e.Path] = e.Name
 	}
 	for i, w := range done {
-		if w.Kind == digest.Doc {
+		if w.Kind == event.Doc {
 			done[i].Text = cmp.Or(names[w.Text], w.Text)
 		}
 	}
 }
 
-// isPublished reports whether a checkout is on disk and has a remote, as no scratch repository does.
-func (r *run) isPublished(c resolve.Checkout) bool {
-	_, hasRemote := r.survey.Shape(c)
-	return hasRemote
-}
-
 // editsOf lists a member's edits, with those in temporary folders that are real checkouts.
-func (r *run) editsOf(member *judge.Case) []digest.Edit {
+func (r *run) editsOf(member *judge.Case) []event.Edit {
 	edits := slices.Clip(member.Digest.Edits)
 	for _, e := range member.Digest.Temporary.Edits {
-		if r.isPublished(r.survey.Holder(e.Path)) {
+		if r.survey.HasRemote(r.survey.Holder(e.Path)) {
 			edits = append(edits, e)
 		}
 	}
@@ -102,10 +97,10 @@ func (r *run) editsOf(member *judge.Case) []digest.Edit {
 }
 
 // workOf is editsOf for the rest of the work. Trials are what was done in other temporary folders.
-func (r *run) workOf(member *judge.Case) (done, trials []digest.Work) {
+func (r *run) workOf(member *judge.Case) (done, trials []event.Work) {
 	done = slices.Clip(member.Digest.Done)
 	for _, w := range member.Digest.Temporary.Done {
-		if r.isPublished(r.survey.Locate(w.Dir, "")) {
+		if r.survey.HasRemote(r.survey.Locate(w.Dir, "")) {
 			done = append(done, w)
 		} else {
 			trials = append(trials, w)
@@ -115,19 +110,19 @@ func (r *run) workOf(member *judge.Case) (done, trials []digest.Work) {
 }
 
 // inScratch reports whether a commit was made in a repository that has no remote and is not the session's own.
-func (r *run) inScratch(w digest.Work, own resolve.Checkout) bool {
-	if w.Kind != digest.Commit {
+func (r *run) inScratch(w event.Work, own host.Checkout) bool {
+	if w.Kind != event.Commit {
 		return false
 	}
 	c := r.survey.Locate(w.Dir, "")
-	return c.Real() && c.Repo != own.Repo && !r.isPublished(c)
+	return c.Real() && c.Repo != own.Repo && !r.survey.HasRemote(c)
 }
 
 // foldersOf is editsOf for the folders in which a command did more than look.
 func (r *run) foldersOf(member *judge.Case) []string {
 	folders := slices.Clip(member.Digest.RanIn)
 	for _, dir := range member.Digest.Temporary.RanIn {
-		if r.isPublished(r.survey.Locate(dir, "")) {
+		if r.survey.HasRemote(r.survey.Locate(dir, "")) {
 			folders = append(folders, dir)
 		}
 	}

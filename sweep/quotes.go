@@ -17,7 +17,7 @@ func unquoted(r Report) Report {
 			Filter: h.Filter, Exclude: h.Exclude, Unlisted: h.Unlisted, Next: h.Next},
 	}
 	if s := r.Self; s != nil {
-		kept.Self = &Self{Agent: s.Agent, ID: s.ID, Name: ShortID(s.ID), Included: s.Included}
+		kept.Self = &Self{Agent: s.Agent, ID: s.ID, Name: judge.ShortID(s.ID), Included: s.Included}
 	}
 	isSessionsName := map[string]bool{}
 	for _, s := range r.Sessions {
@@ -28,23 +28,23 @@ func unquoted(r Report) Report {
 		kept.Branches = append(kept.Branches, judge.UnquotedBranch(b))
 	}
 	if r.Outcomes != nil {
-		kept.Outcomes = []Outcome{}
+		kept.Outcomes = []judge.Outcome{}
 	}
 	for _, o := range r.Outcomes {
 		kept.Outcomes = append(kept.Outcomes, judge.UnquotedOutcome(o))
 	}
 	for _, inquiry := range r.LookedInto {
-		kept.LookedInto = append(kept.LookedInto, Inquiry{Project: inquiry.Project, Sessions: inquiry.Sessions})
+		kept.LookedInto = append(kept.LookedInto, judge.Inquiry{Project: inquiry.Project, Sessions: inquiry.Sessions})
 	}
 	for _, g := range r.Gaps {
 		name := g.Name
 		if g.ID+g.Ref != "" || isSessionsName[name] {
-			name = cmp.Or(ShortID(g.ID), g.Ref)
+			name = cmp.Or(judge.ShortID(g.ID), g.Ref)
 		}
 		kept.Gaps = append(kept.Gaps, Gap{Agent: g.Agent, Name: name, ID: g.ID, Ref: g.Ref, Why: g.Why, Host: g.Host})
 	}
 	for _, o := range r.Overlaps {
-		kept.Overlaps = append(kept.Overlaps, Overlap{
+		kept.Overlaps = append(kept.Overlaps, judge.Overlap{
 			Kind: o.Kind, What: o.What, Sessions: o.Sessions, Repo: o.Repo, Files: o.Files,
 			Branches: o.Branches, SameLines: o.SameLines, OnSameLines: o.OnSameLines, Host: o.Host,
 		})

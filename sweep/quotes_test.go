@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"sweep/sweep/judge"
+
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -51,7 +53,7 @@ func TestNoQuotesKeepsOnlyWhatIsListed(t *testing.T) {
 }
 
 func TestNoQuotesRenamesTheGapOfASessionWithNoID(t *testing.T) {
-	r := unquoted(Report{Sessions: []Session{{Name: "Zebra"}}, Gaps: []Gap{{Name: "Zebra"}, {Name: "pid 7"}}})
+	r := unquoted(Report{Sessions: []judge.Session{{Name: "Zebra"}}, Gaps: []Gap{{Name: "Zebra"}, {Name: "pid 7"}}})
 	if r.Gaps[0].Name != "" || r.Gaps[1].Name != "pid 7" {
 		t.Errorf("got %+v", r.Gaps)
 	}

@@ -9,14 +9,15 @@ import (
 	"time"
 
 	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 	"sweep/sweep/judge"
 )
 
 // read digests the sessions that may belong in the report, while git looks at the checkouts of the live ones.
 func (r *run) read(cases []*judge.Case) []*judge.Case {
 	for _, it := range cases {
-		if dir := it.Dir; it.Live != resolve.No && r.scope.isWhole {
+		if dir := it.Dir; it.Live != agent.No && r.scope.isWhole {
 			go r.inspectEarly(dir)
 		}
 	}
@@ -83,16 +84,16 @@ func (r *run) inspectEarly(dir string) {
 
 // isShownAnyway reports whether a session is of interest however its transcript ends.
 func (r *run) isShownAnyway(it *judge.Case) bool {
-	return it.Live != resolve.No || it.Listed || r.All || !r.Since.IsZero()
+	return it.Live != agent.No || it.Listed || r.All || !r.Since.IsZero()
 }
 
 // belongs reports whether a session that was read and inspected gets a row.
 func (r *run) belongs(it *judge.Case) bool {
 	last := it.LastActivity()
 	switch {
-	case it.Live != resolve.No || it.Listed:
+	case it.Live != agent.No || it.Listed:
 		return true
-	case it.Digest.End.Turn == digest.NoTurn:
+	case it.Digest.End.Turn == event.NoTurn:
 		return it.Unread != ""
 	case it.Died() && r.machine.Now.Sub(last) <= judge.Recent:
 		return true
@@ -104,10 +105,10 @@ func (r *run) belongs(it *judge.Case) bool {
 func (r *run) peek(it *judge.Case) {
 	source, read := it.Source, digest.Peek
 	if source.Store != nil { // a database has no header to say when the session began
-		read = func(src digest.Source) (digest.Digest, error) { return digest.Read(src, 0) }
+		read = func(src event.Source) (event.Digest, error) { return digest.Read(src, 0) }
 	}
 	if source.Path != "" {
-		it.Digest, _ = guarded(r.survey.Limit(readDeadline), func() (digest.Digest, error) { return read(source) })
+		it.Digest, _ = guarded(r.survey.Limit(readDeadline), func() (event.Digest, error) { return read(source) })
 	}
 }
 
@@ -117,8 +118,8 @@ func (r *run) load(it *judge.Case, tail int) {
 		return
 	}
 	isSkimmed := r.scope.skims(it)
-	read := func(source digest.Source) (digest.Digest, error) {
-		return guarded(r.survey.Limit(readDeadline), func() (digest.Digest, error) {
+	read := func(source event.Source) (event.Digest, error) {
+		return guarded(r.survey.Limit(readDeadline), func() (event.Digest, error) {
 			if isSkimmed {
 				return digest.LastRequest(source)
 			}
@@ -135,10 +136,10 @@ func (r *run) load(it *judge.Case, tail int) {
 	switch {
 	case err != nil:
 		it.Unread = "its transcript could not be read: " + err.Error()
-	case d.End.Turn != digest.NoTurn:
+	case d.End.Turn != event.NoTurn:
 	case len(d.Problems) > 0:
 		it.Unread, it.Digest.Problems = "no conversation could be read: "+d.Problems[0], nil
-	case it.Live == resolve.No || it.Source.Child:
+	case it.Live == agent.No || it.Source.Child:
 	case it.Typed || saysNothing:
 		it.Unread = "its transcript holds no conversation that sweep can read"
 		if d.Version != "" {

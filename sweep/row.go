@@ -1,22 +1,22 @@
 package sweep
 
 import (
-	"sweep/resolve"
+	"sweep/resolve/agent"
 	"sweep/sweep/judge"
 )
 
 // rowOf judges a session, and adds what only the machine knows.
-func (r *run) rowOf(it *judge.Case) Session {
+func (r *run) rowOf(it *judge.Case) judge.Session {
 	row := r.judge.Row(it)
 	row.Host = r.machine.Host
-	if it.Live == resolve.No || it.Detached {
+	if it.Live == agent.No || it.Detached {
 		row.Resume = r.survey.Resume(it.Session, it.Folder())
 	}
 	return row
 }
 
 // gapsOf lists what could not be read of a session.
-func gapsOf(it *judge.Case, row Session) (gaps []Gap) {
+func gapsOf(it *judge.Case, row judge.Session) (gaps []Gap) {
 	for _, why := range it.Problems() {
 		gaps = append(gaps, Gap{Agent: row.Agent, Name: row.Name, ID: row.ID, Ref: row.Ref, Why: why})
 	}

@@ -14,6 +14,10 @@ import (
 	"time"
 
 	"sweep/resolve"
+	"sweep/resolve/agent"
+	"sweep/resolve/agentlist"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 	"sweep/sweep/judge"
 )
 
@@ -22,12 +26,12 @@ const window = 40
 
 // Options are the choices of one sweep. The zero value is a plain one.
 type Options struct {
-	Agents          []resolve.Agent // all, if empty
-	List            *resolve.List
+	Agents          []agent.Name // all, if empty
+	List            *agentlist.List
 	Filter, Exclude []string
-	Next            []Next    // only the sessions with one of these next steps; all, if empty
-	All             bool      // also the sessions that ended in the last 24 hours
-	Since           time.Time // as All from this time, and Done shows only what is newer
+	Next            []judge.Next // only the sessions with one of these next steps; all, if empty
+	All             bool         // also the sessions that ended in the last 24 hours
+	Since           time.Time    // as All from this time, and Done shows only what is newer
 	Stall, Stale    time.Duration
 	IncludeSelf     bool
 	NoQuotes        bool
@@ -46,7 +50,7 @@ type Saved struct {
 // A run is one sweep under way.
 type run struct {
 	Options
-	machine resolve.Machine
+	machine host.Machine
 	survey  *resolve.Survey
 	judge   judge.Judge
 	filter  filter
@@ -58,12 +62,12 @@ type run struct {
 	bystanders []*bystander
 	footprints sync.Map // of each *judge.Case that was placed
 	holdings   []judge.Holding
-	contests   []resolve.Contest
+	contests   []work.Contest
 	shown      map[*judge.Case]bool // those that the filters kept
 }
 
 // Run sweeps a machine. It cannot fail: what goes wrong is a gap in the report.
-func Run(m resolve.Machine, o Options) *Report {
+func Run(m host.Machine, o Options) *Report {
 	r := newRun(m, o)
 	defer r.survey.Close()
 
@@ -74,7 +78,7 @@ func Run(m resolve.Machine, o Options) *Report {
 	return r.mask()
 }
 
-func newRun(m resolve.Machine, o Options) *run {
+func newRun(m host.Machine, o Options) *run {
 	r := &run{Options: o, machine: m, from: cmp.Or(o.Since, m.Now.Add(-judge.Recent)), shown: map[*judge.Case]bool{}}
 	r.scope = scopeOf(o)
 	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour), Since: o.Since}
@@ -96,7 +100,7 @@ func (r *run) decide(cases []*judge.Case) {
 	}
 	r.decideBranches(failures)
 	r.report.Gaps = append(r.report.Gaps, failures.gaps()...)
-	for _, why := range r.survey.Faults() {
+	for _, why := range r.survey.TmuxFaults() {
 		r.report.Gaps = append(r.report.Gaps, Gap{Why: why})
 	}
 	r.report.Overlaps = judge.Overlaps(r.holdings, r.contests, r.everyone(cases))
@@ -107,13 +111,13 @@ func (r *run) decide(cases []*judge.Case) {
 }
 
 func (r *run) mask() *Report {
-	slices.SortStableFunc(r.report.Sessions, func(a, b Session) int {
+	slices.SortStableFunc(r.report.Sessions, func(a, b judge.Session) int {
 		return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
-	slices.SortStableFunc(r.report.Branches, func(a, b Branch) int {
+	slices.SortStableFunc(r.report.Branches, func(a, b judge.Branch) int {
 		return cmp.Or(cmp.Compare(a.Repo, b.Repo), b.LastCommit.At.Compare(a.LastCommit.At), cmp.Compare(a.Branch, b.Branch))
 	})
-	slices.SortStableFunc(r.report.Outcomes, func(a, b Outcome) int { return cmp.Or(cmp.Compare(a.Project, b.Project), a.At.Compare(b.At)) })
+	slices.SortStableFunc(r.report.Outcomes, func(a, b judge.Outcome) int { return cmp.Or(cmp.Compare(a.Project, b.Project), a.At.Compare(b.At)) })
 	r.report.Totals = r.report.Count()
 	if len(r.report.Sessions)+r.report.Hidden.Sessions > 0 {
 		r.report.Looked = nil

@@ -13,7 +13,7 @@ import (
 	"testing/synctest"
 
 	"sweep/report"
-	"sweep/resolve"
+	"sweep/resolve/host"
 	"sweep/sweep"
 	"sweep/testdata/stage"
 )
@@ -27,7 +27,7 @@ func must(tb testing.TB, errs ...error) {
 	}
 }
 
-func boot(tb testing.TB) (stage.Root, resolve.Machine) {
+func boot(tb testing.TB) (stage.Root, host.Machine) {
 	root := stage.Root(tb.TempDir())
 	must(tb, root.Boot(stage.Systems()[0]))
 	return root, root.Machine([]string{"HOME=" + root.Home(), "TMUX_TMPDIR=" + string(root), "TMPDIR=" + string(root)})
@@ -77,7 +77,7 @@ func FuzzMerge(f *testing.F) {
 	f.Add(`{"schema":1,"sessions":[{"state":"waiting","next":"resume","stuck":{},"waiting":{"prompts":[{}]},"done":[{"kind":"pr-merged"}],"subagents":[{}]}],
 		"gaps":[{}],"overlaps":[{"sessions":[""]}],"leftovers":[{}],"merged":[{}],"generated_at":"0001-01-01T00:00:00Z"}`)
 	f.Add(`{"schema":1,"sessions":[null],"hidden":{"sessions":-1}}`)
-	m := resolve.Staged([]byte("2026-12-25T09:00:00Z\n"))
+	m := host.Staged([]byte("2026-12-25T09:00:00Z\n"))
 	f.Fuzz(func(t *testing.T, saved string) {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(saved)), nil }
 		r := sweep.Run(m, sweep.Options{Merge: []sweep.Saved{{Name: "saved", Open: open}}, NoQuotes: len(saved)%2 == 0})
@@ -99,7 +99,7 @@ func TestAHostThatHangsIsAGap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // its clock leaps when all is at rest
 		hung, host := io.Pipe()
 		defer func() { _ = host.Close() }()
-		r := sweep.Run(resolve.Staged([]byte("2026-12-25T09:00:00Z\n")), sweep.Options{Merge: []sweep.Saved{
+		r := sweep.Run(host.Staged([]byte("2026-12-25T09:00:00Z\n")), sweep.Options{Merge: []sweep.Saved{
 			{Name: "hung", Open: func() (io.ReadCloser, error) { return hung, nil }},
 			{Name: "well", Open: func() (io.ReadCloser, error) {
 				return io.NopCloser(strings.NewReader(`{"schema":1,"host":"box","sessions":[]}`)), nil

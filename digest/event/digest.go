@@ -15,16 +15,16 @@ type Digest struct {
 	Latest  Message   // the newest request that is more than assent or thanks, unless it is the first
 	Records []Message // the last text records, oldest first
 
-	Done      []Work     // oldest first
-	DoneSince time.Time  // set when the budget cut the search for evidence short
-	Edits     []Edit     // newest first
-	Branches  []string   // those that it made or committed on
-	RanIn     []string   // plumbing: the folders in which a command of its did more than look
-	Discards  []Discard  // plumbing for package resolve
-	Sightings []Sighting // plumbing for package sweep; oldest first
+	Done      []Work    // oldest first
+	DoneSince time.Time // set when the budget cut the search for evidence short
+	Edits     []Edit    // newest first
+	Branches  []string  // those that it made or committed on
+	RanIn     []string  // the folders in which a command of its did more than look
+	Discards  []Discard
+	Sightings []Sighting // oldest first
 	OpenTasks []string
-	Plan      PlanDoc   // the newest that it put up for approval or wrote
-	Temporary Temporary // plumbing for package sweep
+	Plan      PlanDoc // the newest that it put up for approval or wrote
+	Temporary Temporary
 
 	End      Ending
 	Problems []string // what could not be read, free of conversation text
@@ -68,7 +68,7 @@ type Facts struct {
 	Base         Base   // the history that it continues in another file
 	LinkedPR     string // the pull request that it is tied to, whoever opened it
 	NeverAsks    bool   // it is set up not to ask the user for approvals
-	Hosted       bool   // plumbing: a program ran it through its agent's SDK
+	Hosted       bool   // a program ran it through its agent's SDK
 	Model        Model
 	App          string // the editor or app that it was begun in, if that is recorded
 }

@@ -70,12 +70,6 @@ type Ending struct {
 	Repeated Call
 	Repeats  int // failures of Repeated in a row, with no success since
 
-	// The start of the newest such job that was not seen to end.
-	//
-	// Deprecated: Jobs lists them all.
-	ShellSince, SubagentSince time.Time
-
-	// These are plumbing for package sweep.
 	Jobs     []Job    // all that was started or scheduled and not seen to end, newest first
 	Delivery Delivery // what became of the last request
 	Left     bool     // the user closed or cleared the conversation
@@ -134,10 +128,8 @@ type Delivery struct {
 	Since     time.Time // when it was made
 	Published bool      // something was committed, pushed, merged, posted or deployed for it
 	Edited    []string  // the files that were changed for it
-	Failed    string    // the aim of the first of Failures
 	Failures  []Trial   // the calls that failed, with nothing since to clear them; newest first
 	Passes    []Trial   // the tests, builds and their like that succeeded
 	Refused   bool      // a call was refused, with nothing since to clear it
-	Detached  bool      // a command was left in the background, where the agent does not track it
 	Thanked   bool      // the user has thanked for the result
 }

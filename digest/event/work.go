@@ -32,7 +32,6 @@ type Work struct {
 	At        time.Time
 	Dir       string // where the command ran; it starts with "$" if only the shell knew
 
-	// These are plumbing for package resolve.
 	Hash, Branch string // of a commit, of what a push sent or of a pull request, as far as they are known
 	Remote       string // of a push, if its command names one
 	Moved        bool   // the output of a push shows its ref moving
@@ -77,7 +76,6 @@ type Edit struct {
 	At   time.Time
 	Call string // with Path and At, the same in a fork that inherited it
 
-	// These are plumbing for package sweep.
 	Pattern  bool // Path ends in a pattern, for the command did not name its files
 	Doubtful bool // the command may have left the file as it was, as a formatter can
 	Undone   bool // the session later removed or restored the file

@@ -187,7 +187,7 @@ func (f *Fold) Problem(format string, args ...any) {
 func (f *Fold) Finish() event.Digest {
 	f.branch.flush()
 	f.End = f.ending.finish(f.To == ToStart || f.To == ToRequest)
-	f.jobs.finish(&f.End)
+	f.End.Jobs = f.jobs.jobs
 	if f.To != ToStart {
 		f.noteProblems()
 		return f.Digest

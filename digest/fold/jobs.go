@@ -1,7 +1,6 @@
 package fold
 
 import (
-	"cmp"
 	"time"
 
 	"sweep/digest/event"
@@ -47,17 +46,5 @@ func (f *jobFold) addDetached(e *event.Event, next time.Time) {
 			origin.To = e.At.Add(longestCall)
 		}
 		f.jobs = append(f.jobs, event.Job{Kind: event.DetachedJob, Since: e.At, Origin: origin})
-	}
-}
-
-func (f *jobFold) finish(end *event.Ending) {
-	end.Jobs = f.jobs
-	for _, job := range f.jobs {
-		switch job.Kind {
-		case event.ShellJob:
-			end.ShellSince = cmp.Or(end.ShellSince, job.Since)
-		case event.SubagentJob:
-			end.SubagentSince = cmp.Or(end.SubagentSince, job.Since)
-		}
 	}
 }

@@ -1,7 +1,6 @@
 package fold
 
 import (
-	"cmp"
 	"strings"
 
 	"sweep/digest/event"
@@ -85,7 +84,6 @@ func (f *requestFold) leftBeforeCourtesies() prose.Remainder {
 func (f *requestFold) changed() bool { return f.Published || len(f.Edited) > 0 }
 
 func (f *requestFold) addCall(c *event.Use) {
-	f.Detached = f.Detached || len(c.Effect.DetachedIn) > 0
 	f.Published = f.Published || c.Effect.Published
 	f.Edited = append(f.Edited, c.Effect.Edited...)
 	f.exchange.calls++
@@ -96,7 +94,6 @@ func (f *requestFold) addCall(c *event.Use) {
 	case c.Outcome == event.Refused:
 		f.Refused = true
 	default:
-		f.Failed = cmp.Or(f.Failed, string(failed))
 		f.Failures = append(f.Failures, event.Trial{Aim: failed, At: c.At})
 	}
 	for _, attempt := range c.Effect.Attempts {

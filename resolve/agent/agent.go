@@ -3,7 +3,7 @@
 package agent
 
 import (
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -30,7 +30,7 @@ type Row struct {
 	Resume Resumer
 
 	// Formats are those of its transcript files.
-	Formats []digest.Format
+	Formats []event.Format
 	// Named completes the session of a transcript that the user names. It may be nil.
 	Named func(*Finder, *Session)
 }

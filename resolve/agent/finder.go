@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agentlist"
 	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
@@ -76,7 +76,7 @@ func (f *Finder) FindAll() {
 }
 
 // Named returns the session of a transcript that the user names.
-func (f *Finder) Named(src digest.Source, facts digest.Facts) *Session {
+func (f *Finder) Named(src event.Source, facts event.Facts) *Session {
 	s := &Session{Agent: f.Row.Name, ID: facts.ID, Live: Unknown, By: ByFile, Source: src}
 	s.Source.Format, s.Source.Child = facts.Format, facts.Parent != ""
 	if f.Row.Named != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -62,5 +63,5 @@ func (f *Finder) Guess(programs []host.Program, candidates []Candidate) (held []
 // wantsTheUser reports whether a session is mid-turn or ends on a question.
 func wantsTheUser(s *Session) bool {
 	d, err := digest.Read(s.Source, 0)
-	return err != nil || d.End.Turn == digest.Open || d.End.Closing.Kind == digest.Asked
+	return err != nil || d.End.Turn == event.Open || d.End.Closing.Kind == event.Asked
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
 )
@@ -76,7 +77,7 @@ func (f *Finder) mayHold(programs []host.Program, s *Session) bool {
 	return slices.ContainsFunc(programs, func(p host.Program) bool {
 		mayBeThere := p.Dir == "" || f.Same(p.Dir, cmp.Or(s.Dir, d.Dir))
 		mayBeOpenThere := mayBeThere && !d.End.Left
-		fits := d.End.Turn == digest.Open || mayBeOpenThere
+		fits := d.End.Turn == event.Open || mayBeOpenThere
 		return fits && WrittenSince(d.LastActivity, p)
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
 )
@@ -16,7 +16,7 @@ import (
 const InstantCall = 3 * time.Second
 
 // Probe completes the hint of a live session from what lies outside its transcript: a pane, a log, a running process.
-func (s *Session) Probe(d digest.Digest) {
+func (s *Session) Probe(d event.Digest) {
 	f := s.finder
 	if s.Live == No || f == nil {
 		return
@@ -40,7 +40,7 @@ func (s *Session) Probe(d digest.Digest) {
 }
 
 // probeStrays looks in the process table for the commands whose end the agent never records.
-func (s *Session) probeStrays(d digest.Digest) {
+func (s *Session) probeStrays(d event.Digest) {
 	f := s.finder
 	s.Hint.NoStrays = s.Live == Yes && f.WhyHidden() == ""
 	for _, job := range d.End.Jobs {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -57,7 +57,7 @@ const (
 type Hint struct {
 	Status   Status
 	Since    time.Time
-	Wait     digest.Wait // with Blocked, as far as it is known; of a dead session, the prompt that was open
+	Wait     event.Wait // with Blocked, as far as it is known; of a dead session, the prompt that was open
 	Error    string
 	Attempts int    // API attempts with no reply
 	Job      string // something of the session that still runs, as in "a teammate"
@@ -66,7 +66,7 @@ type Hint struct {
 }
 
 // Fits reports whether a prompt found in a transcript can be the one that the hint tells of.
-func (h Hint) Fits(w digest.Wait) bool {
+func (h Hint) Fits(w event.Wait) bool {
 	isOfItsKind := h.AnyKind || h.Wait.Kind == w.Kind
 	return w.Kind != "" && isOfItsKind
 }
@@ -82,8 +82,8 @@ type Session struct {
 	By        Step
 	Uncertain string // why the identity is a guess
 
-	Source   digest.Source // without a Path, there is no transcript
-	Missing  string        // why there is none; empty if nothing has been typed
+	Source   event.Source // without a Path, there is no transcript
+	Missing  string       // why there is none; empty if nothing has been typed
 	Hint     Hint
 	Children []*Session
 
@@ -93,12 +93,11 @@ type Session struct {
 	Unlisted bool // the agent list leaves it out
 	Batches  bool // it writes only when a run ends, so its silence says nothing
 
-	Traits
-	Plumbing
-}
+	StartIsFirm bool // Started was recorded, not worked out from a clock that may have been set
+	Crashed     bool // its process left behind what a clean exit removes
+	Detached    bool // only a daemon is known to hold it, and no terminal may show it
+	DerivedName bool // Name says only where it runs, as "api-3f" does
 
-// Plumbing is what only a session's finder needs. Its fields are no promise.
-type Plumbing struct {
 	PID         int    // of the process that holds it
 	SharedOwner bool   // that process holds other sessions too, and shows in no pane of this one
 	Viewer      int    // the process that is known to show it, if that is another one
@@ -110,17 +109,9 @@ type Plumbing struct {
 	Unresumable bool   // its agent cannot load its transcript
 	Store       string // the folder of its store, if resuming needs the agent's variable set to that
 
-	Prober    func(*Session, digest.Digest) // completes the hint once the transcript is read
-	Relocator func() string                 // looks again for a transcript that moved
+	Prober    func(*Session, event.Digest) // completes the hint once the transcript is read
+	Relocator func() string                // looks again for a transcript that moved
 	finder    *Finder
-}
-
-// Traits are what else is known of a session.
-type Traits struct {
-	StartIsFirm bool // Started was recorded, not worked out from a clock that may have been set
-	Crashed     bool // its process left behind what a clean exit removes
-	Detached    bool // only a daemon is known to hold it, and no terminal may show it
-	DerivedName bool // Name says only where it runs, as "api-3f" does
 }
 
 // HasRef reports whether one of the session's processes has this ref.
@@ -157,17 +148,16 @@ func (s *Session) Predates(t time.Time) bool {
 }
 
 // Block notes a prompt that the transcript does not record.
-func (s *Session) Block(c digest.Call, uncertain string) {
+func (s *Session) Block(c event.Call, uncertain string) {
 	s.Hint.Status = Blocked
-	s.Hint.Wait = digest.Wait{Kind: digest.Permission, Prompts: []digest.Prompt{c.Prompt()}, Context: c.Reason, Since: c.At, Uncertain: uncertain}
+	s.Hint.Wait = event.Wait{Kind: event.Permission, Prompts: []event.Prompt{c.Prompt()}, Context: c.Reason, Since: c.At, Uncertain: uncertain}
 }
 
 // AddChild starts a subagent's session, which lives and dies with its parent's process.
 func (s *Session) AddChild(id, name, path string) *Session {
 	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, By: ByFile,
-		Batches: s.Batches, Traits: Traits{StartIsFirm: s.StartIsFirm}}
-	c.Plumbing = Plumbing{PID: s.PID, SharedOwner: s.SharedOwner}
-	c.Source = digest.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
+		Batches: s.Batches, StartIsFirm: s.StartIsFirm, PID: s.PID, SharedOwner: s.SharedOwner}
+	c.Source = event.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
 	s.Children = append(s.Children, c)
 	return c
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host/proc"
 )
 
@@ -131,7 +131,7 @@ func (h *Host) StartedAny(owner int, at time.Time) bool {
 }
 
 // Runs reports whether a descendant of owner is running a call's command.
-func (h *Host) Runs(owner int, c digest.Call) bool {
+func (h *Host) Runs(owner int, c event.Call) bool {
 	return c.Subject != "" && slices.ContainsFunc(h.descendants(owner), func(p proc.Process) bool {
 		if p.Start.Before(c.At.Add(-time.Minute)) {
 			return false

@@ -14,7 +14,6 @@ type Inspection struct {
 	Uncommitted, Unpushed int
 	Branch                string
 	Failure               string // why the counts are unknown
-	Caveat                string // why zero counts would not prove that nothing is left
 }
 
 // A Status is the state of a worktree.
@@ -172,13 +171,7 @@ func (h *Host) Inspect(c Checkout) Inspection {
 	if err != nil {
 		return Inspection{Failure: err.Error()}
 	}
-	found := Inspection{Uncommitted: len(s.Dirty), Branch: s.Branch, Caveat: s.Unfinished}
-	if s.Branch == "" {
-		found.Caveat = cmp.Or(found.Caveat, "its HEAD is detached")
-	}
-	if h.HasSubmodules(c) {
-		found.Caveat = cmp.Or(found.Caveat, "it has submodules, whose own files these counts leave out")
-	}
+	found := Inspection{Uncommitted: len(s.Dirty), Branch: s.Branch}
 	if s.Head != "" && !s.upToDate {
 		if found.Unpushed, err = h.countUnpushed(c, s.Head); err != nil {
 			found.Failure = err.Error()
@@ -197,29 +190,4 @@ func (h *Host) countUnpushed(c Checkout, revision string) (int, error) {
 		return 0, answer.err
 	}
 	return strconv.Atoi(strings.TrimSpace(answer.text))
-}
-
-// Scrutinize looks for work that a status hides, also on these branches. It returns what it found, or nothing.
-func (h *Host) Scrutinize(c Checkout, branches []string) string {
-	index, err := h.Index(c)
-	if err != nil {
-		return err.Error()
-	}
-	for _, branch := range branches {
-		if branch == h.Inspect(c).Branch {
-			continue
-		}
-		if n, err := h.countUnpushed(c, "refs/heads/"+branch); err != nil {
-			return err.Error()
-		} else if n > 0 {
-			return "its branch " + branch + " has unpushed commits"
-		}
-	}
-	switch {
-	case len(index.Submodules) > 0:
-		return "it has submodules, which are not inspected"
-	case len(index.Overlooked) > 0:
-		return "git is told to overlook changes to some of its files"
-	}
-	return ""
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 )
 
 // verdict is what an audit says of the world's first session.
@@ -129,10 +129,10 @@ func TestUncommittedWork(t *testing.T) {
 			w.session("api").run("true").then("cd lib; git checkout -qb more; git commit -q --allow-empty -m More; git push -q origin more")
 		}},
 		{"a link to a pull request, opened from another repository", "held", func(w *world) {
-			w.session("wt").ship().in("peer").then("touch f").did(digest.Work{Kind: digest.PROpened}).in("wt")
+			w.session("wt").ship().in("peer").then("touch f").did(event.Work{Kind: event.PROpened}).in("wt")
 		}},
 		{"a push from another repository", one + " in peer", func(w *world) {
-			w.session("wt").ship().in("peer").then("touch f").did(digest.Work{Kind: digest.Push}).in("wt")
+			w.session("wt").ship().in("peer").then("touch f").did(event.Work{Kind: event.Push}).in("wt")
 		}},
 	}, verdict)
 }
@@ -180,7 +180,7 @@ func TestEditedFiles(t *testing.T) {
 			slices.Reverse(s.work.Done)
 		}},
 		{"by a pattern that matched nothing", "held", func(w *world) {
-			w.session("api").work.Edits = []digest.Edit{{Path: w.path("api/*.go"), Pattern: true}}
+			w.session("api").work.Edits = []event.Edit{{Path: w.path("api/*.go"), Pattern: true}}
 		}},
 		{"deleted, and committed by its owner", "held", func(w *world) { w.session("api").edit("a").then("git rm -qf a; commit; git push -q") }},
 		{"undone, after an edit that it left out", "held", func(w *world) {
@@ -192,9 +192,9 @@ func TestEditedFiles(t *testing.T) {
 func TestTheFateOfEachFile(t *testing.T) {
 	w := newWorld(t)
 	s := w.session("api").edit("../notes").edit(".git/description").edit("out/results").edit("b").edit("d/f").run("git rm -q --cached b; echo b >>.gitignore").ship()
-	s.work.Edits = append(s.work.Edits, digest.Edit{Path: w.path("api/d/*"), Pattern: true, Doubtful: true},
-		digest.Edit{Path: w.path("api/e/*"), Pattern: true, Doubtful: true},
-		digest.Edit{Path: w.path("undone"), Undone: true})
+	s.work.Edits = append(s.work.Edits, event.Edit{Path: w.path("api/d/*"), Pattern: true, Doubtful: true},
+		event.Edit{Path: w.path("api/e/*"), Pattern: true, Doubtful: true},
+		event.Edit{Path: w.path("undone"), Undone: true})
 	reading, footprints := w.read()
 	got := strings.ReplaceAll(fmt.Sprint(reading.Audit(footprints[0], ToClose).Files), w.dir+"/", "")
 	if want := fmt.Sprint(map[string]Fate{"notes": Unkept, "api/.git/description": Unkept, "api/out/results": Unkept,
@@ -205,7 +205,7 @@ func TestTheFateOfEachFile(t *testing.T) {
 
 func TestEditsInARemovedWorktreeHaveNoFate(t *testing.T) {
 	w := newWorld(t)
-	w.session("wt").ship().then("git worktree remove .").work.Trials = []digest.Work{{Kind: digest.Commit}}
+	w.session("wt").ship().then("git worktree remove .").work.Trials = []event.Work{{Kind: event.Commit}}
 	reading, footprints := w.read()
 	if a := reading.Audit(footprints[0], ToClose); len(a.Files) > 0 || a.Proven() {
 		t.Errorf("got %+v", a)

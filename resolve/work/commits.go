@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -16,7 +16,7 @@ const mostRewrites = 20
 
 // A located commit is one of a session's, as git has it.
 type located struct {
-	work digest.Work
+	work event.Work
 	repo *repository // nil if no known repository has it
 	hash string
 }
@@ -56,7 +56,7 @@ func (a *auditor) checkTrials() {
 	}
 	a.fail(r.use(func() {
 		for _, c := range r.commitsSince(a.work) {
-			isIt := func(w digest.Work) bool { return mayBe(w, c.Hash, c.Subject, c.At) }
+			isIt := func(w event.Work) bool { return mayBe(w, c.Hash, c.Subject, c.At) }
 			if slices.ContainsFunc(a.work.Trials, isIt) && !a.isCommitSafe(r, c.Hash) {
 				a.noteOwnUnpushed(located{repo: r, hash: c.Hash})
 			}
@@ -83,12 +83,12 @@ func (a *auditor) noteOwnUnpushed(c located) {
 }
 
 // locate finds a session's commits in git: by hash first, so that a subject cannot take another's match.
-func (r *Reading) locate(f *Footprint, works []digest.Work) (commits []located, failure error) {
+func (r *Reading) locate(f *Footprint, works []event.Work) (commits []located, failure error) {
 	commits = make([]located, len(works))
 	taken := map[string]bool{}
-	byHash := func(repo *repository, w digest.Work) string { return cmp.Or(repo.commitOf(w), &host.Commit{}).Hash }
-	bySubject := func(repo *repository, w digest.Work) string { return repo.findBySubject(f, w, taken) }
-	for _, find := range []func(*repository, digest.Work) string{byHash, bySubject} {
+	byHash := func(repo *repository, w event.Work) string { return cmp.Or(repo.commitOf(w), &host.Commit{}).Hash }
+	bySubject := func(repo *repository, w event.Work) string { return repo.findBySubject(f, w, taken) }
+	for _, find := range []func(*repository, event.Work) string{byHash, bySubject} {
 		for i, w := range works {
 			commits[i].work = w
 			for _, repo := range r.whereToLook(f, w) {
@@ -108,7 +108,7 @@ func (r *Reading) locate(f *Footprint, works []digest.Work) (commits []located, 
 
 // whereToLook lists the repositories that may have a commit. If its folder does not tell, those
 // are the session's own; and if the session has none on disk, any in which another session worked.
-func (r *Reading) whereToLook(f *Footprint, w digest.Work) (list []*repository) {
+func (r *Reading) whereToLook(f *Footprint, w event.Work) (list []*repository) {
 	if made := r.repositoryOf(r.host.Locate(w.Dir, "")); made != nil {
 		return []*repository{made}
 	}
@@ -126,9 +126,9 @@ func (r *Reading) whereToLook(f *Footprint, w digest.Work) (list []*repository) 
 }
 
 // mayBe reports whether a commit may be one that a transcript shows, or a rewrite of it.
-func mayBe(w digest.Work, hash, subject string, at time.Time) bool {
+func mayBe(w event.Work, hash, subject string, at time.Time) bool {
 	switch {
-	case w.Kind != digest.Commit:
+	case w.Kind != event.Commit:
 		return false
 	case w.Hash != "" && strings.HasPrefix(hash, w.Hash):
 		return true
@@ -140,7 +140,7 @@ func mayBe(w digest.Work, hash, subject string, at time.Time) bool {
 
 // findBySubject finds a commit whose hash was not printed, or that git no longer has. The reflog knows which were made here.
 // Among the others, one that no remote reaches comes first, so that a colleague's with the same subject cannot stand for it.
-func (r *repository) findBySubject(f *Footprint, w digest.Work, taken map[string]bool) string {
+func (r *repository) findBySubject(f *Footprint, w event.Work, taken map[string]bool) string {
 	if made := r.reading.host.Locate(w.Dir, ""); made.Real() {
 		for _, m := range r.reflog(made, "HEAD") {
 			if makesCommit(m) && !taken[m.Hash] && mayBe(w, m.Hash, m.Subject, m.At) {
@@ -172,7 +172,7 @@ func makesCommit(m host.Move) bool {
 }
 
 // squashes reports whether a commit's message is that of a squash merge of one that a transcript shows.
-func squashes(c host.Commit, w digest.Work) bool {
+func squashes(c host.Commit, w event.Work) bool {
 	namesIt := strings.HasPrefix(c.Subject, w.Text+" (#") || strings.Contains(c.Body+"\n", "* "+w.Text+"\n")
 	return w.Text != "" && namesIt && !c.At.Before(w.At.Truncate(time.Second))
 }
@@ -265,22 +265,22 @@ func (r *repository) shareAFile(a, b string) bool {
 
 // didReset reports whether a call of the session may have made the reset or the rebase that a reflog has at this time.
 func (f *Footprint) didReset(at time.Time) bool {
-	return slices.ContainsFunc(f.Discards, func(d digest.Discard) bool {
-		return d.Kind == digest.Reset && !at.Before(d.At.Add(-host.ClockSlack)) && at.Before(d.At.Add(clockSlack))
+	return slices.ContainsFunc(f.Discards, func(d event.Discard) bool {
+		return d.Kind == event.Reset && !at.Before(d.At.Add(-host.ClockSlack)) && at.Before(d.At.Add(clockSlack))
 	})
 }
 
 // deletedBranch reports whether the session later deleted the branch of a commit by force.
-func (f *Footprint) deletedBranch(w digest.Work) bool {
-	return slices.ContainsFunc(f.Discards, func(d digest.Discard) bool {
-		return d.Kind == digest.DeletedBranch && d.What == w.Branch && !d.At.Before(w.At)
+func (f *Footprint) deletedBranch(w event.Work) bool {
+	return slices.ContainsFunc(f.Discards, func(d event.Discard) bool {
+		return d.Kind == event.DeletedBranch && d.What == w.Branch && !d.At.Before(w.At)
 	})
 }
 
 // RemovedOwnWorktree reports whether the session's folder is gone because the session removed it.
 func (f *Footprint) RemovedOwnWorktree() bool {
-	return slices.ContainsFunc(f.Discards, func(d digest.Discard) bool {
+	return slices.ContainsFunc(f.Discards, func(d event.Discard) bool {
 		_, within := f.host.Rel(f.host.RealPath(d.What), f.Own.Worktree+"/x")
-		return d.Kind == digest.RemovedWorktree && within
+		return d.Kind == event.RemovedWorktree && within
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -13,7 +13,7 @@ func TestCommits(t *testing.T) {
 	const lost = "its commit is on no branch"
 	const elsewhere = "git checkout -qb side; echo x >b; commit Side; git checkout -q topic"
 	quietly := func(s *session, subject string) *session {
-		return s.did(digest.Work{Kind: digest.Commit, Text: subject})
+		return s.did(event.Work{Kind: event.Commit, Text: subject})
 	}
 	play(t, []story{
 		{"unpushed", one, func(w *world) { w.session("wt").edit("a").run("commit") }},
@@ -51,25 +51,25 @@ func TestCommits(t *testing.T) {
 			quietly(w.session("wt").ship(), "Lost")
 		}},
 		{"forgotten by git, and on the remote by its subject", "held", func(w *world) {
-			w.session("wt").did(digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Round"}).then("peer 'echo x >a; commit Round; git push -q'")
+			w.session("wt").did(event.Work{Kind: event.Commit, Hash: "1234567", Text: "Round"}).then("peer 'echo x >a; commit Round; git push -q'")
 		}},
 		{"forgotten by git, and squashed", "held", func(w *world) {
-			w.session("wt").did(digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Round"}).then(`peer 'echo x >a; commit "Round (#7)"; git push -q'`)
+			w.session("wt").did(event.Work{Kind: event.Commit, Hash: "1234567", Text: "Round"}).then(`peer 'echo x >a; commit "Round (#7)"; git push -q'`)
 		}},
 		{"in a temporary folder", one + " in api", func(w *world) {
 			s := w.session("wt").ship().then("cd ../api; git checkout -qb trial; echo x >b; commit Trial; git checkout -q main")
 			s.cwd, s.work.Done, s.work.Edits, s.work.RanIn, s.work.Branches = "api/gone", nil, nil, nil, nil
-			s.work.Trials = []digest.Work{{Kind: digest.Commit, Text: "Trial"}}
+			s.work.Trials = []event.Work{{Kind: event.Commit, Text: "Trial"}}
 		}},
 
 		{"somebody else's, beside one of its own in a temporary folder", "held", func(w *world) {
-			w.session("wt").ship().then("cd ../api; git checkout -qb side; echo x >b; commit Side; git checkout -q main").work.Trials = []digest.Work{{Kind: digest.Commit, Text: "Trial"}}
+			w.session("wt").ship().then("cd ../api; git checkout -qb side; echo x >b; commit Side; git checkout -q main").work.Trials = []event.Work{{Kind: event.Commit, Text: "Trial"}}
 		}},
 		{"its content on a colleague's branch", one, func(w *world) {
 			w.session("wt").then("echo x >a").run("commit").then("peer 'echo x >a; commit Theirs; git push -q origin HEAD:theirs'")
 		}},
 		{"its branch deleted by the session, which left the commit by a checkout", "held", func(w *world) {
-			w.session("wt").run(elsewhere + "; git branch -D side; echo y >b; commit Again; git push origin HEAD").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "side"})
+			w.session("wt").run(elsewhere + "; git branch -D side; echo y >b; commit Again; git push origin HEAD").discarded(event.Discard{Kind: event.DeletedBranch, What: "side"})
 		}},
 		{"amended by its owner", "held", func(w *world) {
 			w.session("wt").edit("a").run("commit").then("echo x >a; git commit -qa --amend -m Mine; git push -q origin HEAD")
@@ -88,7 +88,7 @@ func TestCommits(t *testing.T) {
 		}},
 		{"a colleague's with its subject, beside its own of which no reflog tells", one, func(w *world) {
 			s := w.session("wt").then("peer 'echo theirs >c; commit Side; git push -q'").then(elsewhere + "; git reflog expire --expire=all --all")
-			s.work.Done = []digest.Work{{Kind: digest.Commit, Text: "Side", Dir: s.path("wt"), At: s.work.Since}}
+			s.work.Done = []event.Work{{Kind: event.Commit, Text: "Side", Dir: s.path("wt"), At: s.work.Since}}
 			s.work.RanIn = []string{s.path("wt")}
 		}},
 		{"in an unknown folder, and in a repository in which it did not work", "no inspected repository has 1 of its commits", func(w *world) {
@@ -97,22 +97,22 @@ func TestCommits(t *testing.T) {
 			s.work.Done = append(s.work.Done, other.work.Done[0])
 		}},
 		{"dropped by the session", "held", func(w *world) {
-			w.session("wt").edit("b").run("commit").run("git reset -q --hard HEAD~").discarded(digest.Discard{Kind: digest.Reset}).ship()
+			w.session("wt").edit("b").run("commit").run("git reset -q --hard HEAD~").discarded(event.Discard{Kind: event.Reset}).ship()
 		}},
 		{"dropped by somebody else", lost, func(w *world) {
-			w.session("wt").discarded(digest.Discard{Kind: digest.Reset}).edit("b").run("commit").then("git reset -q --hard HEAD~").ship().discarded(digest.Discard{Kind: digest.Reset})
+			w.session("wt").discarded(event.Discard{Kind: event.Reset}).edit("b").run("commit").then("git reset -q --hard HEAD~").ship().discarded(event.Discard{Kind: event.Reset})
 		}},
 		{"its branch deleted by the session", "held", func(w *world) {
-			w.session("wt").run(elsewhere).run("git branch -D side").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "side"}).ship()
+			w.session("wt").run(elsewhere).run("git branch -D side").discarded(event.Discard{Kind: event.DeletedBranch, What: "side"}).ship()
 		}},
 		{"its branch deleted by the session before the commit", lost, func(w *world) {
-			w.session("wt").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "side"}).run(elsewhere).then("git branch -D side").ship()
+			w.session("wt").discarded(event.Discard{Kind: event.DeletedBranch, What: "side"}).run(elsewhere).then("git branch -D side").ship()
 		}},
 		{"a worktree of its branch's name removed", lost, func(w *world) {
-			w.session("wt").run(elsewhere).then("git branch -D side").discarded(digest.Discard{Kind: digest.RemovedWorktree, What: "side"}).ship()
+			w.session("wt").run(elsewhere).then("git branch -D side").discarded(event.Discard{Kind: event.RemovedWorktree, What: "side"}).ship()
 		}},
 		{"dropped by somebody else as it deleted a branch", lost, func(w *world) {
-			w.session("wt").edit("b").run("commit").then("git reset -q --hard HEAD~").discarded(digest.Discard{Kind: digest.DeletedBranch,
+			w.session("wt").edit("b").run("commit").then("git reset -q --hard HEAD~").discarded(event.Discard{Kind: event.DeletedBranch,
 				What: "old"}).ship()
 		}},
 		{"amended in another worktree", "held", func(w *world) {
@@ -122,19 +122,19 @@ func TestCommits(t *testing.T) {
 			w.session("wt").edit("a").run("commit").then("git reset -q --hard HEAD~; echo x >b; commit Other; git push -q origin HEAD")
 		}},
 		{"forgotten by git, beside an older commit with its subject", "no inspected repository has 1 of its commits", func(w *world) {
-			w.session("wt").then("peer 'echo x >a; commit Round; git push -q'").then("true").did(digest.Work{Kind: digest.Commit,
+			w.session("wt").then("peer 'echo x >a; commit Round; git push -q'").then("true").did(event.Work{Kind: event.Commit,
 				Hash: "1234567", Text: "Round"})
 		}},
 		{"forgotten by git, beside an older squash with its subject", "no inspected repository has 1 of its commits", func(w *world) {
-			w.session("wt").then(`peer 'echo x >a; commit "Round (#7)"; git push -q'`).then("true").did(digest.Work{Kind: digest.Commit,
+			w.session("wt").then(`peer 'echo x >a; commit "Round (#7)"; git push -q'`).then("true").did(event.Work{Kind: event.Commit,
 				Hash: "1234567", Text: "Round"})
 		}},
 		{"forgotten by git, and listed in a squash", "held", func(w *world) {
-			w.session("wt").did(digest.Work{Kind: digest.Commit, Hash: "1234567",
+			w.session("wt").did(event.Work{Kind: event.Commit, Hash: "1234567",
 				Text: "Round"}).then(`peer 'git commit -q --allow-empty -m All -m "* Round"; git push -q'`)
 		}},
 		{"its branch deleted by somebody else", lost, func(w *world) {
-			w.session("wt").run(elsewhere).then("git branch -D side").discarded(digest.Discard{Kind: digest.DeletedBranch, What: "other"}).ship()
+			w.session("wt").run(elsewhere).then("git branch -D side").discarded(event.Discard{Kind: event.DeletedBranch, What: "other"}).ship()
 		}},
 
 		{"in a worktree that was removed", "held", func(w *world) { w.session("wt").ship().then("git worktree remove ."); w.session("api") }},
@@ -165,7 +165,7 @@ func TestCommits(t *testing.T) {
 		{"none yet on its branch", "held", func(w *world) { w.session("wt").run("git checkout -q --orphan fresh; git rm -qrf .") }},
 
 		{"in a temporary folder, and pushed", "held", func(w *world) {
-			w.session("wt").ship().work.Trials = []digest.Work{{Kind: digest.Commit, Text: "Work"}}
+			w.session("wt").ship().work.Trials = []event.Work{{Kind: event.Commit, Text: "Work"}}
 		}},
 		{"in a second worktree", one + " in api", func(w *world) { w.session("wt").ship().in("api").edit("b").run("commit").in("wt") }},
 		{"on a side branch, with two worktrees", one, func(w *world) { w.session("wt").ship().run(elsewhere).in("api").run("true").in("wt") }},
@@ -185,7 +185,7 @@ func TestCommits(t *testing.T) {
 			quietly(quietly(w.session("wt").then("echo x >a; commit; git push -q origin HEAD"), "Work"), "Work")
 		}},
 		{"forgotten by git, beside one that is pushed", "no inspected repository has 1 of its commits", func(w *world) {
-			w.session("wt").did(digest.Work{Kind: digest.Commit, Hash: "0000000", Text: "Round"}).ship()
+			w.session("wt").did(event.Work{Kind: event.Commit, Hash: "0000000", Text: "Round"}).ship()
 		}},
 		{"made quietly in an unknown folder, with the subject of another session's", "no inspected repository has 1 of its commits", func(w *world) {
 			quietly(w.session("gone"), "Work")
@@ -209,7 +209,7 @@ func TestPushesOfWhichGitKeepsNoRecord(t *testing.T) {
 		{"a commit after the push", "2 unpushed commits", func(w *world) { w.sh("wt", narrow); w.session("wt").ship().then("echo x >b; commit") }},
 		{"a quiet commit", "held", func(w *world) {
 			w.sh("wt", narrow)
-			s := w.session("wt").then("echo x >a; commit Quiet").did(digest.Work{Kind: digest.Commit, Text: "Quiet"}).run("git push origin topic")
+			s := w.session("wt").then("echo x >a; commit Quiet").did(event.Work{Kind: event.Commit, Text: "Quiet"}).run("git push origin topic")
 			s.work.Done[1].At = s.work.Done[0].At.Add(-time.Second) // a call has the time of its start
 		}},
 		{"a commit just after the push", "2 unpushed commits", func(w *world) {
@@ -221,7 +221,7 @@ func TestPushesOfWhichGitKeepsNoRecord(t *testing.T) {
 		{"a commit just after the push of a quiet one", "2 unpushed commits", func(w *world) {
 			w.sh("wt", narrow)
 			s := w.session("wt").edit("a").run("commit Quiet >/dev/null; git push origin topic")
-			s.work.Done = append([]digest.Work{{Kind: digest.Commit, Text: "Quiet", At: w.clock, Dir: s.path("wt")}}, s.work.Done...)
+			s.work.Done = append([]event.Work{{Kind: event.Commit, Text: "Quiet", At: w.clock, Dir: s.path("wt")}}, s.work.Done...)
 			w.clock = w.clock.Add(-30*time.Minute + 2*time.Second)
 			s.then("echo x >b; commit Later")
 		}},
@@ -263,12 +263,12 @@ func TestPushesOfWhichGitKeepsNoRecord(t *testing.T) {
 		}},
 		{"a pull request between the commit and its push", "held", func(w *world) {
 			w.sh("wt", narrow)
-			w.session("wt").edit("a").run("commit").did(digest.Work{Kind: digest.PROpened}).run("git push origin topic").
+			w.session("wt").edit("a").run("commit").did(event.Work{Kind: event.PROpened}).run("git push origin topic").
 				then("git checkout -q --detach main; git branch -qD topic")
 		}},
 		{"a later commit with the subject of a quiet one", "2 unpushed commits", func(w *world) {
 			w.sh("wt", narrow)
-			w.session("wt").then("echo x >a; commit").did(digest.Work{Kind: digest.Commit,
+			w.session("wt").then("echo x >a; commit").did(event.Work{Kind: event.Commit,
 				Text: "Work"}).run("git push origin topic").then("echo y >a; commit")
 		}},
 	}, verdict)
@@ -289,21 +289,21 @@ func TestWhichMovesMakeACommit(t *testing.T) {
 func TestWhichCommitOfGitsATranscriptMayShow(t *testing.T) {
 	c := host.Commit{Hash: "1234567890", Subject: "Round", At: now}
 	for _, told := range []struct {
-		digest.Work
+		event.Work
 		want bool
 	}{
-		{digest.Work{Kind: digest.Commit, Hash: "1234567", Text: "Other", At: now.Add(day)}, true},
-		{digest.Work{Kind: digest.Commit, Hash: "7654321", Text: "Round", At: now.Add(-day)}, true},
-		{digest.Work{Kind: digest.Commit, At: now.Add(time.Minute)}, true},
-		{digest.Work{Kind: digest.Commit, At: now.Add(-day)}, false},
-		{digest.Work{Kind: digest.Commit, Text: "Round", At: now.Add(day)}, false},
-		{digest.Work{Kind: digest.Push, Hash: "1234567"}, false},
+		{event.Work{Kind: event.Commit, Hash: "1234567", Text: "Other", At: now.Add(day)}, true},
+		{event.Work{Kind: event.Commit, Hash: "7654321", Text: "Round", At: now.Add(-day)}, true},
+		{event.Work{Kind: event.Commit, At: now.Add(time.Minute)}, true},
+		{event.Work{Kind: event.Commit, At: now.Add(-day)}, false},
+		{event.Work{Kind: event.Commit, Text: "Round", At: now.Add(day)}, false},
+		{event.Work{Kind: event.Push, Hash: "1234567"}, false},
 	} {
 		if mayBe(told.Work, c.Hash, c.Subject, c.At) != told.want {
 			t.Errorf("%+v", told)
 		}
 	}
-	if squashes(host.Commit{Subject: "All", Body: "* \n", At: now}, digest.Work{}) {
+	if squashes(host.Commit{Subject: "All", Body: "* \n", At: now}, event.Work{}) {
 		t.Error("a squash names a commit that has no subject")
 	}
 }

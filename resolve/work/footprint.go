@@ -5,20 +5,20 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
 // Work is what a session and its subagents did to files and repositories.
 type Work struct {
-	Since    time.Time     // when the session began
-	Done     []digest.Work // oldest first
-	Edits    []digest.Edit // newest first
-	Branches []string      // those that it made, committed on or rewrote
-	RanIn    []string      // folders in which a command of its did more than look
+	Since    time.Time    // when the session began
+	Done     []event.Work // oldest first
+	Edits    []event.Edit // newest first
+	Branches []string     // those that it made, committed on or rewrote
+	RanIn    []string     // folders in which a command of its did more than look
 	// Trials are commits in temporary folders that are gone. One matters only if a branch still holds it.
-	Trials   []digest.Work
-	Discards []digest.Discard
+	Trials   []event.Work
+	Discards []event.Discard
 }
 
 // A Footprint is a session's work, placed in its checkouts.
@@ -30,12 +30,12 @@ type Footprint struct {
 	host *host.Host
 	// checkouts are those on disk that must hold its work: its own linked worktree, and each in which a call of its did more than look.
 	checkouts       []host.Checkout
-	commits, pushes []digest.Work
+	commits, pushes []event.Work
 }
 
 // An Edit is a change to a file, and where that lies.
 type Edit struct {
-	*digest.Edit
+	*event.Edit
 	In   *host.Checkout // zero if the file is in no known checkout
 	Name string         // relative to that, or else the whole path
 }
@@ -58,11 +58,11 @@ func Place(h *host.Host, own host.Checkout, work Work) *Footprint {
 		}
 		f.Placed[i] = Edit{e, sites[e.Path].in, sites[e.Path].name}
 	}
-	f.checkouts, f.commits, f.pushes = f.findCheckouts(), f.doneOf(digest.Commit), f.doneOf(digest.Push)
+	f.checkouts, f.commits, f.pushes = f.findCheckouts(), f.doneOf(event.Commit), f.doneOf(event.Push)
 	return f
 }
 
-func (f *Footprint) siteOf(e *digest.Edit, removed []host.Checkout) site {
+func (f *Footprint) siteOf(e *event.Edit, removed []host.Checkout) site {
 	file := f.host.RealEntry(e.Path) // a command may have made or removed a link
 	if !e.ByShell {
 		file = f.host.RealPath(file) // an edit tool writes through one
@@ -82,7 +82,7 @@ func (f *Footprint) siteOf(e *digest.Edit, removed []host.Checkout) site {
 // committedIn lists the checkouts in which the session committed or pushed, whether or not they still exist.
 func (f *Footprint) committedIn() (list []host.Checkout) {
 	for _, w := range f.Done {
-		if w.Kind != digest.Commit && w.Kind != digest.Push {
+		if w.Kind != event.Commit && w.Kind != event.Push {
 			continue
 		}
 		if c := f.host.Locate(w.Dir, ""); !slices.Contains(list, c) {
@@ -132,8 +132,8 @@ func (f *Footprint) editsIn(c host.Checkout) (edits []Edit) {
 	return edits
 }
 
-func (f *Footprint) doneOf(kind digest.WorkKind) []digest.Work {
-	return slices.DeleteFunc(slices.Clone(f.Done), func(w digest.Work) bool { return w.Kind != kind })
+func (f *Footprint) doneOf(kind event.WorkKind) []event.Work {
+	return slices.DeleteFunc(slices.Clone(f.Done), func(w event.Work) bool { return w.Kind != kind })
 }
 
 // editsBy lists the edits of some sessions in a checkout, by the key of each file.

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"sweep/digest"
+	"sweep/digest/event"
 )
 
 func TestASessionThatRemovedItsWorktree(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	for discard, want := range map[digest.Discard]bool{
-		{Kind: digest.RemovedWorktree, What: w.path("wt")}: true, {Kind: digest.RemovedWorktree, What: w.path("other")}: false,
-		{Kind: digest.DeletedBranch, What: w.path("wt")}: false,
+	for discard, want := range map[event.Discard]bool{
+		{Kind: event.RemovedWorktree, What: w.path("wt")}: true, {Kind: event.RemovedWorktree, What: w.path("other")}: false,
+		{Kind: event.DeletedBranch, What: w.path("wt")}: false,
 	} {
 		w.sessions = nil
 		w.session("wt").discarded(discard)
@@ -73,7 +73,7 @@ func TestThePathsWhoseHistoryIsRead(t *testing.T) {
 		w.sessions = nil
 		s := w.session("api")
 		for name := range strings.FieldsSeq(edited) {
-			s.work.Edits = append(s.work.Edits, digest.Edit{Path: w.path(name), Pattern: strings.Contains(name, "*")})
+			s.work.Edits = append(s.work.Edits, event.Edit{Path: w.path(name), Pattern: strings.Contains(name, "*")})
 		}
 		reading, footprints := w.read()
 		if got := fmt.Sprint(reading.repositoryOf(footprints[0].Own).editedPaths(footprints)); got != want {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -85,7 +85,7 @@ func (r *repository) wasSent(hash string, by []*Footprint) bool {
 }
 
 // sentBy returns the commits that a push is known to have sent. For a new branch, git does not print which.
-func (r *repository) sentBy(push digest.Work, before []digest.Work) (hashes []string) {
+func (r *repository) sentBy(push event.Work, before []event.Work) (hashes []string) {
 	if push.Hash != "" {
 		return r.hashOf(push)
 	}
@@ -93,10 +93,10 @@ func (r *repository) sentBy(push digest.Work, before []digest.Work) (hashes []st
 	if source == "HEAD" {
 		source = push.Text
 	}
-	var last digest.Work
+	var last event.Work
 	for _, w := range before {
 		isOnSource := w.Branch == source || w.Branch == "" || push.Branch == "HEAD"
-		if w.Kind == digest.Commit && w.Dir == push.Dir && isOnSource {
+		if w.Kind == event.Commit && w.Dir == push.Dir && isOnSource {
 			last = w
 		}
 	}
@@ -111,7 +111,7 @@ func (r *repository) sentBy(push digest.Work, before []digest.Work) (hashes []st
 }
 
 // hashOf returns the whole hash of a commit that a transcript shows, or none if git does not have it.
-func (r *repository) hashOf(w digest.Work) []string {
+func (r *repository) hashOf(w event.Work) []string {
 	if c := r.commitOf(w); c != nil {
 		return []string{c.Hash}
 	}
@@ -119,7 +119,7 @@ func (r *repository) hashOf(w digest.Work) []string {
 }
 
 // isFetched reports whether a fetch refspec covers the ref that a push moved. Then git's own record speaks for it.
-func (r *repository) isFetched(push digest.Work) bool {
+func (r *repository) isFetched(push event.Work) bool {
 	if r.settings == nil {
 		r.settings = ask(r, r.git.RemoteSettings)
 	}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -225,7 +225,7 @@ func (r *repository) find(hash string) *host.Commit {
 }
 
 // commitOf returns the commit whose hash a transcript shows, or nil if it is not this repository's.
-func (r *repository) commitOf(w digest.Work) *host.Commit {
+func (r *repository) commitOf(w event.Work) *host.Commit {
 	if w.Hash == "" || !r.mayHave(w) {
 		return nil
 	}
@@ -233,7 +233,7 @@ func (r *repository) commitOf(w digest.Work) *host.Commit {
 }
 
 // mayHave reports whether work was done in this repository, or in a folder that no longer tells.
-func (r *repository) mayHave(w digest.Work) bool {
+func (r *repository) mayHave(w event.Work) bool {
 	made := r.reading.repositoryOf(r.reading.host.Locate(w.Dir, ""))
 	return made == nil || made == r
 }

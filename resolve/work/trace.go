@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -208,7 +208,7 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 
 // traceTaker is traceCommit for a commit that the transcript need not show.
 func (a *auditor) traceTaker(p *place, c *host.Commit) []Piece {
-	return a.follow(located{digest.Work{At: c.At, Dir: p.Worktree}, p.repo, c.Hash}, Piece{At: c.At, IsCommit: true, Subject: c.Subject})
+	return a.follow(located{event.Work{At: c.At, Dir: p.Worktree}, p.repo, c.Hash}, Piece{At: c.At, IsCommit: true, Subject: c.Subject})
 }
 
 // takersIn lists, by the key of each file and oldest first, the commits that may have taken up a session's edits in a checkout.

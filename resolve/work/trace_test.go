@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -77,7 +77,7 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 			w.session("wt").ship().then(merge(`-m \"Merge branch 'topic'\"`)).work.Done[0].Branch = ""
 		}},
 		{"when git cannot read its history", "A on topic; unknown", func(w *world) {
-			w.session("wt").then("echo x >a; commit A").did(digest.Work{Kind: digest.Commit,
+			w.session("wt").then("echo x >a; commit A").did(event.Work{Kind: event.Commit,
 				Text: "A", Branch: "topic"}).then("echo x >../api/.git/packed-refs")
 		}},
 		{"squashed, and its branch deleted beside one that still has it", "Work on topic landed@3 #7 Squashed", func(w *world) {
@@ -89,10 +89,10 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		}},
 		{"dropped", "", func(w *world) { w.session("wt").edit("a").run("commit A").then("git reset -q --hard main") }},
 		{"with no subject shown", "A on topic", func(w *world) {
-			w.session("wt").then("echo x >a; commit A").did(digest.Work{Kind: digest.Commit})
+			w.session("wt").then("echo x >a; commit A").did(event.Work{Kind: event.Commit})
 		}},
 		{"in no known repository", "Lost on main*",
-			func(w *world) { w.session("wt").did(digest.Work{Kind: digest.Commit, Text: "Lost", Branch: "main"}) }},
+			func(w *world) { w.session("wt").did(event.Work{Kind: event.Commit, Text: "Lost", Branch: "main"}) }},
 		{"with a remote that was never fetched", "A on main*", func(w *world) {
 			w.session("api").edit("a").run("commit A").then("git update-ref -d refs/remotes/origin/main")
 		}},
@@ -116,7 +116,7 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		}},
 		{"made before the session, which only tells of it", "A on main* landed@0", func(w *world) {
 			hash := strings.TrimSpace(w.sh("api", "echo x >a; commit A >/dev/null; git push -q; git rev-parse HEAD"))
-			w.session("api").did(digest.Work{Kind: digest.Commit, Hash: hash, Text: "A", Branch: "main"})
+			w.session("api").did(event.Work{Kind: event.Commit, Hash: hash, Text: "A", Branch: "main"})
 		}},
 		{"with no branch shown, in a worktree that was removed", "A on topic", func(w *world) {
 			w.session("wt").edit("a").run("commit A").then("git worktree remove .").work.Done[0].Branch = ""

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/host"
 )
 
@@ -101,7 +101,7 @@ func (w *world) session(cwd string) *session {
 // edit writes a file with an edit tool.
 func (s *session) edit(name string) *session {
 	s.sh(s.cwd, "mkdir -p $(dirname "+name+"); echo "+s.clock.Format(time.RFC3339)+" >>"+name)
-	s.work.Edits = append([]digest.Edit{{Path: s.path(s.cwd + "/" + name), At: s.clock}}, s.work.Edits...)
+	s.work.Edits = append([]event.Edit{{Path: s.path(s.cwd + "/" + name), At: s.clock}}, s.work.Edits...)
 	return s
 }
 
@@ -117,21 +117,21 @@ func (s *session) run(script string) *session {
 	s.work.RanIn = append(s.work.RanIn, dir)
 	for _, m := range commitLine.FindAllStringSubmatch(out, -1) {
 		s.work.Branches = append(s.work.Branches, m[1])
-		s.did(digest.Work{Kind: digest.Commit, Branch: m[1], Hash: m[2], Text: m[3]})
+		s.did(event.Work{Kind: event.Commit, Branch: m[1], Hash: m[2], Text: m[3]})
 	}
 	for _, m := range pushLine.FindAllStringSubmatch(out, -1) {
-		s.did(digest.Work{Kind: digest.Push, Moved: true, Hash: m[1], Branch: m[2], Text: m[3]})
+		s.did(event.Work{Kind: event.Push, Moved: true, Hash: m[1], Branch: m[2], Text: m[3]})
 	}
 	return s
 }
 
-func (s *session) did(w digest.Work) *session {
+func (s *session) did(w event.Work) *session {
 	w.At, w.Dir = s.clock, s.path(s.cwd)
 	s.work.Done = append(s.work.Done, w)
 	return s
 }
 
-func (s *session) discarded(d digest.Discard) *session {
+func (s *session) discarded(d event.Discard) *session {
 	d.At = s.clock
 	s.work.Discards = append(s.work.Discards, d)
 	return s

@@ -7,31 +7,33 @@ import (
 	"time"
 
 	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
+	"sweep/resolve/work"
 )
 
 // A Branch is a worktree or a local branch, and what became of its work.
 type Branch struct {
-	Repo         string               `json:"repo"`
-	Branch       string               `json:"branch,omitempty"` // absent when detached
-	Worktree     string               `json:"worktree,omitempty"`
-	Host         string               `json:"host,omitempty"`
-	Status       resolve.BranchStatus `json:"status"`
-	Uncommitted  *int                 `json:"uncommitted,omitempty"` // the counts are nil when the status is unknown
-	Unpushed     *int                 `json:"unpushed,omitempty"`
-	Commits      *int                 `json:"commits,omitempty"` // since it left the default branch
-	Files        []string             `json:"files,omitempty"`
-	LastCommit   LastCommit           `json:"last_commit,omitzero"`
-	PR           PR                   `json:"pr,omitzero"`
-	Sessions     []string             `json:"sessions,omitempty"`     // newest first; they need not have rows
-	Label        string               `json:"label,omitempty"`        // of the first of those that is live, or else of the newest
-	LastActivity time.Time            `json:"last_activity,omitzero"` // of that one
-	Plan         string               `json:"plan,omitempty"`
-	Next         Next                 `json:"next"`
-	NextWhy      string               `json:"next_why,omitempty"`
-	Resume       string               `json:"resume,omitempty"`
-	Remove       string               `json:"remove,omitempty"`  // the command that removes its worktree
-	Deletes      []string             `json:"deletes,omitempty"` // the paths outside git that the command deletes
+	Repo         string      `json:"repo"`
+	Branch       string      `json:"branch,omitempty"` // absent when detached
+	Worktree     string      `json:"worktree,omitempty"`
+	Host         string      `json:"host,omitempty"`
+	Status       work.Status `json:"status"`
+	Uncommitted  *int        `json:"uncommitted,omitempty"` // the counts are nil when the status is unknown
+	Unpushed     *int        `json:"unpushed,omitempty"`
+	Commits      *int        `json:"commits,omitempty"` // since it left the default branch
+	Files        []string    `json:"files,omitempty"`
+	LastCommit   LastCommit  `json:"last_commit,omitzero"`
+	PR           PR          `json:"pr,omitzero"`
+	Sessions     []string    `json:"sessions,omitempty"`     // newest first; they need not have rows
+	Label        string      `json:"label,omitempty"`        // of the first of those that is live, or else of the newest
+	LastActivity time.Time   `json:"last_activity,omitzero"` // of that one
+	Plan         string      `json:"plan,omitempty"`
+	Next         Next        `json:"next"`
+	NextWhy      string      `json:"next_why,omitempty"`
+	Resume       string      `json:"resume,omitempty"`
+	Remove       string      `json:"remove,omitempty"`  // the command that removes its worktree
+	Deletes      []string    `json:"deletes,omitempty"` // the paths outside git that the command deletes
 }
 
 // LastCommit is the tip of a branch.
@@ -45,12 +47,12 @@ const mostFiles = 200
 
 // A Holding is a branch, and the sessions that worked on it, newest first.
 type Holding struct {
-	resolve.Branch
+	work.Branch
 	Owners []*Case
 }
 
 // Hold finds a branch's owners among the sessions.
-func Hold(b resolve.Branch, cases []*Case) Holding {
+func Hold(b work.Branch, cases []*Case) Holding {
 	owners := slices.DeleteFunc(slices.Clone(cases), func(it *Case) bool { return !it.owns(b) })
 	slices.SortStableFunc(owners, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
 	return Holding{b, owners}
@@ -58,22 +60,22 @@ func Hold(b resolve.Branch, cases []*Case) Holding {
 
 // owns reports whether a session worked on a branch. Many pass through a main checkout, so there
 // an ended one must have had a part in the work.
-func (it *Case) owns(b resolve.Branch) bool {
+func (it *Case) owns(b work.Branch) bool {
 	worktree := b.Worktree.Worktree
 	isLinked := worktree != b.Worktree.Repo
 	runsThere := worktree != "" && it.Checkout.Worktree == worktree
 	isOnIt := it.Checkout.Repo == b.Repository.Repo && b.Name != ""
 	switch {
-	case runsThere && isLinked, runsThere && it.Live != resolve.No:
+	case runsThere && isLinked, runsThere && it.Live != agent.No:
 		return true
 	case isOnIt && b.IsDefault && slices.Contains(it.Branches, b.Name):
 		return b.Unpushed > 0 && it.WasActiveAt(b.LastCommit)
 	case isOnIt && slices.Contains(it.Branches, b.Name):
 		return true
-	case isOnIt && !b.IsDefault && it.Live == resolve.No && it.Digest.Branch == b.Name:
+	case isOnIt && !b.IsDefault && it.Live == agent.No && it.Digest.Branch == b.Name:
 		return true
 	}
-	return worktree != "" && slices.ContainsFunc(it.Edits, func(e resolve.PlacedEdit) bool {
+	return worktree != "" && slices.ContainsFunc(it.Edits, func(e work.Edit) bool {
 		if e.In.Worktree != worktree {
 			return false
 		}
@@ -108,7 +110,7 @@ func (h Holding) Row() Branch {
 		Repo: h.Repository.Name(), Branch: h.Name, Worktree: h.Worktree.Worktree, Status: h.Status,
 		Files: slices.Clone(h.Files[:min(len(h.Files), mostFiles)]), LastCommit: LastCommit{h.LastSubject, h.LastCommit}, PR: h.pr(),
 	}
-	if h.Status != resolve.BranchUnknown {
+	if h.Status != work.Unknown {
 		row.Uncommitted, row.Unpushed, row.Commits = new(len(h.Dirty)), new(h.Unpushed), new(h.Commits)
 	}
 	for _, it := range h.Owners {
@@ -140,23 +142,23 @@ func (h Holding) plan() string {
 	return ""
 }
 
-func (it *Case) mayBeLive() bool { return it.Live != resolve.No }
+func (it *Case) mayBeLive() bool { return it.Live != agent.No }
 
 // next says what the user should do, and why. The reason quotes no conversation.
 func (h Holding) next() (Next, string) {
 	doubt := suffix("; whether it was merged is unknown: ", h.Doubt)
 	switch {
-	case h.Status == resolve.BranchUnknown:
+	case h.Status == work.Unknown:
 		return NextLeave, "git did not answer"
-	case h.Status == resolve.BranchMerged && h.IsHeld():
+	case h.Status == work.Merged && h.IsHeld():
 		return NextLeave, "merged, but a session is live in it"
-	case h.Status == resolve.BranchMerged && h.hasSessionToResume():
+	case h.Status == work.Merged && h.hasSessionToResume():
 		return NextLeave, "merged, but a session is to be resumed in it"
-	case h.Status == resolve.BranchMerged && h.Removal != nil:
+	case h.Status == work.Merged && h.Removal != nil:
 		return NextRemove, "merged, and nothing in it would be lost"
-	case h.Status == resolve.BranchMerged:
+	case h.Status == work.Merged:
 		return NextLeave, "merged, but " + cmp.Or(h.Kept, "it was not proven safe to remove")
-	case h.Status == resolve.BranchPushed:
+	case h.Status == work.Pushed:
 		return NextLeave, "pushed" + doubt
 	case h.IsHeld():
 		return NextLeave, h.unsaved() + ", and a session is live in it"
@@ -183,12 +185,12 @@ func (h Holding) pr() PR {
 		for _, w := range slices.Backward(it.Done) {
 			mayBeFromIt := w.Branch == "" && isOnIt
 			isFromIt := w.Branch == h.Name || mayBeFromIt
-			if w.Kind == digest.PROpened && isFromIt {
+			if w.Kind == event.PROpened && isFromIt {
 				return prOf(w)
 			}
 		}
 		if isOnIt && it.Digest.LinkedPR != "" {
-			return prOf(digest.Work{Text: it.Digest.LinkedPR})
+			return prOf(event.Work{Text: it.Digest.LinkedPR})
 		}
 	}
 	return PR{}

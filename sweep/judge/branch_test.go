@@ -3,16 +3,17 @@ package judge
 import (
 	"testing"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 )
 
 var (
-	mainCheckout = resolve.Checkout{Repo: "/api", Worktree: "/api"}
-	worktree     = resolve.Checkout{Repo: "/api", Worktree: "/wt"}
+	mainCheckout = host.Checkout{Repo: "/api", Worktree: "/api"}
+	worktree     = host.Checkout{Repo: "/api", Worktree: "/wt"}
 )
 
-func in(c resolve.Checkout) change { return func(it *Case) { it.Checkout = c } }
+func in(c host.Checkout) change { return func(it *Case) { it.Checkout = c } }
 
 func committedOn(branch string) change {
 	return func(it *Case) { it.Branches = append(it.Branches, branch) }
@@ -21,14 +22,14 @@ func committedOn(branch string) change {
 func recordedOn(branch string) change { return func(it *Case) { it.Digest.Branch = branch } }
 
 func TestWhoOwnsABranch(t *testing.T) {
-	linked := resolve.Branch{Repository: mainCheckout, Worktree: worktree, Name: "topic"}
-	bare := resolve.Branch{Repository: mainCheckout, Name: "topic"}
-	main := resolve.Branch{Repository: mainCheckout, Worktree: mainCheckout, Name: "main",
+	linked := work.Branch{Repository: mainCheckout, Worktree: worktree, Name: "topic"}
+	bare := work.Branch{Repository: mainCheckout, Name: "topic"}
+	main := work.Branch{Repository: mainCheckout, Worktree: mainCheckout, Name: "main",
 		IsDefault: true, Dirty: []string{"a.go"}, Unpushed: 1, LastCommit: ago(9)}
 	pushedMain := main
 	pushedMain.Unpushed = 0
 	for name, c := range map[string]struct {
-		branch  resolve.Branch
+		branch  work.Branch
 		changes []change
 		want    bool
 	}{
@@ -58,23 +59,23 @@ func TestWhoOwnsABranch(t *testing.T) {
 func TestTheNextStepOfABranch(t *testing.T) {
 	live, ended := []*Case{caseOf()}, []*Case{caseOf(dead)}
 	for want, h := range map[string]Holding{
-		"save: 1 uncommitted file, 2 unpushed commits": {resolve.Branch{Status: resolve.BranchUncommitted,
+		"save: 1 uncommitted file, 2 unpushed commits": {work.Branch{Status: work.Uncommitted,
 			Dirty: []string{"a"}, Unpushed: 2}, ended},
-		"save: 1 unpushed commit; whether it was merged is unknown: large": {resolve.Branch{Status: resolve.BranchUnpushed,
+		"save: 1 unpushed commit; whether it was merged is unknown: large": {work.Branch{Status: work.Unpushed,
 			Unpushed: 1, Doubt: "large"}, nil},
-		"leave: 1 uncommitted file, and a session is live in it": {resolve.Branch{Status: resolve.BranchUncommitted,
+		"leave: 1 uncommitted file, and a session is live in it": {work.Branch{Status: work.Uncommitted,
 			Dirty: []string{"a"}}, live},
-		"leave: pushed":                                   {resolve.Branch{Status: resolve.BranchPushed}, live},
-		"leave: git did not answer":                       {resolve.Branch{Status: resolve.BranchUnknown, Removal: &resolve.Removal{}}, nil},
-		"remove: merged, and nothing in it would be lost": {resolve.Branch{Status: resolve.BranchMerged, Removal: &resolve.Removal{}}, ended},
-		"leave: merged, but a session is live in it":      {resolve.Branch{Status: resolve.BranchMerged, Removal: &resolve.Removal{}}, live},
-		"leave: merged, but a session is to be resumed in it": {resolve.Branch{Status: resolve.BranchMerged, Worktree: worktree, Removal: &resolve.Removal{}},
-			[]*Case{caseOf(dead, in(worktree), func(it *Case) { it.Digest.End.Turn = digest.Open })}},
-		"leave: merged, but it is locked":                     {resolve.Branch{Status: resolve.BranchMerged, Kept: "it is locked"}, nil},
-		"leave: merged, but it was not proven safe to remove": {resolve.Branch{Status: resolve.BranchMerged}, nil},
+		"leave: pushed":                                   {work.Branch{Status: work.Pushed}, live},
+		"leave: git did not answer":                       {work.Branch{Status: work.Unknown, Removal: &work.Removal{}}, nil},
+		"remove: merged, and nothing in it would be lost": {work.Branch{Status: work.Merged, Removal: &work.Removal{}}, ended},
+		"leave: merged, but a session is live in it":      {work.Branch{Status: work.Merged, Removal: &work.Removal{}}, live},
+		"leave: merged, but a session is to be resumed in it": {work.Branch{Status: work.Merged, Worktree: worktree, Removal: &work.Removal{}},
+			[]*Case{caseOf(dead, in(worktree), func(it *Case) { it.Digest.End.Turn = event.Open })}},
+		"leave: merged, but it is locked":                     {work.Branch{Status: work.Merged, Kept: "it is locked"}, nil},
+		"leave: merged, but it was not proven safe to remove": {work.Branch{Status: work.Merged}, nil},
 	} {
 		row := h.Row()
-		if got := string(row.Next) + ": " + row.NextWhy; got != want || (row.Commits == nil) != (h.Status == resolve.BranchUnknown) {
+		if got := string(row.Next) + ": " + row.NextWhy; got != want || (row.Commits == nil) != (h.Status == work.Unknown) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -83,7 +84,7 @@ func TestTheNextStepOfABranch(t *testing.T) {
 func TestThePROfABranch(t *testing.T) {
 	opened := func(text, branch string) change {
 		return func(it *Case) {
-			it.Done = append(it.Done, digest.Work{Kind: digest.PROpened, Text: text, Branch: branch})
+			it.Done = append(it.Done, event.Work{Kind: event.PROpened, Text: text, Branch: branch})
 		}
 	}
 	linked := func(it *Case) { it.Digest.LinkedPR = "PR #3" }
@@ -91,11 +92,11 @@ func TestThePROfABranch(t *testing.T) {
 		changes []change
 		want    int
 	}{
-		{when(opened("PR #1", "topic"), opened("PR #2", "other"), did(digest.Issue, "#4", 1)), 1}, {when(opened("PR #1", "")), 0}, {when(linked), 0},
-		{when(opened("PR #1", ""), opened("PR #2", "other"), recordedOn("topic"), did(digest.Issue, "#4", 1)), 1},
+		{when(opened("PR #1", "topic"), opened("PR #2", "other"), did(event.Issue, "#4", 1)), 1}, {when(opened("PR #1", "")), 0}, {when(linked), 0},
+		{when(opened("PR #1", ""), opened("PR #2", "other"), recordedOn("topic"), did(event.Issue, "#4", 1)), 1},
 		{when(linked, recordedOn("topic")), 3},
 	} {
-		if got := (Holding{resolve.Branch{Name: "topic"}, []*Case{caseOf(c.changes...)}}).Row().PR.Number; got != c.want {
+		if got := (Holding{work.Branch{Name: "topic"}, []*Case{caseOf(c.changes...)}}).Row().PR.Number; got != c.want {
 			t.Errorf("case %d: got %d", i, got)
 		}
 	}

@@ -4,40 +4,42 @@ import (
 	"cmp"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 )
 
 // A Case is one session and all that the phases learn about it.
 type Case struct {
-	*resolve.Session
-	Digest   digest.Digest
+	*agent.Session
+	Digest   event.Digest
 	Unread   string // why there is no digest
 	Children []*Case
 	// Forgotten is set for an ended session that the user is not known to have moved on from.
 	Forgotten bool
 	Place
-	Audit       resolve.Audit
-	Pieces      []resolve.Piece // only with a span
-	Uninspected string          // why a part of the inspection is missing
+	Audit       work.Audit
+	Pieces      []work.Piece // only with a span
+	Uninspected string       // why a part of the inspection is missing
 }
 
 // A Place is what the machine says about a session's surroundings.
 type Place struct {
-	Checkout  resolve.Checkout
-	Linked    bool                 // the checkout is a linked worktree
-	RemovedIt bool                 // the checkout is gone, for the session removed it
-	Git       *resolve.Inspection  // nil unless git answered
-	Edits     []resolve.PlacedEdit // its own and its children's, newest first
-	Done      []digest.Work        // likewise, oldest first
-	Branches  []string             // those that they made, committed on, rewrote or pushed
-	RepoOf    map[string]string    // the repository of each folder in which it used a code host
-	Plan      string               // its path, within the checkout if it lies there
-	Seat      resolve.Seat
+	Checkout  host.Checkout
+	Linked    bool              // the checkout is a linked worktree
+	RemovedIt bool              // the checkout is gone, for the session removed it
+	Git       *host.Inspection  // nil unless git answered
+	Edits     []work.Edit       // its own and its children's, newest first
+	Done      []event.Work      // likewise, oldest first
+	Branches  []string          // those that they made, committed on, rewrote or pushed
+	RepoOf    map[string]string // the repository of each folder in which it used a code host
+	Plan      string            // its path, within the checkout if it lies there
+	Seat      agent.Seat
 }
 
 // NewCase starts the case of a session and its children.
-func NewCase(s *resolve.Session) *Case {
+func NewCase(s *agent.Session) *Case {
 	it := &Case{Session: s, Unread: s.Missing}
 	for _, child := range s.Children {
 		it.Children = append(it.Children, NewCase(child))
@@ -62,7 +64,7 @@ func (it *Case) Folder() string { return cmp.Or(it.Dir, it.Digest.Dir) }
 // run, until a second request or a question shows a person. An ended one must not be dropped on that doubt.
 func (it *Case) kind() string {
 	d := it.Digest
-	if d.Hosted && it.Live == resolve.Yes && d.Latest.Text == "" && d.End.Closing.Kind == "" && d.End.Prompt.Kind == "" {
+	if d.Hosted && it.Live == agent.Yes && d.Latest.Text == "" && d.End.Closing.Kind == "" && d.End.Prompt.Kind == "" {
 		return cmp.Or(it.Kind, "headless")
 	}
 	return cmp.Or(it.Kind, d.Kind)

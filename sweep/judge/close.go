@@ -5,8 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
+	"sweep/resolve/work"
 )
 
 // A proof is one of the things that "close" needs. The zero value does not hold,
@@ -33,21 +34,21 @@ func (j Judge) proofs(it *Case) [4]proof {
 
 // AuditScope says how much git must be asked about a session's work, and false if nothing. Of an
 // ended session its loose ends matter. For an idle one, git's word is the last proof that is sought.
-func (j Judge) AuditScope(it *Case) (resolve.AuditScope, bool) {
+func (j Judge) AuditScope(it *Case) (work.Scope, bool) {
 	if it.Forgotten {
-		return resolve.AuditLooseEnds, len(it.Edits)+len(it.Done) > 0
+		return work.LooseEnds, len(it.Edits)+len(it.Done) > 0
 	}
 	state, _ := j.state(it)
 	onlyGitIsLeft := state == StateIdle && it.wasUnderstood().holds() && j.isAtRest(it).holds() && it.wasDelivered().holds()
 	if it.blank() {
-		return resolve.AuditUntyped, onlyGitIsLeft && it.Linked
+		return work.Untyped, onlyGitIsLeft && it.Linked
 	}
-	return resolve.AuditToClose, onlyGitIsLeft
+	return work.ToClose, onlyGitIsLeft
 }
 
 func (it *Case) wasUnderstood() (p proof) {
 	p.need(it.Uncertain == "", "its identity is a guess")
-	p.need(it.Live == resolve.Yes, "its process could not be seen")
+	p.need(it.Live == agent.Yes, "its process could not be seen")
 	p.need(len(it.Problems()) == 0 && it.incompleteBefore().IsZero(), "not all of it could be read")
 	return p
 }
@@ -56,7 +57,7 @@ func (it *Case) wasUnderstood() (p proof) {
 func (j Judge) isAtRest(it *Case) (p proof) {
 	for _, job := range it.Digest.End.Jobs {
 		// A scheduled job comes back when its session is resumed. The others die with their process.
-		isGone := job.Kind != digest.CronJob && it.Predates(job.Since)
+		isGone := job.Kind != event.CronJob && it.Predates(job.Since)
 		hasExpired := !job.Until.IsZero() && job.Until.Before(j.Now)
 		switch {
 		case !job.Origin.From.IsZero():
@@ -70,7 +71,7 @@ func (j Judge) isAtRest(it *Case) (p proof) {
 	for _, child := range it.Children {
 		p.need(child.Hint.Job == "", child.Hint.Job+" still runs")
 	}
-	p.need(it.Hint.Status != resolve.Shell, "a background shell still runs")
+	p.need(it.Hint.Status != agent.Shell, "a background shell still runs")
 	p.need(it.Hint.Job == "", it.Hint.Job+" still runs")
 	slices.Reverse(p.missing) // what was seen running comes first
 	return p
@@ -83,20 +84,20 @@ func (it *Case) wasDelivered() (p proof) {
 		return p
 	}
 	p.need(end.Remaining == "", "it says that something is left")
-	p.need(end.Turn == digest.Over, "its last turn was interrupted")
+	p.need(end.Turn == event.Over, "its last turn was interrupted")
 	p.need(!end.CutOff, "its last reply was cut off at the output limit")
 	failed := it.leftFailed()
 	p.need(failed == "", failure(failed))
 	p.need(!end.Delivery.Refused, "a step of its last request was refused")
 
 	published, edited := it.lastChanges()
-	reachedRemote := func(e resolve.PlacedEdit) bool { return it.Audit.Files[e.Path] == resolve.OnRemote }
-	isUnkept := func(e resolve.PlacedEdit) bool { return it.Audit.Files[e.Path] == resolve.Unkept }
+	reachedRemote := func(e work.Edit) bool { return it.Audit.Files[e.Path] == work.OnRemote }
+	isUnkept := func(e work.Edit) bool { return it.Audit.Files[e.Path] == work.Unkept }
 	switch {
 	case end.Delivery.Thanked:
 	case !published && len(edited) == 0:
 		p.need(false, "its last result is only in the conversation")
-	case slices.ContainsFunc(edited, func(e resolve.PlacedEdit) bool { return isUnkept(e) && e.In.Repo == "" }):
+	case slices.ContainsFunc(edited, func(e work.Edit) bool { return isUnkept(e) && e.In.Repo == "" }):
 		p.need(false, "it last wrote a file outside every repository")
 	case it.Audit.Proven():
 		p.need(published || slices.ContainsFunc(edited, reachedRemote), "no change from its last request is in a commit")
@@ -111,7 +112,7 @@ func (it *Case) leftFailed() string {
 	for _, member := range family {
 		for _, failed := range member.Digest.End.Delivery.Failures {
 			clears := func(other *Case) bool {
-				return other != member && slices.ContainsFunc(other.Digest.End.Delivery.Passes, func(passed digest.Trial) bool {
+				return other != member && slices.ContainsFunc(other.Digest.End.Delivery.Passes, func(passed event.Trial) bool {
 					return passed.Aim == failed.Aim && passed.At.After(failed.At)
 				})
 			}
@@ -126,7 +127,7 @@ func (it *Case) leftFailed() string {
 }
 
 // lastChanges returns what a session and its children did for the last request.
-func (it *Case) lastChanges() (published bool, edited []resolve.PlacedEdit) {
+func (it *Case) lastChanges() (published bool, edited []work.Edit) {
 	delivery := it.Digest.End.Delivery
 	paths := map[string]bool{}
 	for _, path := range delivery.Edited {
@@ -138,8 +139,8 @@ func (it *Case) lastChanges() (published bool, edited []resolve.PlacedEdit) {
 			edited = append(edited, e)
 		}
 	}
-	published = delivery.Published || slices.ContainsFunc(it.Done, func(w digest.Work) bool {
-		return w.Kind != digest.Task && w.Kind != digest.Doc && isLater(w.At)
+	published = delivery.Published || slices.ContainsFunc(it.Done, func(w event.Work) bool {
+		return w.Kind != event.Task && w.Kind != event.Doc && isLater(w.At)
 	})
 	return published, edited
 }
@@ -164,9 +165,9 @@ func (it *Case) isHeldByGit() (p proof) {
 
 // proven says what the proofs showed of a session that is safe to close, and no more.
 func (it *Case) proven() string {
-	inGit, outside := slices.ContainsFunc(it.Done, func(w digest.Work) bool { return w.Kind == digest.Commit || w.Kind == digest.Push }), 0
+	inGit, outside := slices.ContainsFunc(it.Done, func(w event.Work) bool { return w.Kind == event.Commit || w.Kind == event.Push }), 0
 	for _, fate := range it.Audit.Files {
-		if fate == resolve.Unkept {
+		if fate == work.Unkept {
 			outside++
 		} else {
 			inGit = true

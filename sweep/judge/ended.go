@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 )
 
 // Recent is how long an ended session is of interest.
@@ -13,13 +13,13 @@ const Recent = 24 * time.Hour
 
 // Died reports whether a session ended mid-turn, with a prompt open, or with a loose end that the user has not moved on from.
 func (it *Case) Died() bool {
-	if it.Live != resolve.No || it.Hint.Status == resolve.Stopped {
+	if it.Live != agent.No || it.Hint.Status == agent.Stopped {
 		return false
 	}
 	end := it.Digest.End
-	hasLooseEnd := end.Closing.Kind == digest.Asked || end.Prompt.Kind != "" || it.Audit.Loose != ""
+	hasLooseEnd := end.Closing.Kind == event.Asked || end.Prompt.Kind != "" || it.Audit.Loose != ""
 	wasAbandoned := it.Forgotten && hasLooseEnd
-	return end.Turn == digest.Open || wasAbandoned
+	return end.Turn == event.Open || wasAbandoned
 }
 
 // MayHaveDied reports whether a peek leaves it possible that an ended session has work unfinished.
@@ -27,7 +27,7 @@ func (it *Case) MayHaveDied() bool {
 	if isTeammate := it.Digest.Parent != ""; isTeammate {
 		return false
 	}
-	return it.Forgotten || it.Digest.End.Turn == digest.Open || it.Digest.End.Turn == digest.NoTurn
+	return it.Forgotten || it.Digest.End.Turn == event.Open || it.Digest.End.Turn == event.NoTurn
 }
 
 // MarkForgotten marks the interactive sessions that ended recently, by a crash or with no
@@ -40,7 +40,7 @@ func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
 	for _, it := range cases {
 		isInSpan := !j.Since.IsZero() && !it.LastActivity().Before(j.Since)
 		isRecent := isInSpan || j.Now.Sub(it.LastActivity()) <= Recent
-		if it.Live == resolve.No && isInteractive(it) && isRecent {
+		if it.Live == agent.No && isInteractive(it) && isRecent {
 			ended = append(ended, it)
 		}
 	}
@@ -53,7 +53,7 @@ func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
 		if it.blank() {
 			begun = cmp.Or(begun, it.Started)
 		}
-		mayBeScript := it.Digest.Hosted && it.Live == resolve.No && it.LastActivity().Sub(begun) < time.Minute
+		mayBeScript := it.Digest.Hosted && it.Live == agent.No && it.LastActivity().Sub(begun) < time.Minute
 		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && !mayBeScript && worktree != "" && begun.After(lastBegun[worktree]) {
 			lastBegun[worktree] = begun
 		}
@@ -75,15 +75,15 @@ func death(it *Case, quiet time.Duration) string {
 	switch {
 	case end.Prompt.Kind != "":
 		return how + "with a prompt open" + suffix(": ", promptText(end.Prompt))
-	case end.Turn == digest.Open && it.Hint.Wait.Kind != "":
+	case end.Turn == event.Open && it.Hint.Wait.Kind != "":
 		return how + "with a prompt open" + suffix(": ", promptText(end.Likely))
 	case len(end.Pending) > 0 && end.Pending[0].Started:
 		return how + "during " + pendingCall(it)
 	case len(end.Pending) > 0:
 		return how + "at a call that may not have started: " + pendingCall(it)
-	case end.Turn == digest.Open:
+	case end.Turn == event.Open:
 		return how + "mid-turn"
-	case end.Closing.Kind == digest.Asked:
+	case end.Closing.Kind == event.Asked:
 		return how + "with a question unanswered: " + promptText(end.Closing)
 	}
 	return how + "and left " + it.Audit.Loose

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 )
 
 // A Judge holds the time and the limits by which sessions are judged.
@@ -67,7 +67,7 @@ func (it *Case) ask() string {
 	if !it.DerivedName {
 		about = cmp.Or(about, it.Name)
 	}
-	if i := slices.IndexFunc(it.Done, func(w digest.Work) bool { return w.Kind == digest.Commit }); i >= 0 && !strings.Contains(about, " ") {
+	if i := slices.IndexFunc(it.Done, func(w event.Work) bool { return w.Kind == event.Commit }); i >= 0 && !strings.Contains(about, " ") {
 		about = cmp.Or(it.Done[i].Text, about)
 	}
 	if !first.Pointer || !strings.Contains(about, " ") || strings.HasPrefix(first.Text, about) {
@@ -101,7 +101,7 @@ func (it *Case) editedSince(since time.Time) []string {
 func (it *Case) where() Where {
 	w := Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Seat.Pane, PaneServer: it.Seat.Server}
 	w.PID, w.TTY, w.App = it.Seat.PID, it.Seat.TTY, it.Seat.App
-	if w.App+w.TTY == "" && it.Live != resolve.No {
+	if w.App+w.TTY == "" && it.Live != agent.No {
 		w.App = it.Digest.App
 	}
 	if it.Git != nil {

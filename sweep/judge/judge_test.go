@@ -4,8 +4,10 @@ import (
 	"testing"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 )
 
 var (
@@ -20,9 +22,9 @@ type change func(*Case)
 
 // caseOf returns a session for which every proof holds, after these changes.
 func caseOf(changes ...change) *Case {
-	it := NewCase(&resolve.Session{ID: "s", Live: resolve.Yes, Started: ago(6000)})
+	it := NewCase(&agent.Session{ID: "s", Live: agent.Yes, Started: ago(6000)})
 	it.Digest.LastActivity = ago(5)
-	it.Digest.End.Turn, it.Digest.End.Gist, it.Digest.End.Delivery.Published = digest.Over, "Rounded.", true
+	it.Digest.End.Turn, it.Digest.End.Gist, it.Digest.End.Delivery.Published = event.Over, "Rounded.", true
 	it.Audit.Complete = true
 	for _, change := range changes {
 		change(it)
@@ -49,9 +51,9 @@ func (cases table) check(t *testing.T, aspect func(Session) string) {
 	}
 }
 
-func turn(t digest.Turn) change { return func(it *Case) { it.Digest.End.Turn = t } }
+func turn(t event.Turn) change { return func(it *Case) { it.Digest.End.Turn = t } }
 
-func status(s resolve.Status) change { return func(it *Case) { it.Hint.Status = s } }
+func status(s agent.Status) change { return func(it *Case) { it.Hint.Status = s } }
 
 func quietFor(minutes time.Duration) change {
 	return func(it *Case) { it.Digest.LastActivity = ago(minutes) }
@@ -59,35 +61,35 @@ func quietFor(minutes time.Duration) change {
 
 func justStarted(it *Case) { it.Started = ago(1) }
 
-func job(j digest.Job, minutes time.Duration) change {
+func job(j event.Job, minutes time.Duration) change {
 	j.Since = ago(minutes)
 	return func(it *Case) { it.Digest.End.Jobs = append(it.Digest.End.Jobs, j) }
 }
 
-func wait(kind digest.WaitKind, text string) digest.Wait {
-	return digest.Wait{Kind: kind, Prompts: []digest.Prompt{{Text: text, Command: kind == digest.Permission}}}
+func wait(kind event.WaitKind, text string) event.Wait {
+	return event.Wait{Kind: kind, Prompts: []event.Prompt{{Text: text, Command: kind == event.Permission}}}
 }
 
-func prompt(kind digest.WaitKind, text string) change {
+func prompt(kind event.WaitKind, text string) change {
 	return func(it *Case) { it.Digest.End.Prompt = wait(kind, text) }
 }
 
 func likelyPermission(text string) change {
-	return func(it *Case) { it.Digest.End.Likely = wait(digest.Permission, text) }
+	return func(it *Case) { it.Digest.End.Likely = wait(event.Permission, text) }
 }
 
-func closing(kind digest.WaitKind, text string) change {
+func closing(kind event.WaitKind, text string) change {
 	return func(it *Case) { it.Digest.End.Closing = wait(kind, text) }
 }
 
-func blockedOn(kind digest.WaitKind) change {
-	return func(it *Case) { it.Hint.Status, it.Hint.Wait.Kind = resolve.Blocked, kind }
+func blockedOn(kind event.WaitKind) change {
+	return func(it *Case) { it.Hint.Status, it.Hint.Wait.Kind = agent.Blocked, kind }
 }
 
 func running(command string) change {
 	return func(it *Case) {
-		it.Digest.End.Turn = digest.Open
-		it.Digest.End.Pending = []digest.Call{{Kind: digest.ShellCall, Subject: command, At: ago(5), Started: true}}
+		it.Digest.End.Turn = event.Open
+		it.Digest.End.Pending = []event.Call{{Kind: event.ShellCall, Subject: command, At: ago(5), Started: true}}
 	}
 }
 
@@ -95,20 +97,20 @@ func child(changes ...change) change {
 	return func(it *Case) { it.Children = append(it.Children, caseOf(changes...)) }
 }
 
-func did(kind digest.WorkKind, text string, minutes time.Duration) change {
-	return func(it *Case) { it.Done = append(it.Done, digest.Work{Kind: kind, Text: text, At: ago(minutes)}) }
+func did(kind event.WorkKind, text string, minutes time.Duration) change {
+	return func(it *Case) { it.Done = append(it.Done, event.Work{Kind: kind, Text: text, At: ago(minutes)}) }
 }
 
 func edited(worktree, name string, minutes time.Duration) change {
 	return func(it *Case) {
-		e := &digest.Edit{Path: worktree + "/" + name, At: ago(minutes), Pattern: name == "*"}
-		it.Edits = append(it.Edits, resolve.PlacedEdit{Edit: e, In: &resolve.Checkout{Repo: "/api", Worktree: worktree}, Name: name})
+		e := &event.Edit{Path: worktree + "/" + name, At: ago(minutes), Pattern: name == "*"}
+		it.Edits = append(it.Edits, work.Edit{Edit: e, In: &host.Checkout{Repo: "/api", Worktree: worktree}, Name: name})
 	}
 }
 
-func dead(it *Case)      { it.Live = resolve.No }
-func crashed(it *Case)   { it.Live, it.Crashed, it.Forgotten = resolve.No, true, true }
-func blank(it *Case)     { it.Digest.End, it.Audit = digest.Ending{}, resolve.Audit{} }
+func dead(it *Case)      { it.Live = agent.No }
+func crashed(it *Case)   { it.Live, it.Crashed, it.Forgotten = agent.No, true, true }
+func blank(it *Case)     { it.Digest.End, it.Audit = event.Ending{}, work.Audit{} }
 func unread(it *Case)    { it.Unread = "unreadable" }
 func obscured(it *Case)  { it.Digest.End.Obscured = true }
 func unmarked(it *Case)  { it.Digest.End.Unmarked = true }

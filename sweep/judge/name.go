@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"sweep/digest"
+	"sweep/digest/event"
 )
 
 // WholeAsk is how long an ask may be to serve whole as a name. The mask shortens a longer one to this.
@@ -29,22 +29,22 @@ func (it *Case) label() string {
 	if isTelling(ask) && utf8.RuneCountInString(ask.Line) <= WholeAsk {
 		whole = ask.Line
 	}
-	byWork := cmp.Or(it.firstOf(digest.PROpened).Title, it.firstOf(digest.Commit).Text, it.tellingBranch())
+	byWork := cmp.Or(it.firstOf(event.PROpened).Title, it.firstOf(event.Commit).Text, it.tellingBranch())
 	return cmp.Or(own, d.Title, d.Plan.Title, whole, byWork, start, it.Name, ShortID(it.ID))
 }
 
 // isTelling reports whether a request names its subject. A slash command mostly names only a procedure.
-func isTelling(ask digest.Message) bool {
+func isTelling(ask event.Message) bool {
 	const fewestWords = 4
 	isBareCommand := strings.HasPrefix(ask.Line, "/") && len(strings.Fields(ask.Line)) < fewestWords
 	return !ask.Chore && !ask.Pointer && !isBareCommand
 }
 
-func (it *Case) firstOf(kind digest.WorkKind) digest.Work {
-	if i := slices.IndexFunc(it.Done, func(w digest.Work) bool { return w.Kind == kind }); i >= 0 {
+func (it *Case) firstOf(kind event.WorkKind) event.Work {
+	if i := slices.IndexFunc(it.Done, func(w event.Work) bool { return w.Kind == kind }); i >= 0 {
 		return it.Done[i]
 	}
-	return digest.Work{}
+	return event.Work{}
 }
 
 // tellingBranch returns the branch on which a session changed files, if that is named with several words and by no tool.
@@ -62,7 +62,7 @@ var courtesies = []string{"hi, ", "hey, ", "ok, ", "can you ", "could you ", "ca
 	"i want you to ", "i'd like you to ", "let's ", "please ", "also "}
 
 // startOf makes the start of a request say more: it drops the courtesies, and names each file by its own name.
-func startOf(ask digest.Message) string {
+func startOf(ask event.Message) string {
 	line := ask.Line
 	for _, courtesy := range courtesies {
 		if len(line) > len(courtesy) && strings.EqualFold(line[:len(courtesy)], courtesy) {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 )
 
 // next says what the user should do, and why. The reason quotes no conversation.
@@ -45,15 +45,15 @@ func (j Judge) next(it *Case, row Session) (Next, string) {
 // MayNeed reports whether a session that was read only to its last request may turn out to have one of the
 // next steps that its state decides: answer, check or resume. Of older records, only a subagent's start bears on those.
 func (j Judge) MayNeed(it *Case, next Next) bool {
-	if it.Live == resolve.No {
+	if it.Live == agent.No {
 		return next == NextResume && it.MayHaveDied()
 	}
 	row := j.Row(it)
 	switch next {
 	case NextAnswer:
-		return row.Next == next || it.Digest.End.Closing.Kind == digest.Asked
+		return row.Next == next || it.Digest.End.Closing.Kind == event.Asked
 	case NextCheck:
-		mayAwaitSubagent := row.State == StateIdle && it.Hint.Status == resolve.NoStatus
+		mayAwaitSubagent := row.State == StateIdle && it.Hint.Status == agent.NoStatus
 		return row.Next == next || mayAwaitSubagent
 	}
 	return false

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"strings"
 
-	"sweep/digest"
+	"sweep/digest/event"
 )
 
 // stateNow says in a line what a session is at: its pending call or question, else its own
 // recap, else the gist of its last message.
-func (j Judge) stateNow(it *Case, row Session, wait digest.Wait) string {
+func (j Judge) stateNow(it *Case, row Session, wait event.Wait) string {
 	end := it.Digest.End
 	said := cmp.Or(end.Recap, end.Gist)
 	switch {
-	case row.State == StateWaiting && wait.Kind == digest.Asked:
+	case row.State == StateWaiting && wait.Kind == event.Asked:
 		return "asked " + Age(j.Now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", contextOf(wait, said))
 	case row.State == StateWaiting:
 		return "waiting " + Age(j.Now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
@@ -25,7 +25,7 @@ func (j Judge) stateNow(it *Case, row Session, wait digest.Wait) string {
 		return "waiting for " + count(max(1, len(j.runningChildren(it))), "subagent") + suffix(": ", cmp.Or(end.Gist, j.runningCall(it)))
 	case row.State == StateBusy && len(end.Pending) > 0:
 		return "running for " + Age(j.Now.Sub(cmp.Or(end.Pending[0].At, j.Now))) + ": " + pendingCall(it)
-	case row.State == StateBusy && end.Turn == digest.Open:
+	case row.State == StateBusy && end.Turn == event.Open:
 		return "working" + cmp.Or(suffix(": ", end.Gist), "; no reply is on disk yet")
 	case row.State == StateBusy:
 		return "working"
@@ -33,11 +33,11 @@ func (j Judge) stateNow(it *Case, row Session, wait digest.Wait) string {
 		return "unknown; see Gaps"
 	case it.blank():
 		return "nothing has been typed"
-	case end.Turn == digest.Interrupted || end.Turn == digest.Open:
+	case end.Turn == event.Interrupted || end.Turn == event.Open:
 		return "interrupted" + cmp.Or(suffix("; last said: ", said), suffix(" before it replied to: ", end.Request))
 	case end.CutOff:
 		return "cut off at the output limit" + suffix("; last said: ", said)
-	case end.Turn == digest.Failed:
+	case end.Turn == event.Failed:
 		return j.failure(it)
 	case row.State == StateIdle && !j.isAtRest(it).holds():
 		return j.isAtRest(it).missing[0] + suffix("; last said: ", said)
@@ -45,7 +45,7 @@ func (j Judge) stateNow(it *Case, row Session, wait digest.Wait) string {
 	return cmp.Or(said, "the turn ended with no message")
 }
 
-func waitingFor(wait digest.Wait) string {
+func waitingFor(wait event.Wait) string {
 	what := WaitKind(wait.Kind).plain()
 	switch text := promptText(wait); {
 	case text == "":
@@ -57,7 +57,7 @@ func waitingFor(wait digest.Wait) string {
 	}
 }
 
-func promptText(wait digest.Wait) string {
+func promptText(wait event.Wait) string {
 	var texts []string
 	for _, p := range wait.Prompts {
 		if p.Command {
@@ -85,8 +85,8 @@ func (j Judge) runningCall(it *Case) string {
 	return pendingCall(it)
 }
 
-func describe(c digest.Call) string {
-	return promptText(digest.Wait{Prompts: []digest.Prompt{c.Prompt()}})
+func describe(c event.Call) string {
+	return promptText(event.Wait{Prompts: []event.Prompt{c.Prompt()}})
 }
 
 // code sets a command off as agents themselves do, in backticks.
@@ -98,7 +98,7 @@ func code(command string) string {
 }
 
 // contextOf returns what else the agent said, unless that only repeats its question.
-func contextOf(wait digest.Wait, said string) string {
+func contextOf(wait event.Wait, said string) string {
 	if len(wait.Prompts) > 0 && strings.Contains(said, wait.Prompts[0].Text) {
 		return wait.Context
 	}

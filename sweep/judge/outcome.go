@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/work"
 )
 
 // An Outcome is what became of one piece of work: a pull request, a branch, or one session's work on the default branch.
@@ -52,7 +52,7 @@ func (j Judge) Outcomes(cases []*Case) (outcomes []Outcome, inquiries []Inquiry)
 	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b *Case) int {
 		return cmp.Or(a.Began().Compare(b.Began()), a.LastActivity().Compare(b.LastActivity()))
 	})
-	l := &loom{pulls: pullsOf(cases), byKey: map[threadKey]*thread{}, byPiece: map[string]*thread{}, posted: map[digest.Work]bool{}}
+	l := &loom{pulls: pullsOf(cases), byKey: map[threadKey]*thread{}, byPiece: map[string]*thread{}, posted: map[event.Work]bool{}}
 	asked := map[string]int{}
 	for _, it := range cases {
 		if t := j.currentThread(l, it); t != nil {
@@ -97,21 +97,21 @@ func (j Judge) currentThread(l *loom, it *Case) *thread {
 }
 
 // isDecision reports whether a question or a plan waits. A permission prompt is only work in progress.
-func isDecision(state State, wait digest.Wait) bool {
-	return state == StateWaiting && wait.Kind != digest.Permission && wait.Kind != digest.Dialog
+func isDecision(state State, wait event.Wait) bool {
+	return state == StateWaiting && wait.Kind != event.Permission && wait.Kind != event.Dialog
 }
 
-func isAtWork(state State, wait digest.Wait) bool {
+func isAtWork(state State, wait event.Wait) bool {
 	isAtPermissionPrompt := state == StateWaiting && !isDecision(state, wait)
 	return state.Working() || isAtPermissionPrompt
 }
 
 // onlyAsked reports whether a person put a question about a project to a session within the span, and it changed nothing.
 func (j Judge) onlyAsked(it *Case) bool {
-	isInSpan := func(e resolve.PlacedEdit) bool { return !e.At.Before(j.Since) && e.In.Repo != "" }
+	isInSpan := func(e work.Edit) bool { return !e.At.Before(j.Since) && e.In.Repo != "" }
 	hasAsk := it.Digest.First.Text != "" && !it.Digest.First.Chore
 	hasSubject := hasAsk || it.Digest.Latest.Text != ""
-	wasAnswered := it.Digest.End.Turn == digest.Over && !it.LastActivity().Before(j.Since)
+	wasAnswered := it.Digest.End.Turn == event.Over && !it.LastActivity().Before(j.Since)
 	return it.isOfAProject() && hasSubject && wasAnswered && !slices.ContainsFunc(it.Edits, isInSpan)
 }
 
@@ -124,7 +124,7 @@ func (j Judge) outcomeOf(t *thread) (o Outcome, isTold bool) {
 		return o, false // it was scrapped
 	}
 	slices.SortStableFunc(t.cases, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
-	slices.SortStableFunc(t.pieces, func(a, b resolve.Piece) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(t.pieces, func(a, b work.Piece) int { return a.At.Compare(b.At) })
 	p := cmp.Or(t.pull, &pull{})
 	o = Outcome{
 		Project: cmp.Or(projectOf(t.repo), p.project()), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault,
@@ -159,7 +159,7 @@ func (t *thread) standing() Standing {
 func (j Judge) applyState(o *Outcome, t *thread, it *Case) {
 	state, wait := j.state(it)
 	end := it.Digest.End
-	hasFailed := state == StateFailed || end.Turn == digest.Failed || end.Blocked
+	hasFailed := state == StateFailed || end.Turn == event.Failed || end.Blocked
 	switch {
 	case isDecision(state, wait):
 		o.Standing, o.Detail, o.At = StandingNeedsDecision, promptText(wait), j.Now
@@ -190,7 +190,7 @@ func (j Judge) name(o *Outcome, t *thread) {
 			o.Commits = append(o.Commits, piece.Subject)
 		}
 	}
-	hasNewEdits := slices.ContainsFunc(t.pieces, func(p resolve.Piece) bool { return !p.IsCommit && !p.At.Before(j.Since) })
+	hasNewEdits := slices.ContainsFunc(t.pieces, func(p work.Piece) bool { return !p.IsCommit && !p.At.Before(j.Since) })
 	if len(o.Commits) == 0 && !hasNewEdits { // only its landing lies in the span
 		o.Commits = older
 	}
@@ -202,8 +202,8 @@ func (j Judge) name(o *Outcome, t *thread) {
 }
 
 // filed names the first issue among some posts, if its title is known.
-func filed(posts []digest.Work) string {
-	if i := slices.IndexFunc(posts, func(w digest.Work) bool { return w.Kind == digest.Issue && w.Title != "" }); i >= 0 {
+func filed(posts []event.Work) string {
+	if i := slices.IndexFunc(posts, func(w event.Work) bool { return w.Kind == event.Issue && w.Title != "" }); i >= 0 {
 		return "Filed an issue: " + posts[i].Title
 	}
 	return ""

@@ -7,8 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
+	"sweep/resolve/work"
 )
 
 // today is a judge whose span is the last 600 minutes.
@@ -24,7 +25,7 @@ func session(id string, changes ...change) *Case {
 
 // commit adds a piece, which is an uncommitted edit if it has no subject.
 func commit(subject, branch string, minutes time.Duration) change {
-	p := resolve.Piece{Repo: "/api", Branch: branch, OnDefault: branch == "main", At: ago(minutes), IsCommit: subject != "", Subject: subject}
+	p := work.Piece{Repo: "/api", Branch: branch, OnDefault: branch == "main", At: ago(minutes), IsCommit: subject != "", Subject: subject}
 	p.Key = fmt.Sprint(subject, minutes)
 	return func(it *Case) { it.Pieces = append(it.Pieces, p) }
 }
@@ -41,13 +42,13 @@ func landed(minutes time.Duration, pr int) change {
 }
 
 func opened(number, branch string, minutes time.Duration) change {
-	w := digest.Work{Kind: digest.PROpened, Text: "PR #" + number, Title: "Title " + number, Branch: branch, At: ago(minutes)}
+	w := event.Work{Kind: event.PROpened, Text: "PR #" + number, Title: "Title " + number, Branch: branch, At: ago(minutes)}
 	return func(it *Case) { it.Done = append(it.Done, w) }
 }
 
-func saw(number string, status digest.PRStatus, minutes time.Duration) change {
+func saw(number string, status event.PRStatus, minutes time.Duration) change {
 	return func(it *Case) {
-		it.Digest.Sightings = append(it.Digest.Sightings, digest.Sighting{Work: digest.Work{Text: "PR #" + number, At: ago(minutes)}, Status: status})
+		it.Digest.Sightings = append(it.Digest.Sightings, event.Sighting{Work: event.Work{Text: "PR #" + number, At: ago(minutes)}, Status: status})
 	}
 }
 
@@ -97,25 +98,25 @@ func TestTheStandingIsGitsWord(t *testing.T) {
 		{"in-review Title 7 [a] #7", when(a, commit("B", "other", 9000), opened("7", "", 80), func(it *Case) { slices.Reverse(it.Pieces) })},
 		{"in-review Title 7 [a] #7", when(opened("7", "topic", 80))},
 		{"done Title 7 [a] #7", when(a, pr, landed(70, 0))},
-		{"done Title 7 [a] #7", when(a, pr, did(digest.PRMerged, "PR #7", 70))},
-		{"done Title 7 [a] #7", when(a, pr, saw("7", digest.PRIsMerged, 70), saw("8", digest.PRIsClosed, 60))},
+		{"done Title 7 [a] #7", when(a, pr, did(event.PRMerged, "PR #7", 70))},
+		{"done Title 7 [a] #7", when(a, pr, saw("7", event.IsMerged, 70), saw("8", event.IsClosed, 60))},
 		{"done Squashed [a] #7", when(a, landed(70, 7))},
 		{"done Title 7 [a] #7 | in-progress B [a]", when(a, pr, landed(70, 7), commit("B", "topic", 60))},
 		{"done A [a] | in-review Title 7 [a] #7", when(commit("A", "main", 90), landed(85, 0), opened("7", "main", 80))},
-		{"", when(a, pr, saw("7", digest.PRIsClosed, 70))},
-		{"done Title 7 [a] #7", when(a, pr, saw("7", digest.PRIsClosed, 70), landed(60, 0))},
-		{"in-review Title 7 [a] #7", when(a, pr, saw("7", digest.PRIsOpen, 60), saw("7", digest.PRIsClosed, 70))},
-		{"in-review Title 8 [a] #8", when(a, pr, saw("7", digest.PRIsClosed, 70), opened("8", "topic", 60))},
+		{"", when(a, pr, saw("7", event.IsClosed, 70))},
+		{"done Title 7 [a] #7", when(a, pr, saw("7", event.IsClosed, 70), landed(60, 0))},
+		{"in-review Title 7 [a] #7", when(a, pr, saw("7", event.IsOpen, 60), saw("7", event.IsClosed, 70))},
+		{"in-review Title 8 [a] #8", when(a, pr, saw("7", event.IsClosed, 70), opened("8", "topic", 60))},
 		{"in-review Title x [a] | in-review Title y [a]", when(opened("x", "one", 80), opened("y", "two", 70))},
-		{"done Task a [a]", when(did(digest.Deploy, "make deploy", 9))},
-		{"in-progress A [a]", when(a, did(digest.Comment, "#7", 9))},
-		{"done Task a [a]", when(commit("A", "topic", 900), did(digest.Comment, "#7", 9))},
-		{"done Filed an issue: Rounding [a]", when(func(it *Case) { it.Done = []digest.Work{{Kind: digest.Issue, Title: "Rounding", At: ago(9)}} })},
+		{"done Task a [a]", when(did(event.Deploy, "make deploy", 9))},
+		{"in-progress A [a]", when(a, did(event.Comment, "#7", 9))},
+		{"done Task a [a]", when(commit("A", "topic", 900), did(event.Comment, "#7", 9))},
+		{"done Filed an issue: Rounding [a]", when(func(it *Case) { it.Done = []event.Work{{Kind: event.Issue, Title: "Rounding", At: ago(9)}} })},
 	}.checkOutcomes(t)
 }
 
 func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
-	a, question, busy := commit("A", "topic", 90), closing(digest.Asked, "Which?"), turn(digest.Open)
+	a, question, busy := commit("A", "topic", 90), closing(event.Asked, "Which?"), turn(event.Open)
 	fails := func(it *Case) { it.Digest.End.Blocked, it.Digest.End.Remaining = true, "It fails." }
 	guess, outside := func(it *Case) { it.Uncertain = "a guess" }, func(it *Case) { it.Checkout.Repo = "" }
 	table{
@@ -124,15 +125,15 @@ func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
 		{"in-progress A [a] | needs-decision B [a] Which?", when(a, commit("B", "other", 80), question)},
 		{"needs-decision A [a] Which?", when(a, landed(70, 0), lastAsked(95), question)},
 		{"done A [a] | needs-decision Task a [a] Which?", when(a, landed(70, 0), lastAsked(50), question)},
-		{"in-progress Task a [a]", when(busy, prompt(digest.Permission, "make"))},
-		{"in-progress Task a [a]", when(blockedOn(digest.Dialog))},
+		{"in-progress Task a [a]", when(busy, prompt(event.Permission, "make"))},
+		{"in-progress Task a [a]", when(blockedOn(event.Dialog))},
 		{"in-progress A [a]", when(commit("A", "topic", 900), busy)},
 		{"done A [a]", when(a, landed(70, 0), lastAsked(50), busy, fails)},
 		{"in-progress Task a [a]", when(commit("A", "topic", 900), landed(800, 0), lastAsked(50), busy)},
 		{"in-progress  [a]", when(busy, derived, asked(""))},
 		{"blocked A [a] It fails.", when(a, landed(70, 0), fails, guess)},
-		{"blocked A [a]", when(commit("A", "topic", 900), turn(digest.Failed), dead, func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
-		{"blocked A [a]", when(a, status(resolve.Failed))},
+		{"blocked A [a]", when(commit("A", "topic", 900), turn(event.Failed), dead, func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
+		{"blocked A [a]", when(a, status(agent.Failed))},
 		{"done A [a]", when(a, fails, quietFor(80), landed(70, 0))},
 		{"", when(question, outside)},
 		{"", when(busy, func(it *Case) { it.Kind = "headless" })},
@@ -155,26 +156,26 @@ func TestAnOutcomeTellsOfItsSpan(t *testing.T) {
 			commit("Merge main", "x", 6), commit("C", "x", 5), commit("D", "x", 4))},
 		{"in-review Title 7 [a] #7", when(commit("A", "x", 9), commit("B", "x", 8), commit("C", "x", 5), commit("D", "x", 4), opened("7", "x", 3))},
 		{"{api 1}", when()},
-		{"blocked A [a]", when(commit("A", "topic", 90), landed(80, 0), lastAsked(50), turn(digest.Failed))},
-		{"{api 1}", when(old, landed(800, 0), edited("/api", "a.go", 900), lastAsked(50), did(digest.Deploy, "make deploy", 900))},
+		{"blocked A [a]", when(commit("A", "topic", 90), landed(80, 0), lastAsked(50), turn(event.Failed))},
+		{"{api 1}", when(old, landed(800, 0), edited("/api", "a.go", 900), lastAsked(50), did(event.Deploy, "make deploy", 900))},
 		{"", when(edited("/api", "scrapped.go", 9))},
 		{"", when(quietFor(900))},
-		{"", when(dead, turn(digest.Open))},
+		{"", when(dead, turn(event.Open))},
 		{"", when(func(it *Case) { it.Digest.First.Chore = true })},
 		{"{api 1}", when(func(it *Case) { it.Digest.First.Chore, it.Digest.Latest.Text = true, "Why is it slow?" })},
 	}.checkOutcomes(t)
 }
 
 func TestWorkIsToldOnce(t *testing.T) {
-	a, b, deploy := commit("A", "topic", 90), commit("B", "topic", 80), did(digest.Deploy, "make deploy", 90)
+	a, b, deploy := commit("A", "topic", 90), commit("B", "topic", 80), did(event.Deploy, "make deploy", 90)
 	elsewhere := func(it *Case) { it.Checkout.Repo = "/shop" }
 	for want, cases := range map[string][]*Case{
-		"in-progress A; B [b a]":                {session("b", b), session("a", a, quietFor(85), closing(digest.Asked, "Which?"))},
+		"in-progress A; B [b a]":                {session("b", b), session("a", a, quietFor(85), closing(event.Asked, "Which?"))},
 		"in-progress A [a] | in-progress B [b]": {session("a", commit("A", "main", 90)), session("b", commit("B", "main", 80))},
 		"in-progress A [fork a]":                {session("fork", commit("A", "main", 90)), session("a", commit("A", "main", 90), quietFor(85))},
 		"done Task a [a] | {api 1}":             {session("fork", deploy), session("a", deploy, quietFor(85))},
 		"done Title 7 [b a] #7": {session("a", a, opened("7", "topic", 80), quietFor(80)),
-			session("b", did(digest.PRMerged, "PR #7", 9))},
+			session("b", did(event.PRMerged, "PR #7", 9))},
 		"in-progress A [a] | in-review Title 7 [b] #7": {session("a", a), session("b", elsewhere, opened("7", "topic", 80))},
 	} {
 		if got := told(cases...); got != want {
@@ -226,21 +227,21 @@ func TestAPullRequestNamesItsProjectWhereNoCheckoutDoes(t *testing.T) {
 }
 
 func TestWhatAnOutcomeIsMadeOf(t *testing.T) {
-	a, busy := commit("A", "topic", 90), turn(digest.Open)
-	post := func(kind digest.WorkKind, title string) change {
-		return func(it *Case) { it.Done = append(it.Done, digest.Work{Kind: kind, Title: title, At: ago(9)}) }
+	a, busy := commit("A", "topic", 90), turn(event.Open)
+	post := func(kind event.WorkKind, title string) change {
+		return func(it *Case) { it.Done = append(it.Done, event.Work{Kind: kind, Title: title, At: ago(9)}) }
 	}
 	table{
-		{"{api 1}", when(did(digest.Task, "Plan", 9))},
+		{"{api 1}", when(did(event.Task, "Plan", 9))},
 		{"{api 1}", when(edited("/notes", "a.md", 9), func(it *Case) { it.Edits[0].In.Repo = "" })},
 		{"", when(asked(""))},
-		{"done Filed an issue: Rounding [a]", when(post(digest.Comment, "Tax"), post(digest.Issue, ""), post(digest.Issue, "Rounding"))},
+		{"done Filed an issue: Rounding [a]", when(post(event.Comment, "Tax"), post(event.Issue, ""), post(event.Issue, "Rounding"))},
 		{"in-progress Old [a]", when(commit("Old", "topic", 900), commit("", "topic", 800), busy)},
 		{"in-progress Merged by hand [a]", when(commit("Merged by hand", "topic", 900), commit("Merge main", "topic", 90))},
 		{"in-progress Totals [a]", when(busy, derived, titled("Totals"))},
 		{"in-progress  [a]", when(busy, named(""), asked(""))},
 		{"in-progress A [a] | in-review Title 7 [a] #7", when(a, opened("7", "other", 80))},
-		{"in-review Title 8 [a] #8", when(a, opened("7", "topic", 85), opened("8", "topic", 80), saw("7", digest.PRIsClosed, 70))},
+		{"in-review Title 8 [a] #8", when(a, opened("7", "topic", 85), opened("8", "topic", 80), saw("7", event.IsClosed, 70))},
 		{"", when(commit("A", "topic", 950), landed(800, 7), func(it *Case) { it.Pieces[0].At = ago(90) })},
 		{"done A [a]", when(commit("A", "topic", 90), landed(800, 0))},
 		{"", when(commit("A", "topic", 900), landed(800, 0), lastAsked(950), busy)},

@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/work"
 )
 
 // An OverlapKind is what some work has in common.
@@ -34,8 +34,8 @@ type Overlap struct {
 
 // Overlaps words the contests among the branches, and adds the worktrees that live sessions share.
 // Those on the same lines come first, and changelogs and lock files last.
-func Overlaps(holdings []Holding, contests []resolve.Contest, cases []*Case) []Overlap {
-	live := map[*resolve.Branch][]*Case{}
+func Overlaps(holdings []Holding, contests []work.Contest, cases []*Case) []Overlap {
+	live := map[*work.Branch][]*Case{}
 	for i, h := range holdings {
 		live[&holdings[i].Branch] = slices.DeleteFunc(slices.Clone(h.Owners), func(it *Case) bool { return !it.mayBeLive() })
 	}
@@ -76,7 +76,7 @@ func Overlaps(holdings []Holding, contests []resolve.Contest, cases []*Case) []O
 type site struct{ worktree, name string }
 
 // namesOf names branches. One that is detached goes by its folder.
-func namesOf(branches []*resolve.Branch) (names []string) {
+func namesOf(branches []*work.Branch) (names []string) {
 	for _, b := range branches {
 		names = append(names, cmp.Or(b.Name, path.Base(b.Worktree.Worktree)))
 	}
@@ -112,7 +112,7 @@ func (h Holding) EditedFiles() []string {
 func sharedWorktrees(holdings []Holding, cases []*Case) (list []Overlap) {
 	byWorktree := uncommittedEdits(holdings, cases)
 	for _, worktree := range slices.Sorted(maps.Keys(byWorktree)) {
-		editors, copies := byWorktree[worktree], map[digest.Edit]int{}
+		editors, copies := byWorktree[worktree], map[event.Edit]int{}
 		for it := range editors {
 			for _, e := range it.Edits {
 				if e.In.Worktree == worktree {
@@ -124,7 +124,7 @@ func sharedWorktrees(holdings []Holding, cases []*Case) (list []Overlap) {
 		editorsOf, repo := map[string]int{}, ""
 		for it, edits := range editors {
 			// A fork holds its parent's edits too, so what all of them have does not count.
-			edits = slices.DeleteFunc(edits, func(e resolve.PlacedEdit) bool { return copies[origin(e)] >= len(editors) })
+			edits = slices.DeleteFunc(edits, func(e work.Edit) bool { return copies[origin(e)] >= len(editors) })
 			for _, e := range edits {
 				editorsOf[e.Name]++
 			}
@@ -142,13 +142,13 @@ func sharedWorktrees(holdings []Holding, cases []*Case) (list []Overlap) {
 }
 
 // origin is what an edit has in common with its copy in a fork.
-func origin(e resolve.PlacedEdit) digest.Edit {
-	return digest.Edit{Path: e.Path, At: e.At, Call: e.Call}
+func origin(e work.Edit) event.Edit {
+	return event.Edit{Path: e.Path, At: e.At, Call: e.Call}
 }
 
 // uncommittedEdits lists, by worktree and live session, the newest edit of each file that is not committed.
-func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]resolve.PlacedEdit {
-	branches, newest := map[string]resolve.Branch{}, map[site]resolve.PlacedEdit{}
+func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]work.Edit {
+	branches, newest := map[string]work.Branch{}, map[site]work.Edit{}
 	for _, h := range holdings {
 		branches[h.Worktree.Worktree] = h.Branch
 	}
@@ -159,16 +159,16 @@ func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]
 			}
 		}
 	}
-	isUncommitted := func(e resolve.PlacedEdit) bool {
+	isUncommitted := func(e work.Edit) bool {
 		b := branches[e.In.Worktree]
-		if b.Status == resolve.BranchUnknown || !e.In.Real() { // the transcripts stand in for git
+		if b.Status == work.Unknown || !e.In.Real() { // the transcripts stand in for git
 			return !e.In.Gone && !e.Undone
 		}
 		_, isDirty := slices.BinarySearch(b.Dirty, e.Name)
 		mayBeUncommitted := e.At.After(b.LastCommit) || !e.At.Before(newest[site{e.In.Worktree, e.Name}].At)
 		return isDirty && mayBeUncommitted
 	}
-	found := map[string]map[*Case][]resolve.PlacedEdit{}
+	found := map[string]map[*Case][]work.Edit{}
 	for _, it := range cases {
 		seen := map[string]bool{}
 		for _, e := range it.Edits {
@@ -176,7 +176,7 @@ func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]
 				continue
 			}
 			if found[e.In.Worktree] == nil {
-				found[e.In.Worktree] = map[*Case][]resolve.PlacedEdit{}
+				found[e.In.Worktree] = map[*Case][]work.Edit{}
 			}
 			seen[e.Path], found[e.In.Worktree][it] = true, append(found[e.In.Worktree][it], e)
 		}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sweep/digest"
+	"sweep/digest/event"
 )
 
 // A PR is a pull request.
@@ -15,7 +15,7 @@ type PR struct {
 	Title  string `json:"title,omitempty"`
 }
 
-func prOf(w digest.Work) PR {
+func prOf(w event.Work) PR {
 	number, _ := strconv.Atoi(strings.TrimPrefix(w.Text, "PR #")) // it is not always known
 	return PR{Number: number, URL: w.URL, Title: w.Title}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/work"
 )
 
 // A pull is all that the sessions and git show of one pull request.
@@ -36,7 +36,7 @@ type pullKey struct {
 type pulls map[pullKey]*pull
 
 // get returns the pull request that a call names, with what the call adds to it.
-func (all pulls) get(it *Case, w digest.Work) *pull {
+func (all pulls) get(it *Case, w event.Work) *pull {
 	pr := prOf(w)
 	key := pullKey{cmp.Or(it.RepoOf[w.Dir], it.repo()), pr.Number}
 	if pr.Number == 0 { // it cannot be told from another by that, and is known by its time
@@ -56,10 +56,10 @@ func pullsOf(cases []*Case) pulls {
 	for _, it := range cases {
 		for _, w := range it.Done {
 			switch w.Kind {
-			case digest.PROpened:
+			case event.PROpened:
 				p := all.get(it, w)
 				p.opened, p.branch = w.At, cmp.Or(w.Branch, it.branchBefore(w.At))
-			case digest.PRMerged:
+			case event.PRMerged:
 				all.get(it, w).merged = w.At
 			}
 		}
@@ -93,9 +93,9 @@ func (all pulls) addSightings(cases []*Case) {
 			}
 			newest[p], p.closed, p.Title = s.At, time.Time{}, cmp.Or(s.Title, p.Title)
 			switch s.Status {
-			case digest.PRIsClosed:
+			case event.IsClosed:
 				p.closed = s.At
-			case digest.PRIsMerged:
+			case event.IsMerged:
 				p.merged = cmp.Or(p.merged, s.At)
 			}
 		}
@@ -114,7 +114,7 @@ func (it *Case) branchBefore(t time.Time) string {
 }
 
 // of returns the pull request that a piece belongs to, or nil. A branch can have one after another.
-func (all pulls) of(piece resolve.Piece) *pull {
+func (all pulls) of(piece work.Piece) *pull {
 	if p := all[pullKey{piece.Repo, piece.Landing.PR}]; p != nil {
 		return p
 	}

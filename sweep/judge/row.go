@@ -3,48 +3,48 @@ package judge
 import (
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 )
 
 // A Session is one row of the report.
 type Session struct {
-	Agent        resolve.Agent    `json:"agent"`
-	ID           string           `json:"id,omitempty"`
-	Name         string           `json:"name,omitempty"`
-	Ref          string           `json:"ref,omitempty"`
-	Kind         string           `json:"kind,omitempty"`
-	Host         string           `json:"host,omitempty"`
-	Live         resolve.Liveness `json:"live"`
-	State        State            `json:"state"`
-	Identity     Identity         `json:"identity"`
-	Ask          string           `json:"ask,omitempty"`
-	LatestAsk    string           `json:"latest_ask,omitempty"`
-	Project      string           `json:"project,omitempty"`
-	Matched      Match            `json:"matched,omitempty"`
-	Where        Where            `json:"where,omitzero"`
-	Done         []Done           `json:"done,omitempty"`
-	DoneSince    time.Time        `json:"done_since,omitzero"`
-	Edited       []string         `json:"edited,omitempty"`
-	OpenTasks    []string         `json:"open_tasks,omitempty"`
-	Now          string           `json:"now,omitempty"`
-	Remaining    string           `json:"remaining,omitempty"` // the sentence of its last message which says that something is left
-	Waiting      *Waiting         `json:"waiting,omitempty"`
-	Stuck        *Stuck           `json:"stuck,omitempty"`
-	Subagents    []Subagent       `json:"subagents,omitempty"`
-	LastActivity time.Time        `json:"last_activity,omitzero"`
-	Next         Next             `json:"next"`
-	NextWhy      string           `json:"next_why,omitempty"`
-	Resume       string           `json:"resume,omitempty"`
-	Transcript   string           `json:"transcript,omitempty"`
-	NameDerived  bool             `json:"name_derived,omitempty"` // Name says nothing of the work, as "api-3f" does
-	Title        string           `json:"title,omitempty"`        // the session's own, beside such a name
-	Label        string           `json:"label,omitempty"`        // what every view calls it
-	MergedPRs    []string         `json:"merged_prs,omitempty"`   // those that it was seen to merge
-	UnmergedPRs  []string         `json:"unmerged_prs,omitempty"` // those that it opened or is tied to, and was not seen to merge
-	Plan         string           `json:"plan,omitempty"`         // its path
-	Model        digest.Model     `json:"model,omitzero"`
-	Attach       string           `json:"attach,omitempty"` // the command that opens it, if it runs in the background
+	Agent        agent.Name     `json:"agent"`
+	ID           string         `json:"id,omitempty"`
+	Name         string         `json:"name,omitempty"`
+	Ref          string         `json:"ref,omitempty"`
+	Kind         string         `json:"kind,omitempty"`
+	Host         string         `json:"host,omitempty"`
+	Live         agent.Liveness `json:"live"`
+	State        State          `json:"state"`
+	Identity     Identity       `json:"identity"`
+	Ask          string         `json:"ask,omitempty"`
+	LatestAsk    string         `json:"latest_ask,omitempty"`
+	Project      string         `json:"project,omitempty"`
+	Matched      Match          `json:"matched,omitempty"`
+	Where        Where          `json:"where,omitzero"`
+	Done         []Done         `json:"done,omitempty"`
+	DoneSince    time.Time      `json:"done_since,omitzero"`
+	Edited       []string       `json:"edited,omitempty"`
+	OpenTasks    []string       `json:"open_tasks,omitempty"`
+	Now          string         `json:"now,omitempty"`
+	Remaining    string         `json:"remaining,omitempty"` // the sentence of its last message which says that something is left
+	Waiting      *Waiting       `json:"waiting,omitempty"`
+	Stuck        *Stuck         `json:"stuck,omitempty"`
+	Subagents    []Subagent     `json:"subagents,omitempty"`
+	LastActivity time.Time      `json:"last_activity,omitzero"`
+	Next         Next           `json:"next"`
+	NextWhy      string         `json:"next_why,omitempty"`
+	Resume       string         `json:"resume,omitempty"`
+	Transcript   string         `json:"transcript,omitempty"`
+	NameDerived  bool           `json:"name_derived,omitempty"` // Name says nothing of the work, as "api-3f" does
+	Title        string         `json:"title,omitempty"`        // the session's own, beside such a name
+	Label        string         `json:"label,omitempty"`        // what every view calls it
+	MergedPRs    []string       `json:"merged_prs,omitempty"`   // those that it was seen to merge
+	UnmergedPRs  []string       `json:"unmerged_prs,omitempty"` // those that it opened or is tied to, and was not seen to merge
+	Plan         string         `json:"plan,omitempty"`         // its path
+	Model        event.Model    `json:"model,omitzero"`
+	Attach       string         `json:"attach,omitempty"` // the command that opens it, if it runs in the background
 }
 
 // A State is what a session is doing.
@@ -67,8 +67,8 @@ func (s State) Working() bool { return s == StateBusy || s == StateAwaitingSubag
 
 // Identity says how a session was tied to its transcript.
 type Identity struct {
-	By        resolve.Step `json:"by"`
-	Uncertain string       `json:"uncertain,omitempty"`
+	By        agent.Step `json:"by"`
+	Uncertain string     `json:"uncertain,omitempty"`
 }
 
 // Where is a session's place. A count that is nil is unknown.
@@ -90,15 +90,15 @@ type DoneKind string
 
 // The kinds of finished work.
 const (
-	DoneCommit   = DoneKind(digest.Commit)
-	DonePush     = DoneKind(digest.Push)
-	DonePROpened = DoneKind(digest.PROpened)
-	DonePRMerged = DoneKind(digest.PRMerged)
-	DoneIssue    = DoneKind(digest.Issue)
-	DoneComment  = DoneKind(digest.Comment)
-	DoneDeploy   = DoneKind(digest.Deploy)
-	DoneDoc      = DoneKind(digest.Doc)
-	DoneTask     = DoneKind(digest.Task)
+	DoneCommit   = DoneKind(event.Commit)
+	DonePush     = DoneKind(event.Push)
+	DonePROpened = DoneKind(event.PROpened)
+	DonePRMerged = DoneKind(event.PRMerged)
+	DoneIssue    = DoneKind(event.Issue)
+	DoneComment  = DoneKind(event.Comment)
+	DoneDeploy   = DoneKind(event.Deploy)
+	DoneDoc      = DoneKind(event.Doc)
+	DoneTask     = DoneKind(event.Task)
 )
 
 // Done is one piece of evidence.
@@ -115,12 +115,12 @@ type WaitKind string
 
 // The kinds of wait. WaitOffered alone leaves a session idle.
 const (
-	WaitQuestion   = WaitKind(digest.Question)
-	WaitPermission = WaitKind(digest.Permission)
-	WaitPlan       = WaitKind(digest.Plan)
-	WaitDialog     = WaitKind(digest.Dialog)
-	WaitAsked      = WaitKind(digest.Asked)
-	WaitOffered    = WaitKind(digest.Offered)
+	WaitQuestion   = WaitKind(event.Question)
+	WaitPermission = WaitKind(event.Permission)
+	WaitPlan       = WaitKind(event.Plan)
+	WaitDialog     = WaitKind(event.Dialog)
+	WaitAsked      = WaitKind(event.Asked)
+	WaitOffered    = WaitKind(event.Offered)
 )
 
 // Waiting is what a session has put to the user.

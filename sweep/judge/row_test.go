@@ -6,14 +6,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
+	"sweep/resolve/host"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"github.com/google/go-cmp/cmp"
 )
 
 func asked(text string) change {
-	return func(it *Case) { it.Digest.First = digest.Message{Text: text, Line: text} }
+	return func(it *Case) { it.Digest.First = event.Message{Text: text, Line: text} }
 }
 
 func titled(title string) change { return func(it *Case) { it.Digest.Title = title } }
@@ -28,8 +29,8 @@ func TestLabel(t *testing.T) {
 	latest := func(it *Case) { it.Digest.Latest.Line = "Void them" }
 	chore, plan := func(it *Case) { it.Digest.First.Chore = true }, func(it *Case) { it.Digest.Plan.Title = "Move to S3" }
 	on := func(branch string) change { return func(it *Case) { it.Digest.Branch = branch } }
-	pr := func(it *Case) { it.Done = append(it.Done, digest.Work{Kind: digest.PROpened, Title: "Rounding"}) }
-	long, commit, edit := strings.Repeat("Round it. ", 6)+"Now", did(digest.Commit, "Round totals", 9), edited("/api", "a.go", 9)
+	pr := func(it *Case) { it.Done = append(it.Done, event.Work{Kind: event.PROpened, Title: "Rounding"}) }
+	long, commit, edit := strings.Repeat("Round it. ", 6)+"Now", did(event.Commit, "Round totals", 9), edited("/api", "a.go", 9)
 	table{
 		{"Move to S3", when(plan, asked("Round it"))},
 		{"Round it", when(asked("Round it"), pr)},
@@ -62,7 +63,7 @@ func TestLabel(t *testing.T) {
 }
 
 func TestAnAskThatOnlyPointsGetsItsSubject(t *testing.T) {
-	these, commit := asked("Fix these"), did(digest.Commit, "Round totals", 9)
+	these, commit := asked("Fix these"), did(event.Commit, "Round totals", 9)
 	table{
 		{"Fix these (Tax rates)", when(these, pointing, titled("Tax rates"), commit)},
 		{"Fix these (Tax rates)", when(these, pointing, named("Tax rates"))},
@@ -78,7 +79,7 @@ func TestASpanLimitsWhatIsShown(t *testing.T) {
 	undated := func(it *Case) { it.Done[0].At, it.Edits[0].At, it.Digest.DoneSince = time.Time{}, time.Time{}, ago(90) }
 	lastHour := usual
 	lastHour.Since = ago(60)
-	row := lastHour.Row(caseOf(did(digest.Commit, "Undated", 0), did(digest.Commit, "Old", 90), did(digest.Commit, "New", 9),
+	row := lastHour.Row(caseOf(did(event.Commit, "Undated", 0), did(event.Commit, "Old", 90), did(event.Commit, "New", 9),
 		edited("/api", "undated", 0), edited("/api", "old", 90), edited("/api", "new", 9), edited("/api", "new", 8), edited("/api", "*", 9), undated))
 	if len(row.Done) != 2 || row.Done[1].Text != "New" || fmt.Sprint(row.Edited) != "[undated new]" || !row.DoneSince.IsZero() {
 		t.Errorf("got %v and %v, complete since %v", row.Done, row.Edited, row.DoneSince)
@@ -89,17 +90,17 @@ func TestASpanLimitsWhatIsShown(t *testing.T) {
 }
 
 func TestCountsAreUnknownUnlessGitAnswered(t *testing.T) {
-	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.Git = &resolve.Inspection{} }).Where.Unpushed == nil {
+	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.Git = &host.Inspection{} }).Where.Unpushed == nil {
 		t.Error("a count does not follow git's answer")
 	}
 }
 
 func TestAProblemOfASubagentNamesIt(t *testing.T) {
-	got := caseOf(turn(digest.Open), justStarted, unread, child(unread)).Problems()
+	got := caseOf(turn(event.Open), justStarted, unread, child(unread)).Problems()
 	if len(got) != 3 || got[0] != "unreadable" || got[1] != "subagent s: unreadable" || !strings.Contains(got[2], "clock") {
 		t.Errorf("got %q", got)
 	}
-	if got := caseOf(turn(digest.Open), justStarted, dead).Problems(); len(got) > 0 {
+	if got := caseOf(turn(event.Open), justStarted, dead).Problems(); len(got) > 0 {
 		t.Errorf("an ended session has the problems %q", got)
 	}
 }
@@ -154,13 +155,13 @@ func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
 		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Prompts: make([]Prompt, 1)},
 		Stuck: &Stuck{Kind: stuckStale}, OpenTasks: []string{"Zebra"},
 		Done:      []Done{{Kind: DoneCommit, Text: "Zebra"}, {Kind: DonePROpened, Text: "PR #1", Title: "Zebra"}},
-		Subagents: []Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: resolve.Yes,
+		Subagents: []Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: agent.Yes,
 	})
 	want := Session{
 		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Withheld: true},
 		Stuck: &Stuck{stuckStale, "it has been left alone for long"}, OpenTasks: []string{""},
 		Done:      []Done{{Kind: DoneCommit}, {Kind: DonePROpened, Text: "PR #1"}},
-		Subagents: []Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: resolve.Yes,
+		Subagents: []Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: agent.Yes,
 		Name: "0b0dd8", Label: "0b0dd8", NameDerived: true, Now: "waiting for a plan to be approved",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -189,8 +190,8 @@ func TestALiveSessionOfAnSDKNeedsASignOfAPerson(t *testing.T) {
 		{"headless", when(hosted)},
 		{"interactive", when(hosted, dead)},
 		{"interactive", when(hosted, func(it *Case) { it.Digest.Latest.Text = "And the tax" })},
-		{"interactive", when(hosted, closing(digest.Asked, "Which?"))},
-		{"interactive", when(hosted, prompt(digest.Question, "Which?"))},
+		{"interactive", when(hosted, closing(event.Asked, "Which?"))},
+		{"interactive", when(hosted, prompt(event.Question, "Which?"))},
 	}.check(t, func(s Session) string { return s.Kind })
 }
 

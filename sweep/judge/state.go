@@ -5,38 +5,38 @@ import (
 	"slices"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 )
 
 // turnInDoubt reports whether only a start time that the clock can move says that an open turn is over.
 func (it *Case) turnInDoubt() bool {
-	isOpen := it.Live != resolve.No && it.Hint.Status == resolve.NoStatus && it.Digest.End.Turn == digest.Open
+	isOpen := it.Live != agent.No && it.Hint.Status == agent.NoStatus && it.Digest.End.Turn == event.Open
 	return isOpen && it.Predates(it.Digest.LastActivity) && !it.StartIsFirm
 }
 
 // midTurn reports whether the session's own turn is running. Its status, if it has one, knows better than its transcript.
 func (it *Case) midTurn() bool {
 	switch it.Hint.Status {
-	case resolve.Busy, resolve.Delegate, resolve.Blocked:
+	case agent.Busy, agent.Delegate, agent.Blocked:
 		return true
-	case resolve.NoStatus:
-		return it.Digest.End.Turn == digest.Open && !it.Predates(it.Digest.LastActivity)
+	case agent.NoStatus:
+		return it.Digest.End.Turn == event.Open && !it.Predates(it.Digest.LastActivity)
 	}
 	return false
 }
 
 // blank reports whether provably nothing was ever typed.
 func (it *Case) blank() bool {
-	return it.Unread == "" && it.Digest.End.Turn == digest.NoTurn && len(it.Digest.Done)+len(it.Digest.Edits) == 0
+	return it.Unread == "" && it.Digest.End.Turn == event.NoTurn && len(it.Digest.Done)+len(it.Digest.Edits) == 0
 }
 
 // delegatesInBackground reports whether the transcript shows a subagent or a workflow that was not seen to end.
 func (it *Case) delegatesInBackground() bool {
 	// A registry stays busy while a subagent runs, so one that is at rest knows better.
-	isAtRest := it.Hint.Status == resolve.Idle || it.Hint.Status == resolve.Shell
-	return slices.ContainsFunc(it.Digest.End.Jobs, func(job digest.Job) bool {
-		mayRun := !isAtRest || job.Kind == digest.WorkflowJob
+	isAtRest := it.Hint.Status == agent.Idle || it.Hint.Status == agent.Shell
+	return slices.ContainsFunc(it.Digest.End.Jobs, func(job event.Job) bool {
+		mayRun := !isAtRest || job.Kind == event.WorkflowJob
 		return mayRun && job.Delegates() && !it.Predates(job.Since)
 	})
 }
@@ -45,15 +45,15 @@ func (it *Case) delegatesInBackground() bool {
 func (j Judge) running(parent, child *Case) bool {
 	silent := j.Now.Sub(child.LastActivity()) > j.Stall
 	switch {
-	case child.Live == resolve.No || parent.Live == resolve.No:
+	case child.Live == agent.No || parent.Live == agent.No:
 		return false
-	case child.Hint.Status != resolve.NoStatus:
+	case child.Hint.Status != agent.NoStatus:
 		return child.midTurn()
 	case child.Digest.End.Unmarked: // between two steps, or finished: only its parent's next word would tell
 		return !silent && child.LastActivity().After(parent.Digest.LastActivity) && !child.Predates(child.LastActivity())
 	}
 	// A child that was stopped leaves an open turn, but then its parent's status says idle.
-	isParentAtRest := parent.Hint.Status == resolve.Idle || parent.Hint.Status == resolve.Shell
+	isParentAtRest := parent.Hint.Status == agent.Idle || parent.Hint.Status == agent.Shell
 	wasStopped := silent && isParentAtRest
 	return child.midTurn() && !wasStopped
 }
@@ -63,12 +63,12 @@ func (j Judge) runningChildren(it *Case) []*Case {
 }
 
 // prompt returns what blocks a session or one of its running children.
-func (j Judge) prompt(it *Case) digest.Wait {
+func (j Judge) prompt(it *Case) event.Wait {
 	end, hint := it.Digest.End, it.Hint
-	if hint.Status == resolve.Blocked {
+	if hint.Status == agent.Blocked {
 		return j.wording(it)
 	}
-	isAbandoned := end.Turn == digest.Open && !it.midTurn()
+	isAbandoned := end.Turn == event.Open && !it.midTurn()
 	if end.Prompt.Kind != "" && !isAbandoned {
 		return end.Prompt
 	}
@@ -77,13 +77,13 @@ func (j Judge) prompt(it *Case) digest.Wait {
 			return wait
 		}
 	}
-	return digest.Wait{}
+	return event.Wait{}
 }
 
 // wording finds the words of a prompt that is known to be open. Older prose never stands in for them.
-func (j Judge) wording(it *Case) digest.Wait {
+func (j Judge) wording(it *Case) event.Wait {
 	wait := it.Hint.Wait
-	candidates := []digest.Wait{it.Digest.End.Prompt, it.Digest.End.Likely}
+	candidates := []event.Wait{it.Digest.End.Prompt, it.Digest.End.Likely}
 	for _, child := range j.runningChildren(it) {
 		candidates = append(candidates, child.Digest.End.Prompt, child.Digest.End.Likely)
 	}
@@ -98,38 +98,38 @@ func (j Judge) wording(it *Case) digest.Wait {
 }
 
 // state returns what a session is doing, and what it has put to the user.
-func (j Judge) state(it *Case) (State, digest.Wait) {
+func (j Judge) state(it *Case) (State, event.Wait) {
 	end, status := it.Digest.End, it.Hint.Status
 	switch {
-	case status == resolve.Offline:
-		return StateOffline, digest.Wait{}
-	case it.Live == resolve.No:
-		return StateEnded, digest.Wait{}
-	case it.turnInDoubt(), end.Obscured && status != resolve.Blocked && status != resolve.Busy:
-		return StateUnknown, digest.Wait{}
+	case status == agent.Offline:
+		return StateOffline, event.Wait{}
+	case it.Live == agent.No:
+		return StateEnded, event.Wait{}
+	case it.turnInDoubt(), end.Obscured && status != agent.Blocked && status != agent.Busy:
+		return StateUnknown, event.Wait{}
 	}
 	if wait := j.prompt(it); wait.Kind != "" {
 		return StateWaiting, wait
 	}
 	delegates := len(j.runningChildren(it)) > 0 || it.delegatesInBackground()
-	turnOver := end.Turn != digest.Open && end.Turn != digest.NoTurn
+	turnOver := end.Turn != event.Open && end.Turn != event.NoTurn
 	onlyAwaits := turnOver && delegates
 	if it.midTurn() && !onlyAwaits {
-		onChild := slices.ContainsFunc(end.Pending, func(c digest.Call) bool { return c.Kind == digest.SubagentCall })
-		if onChild || status == resolve.Delegate {
-			return StateAwaitingSubagent, digest.Wait{}
+		onChild := slices.ContainsFunc(end.Pending, func(c event.Call) bool { return c.Kind == event.SubagentCall })
+		if onChild || status == agent.Delegate {
+			return StateAwaitingSubagent, event.Wait{}
 		}
-		return StateBusy, digest.Wait{}
+		return StateBusy, event.Wait{}
 	}
 	switch {
-	case end.Closing.Kind == digest.Asked:
+	case end.Closing.Kind == event.Asked:
 		return StateWaiting, end.Closing
-	case status == resolve.Failed || end.Turn == digest.Failed:
-		return StateFailed, digest.Wait{}
+	case status == agent.Failed || end.Turn == event.Failed:
+		return StateFailed, event.Wait{}
 	case delegates:
 		return StateAwaitingSubagent, end.Closing
 	case it.Unread != "":
-		return StateUnknown, digest.Wait{}
+		return StateUnknown, event.Wait{}
 	}
 	return StateIdle, end.Closing
 }
@@ -137,7 +137,7 @@ func (j Judge) state(it *Case) (State, digest.Wait) {
 func (j Judge) subagents(it *Case) (list []Subagent) {
 	children := slices.Clone(it.Children)
 	slices.SortStableFunc(children, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
-	hasChildsPrompt := it.Hint.Status == resolve.Blocked && it.Digest.End.Likely.Kind == ""
+	hasChildsPrompt := it.Hint.Status == agent.Blocked && it.Digest.End.Likely.Kind == ""
 	for _, child := range children {
 		sub := Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.Digest.Title, child.Digest.First.Line), State: StateEnded}
 		holdsThePrompt := hasChildsPrompt && it.Hint.Fits(child.Digest.End.Likely)
@@ -149,7 +149,7 @@ func (j Judge) subagents(it *Case) (list []Subagent) {
 			sub.State = StateBusy
 		case child.Unread != "":
 			sub.State = StateUnknown
-		case child.Digest.End.Turn == digest.Failed || child.Hint.Status == resolve.Failed:
+		case child.Digest.End.Turn == event.Failed || child.Hint.Status == agent.Failed:
 			sub.State = StateFailed
 		}
 		list = append(list, sub)
@@ -160,7 +160,7 @@ func (j Judge) subagents(it *Case) (list []Subagent) {
 // CheckClocks forgets a start time that cannot be right, as after the clock was set: a
 // session whose own status says that it is mid-turn has written since its process began.
 func (it *Case) CheckClocks() {
-	isMidTurn := it.Hint.Status == resolve.Busy || it.Hint.Status == resolve.Blocked
+	isMidTurn := it.Hint.Status == agent.Busy || it.Hint.Status == agent.Blocked
 	if isMidTurn && it.Predates(it.Digest.LastActivity) {
 		for _, member := range it.Family() {
 			member.Started = time.Time{}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 )
 
 type stuckKind string
@@ -33,7 +33,7 @@ func (j Judge) stuck(it *Case, state State) *Stuck {
 	end := it.Digest.End
 	attempts := max(end.Attempts, it.Hint.Attempts)
 	quiet := j.Now.Sub(it.LastActivity())
-	if end.Turn != digest.Open && state.Working() && it.Hint.Since.After(it.LastActivity()) {
+	if end.Turn != event.Open && state.Working() && it.Hint.Since.After(it.LastActivity()) {
 		quiet = j.Now.Sub(it.Hint.Since) // a new turn that has written nothing yet
 	}
 	if it.LastActivity().IsZero() {
@@ -58,7 +58,7 @@ func (j Judge) stuck(it *Case, state State) *Stuck {
 		return because(stuckLoop, "the same call failed %d times running: %s", end.Repeats, describe(end.Repeated))
 	case state.Working() && quiet > j.Stall && !it.Batches && it.Unread == "":
 		return because(stuckStalled, "nothing written for %s%s", Age(quiet), cmp.Or(suffix(", during ", j.runningCall(it)), ", with no call running"))
-	case it.Live == resolve.Yes && it.Checkout.Gone && !it.RemovedIt && it.By != resolve.Unresolved:
+	case it.Live == agent.Yes && it.Checkout.Gone && !it.RemovedIt && it.By != agent.Unresolved:
 		return because(stuckWorktreeGone, "its folder no longer exists: %s", it.Folder())
 	case atRest && end.WrapUp && quiet > j.Stall:
 		return because(stuckWrap, "told to wrap up, and still open after %s", Age(quiet))

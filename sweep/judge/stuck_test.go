@@ -4,15 +4,15 @@ import (
 	"testing"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/agent"
 )
 
 func TestStuck(t *testing.T) {
-	open := turn(digest.Open)
+	open := turn(event.Open)
 	attempts := func(n int) change { return func(it *Case) { it.Digest.End.Attempts = n } }
 	failures := func(n int) change {
-		return func(it *Case) { it.Digest.End.Repeats, it.Digest.End.Repeated = n, digest.Call{Tool: "Read"} }
+		return func(it *Case) { it.Digest.End.Repeats, it.Digest.End.Repeated = n, event.Call{Tool: "Read"} }
 	}
 	resets := func(minutes time.Duration) change { return func(it *Case) { it.Digest.End.Resets = ago(minutes) } }
 	since := func(minutes time.Duration) change { return func(it *Case) { it.Hint.Since = ago(minutes) } }
@@ -21,25 +21,25 @@ func TestStuck(t *testing.T) {
 	loose := func(it *Case) { it.Audit.Loose = "1 unpushed commit" }
 	table{
 		{"", nil},
-		{"offline: its host is not connected", when(status(resolve.Offline))},
+		{"offline: its host is not connected", when(status(agent.Offline))},
 
 		{"died: ended (last active 5 min ago) mid-turn", when(dead, open)},
 		{"died: died (last active 5 min ago) during `make`", when(crashed, running("make"))},
 		{"died: died (last active 5 min ago) at a call that may not have started: `make`",
 			when(crashed, running("make"), func(it *Case) { it.Digest.End.Pending[0].Started = false })},
-		{"died: died (last active 5 min ago) with a prompt open: Which?", when(crashed, prompt(digest.Question, "Which?"))},
-		{"died: died (last active 5 min ago) with a prompt open: `rm a`", when(crashed, open, blockedOn(digest.Permission), likelyPermission("rm a"))},
+		{"died: died (last active 5 min ago) with a prompt open: Which?", when(crashed, prompt(event.Question, "Which?"))},
+		{"died: died (last active 5 min ago) with a prompt open: `rm a`", when(crashed, open, blockedOn(event.Permission), likelyPermission("rm a"))},
 		{"died: died (last active 5 min ago) with a question unanswered: Which?",
-			when(crashed, blockedOn(digest.Permission), closing(digest.Asked, "Which?"))},
+			when(crashed, blockedOn(event.Permission), closing(event.Asked, "Which?"))},
 		{"died: died (last active 5 min ago) and left 1 unpushed commit", when(crashed, loose)},
 		{"", when(crashed)},
 		{"", when(dead, loose)},
-		{"", when(dead, open, status(resolve.Stopped))},
+		{"", when(dead, open, status(agent.Stopped))},
 		{"", when(dead, failures(4))},
 
-		{"error: failed: Overloaded", when(turn(digest.Failed), func(it *Case) { it.Digest.End.Error = "Overloaded" })},
-		{"error: failed at a usage limit that resets 2026-12-25 14:00 UTC (in 2 h): no cause was recorded", when(turn(digest.Failed), resets(-120))},
-		{"error: failed at a usage limit that reset 2026-12-25 11:59 UTC (1 min ago): no cause was recorded", when(turn(digest.Failed), resets(1))},
+		{"error: failed: Overloaded", when(turn(event.Failed), func(it *Case) { it.Digest.End.Error = "Overloaded" })},
+		{"error: failed at a usage limit that resets 2026-12-25 14:00 UTC (in 2 h): no cause was recorded", when(turn(event.Failed), resets(-120))},
+		{"error: failed at a usage limit that reset 2026-12-25 11:59 UTC (1 min ago): no cause was recorded", when(turn(event.Failed), resets(1))},
 		{"retrying: 3 API attempts with no reply", when(open, attempts(3))},
 		{"", when(open, attempts(2))},
 		{"", when(attempts(3))},
@@ -48,23 +48,23 @@ func TestStuck(t *testing.T) {
 
 		{"stalled: nothing written for 16 min, during `make`", when(running("make"), quietFor(16))},
 		{"stalled: nothing written for 16 min, with no call running", when(open, quietFor(16), since(1))},
-		{"stalled: nothing written for 16 min, with no call running", when(status(resolve.Busy), quietFor(16))},
-		{"", when(status(resolve.Busy), quietFor(16), since(1))},
+		{"stalled: nothing written for 16 min, with no call running", when(status(agent.Busy), quietFor(16))},
+		{"", when(status(agent.Busy), quietFor(16), since(1))},
 		{"", when(open, quietFor(16), child(quietFor(1)))},
 		{"", when(open, quietFor(16), func(it *Case) { it.Batches = true })},
 		{"", when(open, quietFor(16), unread)},
-		{"", when(status(resolve.Busy), func(it *Case) { it.Digest.LastActivity, it.Started = time.Time{}, time.Time{} })},
+		{"", when(status(agent.Busy), func(it *Case) { it.Digest.LastActivity, it.Started = time.Time{}, time.Time{} })},
 
 		{"worktree-gone: its folder no longer exists: /wt", when(gone)},
-		{"", when(gone, func(it *Case) { it.Live = resolve.Unknown })},
+		{"", when(gone, func(it *Case) { it.Live = agent.Unknown })},
 		{"", when(gone, func(it *Case) { it.RemovedIt = true })},
-		{"", when(gone, func(it *Case) { it.By = resolve.Unresolved })},
+		{"", when(gone, func(it *Case) { it.By = agent.Unresolved })},
 		{"wrap: told to wrap up, and still open after 16 min", when(wrapUp, quietFor(16))},
 		{"", when(wrapUp)},
 		{"", when(wrapUp, quietFor(3000), unread)},
 		{"", when(quietFor(16))},
 		{"stale: idle for 2 d", when(quietFor(3000), since(1))},
-		{"stale: waiting for 25 h", when(quietFor(1500), closing(digest.Asked, "Which?"))},
+		{"stale: waiting for 25 h", when(quietFor(1500), closing(event.Asked, "Which?"))},
 	}.check(t, func(s Session) string {
 		if s.Stuck == nil {
 			return ""
@@ -113,7 +113,7 @@ func TestWhichPeeksLeaveADeathPossible(t *testing.T) {
 		it   *Case
 		want bool
 	}{
-		{caseOf(dead), false}, {caseOf(crashed), true}, {caseOf(dead, turn(digest.Open)), true}, {caseOf(dead, blank), true},
+		{caseOf(dead), false}, {caseOf(crashed), true}, {caseOf(dead, turn(event.Open)), true}, {caseOf(dead, blank), true},
 		{caseOf(crashed, func(it *Case) { it.Digest.Parent = "team" }), false},
 	} {
 		if c.it.MayHaveDied() != c.want {

@@ -5,16 +5,17 @@ import (
 	"slices"
 	"time"
 
-	"sweep/digest"
-	"sweep/resolve"
+	"sweep/digest/event"
+	"sweep/resolve/host"
+	"sweep/resolve/work"
 )
 
 // A thread is the work that one outcome tells of: that of a pull request, of a branch, or of one session on the default branch.
 type thread struct {
 	threadKey
 	onDefault bool
-	pieces    []resolve.Piece
-	posts     []digest.Work // issues, comments and deploys
+	pieces    []work.Piece
+	posts     []event.Work // issues, comments and deploys
 	cases     []*Case
 	current   []*Case // those whose last work this is, and whose state therefore bears on it
 }
@@ -31,7 +32,7 @@ type loom struct {
 	threads []*thread
 	byKey   map[threadKey]*thread
 	byPiece map[string]*thread
-	posted  map[digest.Work]bool
+	posted  map[event.Work]bool
 }
 
 func (l *loom) thread(key threadKey) *thread {
@@ -64,14 +65,14 @@ func (l *loom) add(it *Case) (last *thread, lastAt time.Time) {
 		join(l.byPiece[piece.Key], piece.At)
 	}
 	for _, w := range it.Done {
-		if w.Kind == digest.PROpened || w.Kind == digest.PRMerged {
+		if w.Kind == event.PROpened || w.Kind == event.PRMerged {
 			join(l.threadOfPull(l.pulls.get(it, w)), w.At)
 		}
 	}
 	return last, lastAt
 }
 
-func (l *loom) threadOfPiece(it *Case, piece resolve.Piece) *thread {
+func (l *loom) threadOfPiece(it *Case, piece work.Piece) *thread {
 	if p := l.pulls.of(piece); p != nil {
 		return l.threadOfPull(p)
 	}
@@ -85,9 +86,9 @@ func (l *loom) threadOfPiece(it *Case, piece resolve.Piece) *thread {
 }
 
 // newPosts returns the issues, comments and deploys of a session since a time, less those that it inherited.
-func (l *loom) newPosts(it *Case, since time.Time) (posts []digest.Work) {
+func (l *loom) newPosts(it *Case, since time.Time) (posts []event.Work) {
 	for _, w := range it.Done {
-		isPost := w.Kind == digest.Issue || w.Kind == digest.Comment || w.Kind == digest.Deploy
+		isPost := w.Kind == event.Issue || w.Kind == event.Comment || w.Kind == event.Deploy
 		if isPost && !w.At.Before(since) && !l.posted[w] {
 			l.posted[w], posts = true, append(posts, w)
 		}
@@ -146,4 +147,4 @@ func (it *Case) repo() string {
 	return it.Checkout.Repo
 }
 
-func projectOf(repo string) string { return resolve.Checkout{Repo: repo}.Name() }
+func projectOf(repo string) string { return host.Checkout{Repo: repo}.Name() }

@@ -32,6 +32,7 @@ func TestWhatPassesForAGeneratedPassword(t *testing.T) {
 		names+` k3j9x2m8q1w5 Sunflower2031! Qx7Lanterns4all ctrlCtxFn`)
 	sorts(t, after("-p"), `Qx7Zk4Wv k3j9x2m8q1w5 K3J9X2M8Q1W5 Sunflower2031! Qx7Lanterns4all qZxKwPortalZx`,
 		names+` billing2027 Billing2027 sunflower2031! qzxkwprt7 billing2api3`)
+	sorts(t, after("to"), `Qx7Zk4Wv`, `k3j9x2m8q1w5`)
 	sorts(t, after("--name"), `Qx7Zk4Wv`, `k3j9x2m8q1w5 `+strings.Repeat("Qx", 10)+strings.Repeat("!Zk", 16))
 }
 

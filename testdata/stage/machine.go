@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	_ "modernc.org/sqlite" // the driver
+	"sweep/resolve/host"
 
-	"sweep/resolve"
+	_ "modernc.org/sqlite" // the driver
 )
 
 // Self is the pid of sweep on a staged machine.
@@ -28,8 +28,8 @@ type Root string
 func (r Root) Home() string { return r.path("home") }
 
 // Machine is the local machine with the root's home, processes and time. No deadline is missed on it, however loaded the real one is.
-func (r Root) Machine(env []string) resolve.Machine {
-	m := resolve.Local()
+func (r Root) Machine(env []string) host.Machine {
+	m := host.Local()
 	m.Host, m.Home, m.Now, m.PID, m.ProcDir = "devbox", r.Home(), Now, Self, r.path("proc")
 	m.Env = append([]string{"SWEEP_PATIENCE=100"}, env...)
 	return m

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/agent/claude/screen"
 	"sweep/resolve/host"
@@ -104,8 +105,8 @@ func (c *finder) addTeammate(team, name string, s *agent.Session, process host.P
 }
 
 // readTeammatePane looks for a prompt on a teammate's screen, for no registry entry would tell of one.
-func (c *finder) readTeammatePane(s *agent.Session, d digest.Digest) {
-	if pane, ok := c.PaneOf(s); ok && d.End.Turn == digest.Open {
+func (c *finder) readTeammatePane(s *agent.Session, d event.Digest) {
+	if pane, ok := c.PaneOf(s); ok && d.End.Turn == event.Open {
 		if wait := screen.Read(c.Capture(pane)); wait.Kind != "" {
 			s.Hint.Status, s.Hint.Wait = agent.Blocked, wait
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/agent/claude/screen"
 	"sweep/resolve/host"
@@ -24,7 +25,7 @@ func Row() agent.Row {
 		Locks:          []string{`^claude (?:session|agent) .*\(pid (\d+)(?: start (.+))?\)$`},
 		Find:           find,
 		Resume:         agent.Resumer{Programs: []string{"claude"}, Flag: "--resume ", Attach: "attach ", Variable: "CLAUDE_CONFIG_DIR"},
-		Formats:        []digest.Format{digest.Claude}, Named: completeNamed,
+		Formats:        []event.Format{digest.Claude}, Named: completeNamed,
 	}
 }
 
@@ -147,12 +148,12 @@ func (c *finder) followClear(e registryEntry, unregistered []*agent.Session) {
 	next.Uncertain = "a guess: its registry entry still names the conversation before a /clear"
 	*old = agent.Session{
 		Agent: old.Agent, ID: old.ID, Dir: old.Dir, Live: agent.No, By: agent.ByRegistry,
-		Source: old.Source, Plumbing: agent.Plumbing{Store: old.Store},
+		Source: old.Source, Store: old.Store,
 	}
 }
 
 // readPane quotes a prompt from the screen when the transcript lacks it, as it often does until the user answers.
-func (c *finder) readPane(s *agent.Session, d digest.Digest) {
+func (c *finder) readPane(s *agent.Session, d event.Digest) {
 	// The transcript has only the name of an MCP tool, and nothing of what its server asks.
 	isMCP := len(d.End.Pending) > 0 && strings.HasPrefix(d.End.Pending[0].Tool, "mcp__")
 	onDisk := len(d.End.Likely.Prompts) > 0 && s.Hint.Fits(d.End.Likely) && !isMCP
@@ -164,8 +165,8 @@ func (c *finder) readPane(s *agent.Session, d digest.Digest) {
 		return
 	}
 	if wait := screen.Read(c.Capture(pane)); wait.Kind != "" {
-		if s.Hint.Wait.Kind == digest.Dialog {
-			wait.Kind = digest.Dialog
+		if s.Hint.Wait.Kind == event.Dialog {
+			wait.Kind = event.Dialog
 		}
 		s.Hint.Wait, s.Hint.AnyKind = wait, false
 	}

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -81,10 +81,10 @@ func (job job) hint(h *agent.Hint) {
 	}
 }
 
-func (job job) wait() digest.Wait {
-	w := digest.Wait{Kind: digest.Question}
+func (job job) wait() event.Wait {
+	w := event.Wait{Kind: event.Question}
 	for _, q := range job.Block.Questions {
-		p := digest.Prompt{Text: q.Question}
+		p := event.Prompt{Text: q.Question}
 		for _, option := range q.Options {
 			p.Options = append(p.Options, option.Label)
 		}
@@ -93,14 +93,14 @@ func (job job) wait() digest.Wait {
 	if len(w.Prompts) > 0 || job.Needs == "" {
 		return w
 	}
-	p := digest.Prompt{Text: job.Needs}
+	p := event.Prompt{Text: job.Needs}
 	if request, ok := strings.CutPrefix(job.Needs, "approve "); ok {
-		w.Kind = digest.Permission
+		w.Kind = event.Permission
 		p.Text, p.Command = strings.CutPrefix(request, "Bash: ")
 	} else if p.Text, ok = strings.CutPrefix(job.Needs, "answer: "); !ok {
-		w.Kind = digest.Asked
+		w.Kind = event.Asked
 	}
-	w.Prompts = []digest.Prompt{p}
+	w.Prompts = []event.Prompt{p}
 	return w
 }
 

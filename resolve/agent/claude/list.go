@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/agentlist"
 	"sweep/resolve/host"
@@ -142,7 +143,7 @@ func (c *finder) byTranscript(row agentlist.Row, titles func() []titled) *agent.
 func (c *finder) adopt(ids []string, by agent.Step, because string) *agent.Session {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	var newest *agent.Session
-	var newestDigest digest.Digest
+	var newestDigest event.Digest
 	for _, id := range ids {
 		if s := (&agent.Session{ID: id, Live: agent.No}); c.attach(s) {
 			if d, _ := digest.Peek(s.Source); newest == nil || d.LastActivity.After(newestDigest.LastActivity) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -150,7 +150,7 @@ func (c *finder) addRegistered(e registryEntry) {
 	s.ID = e.SessionID
 	found := c.attach(s)
 	// The file appears with the first message.
-	isAtPrompt := s.Hint.Status == agent.Blocked && s.Hint.Wait.Kind != digest.Dialog
+	isAtPrompt := s.Hint.Status == agent.Blocked && s.Hint.Wait.Kind != event.Dialog
 	s.Typed = e.PromptedAt != 0 || s.Hint.Status == agent.Busy || isAtPrompt
 	if !s.Typed && !found && s.Live != agent.No {
 		s.Typed = c.isInHistory(s.ID)
@@ -192,11 +192,11 @@ func hintOf(status, waitingFor string) agent.Hint {
 	switch {
 	case h.Status != agent.Blocked:
 	case waitingFor == "input needed":
-		h.Wait.Kind = digest.Question
+		h.Wait.Kind = event.Question
 	case waitingFor == "dialog open":
-		h.Wait.Kind = digest.Dialog
+		h.Wait.Kind = event.Dialog
 	default: // "permission prompt" also stands for a plan and, in older versions, a question
-		h.Wait.Kind, h.AnyKind = digest.Permission, true
+		h.Wait.Kind, h.AnyKind = event.Permission, true
 	}
 	return h
 }

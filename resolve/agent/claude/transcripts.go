@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -81,7 +82,7 @@ func (c *finder) transcriptOf(s *agent.Session) string {
 		if len(files) == 1 {
 			return t.Path
 		}
-		if d, err := digest.Peek(c.source(t.Path)); err == nil && d.End.Turn != digest.NoTurn {
+		if d, err := digest.Peek(c.source(t.Path)); err == nil && d.End.Turn != event.NoTurn {
 			return t.Path
 		} else if i == len(files)-1 {
 			return files[0].Path
@@ -90,8 +91,8 @@ func (c *finder) transcriptOf(s *agent.Session) string {
 	return ""
 }
 
-func (c *finder) source(path string) digest.Source {
-	return digest.Source{Format: digest.Claude, Files: c.Files, Home: c.Home, Path: path}
+func (c *finder) source(path string) event.Source {
+	return event.Source{Format: digest.Claude, Files: c.Files, Home: c.Home, Path: path}
 }
 
 // attach gives a session its transcript, and reports whether there is one.

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -120,7 +121,7 @@ func (c *finder) addThreads(ids []string) {
 		}
 		s.Agent, s.ID, s.Name, s.Prober, s.Store = c.Row.Name, id, names[id], c.probe, c.MovedStore()
 		s.Self = c.IsCaller(id, "CODEX_THREAD_ID", "CODEX_SESSION_ID")
-		s.Source = digest.Source{Format: digest.Codex, Files: c.Files, Home: c.Home, Path: c.threads[id]}
+		s.Source = event.Source{Format: digest.Codex, Files: c.Files, Home: c.Home, Path: c.threads[id]}
 		switch {
 		case s.Source.Path != "":
 			d, _ := digest.Peek(s.Source) // reading it again will name any fault
@@ -170,7 +171,7 @@ func (c *finder) rollout(id string) string {
 }
 
 // history lists the earlier files that a rewound or forked thread continues, oldest first.
-func (c *finder) history(s *agent.Session, base digest.Base) (parts []digest.Part) {
+func (c *finder) history(s *agent.Session, base event.Base) (parts []event.Part) {
 	const longestChain = 64
 	for base.ID != "" && !s.Source.Child {
 		path := c.rollout(base.ID)
@@ -178,8 +179,8 @@ func (c *finder) history(s *agent.Session, base digest.Base) (parts []digest.Par
 			c.AddGap(s.ID, "the start of this thread is in a rollout that is missing or compressed, so its ask and work are incomplete")
 			break
 		}
-		parts = slices.Insert(parts, 0, digest.Part{Path: path, Length: base.Length})
-		d, _ := digest.Peek(digest.Source{Format: digest.Codex, Files: c.Files, Path: path})
+		parts = slices.Insert(parts, 0, event.Part{Path: path, Length: base.Length})
+		d, _ := digest.Peek(event.Source{Format: digest.Codex, Files: c.Files, Path: path})
 		base = d.Base
 	}
 	return parts
@@ -210,7 +211,7 @@ func Row() agent.Row {
 		Commands: []string{"codex"}, IsHelper: isHelper, WhyUnexplained: "nothing may have been typed yet, or it uses another CODEX_HOME",
 		Find:    find,
 		Resume:  agent.Resumer{Programs: []string{"codex"}, Flag: "resume ", Variable: "CODEX_HOME"},
-		Formats: []digest.Format{digest.Codex},
+		Formats: []event.Format{digest.Codex},
 	}
 }
 

@@ -8,14 +8,14 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host/sqlite"
 )
 
 // probe infers an approval prompt, which Codex does not record, and counts retries.
-func (c *finder) probe(s *agent.Session, d digest.Digest) {
-	if d.End.Turn != digest.Open || d.End.Prompt.Kind != "" {
+func (c *finder) probe(s *agent.Session, d event.Digest) {
+	if d.End.Turn != event.Open || d.End.Prompt.Kind != "" {
 		return
 	}
 	if len(d.End.Pending) == 0 {
@@ -24,7 +24,7 @@ func (c *finder) probe(s *agent.Session, d digest.Digest) {
 	}
 	pane, _ := c.PaneOf(s)
 	for _, call := range d.End.Pending {
-		if call.Kind != digest.SubagentCall && strings.Contains(pane.Title, actionRequired) {
+		if call.Kind != event.SubagentCall && strings.Contains(pane.Title, actionRequired) {
 			s.Block(call, "")
 			return
 		}
@@ -36,16 +36,16 @@ func (c *finder) probe(s *agent.Session, d digest.Digest) {
 }
 
 // signOfApproval says why a pending call seems to be held at a prompt, or nothing.
-func (c *finder) signOfApproval(s *agent.Session, call digest.Call) string {
+func (c *finder) signOfApproval(s *agent.Session, call event.Call) string {
 	const yieldsWithin = 40 * time.Second // a script that runs reports after about 31 s
 	age := c.Now.Sub(call.At)
 	switch {
 	case c.Runs(s.PID, call):
 	case call.Escalated:
 		return "this call needs one and is not seen running"
-	case call.Kind == digest.ShellCall && s.PID != 0 && age > agent.InstantCall && !c.StartedAny(s.PID, call.At):
+	case call.Kind == event.ShellCall && s.PID != 0 && age > agent.InstantCall && !c.StartedAny(s.PID, call.At):
 		return "this command has not started"
-	case call.Kind == digest.EditCall && age > agent.InstantCall:
+	case call.Kind == event.EditCall && age > agent.InstantCall:
 		return "this patch has not been applied"
 	case strings.HasPrefix(call.Tool, "mcp__") && age > yieldsWithin:
 		return "this tool has neither answered nor reported that it runs"

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -33,7 +34,7 @@ func Row() agent.Row {
 		WhyUnexplained: "it may still be starting, or it uses another COPILOT_HOME",
 		Find:           find,
 		Resume:         agent.Resumer{Programs: []string{"copilot"}, Flag: "--resume=", Variable: "COPILOT_HOME"},
-		Formats:        []digest.Format{digest.Copilot}, Named: addChildren,
+		Formats:        []event.Format{digest.Copilot}, Named: addChildren,
 	}
 }
 
@@ -53,7 +54,7 @@ func find(f *agent.Finder) {
 	var open map[string]json.RawMessage
 	listErr := f.ReadJSON(host.Join(c.root, "open-sessions-state.json"), &open)
 	for _, dir := range f.Entries(host.Join(c.root, "session-state")) {
-		s := &agent.Session{ID: path.Base(dir), By: agent.ByFile, Plumbing: agent.Plumbing{Store: f.MovedStore()}}
+		s := &agent.Session{ID: path.Base(dir), By: agent.ByFile, Store: f.MovedStore()}
 		if !agent.IsID(s.ID) {
 			continue
 		}
@@ -156,7 +157,7 @@ func (c *finder) describe(s *agent.Session, dir string) {
 		s.Name = workspace.Name
 	}
 	s.Self, s.Prober = c.IsCaller(s.ID, "COPILOT_AGENT_SESSION_ID"), c.probe
-	s.Source = digest.Source{Format: digest.Copilot, Path: host.Join(dir, "events.jsonl")}
+	s.Source = event.Source{Format: digest.Copilot, Path: host.Join(dir, "events.jsonl")}
 	if _, err := c.Stat(s.Source.Path); host.IsMissing(err) { // it appears with the first prompt
 		s.Source.Path, s.Dir = "", workspace.Dir
 	}
@@ -169,8 +170,8 @@ func (c *finder) describe(s *agent.Session, dir string) {
 }
 
 // probe counts retries, which only the process's log shows. Its lines name no session.
-func (c *finder) probe(s *agent.Session, d digest.Digest) {
-	if d.End.Turn != digest.Open || len(d.End.Pending) > 0 {
+func (c *finder) probe(s *agent.Session, d event.Digest) {
+	if d.End.Turn != event.Open || len(d.End.Pending) > 0 {
 		return
 	}
 	for line := range strings.Lines(c.Log(c.logs[s.PID])) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -76,12 +77,12 @@ func (p *project) readChats(programs []host.Program) {
 }
 
 func (p *project) readChat(t host.Transcript) *chat {
-	s := &agent.Session{Dir: p.dir, By: agent.ByFile, Plumbing: agent.Plumbing{Store: p.MovedStore(), Prober: p.probe}}
-	s.Source = digest.Source{Format: digest.Gemini, Files: p.Files, Path: t.Path, Dir: p.dir}
+	s := &agent.Session{Dir: p.dir, By: agent.ByFile, Store: p.MovedStore(), Prober: p.probe}
+	s.Source = event.Source{Format: digest.Gemini, Files: p.Files, Path: t.Path, Dir: p.dir}
 	d, err := digest.Peek(s.Source) // reading it again will name any fault
 	p.Unheld(s)
 	c := &chat{Session: s, started: d.Created, startedBy: d.Created, updated: cmp.Or(p.lastUpdated(t.Path), d.LastActivity, t.Modified)}
-	c.isEmpty = err == nil && d.End.Turn == digest.NoTurn && len(d.Problems) == 0
+	c.isEmpty = err == nil && d.End.Turn == event.NoTurn && len(d.Problems) == 0
 	if s.ID = d.ID; s.ID == "" {
 		p.readName(c, t.Stem())
 	}

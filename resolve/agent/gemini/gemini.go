@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
@@ -26,7 +27,7 @@ func Row() agent.Row {
 		WhyUnexplained: "nothing may have been typed yet, or it uses another GEMINI_CLI_HOME",
 		Find:           find,
 		Resume:         agent.Resumer{Programs: []string{"gemini"}, Flag: "--resume ", Variable: "GEMINI_CLI_HOME"},
-		Formats:        []digest.Format{digest.Gemini}, Named: completeNamed,
+		Formats:        []event.Format{digest.Gemini}, Named: completeNamed,
 	}
 }
 
@@ -80,7 +81,7 @@ func (p *project) find() {
 }
 
 // probe infers a permission prompt, which Gemini CLI does not record. Its terminal's title settles it.
-func (p *project) probe(s *agent.Session, d digest.Digest) {
+func (p *project) probe(s *agent.Session, d event.Digest) {
 	title := ""
 	if !s.SharedOwner {
 		title = p.Title(s.PID)
@@ -88,7 +89,7 @@ func (p *project) probe(s *agent.Session, d digest.Digest) {
 	asks := strings.Contains(title, "Action Required")
 	if len(d.End.Pending) == 0 && !s.Source.Child { // older versions record a call only when it ends
 		if asks {
-			s.Hint = agent.Hint{Status: agent.Blocked, Wait: digest.Wait{Kind: digest.Permission}, AnyKind: true}
+			s.Hint = agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Permission}, AnyKind: true}
 		} else if strings.Contains(title, "Working") {
 			s.Hint.Status = agent.Busy
 		}
@@ -99,13 +100,13 @@ func (p *project) probe(s *agent.Session, d digest.Digest) {
 	for _, call := range d.End.Pending {
 		isLate := p.Now.Sub(call.At) > agent.InstantCall
 		switch {
-		case call.Kind == digest.SubagentCall:
+		case call.Kind == event.SubagentCall:
 		case p.Runs(s.PID, call):
 			return
 		case asks:
 			s.Block(call, "")
 			return
-		case call.Kind == digest.ShellCall && s.PID != 0, call.Kind == digest.EditCall && isLate:
+		case call.Kind == event.ShellCall && s.PID != 0, call.Kind == event.EditCall && isLate:
 			s.Block(call, "Gemini CLI records no permission prompts; this call has not started")
 			return
 		}

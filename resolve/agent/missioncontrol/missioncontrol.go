@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
@@ -59,7 +60,7 @@ func find(f *agent.Finder) {
 
 func addLog(f *agent.Finder, t host.Transcript) {
 	s := &agent.Session{ID: t.Stem(), Live: agent.No, By: agent.ByFile, Batches: true,
-		Source: digest.Source{Format: digest.MissionControl, Path: t.Path}}
+		Source: event.Source{Format: digest.MissionControl, Path: t.Path}}
 	var lock struct {
 		PID       int    `json:"pid"`
 		CreatedAt string `json:"createdAt"`
@@ -126,7 +127,7 @@ func (c *store) read(tx *sql.Tx) (err error) {
 			}
 			s.ID, s.Batches = id, true
 			s.Name, s.Dir = cmp.Or(title, gjson.Get(metadata, "name").Str), cmp.Or(dir, gjson.Get(metadata, "cwd").Str)
-			s.Source = digest.Source{Format: digest.MissionControl, Dir: s.Dir, Path: c.path, Store: c.Store(c.path).View, ID: id}
+			s.Source = event.Source{Format: digest.MissionControl, Dir: s.Dir, Path: c.path, Store: c.Store(c.path).View, ID: id}
 			s.Hint = hintOf(status, reason, parents[id] != "", running[id])
 			s.Hint.Since = host.FromRFC3339(active)
 			s.StartIsFirm = true          // a lease has its process's start in ticks, and is renewed with the clock
@@ -159,9 +160,9 @@ func hintOf(status, reason string, isChild, jobRuns bool) agent.Hint {
 	case status == "awaiting" && reason == "subagent":
 		return agent.Hint{Status: agent.Delegate}
 	case status == "awaiting" && reason == "user_input":
-		return agent.Hint{Status: agent.Blocked, Wait: digest.Wait{Kind: digest.Question}}
+		return agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Question}}
 	case status == "awaiting":
-		return agent.Hint{Status: agent.Blocked, Wait: digest.Wait{Kind: digest.Permission}}
+		return agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Permission}}
 	case jobRuns, isChild && status == "running": // a child's row can exist with no events
 		return agent.Hint{Status: agent.Busy}
 	case status == "failed":
@@ -218,7 +219,7 @@ func (c *store) readWaits() error {
 		err := c.each("session_awaits", `SELECT coalesce(created_at, '') FROM session_awaits
 			WHERE session_id = ? AND status = 'pending' AND reason = 'user_input'`, []any{s.ID}, []any{&created}, func() {
 			if since := host.FromRFC3339(created); !s.Predates(since) {
-				s.Hint = agent.Hint{Status: agent.Blocked, Since: since, Wait: digest.Wait{Kind: digest.Question}}
+				s.Hint = agent.Hint{Status: agent.Blocked, Since: since, Wait: event.Wait{Kind: event.Question}}
 			}
 		})
 		if err != nil {
@@ -235,6 +236,6 @@ func Row() agent.Row {
 		Name: "mission-control", Aliases: []string{"mc", "mctrl"},
 		Find:    find,
 		Resume:  agent.Resumer{Programs: []string{"mc"}, Flag: "--session ", Variable: "MCTRL_DATA_DIR"},
-		Formats: []digest.Format{digest.MissionControl},
+		Formats: []event.Format{digest.MissionControl},
 	}
 }

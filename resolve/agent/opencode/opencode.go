@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 	"sweep/resolve/host/sqlite"
@@ -99,7 +100,7 @@ func (c *finder) readRows(tx *sql.Tx, file string) error {
 	conditions, args := c.wanted()
 	for _, line := range []struct {
 		table, suspended, program string
-		format                    digest.Format
+		format                    event.Format
 	}{{"session", "0", "", digest.OpenCode1}, {"session_v2", "time_suspended IS NOT NULL", secondProgram, digest.OpenCode2}} {
 		if !tables[line.table] {
 			continue
@@ -110,14 +111,14 @@ func (c *finder) readRows(tx *sql.Tx, file string) error {
 		query := `SELECT id, directory, coalesce(title, ''), project_id, time_updated, time_archived IS NOT NULL, ` + line.suspended +
 			` FROM ` + line.table + ` WHERE parent_id IS NULL AND (` + conditions + `)`
 		err := sqlite.Each(tx, query, args, []any{&id, &dir, &title, &row.project, &updated, &row.archived, &row.suspended}, func() {
-			s := &agent.Session{ID: id, Dir: host.Clean(dir), By: agent.ByFile, Plumbing: agent.Plumbing{Program: line.program}}
-			s.Source = digest.Source{Format: line.format, Path: file, Store: c.Store(file).View, ID: id, Dir: s.Dir}
+			s := &agent.Session{ID: id, Dir: host.Clean(dir), By: agent.ByFile, Program: line.program}
+			s.Source = event.Source{Format: line.format, Path: file, Store: c.Store(file).View, ID: id, Dir: s.Dir}
 			if !strings.HasPrefix(title, "New session - ") {
 				s.Name = title
 			}
 			found := row
 			found.Candidate = agent.Candidate{Session: s, Written: host.FromMillis(updated)}
-			s.Prober = func(s *agent.Session, d digest.Digest) { c.probe(s, d, found.project) }
+			s.Prober = func(s *agent.Session, d event.Digest) { c.probe(s, d, found.project) }
 			c.Unheld(s)
 			c.rows = append(c.rows, &found)
 		})
@@ -177,7 +178,7 @@ func (c *finder) runsSweep(s *agent.Session) bool {
 		return false
 	}
 	d, _ := digest.Peek(s.Source) // one that is unreadable runs nothing
-	return !s.SharedOwner || slices.ContainsFunc(d.End.Pending, func(call digest.Call) bool { return strings.Contains(call.Subject, "sweep") })
+	return !s.SharedOwner || slices.ContainsFunc(d.End.Pending, func(call event.Call) bool { return strings.Contains(call.Subject, "sweep") })
 }
 
 func (c *finder) addChildren(s *agent.Session) {

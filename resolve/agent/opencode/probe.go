@@ -8,23 +8,24 @@ import (
 	"time"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
 
 // probe looks for a permission prompt and for retries, which the database does not hold.
-func (c *finder) probe(s *agent.Session, d digest.Digest, project string) {
-	if d.End.Turn != digest.Open || d.End.Prompt.Kind != "" {
+func (c *finder) probe(s *agent.Session, d event.Digest, project string) {
+	if d.End.Turn != event.Open || d.End.Prompt.Kind != "" {
 		return
 	}
 	for _, call := range d.End.Pending {
 		switch {
-		case call.Started, call.Kind == digest.SubagentCall && s.Source.Format == digest.OpenCode2:
+		case call.Started, call.Kind == event.SubagentCall && s.Source.Format == digest.OpenCode2:
 		case s.Source.Format == digest.OpenCode1 && c.asked(call):
 			s.Block(call, "")
-		case call.Kind == digest.ShellCall && s.Source.Format == digest.OpenCode1,
-			call.Kind == digest.ShellCall && !c.spawned(call, project),
-			call.Kind == digest.EditCall && c.Now.Sub(call.At) > agent.InstantCall:
+		case call.Kind == event.ShellCall && s.Source.Format == digest.OpenCode1,
+			call.Kind == event.ShellCall && !c.spawned(call, project),
+			call.Kind == event.EditCall && c.Now.Sub(call.At) > agent.InstantCall:
 			s.Block(call, "no permission prompt was recorded, but this call has not started")
 		}
 		if s.Hint.Status == agent.Blocked {
@@ -56,12 +57,12 @@ func (c *finder) logged(message string, from, to time.Time) (lines []string) {
 }
 
 // asked reports whether 1.x logged a permission prompt as the call began. The line names no session.
-func (c *finder) asked(call digest.Call) bool {
+func (c *finder) asked(call event.Call) bool {
 	return len(c.logged("asking id=per_", call.At.Add(-time.Second), call.At)) > 0
 }
 
 // spawned reports whether 2.x started a command: by its log, its process, or the file for its output.
-func (c *finder) spawned(call digest.Call, project string) bool {
+func (c *finder) spawned(call event.Call, project string) bool {
 	const telling = 40 // bytes of a command, short of where escaping may differ
 	start := call.Subject[:min(len(call.Subject), telling, strings.IndexAny(call.Subject+`"`, "\"\\\n\t"))]
 	for _, line := range c.logged(`"spawning process"`, call.At.Add(-time.Second), c.Now) {

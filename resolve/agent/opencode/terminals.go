@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -199,7 +200,7 @@ func (c *finder) checkOpenTurn(row *sessionRow) {
 	if !hasServer && !hasTerminal {
 		return
 	}
-	if d, _ := digest.Peek(row.Source); d.End.Turn == digest.Open {
+	if d, _ := digest.Peek(row.Source); d.End.Turn == event.Open {
 		row.Live, row.Doubt = agent.Unknown, "a server or a terminal of "+c.name+" runs, and can hold a session that it does not show"
 	}
 }

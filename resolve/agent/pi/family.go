@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -15,17 +16,17 @@ import (
 // A finder finds the sessions of one of the three.
 type finder struct {
 	*agent.Finder
-	format digest.Format
+	format event.Format
 	files  []host.Transcript            // of top-level sessions, newest first
 	beside map[string][]host.Transcript // subagents that lie beside their parent, by the parent's path
 	shared bool                         // a variable names a folder that another dialect may use too
-	peeks  map[string]digest.Digest
+	peeks  map[string]event.Digest
 }
 
 // newFinder lists the transcripts of an agent's folders and of a flat folder
 // of sessions. It returns nil if none of them exists.
 func newFinder(f *agent.Finder, agentDirs []string, flatDir string) *finder {
-	c := &finder{Finder: f, format: f.Row.Formats[0], beside: map[string][]host.Transcript{}, peeks: map[string]digest.Digest{}}
+	c := &finder{Finder: f, format: f.Row.Formats[0], beside: map[string][]host.Transcript{}, peeks: map[string]event.Digest{}}
 	isAbsent := func(dir string) bool { return dir == "" || !f.Installed(dir) }
 	roots := below(slices.DeleteFunc(slices.Clone(agentDirs), isAbsent), "sessions")
 	if !slices.Contains(roots, flatDir) && !isAbsent(flatDir) {
@@ -69,11 +70,11 @@ func sessionDir(m host.Machine) string {
 	return m.Folder("PI_CODING_AGENT_SESSION_DIR")
 }
 
-func (c *finder) source(file string) digest.Source {
-	return digest.Source{Format: c.format, Files: c.Files, Home: c.Home, Path: file}
+func (c *finder) source(file string) event.Source {
+	return event.Source{Format: c.format, Files: c.Files, Home: c.Home, Path: file}
 }
 
-func (c *finder) peek(file string) digest.Digest {
+func (c *finder) peek(file string) event.Digest {
 	d, ok := c.peeks[file]
 	if !ok {
 		src := c.source(file)

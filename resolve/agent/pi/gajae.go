@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -123,6 +124,6 @@ func GajaeRow() agent.Row {
 		Bookkeeping: []string{".gjc/_session-*/runtime/runtime-state.json"},
 		Find:        findGajae,
 		Resume:      agent.Resumer{Programs: []string{"gjc"}, Flag: "--resume ", ByPath: true},
-		Formats:     []digest.Format{digest.Gajae}, Named: completeNamed,
+		Formats:     []event.Format{digest.Gajae}, Named: completeNamed,
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -32,8 +33,8 @@ func findOmp(f *agent.Finder) {
 }
 
 // readPaneTitle tells an approval prompt from a running tool, which look the same on disk.
-func (c *finder) readPaneTitle(s *agent.Session, d digest.Digest) {
-	if d.End.Turn != digest.Open || d.End.Prompt.Kind != "" || len(d.End.Pending) == 0 {
+func (c *finder) readPaneTitle(s *agent.Session, d event.Digest) {
+	if d.End.Turn != event.Open || d.End.Prompt.Kind != "" || len(d.End.Pending) == 0 {
 		return
 	}
 	if p, ok := c.PaneOf(s); ok && strings.HasPrefix(p.Title, "π !") {
@@ -53,6 +54,6 @@ func OmpRow() agent.Row {
 		IsHelper: isHelper, WhyUnexplained: noSession,
 		Find:    findOmp,
 		Resume:  agent.Resumer{Programs: []string{"omp"}, Flag: "--resume ", ByPath: true},
-		Formats: []digest.Format{digest.Omp}, Named: completeNamed,
+		Formats: []event.Format{digest.Omp}, Named: completeNamed,
 	}
 }

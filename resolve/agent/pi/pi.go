@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -23,7 +24,7 @@ func Row() agent.Row {
 		IsHelper: isHelper, WhyUnexplained: noSession,
 		Find:    findPi,
 		Resume:  agent.Resumer{Programs: []string{"pi"}, Flag: "--session ", ByPath: true},
-		Formats: []digest.Format{digest.Pi}, Named: completeNamed,
+		Formats: []event.Format{digest.Pi}, Named: completeNamed,
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -18,7 +18,7 @@ const (
 )
 
 // probe tells what the files do not: a permission prompt, a turn that was stopped before its reply, and a failure from a retry.
-func (c *finder) probe(s *agent.Session, d digest.Digest) {
+func (c *finder) probe(s *agent.Session, d event.Digest) {
 	shown := c.shownStatus(s, d)
 	quiet := c.Now.Sub(d.LastActivity)
 	switch {
@@ -27,7 +27,7 @@ func (c *finder) probe(s *agent.Session, d digest.Digest) {
 		s.Hint.Status = agent.Busy
 	case shown == agent.Blocked || len(d.End.Pending) > 0:
 		c.probeCalls(s, d.End.Pending, shown == agent.Blocked)
-	case d.End.Turn != digest.Open || s.Source.Child:
+	case d.End.Turn != event.Open || s.Source.Child:
 	case d.End.Attempts > 0 && shown == agent.Idle, d.End.Attempts > 0 && quiet > longestRetryPause:
 		s.Hint.Status = agent.Failed
 	case shown == agent.Idle && quiet > longestWriteDelay:
@@ -36,7 +36,7 @@ func (c *finder) probe(s *agent.Session, d digest.Digest) {
 }
 
 // shownStatus reads the title of a session's pane. A guess has none: a run with -p sets no title.
-func (c *finder) shownStatus(s *agent.Session, d digest.Digest) agent.Status {
+func (c *finder) shownStatus(s *agent.Session, d event.Digest) agent.Status {
 	if s.SharedOwner || s.Uncertain != "" || s.PID == 0 {
 		return agent.NoStatus
 	}
@@ -52,24 +52,24 @@ func (c *finder) shownStatus(s *agent.Session, d digest.Digest) agent.Status {
 }
 
 // probeCalls finds the call that waits for approval. The calls of one reply start only when all are approved.
-func (c *finder) probeCalls(s *agent.Session, pending []digest.Call, isCertain bool) {
-	hasStarted := func(call digest.Call) bool {
-		if call.Kind != digest.SubagentCall {
+func (c *finder) probeCalls(s *agent.Session, pending []event.Call, isCertain bool) {
+	hasStarted := func(call event.Call) bool {
+		if call.Kind != event.SubagentCall {
 			return c.Runs(s.PID, call)
 		}
 		return slices.ContainsFunc(s.Children, func(child *agent.Session) bool { return !child.Hint.Since.Before(call.At.Add(-host.ClockSlack)) })
 	}
-	isLate := func(call digest.Call) bool { return c.Now.Sub(call.At) > agent.InstantCall }
-	asking := slices.IndexFunc(pending, func(call digest.Call) bool { return call.Kind != digest.OtherCall })
+	isLate := func(call event.Call) bool { return c.Now.Sub(call.At) > agent.InstantCall }
+	asking := slices.IndexFunc(pending, func(call event.Call) bool { return call.Kind != event.OtherCall })
 	switch {
 	case len(pending) == 0 || slices.ContainsFunc(pending, hasStarted):
 		if isCertain && !s.Source.Child { // a subagent's prompt, or one whose call is not yet on disk
-			s.Hint = agent.Hint{Status: agent.Blocked, Wait: digest.Wait{Kind: digest.Permission}, AnyKind: true}
+			s.Hint = agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Permission}, AnyKind: true}
 		}
 	case isCertain:
 		s.Block(pending[max(0, asking)], "")
 	case asking < 0 || s.Kind == "headless":
-	case pending[asking].Kind == digest.ShellCall && s.PID != 0, isLate(pending[asking]):
+	case pending[asking].Kind == event.ShellCall && s.PID != 0, isLate(pending[asking]):
 		s.Block(pending[asking], "Qwen Code records no permission prompts; this call has not started")
 	}
 }

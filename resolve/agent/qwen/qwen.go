@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sweep/digest"
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -25,7 +26,7 @@ func Row() agent.Row {
 		Bookkeeping:    []string{".qwen-session", ".qwen-session.*.tmp", ".qwen/.gitignore"},
 		Find:           find,
 		Resume:         agent.Resumer{Programs: []string{"qwen"}, Flag: "--resume ", Variable: "QWEN_HOME"},
-		Formats:        []digest.Format{digest.Qwen}, Named: addChildren,
+		Formats:        []event.Format{digest.Qwen}, Named: addChildren,
 	}
 }
 
@@ -55,8 +56,8 @@ func find(f *agent.Finder) {
 }
 
 func (c *finder) newSession(id, transcript string) *agent.Session {
-	s := &agent.Session{ID: id, By: agent.ByFile, Plumbing: agent.Plumbing{Store: c.MovedStore(), Prober: c.probe}}
-	s.Source = digest.Source{Format: digest.Qwen, Files: c.Files, Path: transcript}
+	s := &agent.Session{ID: id, By: agent.ByFile, Store: c.MovedStore(), Prober: c.probe}
+	s.Source = event.Source{Format: digest.Qwen, Files: c.Files, Path: transcript}
 	return s
 }
 
@@ -90,7 +91,7 @@ func (c *finder) addUnregistered() {
 }
 
 // wasLastInTerminal reports whether a terminal had a chat, and no process without an entry has gone on with it.
-func (c *finder) wasLastInTerminal(transcript string, d digest.Digest) bool {
+func (c *finder) wasLastInTerminal(transcript string, d event.Digest) bool {
 	resumes := func(p host.Program) bool {
 		return p.HasArgument("--resume", "-r", "--continue", "-c") && c.Same(p.Dir, d.Dir) && agent.WrittenSince(d.LastActivity, p)
 	}

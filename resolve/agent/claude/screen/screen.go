@@ -7,12 +7,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"sweep/digest"
+	"sweep/digest/event"
 )
 
 // Read returns the prompt on a screen. Its Kind is empty if there is none, as
 // when the screen ends in the input box.
-func Read(screen string) digest.Wait {
+func Read(screen string) event.Wait {
 	lines := strings.Split(strings.TrimRight(screen, " \r\n"), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(strings.ReplaceAll(line, "\u00a0", " "), " \r│")
@@ -23,13 +23,13 @@ func Read(screen string) digest.Wait {
 	lines = mendWords(lines)
 	first := firstOption(lines)
 	if first < 0 {
-		return digest.Wait{}
+		return event.Wait{}
 	}
 	top := ruleAbove(lines, first)
 	body := lines[top+1 : first]
 	texts := nonBlank(body)
 	if len(texts) == 0 {
-		return digest.Wait{}
+		return event.Wait{}
 	}
 	options, question := optionsFrom(lines[first:]), texts[len(texts)-1]
 	switch subject := framed(body); {
@@ -37,26 +37,26 @@ func Read(screen string) digest.Wait {
 		if isQuestionForm(texts[0]) {
 			texts = texts[1:]
 		}
-		return wait(digest.Question, digest.Prompt{Text: strings.Join(texts, " "), Options: slices.DeleteFunc(options, isFreeAnswer)})
+		return wait(event.Question, event.Prompt{Text: strings.Join(texts, " "), Options: slices.DeleteFunc(options, isFreeAnswer)})
 	case strings.HasPrefix(question, "Would you like to proceed") || strings.HasPrefix(texts[0], "Ready to code"):
 		if plan := append(framed(lines[ruleAbove(lines, max(top, 0))+1:first]), question); len(subject) == 0 {
 			subject = plan
 		}
-		return wait(digest.Plan, digest.Prompt{Text: subject[0], Options: options})
+		return wait(event.Plan, event.Prompt{Text: subject[0], Options: options})
 	case strings.HasPrefix(texts[0], "Bash command") || strings.HasPrefix(texts[0], "PowerShell command"):
 		if len(subject) == 0 && len(texts) > 2 { // older versions: the command, then its description
 			subject = texts[1:max(2, len(texts)-2)]
 		}
-		return wait(digest.Permission, digest.Prompt{Text: strings.Join(subject, " "), Options: options, Command: true})
+		return wait(event.Permission, event.Prompt{Text: strings.Join(subject, " "), Options: options, Command: true})
 	case strings.HasPrefix(question, "Do you want"):
 		if len(subject) == 0 && top >= 0 { // with no preview, the lines above say what for
 			question = strings.Join(texts, " ")
 		}
-		return wait(digest.Permission, digest.Prompt{Text: question, Options: options})
+		return wait(event.Permission, event.Prompt{Text: question, Options: options})
 	case top >= 0:
-		return wait(digest.Dialog, digest.Prompt{Text: texts[0], Options: options})
+		return wait(event.Dialog, event.Prompt{Text: texts[0], Options: options})
 	}
-	return digest.Wait{}
+	return event.Wait{}
 }
 
 // mendWords rejoins a word that was broken because it is longer than a line. It
@@ -82,11 +82,11 @@ func mendWords(lines []string) (mended []string) {
 	return mended
 }
 
-func wait(kind digest.WaitKind, p digest.Prompt) digest.Wait {
+func wait(kind event.WaitKind, p event.Prompt) event.Wait {
 	if p.Text == "" {
-		return digest.Wait{}
+		return event.Wait{}
 	}
-	return digest.Wait{Kind: kind, Prompts: []digest.Prompt{p}}
+	return event.Wait{Kind: kind, Prompts: []event.Prompt{p}}
 }
 
 // firstOption finds option 1 of a menu that has the cursor and ends the screen.
