@@ -20,6 +20,7 @@ import (
 	"sweep/resolve/agent"
 	"sweep/resolve/agent/unread"
 	"sweep/resolve/agentlist"
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 	"sweep/resolve/work"
 )
@@ -28,6 +29,7 @@ import (
 // for concurrent use.
 type Survey struct {
 	*host.Host
+	Git     *git.Client
 	Reading *work.Reading
 	since   time.Time
 	list    *agentlist.List
@@ -37,12 +39,13 @@ type Survey struct {
 // after since. list may be nil.
 func NewSurvey(m host.Machine, since time.Time, list *agentlist.List) *Survey {
 	h := host.New(m, agentsForHost())
-	return &Survey{Host: h, Reading: work.NewReading(h), since: since, list: list}
+	g := git.New(h)
+	return &Survey{Host: h, Git: g, Reading: work.NewReading(g), since: since, list: list}
 }
 
 // Since returns a survey of the same look at the machine, which finds the sessions that were active after another time.
 func (s *Survey) Since(since time.Time) *Survey {
-	return &Survey{Host: s.Host, since: since, Reading: s.Reading}
+	return &Survey{Host: s.Host, Git: s.Git, since: since, Reading: s.Reading}
 }
 
 // Found is what one agent has on the machine.
@@ -78,7 +81,7 @@ var resumePatterns = sync.OnceValue(func() map[string]func() *regexp.Regexp {
 func (s *Survey) finder(name agent.Name) *agent.Finder {
 	for _, row := range agents() {
 		if row.Name == name {
-			return agent.NewFinder(s.Host, row, s.since, s.list)
+			return agent.NewFinder(s.Git, row, s.since, s.list)
 		}
 	}
 	return nil
@@ -134,7 +137,7 @@ func IsResume(command string) bool {
 func (s *Survey) FindUnread() map[agent.Name]Found {
 	found := map[agent.Name]Found{}
 	for _, row := range unread.Rows() {
-		f := agent.NewFinder(s.Host, row, s.since, nil)
+		f := agent.NewFinder(s.Git, row, s.since, nil)
 		if f.FindAll(); len(f.Gaps) > 0 {
 			found[row.Name] = Found{Gaps: f.Gaps}
 		}
@@ -143,10 +146,10 @@ func (s *Survey) FindUnread() map[agent.Name]Found {
 }
 
 // NamedFolder returns the checkout of a folder that the user names, and false if there is no such folder.
-func (s *Survey) NamedFolder(name string) (host.Checkout, bool) {
+func (s *Survey) NamedFolder(name string) (git.Checkout, bool) {
 	dir := s.Expand(name)
 	if info, err := s.Stat(dir); err != nil || !info.IsDir() {
-		return host.Checkout{}, false
+		return git.Checkout{}, false
 	}
-	return s.Locate(dir, ""), true
+	return s.Git.Locate(dir, ""), true
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
 )
@@ -23,8 +23,8 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 	for _, k := range r.filter.keep {
 		reading.AddRepository(k.folder)
 	}
-	whileWaiting(r.repositories(), func(c host.Checkout) { r.inspectEarly(c.Worktree) })
-	r.readWhoMayHaveEdited(func(host.Checkout) bool { return true })
+	whileWaiting(r.repositories(), func(c git.Checkout) { r.inspectEarly(c.Worktree) })
+	r.readWhoMayHaveEdited(func(git.Checkout) bool { return true })
 	r.listBranches(everyone)
 	// An owner's transcript can show a push, or a file that must not be removed.
 	if r.readBystanders(r.mayOwnABranch) {
@@ -35,13 +35,13 @@ func (r *run) inspectBranches(cases []*judge.Case) {
 }
 
 // repositories lists the known ones that are in the scope.
-func (r *run) repositories() []host.Checkout {
-	return slices.DeleteFunc(slices.Clone(r.survey.Reading.Repositories()), func(c host.Checkout) bool { return !r.scope.hasRepository(c) })
+func (r *run) repositories() []git.Checkout {
+	return slices.DeleteFunc(slices.Clone(r.survey.Reading.Repositories()), func(c git.Checkout) bool { return !r.scope.hasRepository(c) })
 }
 
 // findContests finds the files that several branches of one repository change.
 func (r *run) findContests() {
-	byRepository := map[host.Checkout][]*work.Branch{}
+	byRepository := map[git.Checkout][]*work.Branch{}
 	for i := range r.holdings {
 		h := &r.holdings[i]
 		if h.Status == work.Unknown {
@@ -63,7 +63,7 @@ func (r *run) findContests() {
 // correctCounts gives each session the count of its branch. git's own takes no account of a squash, or of a push that it keeps no record of.
 func (r *run) correctCounts() {
 	for _, h := range r.holdings {
-		hasRemote := r.survey.HasRemote(h.Repository)
+		hasRemote := r.survey.Git.HasRemote(h.Repository)
 		for _, it := range h.Owners {
 			if it.Git != nil && hasRemote && it.Checkout == h.Worktree && h.Status != work.Unknown {
 				it.Git.Unpushed = min(it.Git.Unpushed, h.Unpushed)
@@ -74,7 +74,7 @@ func (r *run) correctCounts() {
 
 func (r *run) listBranches(everyone []*judge.Case) {
 	type listing struct {
-		repository host.Checkout
+		repository git.Checkout
 		branches   []work.Branch
 		err        error
 	}

@@ -6,7 +6,7 @@ import (
 
 	"sweep/resolve"
 	"sweep/resolve/agent"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/sweep/judge"
 )
 
@@ -48,10 +48,10 @@ func (r *run) addBystanders(cases, known []*judge.Case) {
 		if it.Live == agent.Unknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
 			it.Live = agent.No
 		}
-		it.Checkout, _ = step(r, it, "its checkout was not found", func(it judge.Case) host.Checkout {
-			return r.survey.Locate(it.Folder(), it.Digest.Branch)
+		it.Checkout, _ = step(r, it, "its checkout was not found", func(it judge.Case) git.Checkout {
+			return r.survey.Git.Locate(it.Folder(), it.Digest.Branch)
 		})
-		it.Linked = host.IsLinked(it.Checkout)
+		it.Linked = git.IsLinked(it.Checkout)
 	})
 	for _, it := range cases {
 		r.bystanders = append(r.bystanders, &bystander{Case: it})
@@ -80,7 +80,7 @@ func (r *run) readBystanders(isWanted func(*judge.Case) bool) bool {
 }
 
 // readWhoMayHaveEdited reads the bystanders that may have made an uncommitted change in one of these main checkouts.
-func (r *run) readWhoMayHaveEdited(isOfInterest func(host.Checkout) bool) {
+func (r *run) readWhoMayHaveEdited(isOfInterest func(git.Checkout) bool) {
 	r.readBystanders(func(it *judge.Case) bool {
 		if it.Linked || !it.Checkout.Real() || !isOfInterest(it.Checkout) {
 			return false

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"sweep/resolve/agent"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/sweep/judge"
 )
 
@@ -36,7 +36,7 @@ func (s scope) add(it *judge.Case) {
 	}
 }
 
-func (s scope) hasRepository(c host.Checkout) bool { return s.isWhole || s.repositories[c.Repo] }
+func (s scope) hasRepository(c git.Checkout) bool { return s.isWhole || s.repositories[c.Repo] }
 
 // skims reports whether a session's work is left unread. That of an ended one decides whether it is listed at all.
 func (s scope) skims(it *judge.Case) bool {

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"sweep/resolve"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/sweep/judge"
 )
 
@@ -80,7 +80,7 @@ func (h haystack) empty() bool {
 // A keyword is one thing to look for: a text, a folder, or either.
 type keyword struct {
 	text   string // folded
-	folder host.Checkout
+	folder git.Checkout
 }
 
 type filter struct {
@@ -167,7 +167,7 @@ func (f filter) find(h haystack, keywords []keyword) judge.Match {
 }
 
 // inFolder reports whether a session works in a folder's repository or, if that is none, below the folder.
-func (f filter) inFolder(h haystack, folder host.Checkout) bool {
+func (f filter) inFolder(h haystack, folder git.Checkout) bool {
 	if h.folders == nil { // another host's, whose paths mean nothing here
 		return folder.Real() && h.repo == folder.Name()
 	}

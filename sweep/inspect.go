@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sweep/resolve/agent"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
 )
@@ -97,7 +97,7 @@ func (r *run) askGit(cases []*judge.Case) {
 		if _, isAudited := r.judge.AuditScope(it); !isAudited && !r.belongs(it) {
 			return
 		}
-		found, ok := step(r, it, "its checkout was not inspected", func(it judge.Case) host.Inspection { return r.survey.Inspect(it.Checkout) })
+		found, ok := step(r, it, "its checkout was not inspected", func(it judge.Case) git.Inspection { return r.survey.Git.Inspect(it.Checkout) })
 		if ok && found.Failure == "" {
 			it.Git = &found
 		} else if it.Checkout.Real() {
@@ -108,7 +108,7 @@ func (r *run) askGit(cases []*judge.Case) {
 		_, isAudited := r.judge.AuditScope(it)
 		return !isAudited || it.Audit.Failure != "" || r.footprintOf(it) == nil
 	})
-	r.readWhoMayHaveEdited(func(c host.Checkout) bool {
+	r.readWhoMayHaveEdited(func(c git.Checkout) bool {
 		return slices.ContainsFunc(audited, func(it *judge.Case) bool { return it.Checkout.Repo == c.Repo })
 	})
 	whileWaiting(audited, func(it *judge.Case) {

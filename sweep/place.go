@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sweep/digest/event"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
 )
@@ -18,8 +18,8 @@ type placing struct {
 
 // placeOf finds a session's checkout, and places the work of its family. It runs no program.
 func (r *run) placeOf(it judge.Case) (p placing) {
-	p.Checkout = r.survey.Locate(it.Folder(), it.Digest.Branch)
-	p.Linked = host.IsLinked(p.Checkout)
+	p.Checkout = r.survey.Git.Locate(it.Folder(), it.Digest.Branch)
+	p.Linked = git.IsLinked(p.Checkout)
 	activity := work.Work{Since: it.Began()}
 	seen := map[workKey]bool{}
 	for _, member := range it.Family() {
@@ -45,7 +45,7 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 	slices.SortStableFunc(p.Done, oldestFirst)
 	slices.SortStableFunc(activity.Done, oldestFirst)
 	slices.SortStableFunc(activity.Edits, func(a, b event.Edit) int { return b.At.Compare(a.At) })
-	p.footprint = work.Place(r.survey.Host, p.Checkout, activity)
+	p.footprint = work.Place(r.survey.Git, p.Checkout, activity)
 	p.Edits, p.Branches, p.RemovedIt = p.footprint.Placed, activity.Branches, p.footprint.RemovedOwnWorktree()
 	for _, w := range activity.Done {
 		if w.Kind == event.Push && w.Moved {
@@ -56,7 +56,7 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 	p.RepoOf = map[string]string{}
 	for _, w := range p.Done {
 		if w.Kind == event.PROpened || w.Kind == event.PRMerged {
-			p.RepoOf[w.Dir] = r.survey.Locate(w.Dir, "").Repo
+			p.RepoOf[w.Dir] = r.survey.Git.Locate(w.Dir, "").Repo
 		}
 	}
 	p.Plan = it.Digest.Plan.Path
@@ -89,7 +89,7 @@ func nameDocs(done []event.Work, edits []work.Edit) {
 func (r *run) editsOf(member *judge.Case) []event.Edit {
 	edits := slices.Clip(member.Digest.Edits)
 	for _, e := range member.Digest.Temporary.Edits {
-		if r.survey.HasRemote(r.survey.Holder(e.Path)) {
+		if r.survey.Git.HasRemote(r.survey.Git.Holder(e.Path)) {
 			edits = append(edits, e)
 		}
 	}
@@ -100,7 +100,7 @@ func (r *run) editsOf(member *judge.Case) []event.Edit {
 func (r *run) workOf(member *judge.Case) (done, trials []event.Work) {
 	done = slices.Clip(member.Digest.Done)
 	for _, w := range member.Digest.Temporary.Done {
-		if r.survey.HasRemote(r.survey.Locate(w.Dir, "")) {
+		if r.survey.Git.HasRemote(r.survey.Git.Locate(w.Dir, "")) {
 			done = append(done, w)
 		} else {
 			trials = append(trials, w)
@@ -110,19 +110,19 @@ func (r *run) workOf(member *judge.Case) (done, trials []event.Work) {
 }
 
 // inScratch reports whether a commit was made in a repository that has no remote and is not the session's own.
-func (r *run) inScratch(w event.Work, own host.Checkout) bool {
+func (r *run) inScratch(w event.Work, own git.Checkout) bool {
 	if w.Kind != event.Commit {
 		return false
 	}
-	c := r.survey.Locate(w.Dir, "")
-	return c.Real() && c.Repo != own.Repo && !r.survey.HasRemote(c)
+	c := r.survey.Git.Locate(w.Dir, "")
+	return c.Real() && c.Repo != own.Repo && !r.survey.Git.HasRemote(c)
 }
 
 // foldersOf is editsOf for the folders in which a command did more than look.
 func (r *run) foldersOf(member *judge.Case) []string {
 	folders := slices.Clip(member.Digest.RanIn)
 	for _, dir := range member.Digest.Temporary.RanIn {
-		if r.survey.HasRemote(r.survey.Locate(dir, "")) {
+		if r.survey.Git.HasRemote(r.survey.Git.Locate(dir, "")) {
 			folders = append(folders, dir)
 		}
 	}

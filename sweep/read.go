@@ -33,7 +33,7 @@ func (r *run) read(cases []*judge.Case) []*judge.Case {
 		}
 		it.Digest.Records = nil // only --digest prints them
 	})
-	r.judge.MarkForgotten(cases, func(it *judge.Case) string { return r.survey.Locate(it.Folder(), "").Worktree })
+	r.judge.MarkForgotten(cases, func(it *judge.Case) string { return r.survey.Git.Locate(it.Folder(), "").Worktree })
 
 	peeked := slices.Clone(cases)
 	cases = slices.DeleteFunc(cases, func(it *judge.Case) bool { return !r.isShownAnyway(it) && !it.MayHaveDied() })
@@ -79,7 +79,7 @@ func (r *run) largestFirst(cases []*judge.Case) []*judge.Case {
 // inspectEarly starts git, whose answer the survey keeps for the inspect phase. That phase also reports any fault.
 func (r *run) inspectEarly(dir string) {
 	defer func() { _ = recover() }()
-	r.survey.Inspect(r.survey.Locate(dir, ""))
+	r.survey.Git.Inspect(r.survey.Git.Locate(dir, ""))
 }
 
 // isShownAnyway reports whether a session is of interest however its transcript ends.

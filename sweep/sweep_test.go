@@ -97,8 +97,8 @@ func FuzzMerge(f *testing.F) {
 
 func TestAHostThatHangsIsAGap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // its clock leaps when all is at rest
-		hung, host := io.Pipe()
-		defer func() { _ = host.Close() }()
+		hung, writer := io.Pipe()
+		defer func() { _ = writer.Close() }()
 		r := sweep.Run(host.Staged([]byte("2026-12-25T09:00:00Z\n")), sweep.Options{Merge: []sweep.Saved{
 			{Name: "hung", Open: func() (io.ReadCloser, error) { return hung, nil }},
 			{Name: "well", Open: func() (io.ReadCloser, error) {

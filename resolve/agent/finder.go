@@ -8,6 +8,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agentlist"
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
 )
@@ -15,6 +16,7 @@ import (
 // A Finder gathers what one agent has.
 type Finder struct {
 	*host.Host
+	Git   *git.Client
 	Row   Row
 	Since time.Time       // ended sessions are of interest from here on
 	List  *agentlist.List // the live agent list, if the user gave one
@@ -54,8 +56,8 @@ type Leftover struct {
 }
 
 // NewFinder prepares to find an agent's live sessions, and those that were active after since.
-func NewFinder(h *host.Host, row Row, since time.Time, list *agentlist.List) *Finder {
-	return &Finder{Host: h, Row: row, Since: since, List: list, ByID: map[string]*Session{}, explained: map[int]bool{}}
+func NewFinder(g *git.Client, row Row, since time.Time, list *agentlist.List) *Finder {
+	return &Finder{Host: g.Host, Git: g, Row: row, Since: since, List: list, ByID: map[string]*Session{}, explained: map[int]bool{}}
 }
 
 // FindAll lists the agent's sessions, and makes a gap of each process that none accounts for.

@@ -1,10 +1,11 @@
 // Package host is the machine, on each system: its files, paths, processes, locks,
-// checkouts, tmux panes and databases. It only reads, and it knows no agent.
+// tmux panes and databases. It only reads. What it knows of the agents, it is told by their table.
 package host
 
 import (
 	"sync"
 
+	"sweep/resolve/concurrent"
 	"sweep/resolve/host/proc"
 	"sweep/resolve/host/sqlite"
 )
@@ -30,13 +31,9 @@ type Host struct {
 	children    func() map[int][]proc.Process
 	workingDirs func() map[int]string
 	realPaths   sync.Map // of each path that was resolved
-	places      memo[Checkout]
-	folders     memo[error]  // why one cannot be seen
-	configs     memo[string] // of repositories
-	stores      memo[*sqlite.DB]
-	logs        memo[string]
+	stores      concurrent.Cache[*sqlite.DB]
+	logs        concurrent.Cache[string]
 	tmuxFaults  sync.Map // of each socket, why
-	git         gitRunner
 }
 
 // New starts a look at a machine.
@@ -52,7 +49,6 @@ func New(m Machine, agents Agents) *Host {
 	h.WhyHidden = sync.OnceValue(h.findSandbox)
 	h.Programs = sync.OnceValue(func() []Program { return h.listPrograms(agents.Signatures) })
 	h.Panes = sync.OnceValue(h.listPanes)
-	h.git.start(m.Limit(gitDeadline), sync.OnceValue(h.findGit))
 	return h
 }
 
@@ -62,19 +58,8 @@ func (h *Host) System() proc.System { return h.table.System() }
 // Log returns the end of a log file, which is read once. A log is optional, so one that is unreadable is empty.
 func (h *Host) Log(path string) string {
 	const searched = 2 << 20
-	return h.logs.get(path, func() string {
+	return h.logs.Get(path, func() string {
 		text, _ := h.Tail(path, searched)
 		return text
 	})
-}
-
-// A memo computes a value once for each key.
-type memo[V any] struct{ values sync.Map }
-
-func (m *memo[V]) get(key string, compute func() V) V {
-	once, ok := m.values.Load(key)
-	if !ok {
-		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return once.(func() V)()
 }

@@ -49,7 +49,7 @@ func (h *Host) resolveLinks(name string, linksLeft *int) string {
 // LinkTarget returns the absolute path that a link points to, and false if the file is no link.
 func (m Machine) LinkTarget(name string) (string, bool) {
 	target, err := fs.ReadLink(m.Files, name)
-	return relativeTo(Parent(name), target), err == nil
+	return Resolve(Parent(name), target), err == nil
 }
 
 // Homes returns the home folder, and its real path if that differs.

@@ -2,6 +2,7 @@ package host
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"sweep/resolve/host/proc"
@@ -87,4 +88,20 @@ func below(dir, name string) (string, bool) {
 		return "", false
 	}
 	return name[len(dir)+1:], true
+}
+
+// MatchesAny reports whether a name matches one of these patterns of path.Match.
+func MatchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name) // the patterns are sweep's own, and well-formed
+		return matches
+	})
+}
+
+// Resolve returns a path as it is if it is absolute, and else below a folder.
+func Resolve(base, name string) string {
+	if IsAbs(name) {
+		return Clean(name)
+	}
+	return Join(base, name)
 }

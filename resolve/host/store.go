@@ -18,13 +18,12 @@ func StoreFault(path string, err error) string {
 // Store returns a database, which is opened on first use and shared.
 func (h *Host) Store(path string) *sqlite.DB {
 	const deadline = 3 * time.Second // of one transaction
-	return h.stores.get(path, func() *sqlite.DB { return sqlite.At(path, h.Limit(deadline)) })
+	return h.stores.Get(path, func() *sqlite.DB { return sqlite.At(path, h.Limit(deadline)) })
 }
 
 // Close releases the databases that the host opened.
 func (h *Host) Close() {
-	h.stores.values.Range(func(_, db any) bool {
-		db.(func() *sqlite.DB)().Close()
-		return true
-	})
+	for db := range h.stores.Values {
+		db.Close()
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 )
 
@@ -46,8 +47,8 @@ const (
 
 // A place is one checkout, and the session's work in it.
 type place struct {
-	host.Checkout
-	host.Status
+	git.Checkout
+	git.Status
 	repo  *repository
 	edits []Edit // the newest of each file
 	// disposable is set for a linked worktree and its submodules, which tend to be removed with their session.
@@ -112,14 +113,14 @@ func (a *auditor) noteRemote(r *repository) {
 }
 
 // miss notes a proof that does not hold in a checkout. Once git has failed, what seems to be missing need not be.
-func (a *auditor) miss(in host.Checkout, why string) {
+func (a *auditor) miss(in git.Checkout, why string) {
 	if why = a.located(in, why); a.Failure == "" && !slices.Contains(a.Missing, why) {
 		a.Missing = append(a.Missing, why)
 	}
 }
 
 // located names the checkout, unless it is the session's own.
-func (a *auditor) located(in host.Checkout, why string) string {
+func (a *auditor) located(in git.Checkout, why string) string {
 	if in.Worktree == a.work.Own.Worktree {
 		return why
 	}
@@ -127,7 +128,7 @@ func (a *auditor) located(in host.Checkout, why string) string {
 }
 
 // missOwn is miss for a proof that concerns the session's own files or commits.
-func (a *auditor) missOwn(in host.Checkout, why string) {
+func (a *auditor) missOwn(in git.Checkout, why string) {
 	a.miss(in, why)
 	if a.Failure == "" {
 		a.Loose = cmp.Or(a.Loose, a.located(in, why))
@@ -135,11 +136,11 @@ func (a *auditor) missOwn(in host.Checkout, why string) {
 }
 
 // enter adds the place of a checkout and returns it, or returns nil if it has one.
-func (a *auditor) enter(c host.Checkout) *place {
+func (a *auditor) enter(c git.Checkout) *place {
 	if slices.ContainsFunc(a.places, func(p *place) bool { return p.Worktree == c.Worktree }) {
 		return nil
 	}
-	status, err := a.host.Status(c)
+	status, err := a.git.Status(c)
 	a.fail(err)
 	p := &place{
 		Checkout: c, Status: status, repo: a.repositoryOf(c), edits: a.work.editsIn(c),
@@ -149,11 +150,11 @@ func (a *auditor) enter(c host.Checkout) *place {
 	return p
 }
 
-func (a *auditor) isDisposable(c host.Checkout) bool {
-	if above, ok := a.host.Superproject(c); ok {
+func (a *auditor) isDisposable(c git.Checkout) bool {
+	if above, ok := a.git.Superproject(c); ok {
 		return a.isDisposable(above)
 	}
-	return host.IsLinked(c)
+	return git.IsLinked(c)
 }
 
 // eachPlace makes a step of a check. A place that the check adds is checked too.
@@ -192,24 +193,24 @@ func (a *auditor) checkStash(p *place) {
 }
 
 // ownStashes lists those that were made since the session began, less those that name a branch that is not the session's.
-func (a *auditor) ownStashes(p *place) []host.Move {
+func (a *auditor) ownStashes(p *place) []git.Move {
 	since := a.work.Since.Truncate(time.Second)
 	if newest, exists := p.repo.refs["refs/stash"]; !exists || newest.At.Before(since) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.repo.reflog(p.repo.checkout, "refs/stash")), func(stash host.Move) bool {
+	return slices.DeleteFunc(slices.Clone(p.repo.reflog(p.repo.checkout, "refs/stash")), func(stash git.Move) bool {
 		return stash.At.Before(since) || !a.mayBeOwnStash(p, stash)
 	})
 }
 
 // mayBeOwnStash reads "WIP on BRANCH: …" and "On BRANCH: …". Its own are the branches that its worktree has been on.
-func (a *auditor) mayBeOwnStash(p *place, stash host.Move) bool {
+func (a *auditor) mayBeOwnStash(p *place, stash git.Move) bool {
 	lead, _, _ := strings.Cut(stash.Message, ": ")
 	branch, isNamed := strings.CutPrefix(strings.Replace(lead, "WIP on ", "On ", 1), "On ")
 	if !isNamed || branch == "(no branch)" || branch == p.Status.Branch || slices.Contains(a.work.Branches, branch) {
 		return true
 	}
-	return slices.ContainsFunc(p.repo.reflog(p.Checkout, "HEAD"), func(m host.Move) bool {
+	return slices.ContainsFunc(p.repo.reflog(p.Checkout, "HEAD"), func(m git.Move) bool {
 		return !m.At.Before(stash.At) && strings.HasPrefix(m.Message, "checkout: moving from "+branch+" ")
 	})
 }

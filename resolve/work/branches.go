@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"sweep/resolve/git"
 
-	"sweep/resolve/host"
+	"golang.org/x/sync/errgroup"
 )
 
 // A Status is how far a branch has come.
@@ -25,9 +25,9 @@ const (
 
 // A Branch is a worktree, or a local branch that has none.
 type Branch struct {
-	Repository host.Checkout // the main one, if there is one
-	Worktree   host.Checkout // zero if it has none
-	Name       string        // empty when detached
+	Repository git.Checkout // the main one, if there is one
+	Worktree   git.Checkout // zero if it has none
+	Name       string       // empty when detached
 	IsDefault  bool
 
 	Status      Status
@@ -46,15 +46,15 @@ type Branch struct {
 
 	tip       string
 	line      line
-	changes   []host.Change // of all its commits together
+	changes   []git.Change // of all its commits together
 	untracked map[string]bool
 }
 
 // Branches lists a repository's linked worktrees, its other recent branches that are not merged, and its main checkout
 // if that holds unpushed commits or a session's uncommitted edits. A worktree whose HEAD has moved since settled is kept.
-func (r *Reading) Branches(c host.Checkout, settled time.Time) (list []Branch, err error) {
+func (r *Reading) Branches(c git.Checkout, settled time.Time) (list []Branch, err error) {
 	repo := r.repositoryOf(c)
-	trees, err := r.host.Worktrees(repo.checkout)
+	trees, err := r.git.Worktrees(repo.checkout)
 	if err != nil {
 		return nil, err
 	}
@@ -93,9 +93,9 @@ func inParallel(n int, work func(i int)) {
 }
 
 // worktreeBranch starts the row of a worktree from its status, and those of its submodules.
-func (r *Reading) worktreeBranch(repo *repository, tree host.Checkout) Branch {
+func (r *Reading) worktreeBranch(repo *repository, tree git.Checkout) Branch {
 	b := Branch{Repository: repo.checkout, Worktree: tree, Name: tree.Branch}
-	status, err := r.host.Status(tree)
+	status, err := r.git.Status(tree)
 	if err == nil {
 		b.Name, b.tip = status.Branch, status.Head
 		b.Dirty, err = r.dirtyFiles(tree)
@@ -111,15 +111,15 @@ func (r *Reading) worktreeBranch(repo *repository, tree host.Checkout) Branch {
 	return b
 }
 
-func (r *Reading) dirtyFiles(c host.Checkout) (names []string, err error) {
-	status, err := r.host.Status(c)
+func (r *Reading) dirtyFiles(c git.Checkout) (names []string, err error) {
+	status, err := r.git.Status(c)
 	for _, f := range status.Dirty {
 		names = append(names, f.Name)
 	}
-	if err != nil || !r.host.HasSubmodules(c) {
+	if err != nil || !r.git.HasSubmodules(c) {
 		return names, err
 	}
-	index, err := r.host.Index(c)
+	index, err := r.git.Index(c)
 	for _, submodule := range index.Submodules {
 		folder, _ := r.host.Rel(c.Worktree, submodule.Worktree)
 		within, err := r.dirtyFiles(submodule)
@@ -179,7 +179,7 @@ func (r *repository) describeCommits(b *Branch) {
 // countsDirt reports whether a worktree's uncommitted files are work to tell of. A main checkout
 // often has some of its owner's, so there they count beside unpushed commits, or if a session edited one.
 func (r *Reading) countsDirt(b Branch) bool {
-	if host.IsLinked(b.Worktree) || b.Status == Unpushed {
+	if git.IsLinked(b.Worktree) || b.Status == Unpushed {
 		return true
 	}
 	edits := r.editsBy(r.known(), b.Worktree)
@@ -192,7 +192,7 @@ func (r *Reading) countsDirt(b Branch) bool {
 
 func (r *Reading) isListed(b Branch) bool {
 	switch {
-	case host.IsLinked(b.Worktree), b.Status == Unknown, b.Status == Uncommitted, b.Status == Unpushed:
+	case git.IsLinked(b.Worktree), b.Status == Unknown, b.Status == Uncommitted, b.Status == Unpushed:
 		return true
 	case b.Status == Pushed:
 		return b.Commits > 0 && !b.LastCommit.Before(r.host.Now.Add(-recentBranch))

@@ -14,7 +14,7 @@ import (
 
 func (w *world) branches(adjust ...func(*host.Machine)) []Branch {
 	reading, _ := w.read(adjust...)
-	list, _ := reading.Branches(reading.host.Locate(w.path("wt"), ""), now.Add(-day)) // a failure shows in the rows
+	list, _ := reading.Branches(reading.git.Locate(w.path("wt"), ""), now.Add(-day)) // a failure shows in the rows
 	return list
 }
 

@@ -5,14 +5,15 @@ import (
 	"strings"
 	"sync"
 
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
 )
 
 // removeCommand returns the command that removes a worktree. It has no --force, so git still refuses one that has
 // changed since. For git to accept it, a dead agent's lock and the untracked files that are no work go first, by name.
-func (r *Reading) removeCommand(c host.Checkout) string {
-	h := r.host
+func (r *Reading) removeCommand(c git.Checkout) string {
+	h := r.git
 	inRepository, worktree := "git -C "+h.ShellWord(c.Repo), h.ShellWord(c.Worktree)
 	var steps []string
 	if _, locked := h.Lock(c); locked {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 )
 
@@ -86,7 +87,7 @@ func (a *auditor) noteOwnUnpushed(c located) {
 func (r *Reading) locate(f *Footprint, works []event.Work) (commits []located, failure error) {
 	commits = make([]located, len(works))
 	taken := map[string]bool{}
-	byHash := func(repo *repository, w event.Work) string { return cmp.Or(repo.commitOf(w), &host.Commit{}).Hash }
+	byHash := func(repo *repository, w event.Work) string { return cmp.Or(repo.commitOf(w), &git.Commit{}).Hash }
 	bySubject := func(repo *repository, w event.Work) string { return repo.findBySubject(f, w, taken) }
 	for _, find := range []func(*repository, event.Work) string{byHash, bySubject} {
 		for i, w := range works {
@@ -109,7 +110,7 @@ func (r *Reading) locate(f *Footprint, works []event.Work) (commits []located, f
 // whereToLook lists the repositories that may have a commit. If its folder does not tell, those
 // are the session's own; and if the session has none on disk, any in which another session worked.
 func (r *Reading) whereToLook(f *Footprint, w event.Work) (list []*repository) {
-	if made := r.repositoryOf(r.host.Locate(w.Dir, "")); made != nil {
+	if made := r.repositoryOf(r.git.Locate(w.Dir, "")); made != nil {
 		return []*repository{made}
 	}
 	for _, c := range append(slices.Clip(f.checkouts), f.Own) {
@@ -141,7 +142,7 @@ func mayBe(w event.Work, hash, subject string, at time.Time) bool {
 // findBySubject finds a commit whose hash was not printed, or that git no longer has. The reflog knows which were made here.
 // Among the others, one that no remote reaches comes first, so that a colleague's with the same subject cannot stand for it.
 func (r *repository) findBySubject(f *Footprint, w event.Work, taken map[string]bool) string {
-	if made := r.reading.host.Locate(w.Dir, ""); made.Real() {
+	if made := r.reading.git.Locate(w.Dir, ""); made.Real() {
 		for _, m := range r.reflog(made, "HEAD") {
 			if makesCommit(m) && !taken[m.Hash] && mayBe(w, m.Hash, m.Subject, m.At) {
 				return m.Hash
@@ -164,7 +165,7 @@ func (r *repository) findBySubject(f *Footprint, w event.Work, taken map[string]
 }
 
 // makesCommit reports whether a move of a reflog made the commit that it went to.
-func makesCommit(m host.Move) bool {
+func makesCommit(m git.Move) bool {
 	action, rest, _ := strings.Cut(m.Message, ": ")
 	onlyMoves := action == "checkout" || action == "reset" || strings.HasSuffix(action, "(start)") || strings.HasPrefix(rest, "returning to ")
 	skippedAll := strings.HasSuffix(rest, " onto "+m.Hash) // a rebase that ends where it began
@@ -172,7 +173,7 @@ func makesCommit(m host.Move) bool {
 }
 
 // squashes reports whether a commit's message is that of a squash merge of one that a transcript shows.
-func squashes(c host.Commit, w event.Work) bool {
+func squashes(c git.Commit, w event.Work) bool {
 	namesIt := strings.HasPrefix(c.Subject, w.Text+" (#") || strings.Contains(c.Body+"\n", "* "+w.Text+"\n")
 	return w.Text != "" && namesIt && !c.At.Before(w.At.Truncate(time.Second))
 }
@@ -194,8 +195,8 @@ func (a *auditor) isAccountedFor(c located, hash string) bool {
 // successor returns the commit that took the place of another, as the reflogs tell, or says that the session dropped it.
 func (a *auditor) successor(c located, hash string) (next string, dropped bool) {
 	r := c.repo
-	var reflogs [][]host.Move
-	if made := a.host.Locate(c.work.Dir, ""); made.Real() {
+	var reflogs [][]git.Move
+	if made := a.git.Locate(c.work.Dir, ""); made.Real() {
 		reflogs = append(reflogs, r.reflog(made, "HEAD"))
 	}
 	for _, branch := range a.work.Branches {
@@ -204,14 +205,14 @@ func (a *auditor) successor(c located, hash string) (next string, dropped bool) 
 		}
 	}
 	for _, moves := range reflogs {
-		moves = slices.DeleteFunc(slices.Clone(moves), func(m host.Move) bool { return m.At.Before(c.work.At.Add(-clockSlack)) })
+		moves = slices.DeleteFunc(slices.Clone(moves), func(m git.Move) bool { return m.At.Before(c.work.At.Add(-clockSlack)) })
 		var tips []string
 		for _, m := range moves {
 			tips = append(tips, m.Hash)
 		}
 		r.load(tips...)
 		switch move := lastRewrite(moves, func(tip string) bool { return r.lineOf(tip).has[hash] }); {
-		case slices.ContainsFunc(move.made, func(m host.Move) bool { return makesCommit(m) && r.shareAFile(hash, m.Hash) }):
+		case slices.ContainsFunc(move.made, func(m git.Move) bool { return makesCommit(m) && r.shareAFile(hash, m.Hash) }):
 			return move.made[len(move.made)-1].Hash, false
 		case a.work.didReset(move.at):
 			return "", true
@@ -224,11 +225,11 @@ func (a *auditor) successor(c located, hash string) (next string, dropped bool) 
 type rewrite struct {
 	at time.Time
 	// made are the moves that may have taken over its change, up to where the ref then stood. A rebase can also skip it.
-	made []host.Move
+	made []git.Move
 }
 
 // lastRewrite finds the last amend, rebase or reset after which a ref no longer had a commit.
-func lastRewrite(moves []host.Move, hasIt func(tip string) bool) (last rewrite) {
+func lastRewrite(moves []git.Move, hasIt func(tip string) bool) (last rewrite) {
 	for i := 1; i < len(moves); i++ {
 		if !hasIt(moves[i-1].Hash) || hasIt(moves[i].Hash) {
 			continue
@@ -237,7 +238,7 @@ func lastRewrite(moves []host.Move, hasIt func(tip string) bool) (last rewrite) 
 		first, end := i, i
 		switch {
 		case strings.HasSuffix(action, "(start)"): // of a rebase
-			steps := slices.IndexFunc(moves[i:], func(m host.Move) bool {
+			steps := slices.IndexFunc(moves[i:], func(m git.Move) bool {
 				return strings.Contains(m.Message, "(finish): ") || strings.Contains(m.Message, "(abort): ")
 			})
 			if steps < 0 || hasIt(moves[i+steps].Hash) {
@@ -258,8 +259,8 @@ func lastRewrite(moves []host.Move, hasIt func(tip string) bool) (last rewrite) 
 }
 
 func (r *repository) shareAFile(a, b string) bool {
-	return slices.ContainsFunc(r.changesOf(a), func(ours host.Change) bool {
-		return slices.ContainsFunc(r.changesOf(b), func(theirs host.Change) bool { return theirs.File == ours.File })
+	return slices.ContainsFunc(r.changesOf(a), func(ours git.Change) bool {
+		return slices.ContainsFunc(r.changesOf(b), func(theirs git.Change) bool { return theirs.File == ours.File })
 	})
 }
 

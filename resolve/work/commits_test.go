@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 func TestCommits(t *testing.T) {
@@ -280,14 +280,14 @@ func TestWhichMovesMakeACommit(t *testing.T) {
 		"checkout: moving from a to b": false, "reset: moving to HEAD~": false, "rebase (start): checkout main": false,
 		"rebase (finish): returning to refs/heads/a": false, "rebase (finish): refs/heads/a onto 1234567": false, "pull: Fast-forward": false,
 	} {
-		if makesCommit(host.Move{Hash: "1234567", Message: message}) != want {
+		if makesCommit(git.Move{Hash: "1234567", Message: message}) != want {
 			t.Errorf("%s: want %v", message, want)
 		}
 	}
 }
 
 func TestWhichCommitOfGitsATranscriptMayShow(t *testing.T) {
-	c := host.Commit{Hash: "1234567890", Subject: "Round", At: now}
+	c := git.Commit{Hash: "1234567890", Subject: "Round", At: now}
 	for _, told := range []struct {
 		event.Work
 		want bool
@@ -303,7 +303,7 @@ func TestWhichCommitOfGitsATranscriptMayShow(t *testing.T) {
 			t.Errorf("%+v", told)
 		}
 	}
-	if squashes(host.Commit{Subject: "All", Body: "* \n", At: now}, event.Work{}) {
+	if squashes(git.Commit{Subject: "All", Body: "* \n", At: now}, event.Work{}) {
 		t.Error("a squash names a commit that has no subject")
 	}
 }

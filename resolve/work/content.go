@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // The bounds of one comparison. Past them, nothing is held.
@@ -19,9 +19,9 @@ const (
 var errTooLarge = errors.New("it is too large to compare")
 
 // changesByFile are the changes that some commits made, oldest first.
-type changesByFile map[string][]host.Change
+type changesByFile map[string][]git.Change
 
-func byFile(commits []*host.Commit) changesByFile {
+func byFile(commits []*git.Commit) changesByFile {
 	changes := changesByFile{}
 	for _, c := range commits {
 		for _, change := range c.Changes {
@@ -33,23 +33,23 @@ func byFile(commits []*host.Commit) changesByFile {
 
 // A comparison asks whether a ref has a branch's content. It looks only at what each did since the two parted.
 type comparison struct {
-	whole  []host.Change                   // all of the branch's change, as a squash would make it
-	steps  func() (changesByFile, error)   // the same, commit by commit, as a rebase would
-	theirs func(file string) []host.Change // the ref's, oldest first
+	whole  []git.Change                   // all of the branch's change, as a squash would make it
+	steps  func() (changesByFile, error)  // the same, commit by commit, as a rebase would
+	theirs func(file string) []git.Change // the ref's, oldest first
 	// hunks reads the lines of changes to one file.
-	hunks func([]host.Change) (map[host.Blobs][]host.Hunk, error)
+	hunks func([]git.Change) (map[git.Blobs][]git.Hunk, error)
 }
 
 // holds returns the ref's changes that match the branch's, or nil if it lacks one. What the ref reverted later was still held.
 // A branch that changes nothing has no content to prove.
-func (c comparison) holds() (matches []host.Change, err error) {
-	var byLines []host.Change
+func (c comparison) holds() (matches []git.Change, err error) {
+	var byLines []git.Change
 	for _, ours := range c.whole {
 		theirs := c.theirs(ours.File)
 		if len(theirs) == 0 {
 			return nil, nil
 		}
-		if i := slices.IndexFunc(theirs, func(t host.Change) bool { return t.New == ours.New }); i >= 0 {
+		if i := slices.IndexFunc(theirs, func(t git.Change) bool { return t.New == ours.New }); i >= 0 {
 			matches = append(matches, theirs[i])
 		} else {
 			byLines = append(byLines, ours)
@@ -63,7 +63,7 @@ func (c comparison) holds() (matches []host.Change, err error) {
 		return nil, err
 	}
 	// Most branches are not held, and the file with the fewest changes shows that soonest.
-	slices.SortStableFunc(byLines, func(a, b host.Change) int { return cmp.Compare(len(c.theirs(a.File)), len(c.theirs(b.File))) })
+	slices.SortStableFunc(byLines, func(a, b git.Change) int { return cmp.Compare(len(c.theirs(a.File)), len(c.theirs(b.File))) })
 	for i, ours := range byLines {
 		if i == mostFilesByLines || len(c.theirs(ours.File)) > mostRivals {
 			return nil, errTooLarge
@@ -86,7 +86,7 @@ func (c comparison) missesAnUndoing(steps changesByFile) (bool, error) {
 	for file, ours := range undone {
 		theirs := c.theirs(file)
 		hunks, err := c.hunksOf(ours, theirs)
-		took := func(step host.Change) bool { return slices.ContainsFunc(theirs, hunks.sameAs(step)) }
+		took := func(step git.Change) bool { return slices.ContainsFunc(theirs, hunks.sameAs(step)) }
 		_, tookAll := hunks.findInOrder(ours, theirs)
 		tookPart := !tookAll && slices.ContainsFunc(ours[:len(ours)-1], took)
 		if tookPart || err != nil {
@@ -97,16 +97,16 @@ func (c comparison) missesAnUndoing(steps changesByFile) (bool, error) {
 }
 
 // findByLines looks for the whole change to a file, and then for each of its steps.
-func (c comparison) findByLines(whole host.Change, steps []host.Change) (match host.Change, ok bool, err error) {
+func (c comparison) findByLines(whole git.Change, steps []git.Change) (match git.Change, ok bool, err error) {
 	theirs := c.theirs(whole.File)
 	if !addUpTo(steps, whole) {
 		steps = nil
 	}
-	hunks, err := c.hunksOf(append([]host.Change{whole}, steps...), theirs)
+	hunks, err := c.hunksOf(append([]git.Change{whole}, steps...), theirs)
 	if err != nil {
 		return match, false, err
 	}
-	if match, ok = hunks.findInOrder([]host.Change{whole}, theirs); ok {
+	if match, ok = hunks.findInOrder([]git.Change{whole}, theirs); ok {
 		return match, true, nil
 	}
 	match, ok = hunks.findInOrder(steps, theirs)
@@ -114,7 +114,7 @@ func (c comparison) findByLines(whole host.Change, steps []host.Change) (match h
 }
 
 // addUpTo reports whether the steps lead from the start of a change to its end. They do not if a merge changed the file too.
-func addUpTo(steps []host.Change, whole host.Change) bool {
+func addUpTo(steps []git.Change, whole git.Change) bool {
 	version := whole.Old
 	for _, step := range steps {
 		if step.Old != version {
@@ -125,9 +125,9 @@ func addUpTo(steps []host.Change, whole host.Change) bool {
 	return version == whole.New
 }
 
-type hunksByBlobs map[host.Blobs][]host.Hunk
+type hunksByBlobs map[git.Blobs][]git.Hunk
 
-func (c comparison) hunksOf(ours, theirs []host.Change) (hunksByBlobs, error) {
+func (c comparison) hunksOf(ours, theirs []git.Change) (hunksByBlobs, error) {
 	if len(theirs) == 0 {
 		return nil, nil
 	}
@@ -135,7 +135,7 @@ func (c comparison) hunksOf(ours, theirs []host.Change) (hunksByBlobs, error) {
 }
 
 // findInOrder returns the match of the last of our changes, if each has a later match than the one before it.
-func (h hunksByBlobs) findInOrder(ours, theirs []host.Change) (match host.Change, ok bool) {
+func (h hunksByBlobs) findInOrder(ours, theirs []git.Change) (match git.Change, ok bool) {
 	for _, change := range ours {
 		i := slices.IndexFunc(theirs, h.sameAs(change))
 		if i < 0 {
@@ -148,10 +148,10 @@ func (h hunksByBlobs) findInOrder(ours, theirs []host.Change) (match host.Change
 
 // sameAs returns a test for the changes that leave a file as ours does, or that make the same hunks.
 // A binary file has no hunks, and a change of mode is in none.
-func (h hunksByBlobs) sameAs(ours host.Change) func(host.Change) bool {
+func (h hunksByBlobs) sameAs(ours git.Change) func(git.Change) bool {
 	hunks := h[ours.Blobs()]
 	isText := len(hunks) > 0 && ours.Old.Mode == ours.New.Mode
-	return func(theirs host.Change) bool {
+	return func(theirs git.Change) bool {
 		if theirs.New == ours.New {
 			return true
 		}
@@ -160,7 +160,7 @@ func (h hunksByBlobs) sameAs(ours host.Change) func(host.Change) bool {
 }
 
 // isSameHunk needs the very same lines, white space included, beside the same line on at least one side.
-func isSameHunk(a, b host.Hunk) bool {
+func isSameHunk(a, b git.Hunk) bool {
 	isInSamePlace := a.Above == b.Above || a.Below == b.Below
 	return a.Removed == b.Removed && a.Added == b.Added && isInSamePlace
 }

@@ -6,18 +6,18 @@ import (
 	"strings"
 	"testing"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // A made-up file is its own blob: each letter is a line. "" is a missing file, a leading "*" makes it executable, and a "#" binary.
-func version(content string) host.Version {
+func version(content string) git.Version {
 	switch {
 	case content == "":
-		return host.Version{Mode: "000000"}
+		return git.Version{Mode: "000000"}
 	case content[0] == '*':
-		return host.Version{Mode: "100755", Blob: content[1:]}
+		return git.Version{Mode: "100755", Blob: content[1:]}
 	}
-	return host.Version{Mode: "100644", Blob: content}
+	return git.Version{Mode: "100644", Blob: content}
 }
 
 // changes reads "f:abc>aBc>aBC g:x>y": the versions through which each file went. A "|" parts two that no commit joins.
@@ -28,7 +28,7 @@ func changes(text string) changesByFile {
 		for run := range strings.SplitSeq(runs, "|") {
 			versions := strings.Split(run, ">")
 			for i := range versions[1:] {
-				all[file] = append(all[file], host.Change{File: file, Old: version(versions[i]), New: version(versions[i+1])})
+				all[file] = append(all[file], git.Change{File: file, Old: version(versions[i]), New: version(versions[i+1])})
 			}
 		}
 	}
@@ -36,14 +36,14 @@ func changes(text string) changesByFile {
 }
 
 // hunksOf makes a hunk of each changed letter or, if the lengths differ, one of all between the common start and end.
-func hunksOf(changes []host.Change) (map[host.Blobs][]host.Hunk, error) {
-	hunks := map[host.Blobs][]host.Hunk{}
+func hunksOf(changes []git.Change) (map[git.Blobs][]git.Hunk, error) {
+	hunks := map[git.Blobs][]git.Hunk{}
 	for _, c := range changes {
 		old, now := c.Old.Blob, c.New.Blob
-		hunk := func(from, oldTo, nowTo int) host.Hunk {
-			return host.Hunk{Removed: old[from:oldTo], Added: now[from:nowTo], Above: old[max(0, from-1):from], Below: old[oldTo:min(len(old), oldTo+1)]}
+		hunk := func(from, oldTo, nowTo int) git.Hunk {
+			return git.Hunk{Removed: old[from:oldTo], Added: now[from:nowTo], Above: old[max(0, from-1):from], Below: old[oldTo:min(len(old), oldTo+1)]}
 		}
-		var list []host.Hunk
+		var list []git.Hunk
 		for i := 0; i < len(old) && len(old) == len(now); i++ {
 			if old[i] != now[i] {
 				list = append(list, hunk(i, i+1, i+1))
@@ -70,9 +70,9 @@ func comparisonOf(branch, ref string) comparison {
 	ours, theirs := changes(branch), changes(ref)
 	c := comparison{hunks: hunksOf, steps: func() (changesByFile, error) {
 		return ours, nil
-	}, theirs: func(file string) []host.Change { return theirs[file] }}
+	}, theirs: func(file string) []git.Change { return theirs[file] }}
 	for file, steps := range ours {
-		if whole := (host.Change{File: file, Old: steps[0].Old, New: steps[len(steps)-1].New}); whole.Old != whole.New {
+		if whole := (git.Change{File: file, Old: steps[0].Old, New: steps[len(steps)-1].New}); whole.Old != whole.New {
 			c.whole = append(c.whole, whole)
 		}
 	}
@@ -130,7 +130,7 @@ func TestPastABoundOrAFailureNothingIsHeld(t *testing.T) {
 	}
 	noHunks, noSteps, noUndoing := comparisonOf("f:abc>Abc", "f:abc>abC>AbC"),
 		comparisonOf("f:a>b", "f:a>b"), comparisonOf("f:a>b g:a>b>a", "f:a>b g:a>c")
-	noHunks.hunks = func([]host.Change) (map[host.Blobs][]host.Hunk, error) { return nil, errors.New("missing") }
+	noHunks.hunks = func([]git.Change) (map[git.Blobs][]git.Hunk, error) { return nil, errors.New("missing") }
 	noSteps.steps = func() (changesByFile, error) { return nil, errors.New("missing") }
 	noUndoing.hunks = noHunks.hunks
 	for name, c := range map[string]comparison{
@@ -146,7 +146,7 @@ func TestPastABoundOrAFailureNothingIsHeld(t *testing.T) {
 
 func TestALine(t *testing.T) {
 	g := graph{}
-	g.add([]host.Commit{{Hash: "merge", Parents: []string{"b", "main2"}}, {Hash: "b", Parents: []string{"a"}},
+	g.add([]git.Commit{{Hash: "merge", Parents: []string{"b", "main2"}}, {Hash: "b", Parents: []string{"a"}},
 		{Hash: "a", Parents: []string{"main1"}}, {Hash: "c", Parents: []string{"a"}}})
 	for want, l := range map[string]line{
 		"[a b merge] [main1 main2]": g.reach("merge"), "[a b c] [main1]": g.reach("b", "c"),
@@ -165,10 +165,10 @@ func TestTheDefaultBranch(t *testing.T) {
 		"origin/main upstream/master fork/main": "origin/main upstream/master", "only/main": "only/main",
 		"one/main two/main": "", "origin/trunk": "", "": "refs/heads/mine",
 	} {
-		refs := map[string]host.Ref{"refs/heads/mine": {Name: "refs/heads/mine"}}
+		refs := map[string]git.Ref{"refs/heads/mine": {Name: "refs/heads/mine"}}
 		for entry := range strings.FieldsSeq(names) {
 			name, target, isLink := strings.Cut(remotePrefix+entry, ">")
-			refs[name] = host.Ref{Name: name, Target: map[bool]string{true: remotePrefix + target}[isLink]}
+			refs[name] = git.Ref{Name: name, Target: map[bool]string{true: remotePrefix + target}[isLink]}
 		}
 		var got []string
 		for _, ref := range defaultBranches(refs, func() string { return "refs/heads/mine" }) {
@@ -202,10 +202,10 @@ func TestTheLastRewrite(t *testing.T) {
 		"c commit, m rebase (start), c rebase (abort), x checkout, y rebase (finish)":         "", "c commit, m rebase (start)": "",
 		"c commit, x checkout, y commit (amend)": "", "c commit, c2 commit, c3 commit (amend)": "",
 	} {
-		var moves []host.Move
+		var moves []git.Move
 		for entry := range strings.SplitSeq(log, ", ") {
 			hash, action, _ := strings.Cut(entry, " ")
-			moves = append(moves, host.Move{Hash: hash, Message: action + ": words"})
+			moves = append(moves, git.Move{Hash: hash, Message: action + ": words"})
 		}
 		got := ""
 		if found := lastRewrite(moves, func(tip string) bool { return tip[0] == 'c' }); len(found.made) > 0 {
@@ -221,7 +221,7 @@ func TestTheLastRewrite(t *testing.T) {
 func TestWhatBlobsSettleNeedsNoLines(t *testing.T) {
 	for _, told := range [][2]string{{"f:a>b", "f:a>b"}, {"f:a>b g:a>b>a", "f:a>b"}, {"f:a>b g:a>b", "g:a>c"}} {
 		c := comparisonOf(told[0], told[1])
-		c.hunks = func([]host.Change) (map[host.Blobs][]host.Hunk, error) { return nil, errors.New("it read lines") }
+		c.hunks = func([]git.Change) (map[git.Blobs][]git.Hunk, error) { return nil, errors.New("it read lines") }
 		if _, err := c.holds(); err != nil {
 			t.Errorf("%s: %v", told, err)
 		}

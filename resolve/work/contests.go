@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // mostLineReads is how many of one repository's contested changes are read line by line.
@@ -58,18 +58,18 @@ func isRoutine(file string) bool {
 type stake struct {
 	branch    *Branch
 	file      string
-	committed host.Change // zero if no commit of the branch changes the file
+	committed git.Change // zero if no commit of the branch changes the file
 	isDirty   bool
 
 	from  string // the blob that it starts from; empty if that is unknown
-	hunks []host.Hunk
+	hunks []git.Hunk
 }
 
 // narrow takes out of each contest the changes that have landed and those that a branch only inherited. It returns the others.
 func (r *repository) narrow(contests []Contest, branches []*Branch) (stakes [][]*stake) {
-	committed, linesWith := map[*Branch]map[string]host.Change{}, map[string]int{}
+	committed, linesWith := map[*Branch]map[string]git.Change{}, map[string]int{}
 	for _, b := range branches {
-		committed[b] = map[string]host.Change{}
+		committed[b] = map[string]git.Change{}
 		for _, change := range b.changes {
 			committed[b][change.File] = change
 		}
@@ -98,7 +98,7 @@ func (r *repository) narrow(contests []Contest, branches []*Branch) (stakes [][]
 
 // hasLanded reports whether the default branch was given the same version of the file, as when a part of a stack was squashed.
 func (r *repository) hasLanded(s *stake) bool {
-	return slices.ContainsFunc(r.trunk.changes[s.file], func(c host.Change) bool { return c.New == s.committed.New && !c.New.Missing() })
+	return slices.ContainsFunc(r.trunk.changes[s.file], func(c git.Change) bool { return c.New == s.committed.New && !c.New.Missing() })
 }
 
 // withoutInherited drops each stake whose whole change is also a part of another's. Of those that are alike, the shortest branch stays.
@@ -131,24 +131,24 @@ func (r *repository) readLines(contests []Contest, stakes [][]*stake) {
 			wanted = append(wanted, list...)
 		}
 	}
-	inParallel(len(wanted), func(i int) { wanted[i].read(r.reading.host) })
+	inParallel(len(wanted), func(i int) { wanted[i].read(r.reading.git) })
 }
 
 // newFile stands for the blob of a file that does not exist yet.
 const newFile = "new"
 
 // read finds where a change starts from, and its hunks. If git does not answer, they stay unknown.
-func (s *stake) read(h *host.Host) {
+func (s *stake) read(h *git.Client) {
 	b := s.branch
 	switch isCommitted := s.committed.File != ""; {
 	case b.Status == Unknown:
 	case isCommitted && s.committed.Old.Missing(), b.untracked[s.file]:
 		// The whole file is one hunk. Two that are not committed yet are taken to differ.
-		s.from, s.hunks = newFile, []host.Hunk{{Added: cmp.Or(s.committed.New.Blob, b.Worktree.Worktree)}}
+		s.from, s.hunks = newFile, []git.Hunk{{Added: cmp.Or(s.committed.New.Blob, b.Worktree.Worktree)}}
 	case s.isDirty:
 		s.from, s.hunks, _ = h.History(b.Worktree).HunksSince(cmp.Or(s.committed.From, b.tip), s.file)
 	default:
-		hunks, _ := h.History(b.Repository).Hunks([]host.Change{s.committed})
+		hunks, _ := h.History(b.Repository).Hunks([]git.Change{s.committed})
 		s.from, s.hunks = s.committed.Old.Blob, hunks[s.committed.Blobs()]
 	}
 }
@@ -156,7 +156,7 @@ func (s *stake) read(h *host.Host) {
 // onSameLines lists the branches that start from the same version as another, and have a hunk that touches a different one of that.
 func onSameLines(stakes []*stake) (branches []*Branch) {
 	type run struct {
-		host.Hunk
+		git.Hunk
 		of *stake
 	}
 	var runs []run

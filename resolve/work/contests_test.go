@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // branchesOf lists those of the first known repository.
@@ -105,7 +105,7 @@ func TestLinesAreReadOnlyUpToTheBound(t *testing.T) {
 }
 
 func TestABranchDoesNotClashWithItself(t *testing.T) {
-	alone := &stake{branch: &Branch{}, hunks: []host.Hunk{{Line: 1, Removed: "a\n"}, {Line: 2, Added: "b\n"}}}
+	alone := &stake{branch: &Branch{}, hunks: []git.Hunk{{Line: 1, Removed: "a\n"}, {Line: 2, Added: "b\n"}}}
 	if got := onSameLines([]*stake{alone}); got != nil {
 		t.Errorf("got %v", got)
 	}

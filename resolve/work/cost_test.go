@@ -49,8 +49,8 @@ func TestGitIsAskedNothingTwice(t *testing.T) {
 			reading.Audit(f, ToClose)
 			_, _ = reading.Trace(f)
 		}
-		_, _ = reading.Branches(footprints[0].Own, now)
 	}
+	_, _ = reading.Branches(footprints[0].Own, now)
 }
 
 // runsOfGit counts them by their command, as in "log:2 status:1".

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 )
 
@@ -40,7 +41,7 @@ func (a *auditor) checkDirty(p *place) {
 
 // checkHidden looks at what a status leaves out: files that git is told to overlook, and submodules.
 func (a *auditor) checkHidden(p *place) {
-	index, err := a.host.Index(p.Checkout)
+	index, err := a.git.Index(p.Checkout)
 	a.fail(err)
 	ours := a.editsBy([]*Footprint{a.work}, p.Checkout)
 	mayBeChanged := func(name string) bool {
@@ -69,7 +70,7 @@ func explains(edits []Edit, written time.Time) bool {
 
 // written returns when a file of a checkout last changed, or zero.
 // A repository within it goes by its HEAD, or by its newest file if it is untracked.
-func (r *Reading) written(c host.Checkout, name string) (newest time.Time) {
+func (r *Reading) written(c git.Checkout, name string) (newest time.Time) {
 	file := host.Join(c.Worktree, name)
 	info, err := fs.Lstat(r.host.Files, file)
 	switch {
@@ -78,7 +79,7 @@ func (r *Reading) written(c host.Checkout, name string) (newest time.Time) {
 	case !info.IsDir():
 		return info.ModTime()
 	case !strings.HasSuffix(name, "/"):
-		return r.host.HeadWritten(r.host.Locate(file, ""))
+		return r.git.HeadWritten(r.git.Locate(file, ""))
 	}
 	isWhole := r.walk(file, func(_ string, info fs.FileInfo) error {
 		if info.Name() == ".git" && info.IsDir() {
@@ -96,9 +97,9 @@ func (r *Reading) written(c host.Checkout, name string) (newest time.Time) {
 }
 
 // MayHaveEdited reports whether a session that was active over this span may have made one of the uncommitted changes of a checkout.
-func (r *Reading) MayHaveEdited(c host.Checkout, from, to time.Time) bool {
-	status, _ := r.host.Status(c) // its branch, or its session, reports a failure
-	return slices.ContainsFunc(status.Dirty, func(f host.DirtyFile) bool {
+func (r *Reading) MayHaveEdited(c git.Checkout, from, to time.Time) bool {
+	status, _ := r.git.Status(c) // its branch, or its session, reports a failure
+	return slices.ContainsFunc(status.Dirty, func(f git.DirtyFile) bool {
 		written := r.written(c, f.Name)
 		isWithin := !written.Before(from) && written.Before(to.Add(clockSlack))
 		return isWithin || written.IsZero()

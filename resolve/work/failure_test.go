@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 )
 
@@ -45,7 +46,7 @@ func TestAFailureThatIsKeptProvesNothing(t *testing.T) {
 		before := proofs()
 		r.keepIfLate(errors.New("a blob is missing"))
 		afterOther := proofs()
-		r.keepIfLate(host.ErrLate)
+		r.keepIfLate(git.ErrLate)
 		if got := before + ", " + afterOther + ", " + proofs(); got != "true true true, true true true, false false false" {
 			t.Errorf("got %s", got)
 		}

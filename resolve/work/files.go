@@ -16,7 +16,7 @@ func (a *auditor) checkFiles(p *place) {
 	}
 	var lastCommit time.Time
 	for _, w := range a.work.commits {
-		if a.host.Locate(w.Dir, "").Worktree == p.Worktree && w.At.After(lastCommit) {
+		if a.git.Locate(w.Dir, "").Worktree == p.Worktree && w.At.After(lastCommit) {
 			lastCommit = w.At
 		}
 	}
@@ -49,7 +49,7 @@ func (a *auditor) isIgnored(p *place, e Edit) bool {
 	if !a.host.Exists(e.Path) {
 		return false
 	}
-	ignored, err := a.host.Ignored(p.Checkout)
+	ignored, err := a.git.Ignored(p.Checkout)
 	a.fail(err)
 	return a.isAmong(ignored, e.Name)
 }

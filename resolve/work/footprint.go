@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 )
 
@@ -24,32 +25,33 @@ type Work struct {
 // A Footprint is a session's work, placed in its checkouts.
 type Footprint struct {
 	Work
-	Own    host.Checkout
+	Own    git.Checkout
 	Placed []Edit // newest first
 
 	host *host.Host
+	git  *git.Client
 	// checkouts are those on disk that must hold its work: its own linked worktree, and each in which a call of its did more than look.
-	checkouts       []host.Checkout
+	checkouts       []git.Checkout
 	commits, pushes []event.Work
 }
 
 // An Edit is a change to a file, and where that lies.
 type Edit struct {
 	*event.Edit
-	In   *host.Checkout // zero if the file is in no known checkout
-	Name string         // relative to that, or else the whole path
+	In   *git.Checkout // zero if the file is in no known checkout
+	Name string        // relative to that, or else the whole path
 }
 
 type site struct {
-	in   *host.Checkout
+	in   *git.Checkout
 	name string
 }
 
 // Place finds the checkout of each edit. It runs no program.
-func Place(h *host.Host, own host.Checkout, work Work) *Footprint {
-	f := &Footprint{Work: work, Own: own, Placed: make([]Edit, len(work.Edits)), host: h}
+func Place(g *git.Client, own git.Checkout, work Work) *Footprint {
+	f := &Footprint{Work: work, Own: own, Placed: make([]Edit, len(work.Edits)), host: g.Host, git: g}
 	// A worktree that is gone comes first, or its files would pass for those of the repository around it.
-	removed := slices.DeleteFunc(append(f.committedIn(), own), func(c host.Checkout) bool { return !c.Gone })
+	removed := slices.DeleteFunc(append(f.committedIn(), own), func(c git.Checkout) bool { return !c.Gone })
 	sites := map[string]site{}
 	for i := range work.Edits {
 		e := &work.Edits[i]
@@ -62,55 +64,55 @@ func Place(h *host.Host, own host.Checkout, work Work) *Footprint {
 	return f
 }
 
-func (f *Footprint) siteOf(e *event.Edit, removed []host.Checkout) site {
+func (f *Footprint) siteOf(e *event.Edit, removed []git.Checkout) site {
 	file := f.host.RealEntry(e.Path) // a command may have made or removed a link
 	if !e.ByShell {
 		file = f.host.RealPath(file) // an edit tool writes through one
 	}
 	candidates := slices.Clone(removed)
-	if c, ok := f.host.RemovedWorktree(file); ok {
+	if c, ok := f.git.RemovedWorktree(file); ok {
 		candidates = append(candidates, c)
 	}
-	for _, c := range append(candidates, f.host.Holder(file), f.Own) {
+	for _, c := range append(candidates, f.git.Holder(file), f.Own) {
 		if name, ok := f.host.Rel(c.Worktree, file); ok {
 			return site{&c, name}
 		}
 	}
-	return site{&host.Checkout{}, e.Path}
+	return site{&git.Checkout{}, e.Path}
 }
 
 // committedIn lists the checkouts in which the session committed or pushed, whether or not they still exist.
-func (f *Footprint) committedIn() (list []host.Checkout) {
+func (f *Footprint) committedIn() (list []git.Checkout) {
 	for _, w := range f.Done {
 		if w.Kind != event.Commit && w.Kind != event.Push {
 			continue
 		}
-		if c := f.host.Locate(w.Dir, ""); !slices.Contains(list, c) {
+		if c := f.git.Locate(w.Dir, ""); !slices.Contains(list, c) {
 			list = append(list, c)
 		}
 	}
 	return list
 }
 
-func (f *Footprint) findCheckouts() (list []host.Checkout) {
-	var add func(c host.Checkout)
-	add = func(c host.Checkout) {
+func (f *Footprint) findCheckouts() (list []git.Checkout) {
+	var add func(c git.Checkout)
+	add = func(c git.Checkout) {
 		if !c.Real() || slices.Contains(list, c) {
 			return
 		}
 		list = append(list, c)
-		if above, ok := f.host.Superproject(c); ok {
+		if above, ok := f.git.Superproject(c); ok {
 			add(above)
 		}
 	}
-	if host.IsLinked(f.Own) {
+	if git.IsLinked(f.Own) {
 		add(f.Own)
 	}
 	for _, c := range f.committedIn() {
 		add(c)
 	}
 	for _, dir := range f.RanIn {
-		add(f.host.Locate(dir, ""))
+		add(f.git.Locate(dir, ""))
 	}
 	for _, e := range f.Placed {
 		add(*e.In)
@@ -119,7 +121,7 @@ func (f *Footprint) findCheckouts() (list []host.Checkout) {
 }
 
 // editsIn returns the newest edit of each file of a checkout. One that may have changed nothing hides no older one.
-func (f *Footprint) editsIn(c host.Checkout) (edits []Edit) {
+func (f *Footprint) editsIn(c git.Checkout) (edits []Edit) {
 	isCertain := map[string]bool{} // of the files seen so far
 	for _, e := range f.Placed {
 		certain, seen := isCertain[e.Name]
@@ -137,7 +139,7 @@ func (f *Footprint) doneOf(kind event.WorkKind) []event.Work {
 }
 
 // editsBy lists the edits of some sessions in a checkout, by the key of each file.
-func (r *Reading) editsBy(footprints []*Footprint, c host.Checkout) map[string][]Edit {
+func (r *Reading) editsBy(footprints []*Footprint, c git.Checkout) map[string][]Edit {
 	edits := map[string][]Edit{}
 	for _, f := range footprints {
 		for _, e := range f.editsIn(c) {

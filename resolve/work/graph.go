@@ -3,13 +3,13 @@ package work
 import (
 	"slices"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // A graph is a part of a repository's history, by hash. A parent that it lacks lies below that part.
-type graph map[string]*host.Commit
+type graph map[string]*git.Commit
 
-func (g graph) add(commits []host.Commit) {
+func (g graph) add(commits []git.Commit) {
 	for i := range commits {
 		if g[commits[i].Hash] == nil {
 			g[commits[i].Hash] = &commits[i]
@@ -19,7 +19,7 @@ func (g graph) add(commits []host.Commit) {
 
 // A line is the commits of a graph that some tips reach.
 type line struct {
-	commits []*host.Commit // each after its parents
+	commits []*git.Commit // each after its parents
 	has     map[string]bool
 	bases   []string // the commits below it that it stands on
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // mostTrunkCommits is how far back the default branch is read.
@@ -15,8 +15,8 @@ const mostTrunkCommits = 5000
 // A holding says whether a ref holds a tip.
 type holding struct {
 	held  bool
-	by    *host.Commit // the commit that completed its content; nil if the ref reaches the tip
-	doubt error        // why the content could not be compared
+	by    *git.Commit // the commit that completed its content; nil if the ref reaches the tip
+	doubt error       // why the content could not be compared
 }
 
 // A trunk is the default branch since the oldest of the other branches left it.
@@ -40,8 +40,8 @@ func (r *repository) merged(tip string) holding {
 			return holding{doubt: err}
 		}
 		before := r.trunk.commits.reach(ours.bases...)
-		return r.compare(tip, ours, r.trunk.commits, func(file string) []host.Change {
-			return slices.DeleteFunc(slices.Clone(r.trunk.changes[file]), func(c host.Change) bool { return before.has[c.To] })
+		return r.compare(tip, ours, r.trunk.commits, func(file string) []git.Change {
+			return slices.DeleteFunc(slices.Clone(r.trunk.changes[file]), func(c git.Change) bool { return before.has[c.To] })
 		})
 	})
 }
@@ -55,7 +55,7 @@ func (r *repository) heldBy(other, tip string) holding {
 			return holding{doubt: err}
 		}
 		changes := byFile(commits)
-		return r.compare(tip, r.side.walk(theirs, tip), r.side, func(file string) []host.Change { return changes[file] })
+		return r.compare(tip, r.side.walk(theirs, tip), r.side, func(file string) []git.Change { return changes[file] })
 	})
 }
 
@@ -68,7 +68,7 @@ func (r *repository) remember(tip, other string, decide func() holding) holding 
 	return r.holdings[key]
 }
 
-func (r *repository) compare(tip string, ours line, theirCommits graph, theirs func(string) []host.Change) holding {
+func (r *repository) compare(tip string, ours line, theirCommits graph, theirs func(string) []git.Change) holding {
 	whole, err := r.wholeChange(tip, ours)
 	if len(whole) == 0 {
 		return holding{doubt: err}
@@ -88,7 +88,7 @@ func (r *repository) compare(tip string, ours line, theirCommits graph, theirs f
 }
 
 // wholeChange returns all that a line changed since it parted from what it stands on.
-func (r *repository) wholeChange(tip string, l line) (changes []host.Change, err error) {
+func (r *repository) wholeChange(tip string, l line) (changes []git.Change, err error) {
 	if len(l.bases) == 0 || len(l.commits) == 0 {
 		return nil, nil
 	}
@@ -98,18 +98,18 @@ func (r *repository) wholeChange(tip string, l line) (changes []host.Change, err
 	}
 	base := l.bases[0]
 	if len(l.bases) > 1 { // it has merged the other since
-		if base, err = r.git.MergeBase(tip, l.bases); base == "" {
+		if base, err = r.history.MergeBase(tip, l.bases); base == "" {
 			return nil, err
 		}
 	}
-	if changes, err = r.git.Diff(base, tip); err == nil {
+	if changes, err = r.history.Diff(base, tip); err == nil {
 		r.diffs[key] = changes
 	}
 	return changes, err
 }
 
 // withChanges returns the commits of a line, with their changes.
-func (r *repository) withChanges(l line) ([]*host.Commit, error) {
+func (r *repository) withChanges(l line) ([]*git.Commit, error) {
 	if len(l.commits) > mostCommits {
 		return nil, errTooLarge
 	}
@@ -121,15 +121,15 @@ func (r *repository) withChanges(l line) ([]*host.Commit, error) {
 }
 
 // hunksOf reads the lines of changes to one file, each once.
-func (r *repository) hunksOf(changes []host.Change) (map[host.Blobs][]host.Hunk, error) {
-	var lacking []host.Change
-	seen := map[host.Blobs]bool{}
+func (r *repository) hunksOf(changes []git.Change) (map[git.Blobs][]git.Hunk, error) {
+	var lacking []git.Change
+	seen := map[git.Blobs]bool{}
 	for _, c := range changes {
 		if _, known := r.hunks[c.Blobs()]; !known && !seen[c.Blobs()] {
 			seen[c.Blobs()], lacking = true, append(lacking, c)
 		}
 	}
-	hunks, err := r.git.Hunks(lacking)
+	hunks, err := r.history.Hunks(lacking)
 	if err != nil {
 		return nil, err
 	}
@@ -153,11 +153,11 @@ func (r *repository) readTrunk(bases []string) error {
 			}
 		}
 	}
-	oldest, err := r.git.CommonBase(slices.Sorted(maps.Keys(covers)))
+	oldest, err := r.history.CommonBase(slices.Sorted(maps.Keys(covers)))
 	if err != nil {
 		return err
 	}
-	commits, err := r.git.Newest(mostTrunkCommits, r.defaultTips(), strings.Fields(oldest))
+	commits, err := r.history.Newest(mostTrunkCommits, r.defaultTips(), strings.Fields(oldest))
 	if err != nil {
 		return err
 	}
@@ -168,14 +168,14 @@ func (r *repository) readTrunk(bases []string) error {
 }
 
 // changesOf returns one commit's changes, or none if they cannot be read.
-func (r *repository) changesOf(hash string) []host.Change {
+func (r *repository) changesOf(hash string) []git.Change {
 	r.keepIfLate(r.readChanges([]string{hash}))
-	return cmp.Or(r.withDiff[hash], &host.Commit{}).Changes
+	return cmp.Or(r.withDiff[hash], &git.Commit{}).Changes
 }
 
 // readChanges asks git for the changes of those commits whose changes are not known yet.
 func (r *repository) readChanges(hashes []string) error {
-	commits, err := r.git.WithChanges(slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return r.withDiff[hash] != nil }))
+	commits, err := r.history.WithChanges(slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return r.withDiff[hash] != nil }))
 	r.withDiff.add(commits)
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 )
 
@@ -29,9 +30,9 @@ type deletion struct {
 }
 
 // deletionOf works out what would go with a worktree.
-func (r *Reading) deletionOf(c host.Checkout) (deletion, error) {
-	status, statusErr := r.host.Status(c)
-	ignored, err := r.host.Ignored(c)
+func (r *Reading) deletionOf(c git.Checkout) (deletion, error) {
+	status, statusErr := r.git.Status(c)
+	ignored, err := r.git.Ignored(c)
 	if err = cmp.Or(statusErr, err); err != nil {
 		return deletion{}, err
 	}
@@ -60,7 +61,7 @@ func (r *Reading) deletionOf(c host.Checkout) (deletion, error) {
 
 // joinSelfIgnoring puts a folder in the place of its entries, if git ignores each of them and a tool rebuilds the folder.
 // git lists them one by one for a folder with a .gitignore of its own, such as .venv, and for a pattern such as "dist/*".
-func (r *Reading) joinSelfIgnoring(c host.Checkout, ignored []string) (joined []string) {
+func (r *Reading) joinSelfIgnoring(c git.Checkout, ignored []string) (joined []string) {
 	entries := map[string][]string{} // by their folder
 	for _, name := range ignored {
 		folder := path.Dir(path.Clean(name))
@@ -83,7 +84,7 @@ func (r *Reading) isRebuiltFolder(folder string, isOutermost bool) bool {
 }
 
 // firstIrreplaceable names the first file at or below an ignored path that cannot be proven to be had again, or nothing.
-func (r *Reading) firstIrreplaceable(c host.Checkout, ignored string) (lost string) {
+func (r *Reading) firstIrreplaceable(c git.Checkout, ignored string) (lost string) {
 	top := host.Join(c.Worktree, ignored)
 	sawAll := r.walk(top, func(file string, info fs.FileInfo) error {
 		name, _ := r.host.Rel(c.Worktree, file)
@@ -106,11 +107,11 @@ func (r *Reading) firstIrreplaceable(c host.Checkout, ignored string) (lost stri
 }
 
 // isReplaceableFile reports whether a file has nothing in it, or nothing that is only there.
-func (r *Reading) isReplaceableFile(c host.Checkout, name string, info fs.FileInfo) bool {
+func (r *Reading) isReplaceableFile(c git.Checkout, name string, info fs.FileInfo) bool {
 	switch {
 	case !info.Mode().IsRegular(), info.Size() == 0: // a link is not followed, so its target stays
 		return true
-	case r.host.IsBookkeeping(name), host.MatchesAny(toolSettings, name):
+	case r.git.IsBookkeeping(name), host.MatchesAny(toolSettings, name):
 		return true
 	case slices.Contains([]string{".log", ".o", ".pyc", ".class"}, path.Ext(name)):
 		return true
@@ -136,10 +137,10 @@ func (r *Reading) isCompiled(file string) bool {
 
 // isCopy reports whether a file of a worktree is the same as the main checkout's, which must not be a link back to it.
 // It opens neither, for either may have a key in it, unless their sizes agree.
-func (r *Reading) isCopy(c host.Checkout, name string, size int64) bool {
+func (r *Reading) isCopy(c git.Checkout, name string, size int64) bool {
 	original := r.host.RealPath(host.Join(c.Repo, name))
 	info, err := r.host.Stat(original)
-	if err != nil || info.Size() != size || host.IsLinked(r.host.Holder(original)) || r.host.Same(c.Repo, c.Worktree) {
+	if err != nil || info.Size() != size || git.IsLinked(r.git.Holder(original)) || r.host.Same(c.Repo, c.Worktree) {
 		return false
 	}
 	ours, ourErr := fs.ReadFile(r.host.Files, host.Join(c.Worktree, name))

@@ -81,8 +81,8 @@ func TestAFileThatMayHoldAKeyIsOpenedOnlyIfItMayBeACopy(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	reading, _ := w.read()
-	tree := reading.host.Locate(w.path("wt"), "")
-	reading.host.Locate(tree.Repo, "")
+	tree := reading.git.Locate(w.path("wt"), "")
+	reading.git.Locate(tree.Repo, "")
 	files := opened{FS: reading.host.Files}
 	reading.host.Files = &files
 	for size, want := range map[int64]int{1: 0, 2: 2} {

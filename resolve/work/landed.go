@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"sweep/resolve/git"
 	"sweep/resolve/host"
 )
 
@@ -25,16 +26,17 @@ const (
 // A Reading is one look at the repositories in which sessions worked. It is safe for concurrent use.
 type Reading struct {
 	host *host.Host
+	git  *git.Client
 
 	mu           sync.Mutex
 	footprints   []*Footprint
-	checkouts    []host.Checkout // one of each known repository
+	checkouts    []git.Checkout // one of each known repository
 	repositories map[string]*repository
 }
 
 // NewReading starts a reading. It asks git nothing yet.
-func NewReading(h *host.Host) *Reading {
-	return &Reading{host: h, repositories: map[string]*repository{}}
+func NewReading(g *git.Client) *Reading {
+	return &Reading{host: g.Host, git: g, repositories: map[string]*repository{}}
 }
 
 // Add makes a session's work known. What is known before the first question is read in one go,
@@ -49,14 +51,14 @@ func (r *Reading) Add(f *Footprint) {
 }
 
 // Repositories returns a checkout of each repository that a known session worked in, in the order in which they became known.
-func (r *Reading) Repositories() []host.Checkout {
+func (r *Reading) Repositories() []git.Checkout {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.checkouts)
 }
 
 // AddRepository makes a repository known in which no session need have worked.
-func (r *Reading) AddRepository(c host.Checkout) { r.repositoryOf(c) }
+func (r *Reading) AddRepository(c git.Checkout) { r.repositoryOf(c) }
 
 func (r *Reading) known() []*Footprint {
 	r.mu.Lock()
@@ -65,21 +67,21 @@ func (r *Reading) known() []*Footprint {
 }
 
 // repositoryOf returns the repository of a checkout, also of a worktree that is gone, or nil if it is not on disk.
-func (r *Reading) repositoryOf(c host.Checkout) *repository {
+func (r *Reading) repositoryOf(c git.Checkout) *repository {
 	if !c.Real() {
-		c = r.host.Locate(c.Repo, "")
+		c = r.git.Locate(c.Repo, "")
 	}
 	if !c.Real() {
 		return nil
 	}
-	if main := r.host.Locate(c.Repo, ""); main.Real() && r.host.RepositoryKey(main) == r.host.RepositoryKey(c) {
+	if main := r.git.Locate(c.Repo, ""); main.Real() && r.git.RepositoryKey(main) == r.git.RepositoryKey(c) {
 		c = main
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	key := r.host.RepositoryKey(c)
+	key := r.git.RepositoryKey(c)
 	if r.repositories[key] == nil {
-		r.repositories[key] = &repository{reading: r, checkout: c, git: r.host.History(c)}
+		r.repositories[key] = &repository{reading: r, checkout: c, history: r.git.History(c)}
 		r.checkouts = append(r.checkouts, c)
 	}
 	return r.repositories[key]

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // A Landing is how the default branch came to hold a commit.
@@ -23,7 +23,7 @@ type Landing struct {
 // arrivals say, of the recent commits that the default branch reaches, which commit of its own line brought each in.
 type arrivals struct {
 	readFor int // the number of recent commits
-	by      map[string]*host.Commit
+	by      map[string]*git.Commit
 	at      map[string]time.Time // when each commit of that line got there
 }
 
@@ -79,12 +79,12 @@ func (r *repository) arrivalOf(hash string, f *Footprint) Landing {
 }
 
 // readArrivals walks the default branch's own line. A commit got there when it was made, or else when it was pushed from here.
-func (r *repository) readArrivals(commits []host.Commit) {
+func (r *repository) readArrivals(commits []git.Commit) {
 	recent := graph{}
 	recent.add(commits)
-	r.arrivals = arrivals{readFor: len(commits), by: map[string]*host.Commit{}, at: map[string]time.Time{}}
+	r.arrivals = arrivals{readFor: len(commits), by: map[string]*git.Commit{}, at: map[string]time.Time{}}
 	for _, ref := range r.defaults {
-		var own []*host.Commit
+		var own []*git.Commit
 		for c := recent[ref.Hash]; c != nil; c = recent[append(slices.Clip(c.Parents), "")[0]] {
 			own = append(own, c)
 		}
@@ -98,7 +98,7 @@ func (r *repository) readArrivals(commits []host.Commit) {
 		}
 		next := 0 // the first commit of the line that no move has brought yet
 		for _, m := range moves {
-			upTo := slices.IndexFunc(own, func(c *host.Commit) bool { return c.Hash == m.Hash })
+			upTo := slices.IndexFunc(own, func(c *git.Commit) bool { return c.Hash == m.Hash })
 			for ; next <= upTo; next++ {
 				if m.Message == "update by push" && m.At.After(own[next].At) {
 					r.arrivals.at[own[next].Hash] = m.At
@@ -116,7 +116,7 @@ var (
 )
 
 // describeLanding reads the messages that code hosts give to a squash and to a merge.
-func describeLanding(c *host.Commit) (l Landing) {
+func describeLanding(c *git.Commit) (l Landing) {
 	number := ""
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(c.Body), "\n")
 	if m := squashSubject().FindStringSubmatch(c.Subject); m != nil {
@@ -135,14 +135,14 @@ func describeLanding(c *host.Commit) (l Landing) {
 
 // MayHaveLanded reports whether a repository's default branch has moved since a time, as far as git tells.
 // A worktree that is gone may have been of any known repository.
-func (r *Reading) MayHaveLanded(c host.Checkout, since time.Time) (moved bool) {
+func (r *Reading) MayHaveLanded(c git.Checkout, since time.Time) (moved bool) {
 	repo := r.repositoryOf(c)
 	if repo == nil {
-		return c.Gone && slices.ContainsFunc(r.Repositories(), func(known host.Checkout) bool { return r.MayHaveLanded(known, since) })
+		return c.Gone && slices.ContainsFunc(r.Repositories(), func(known git.Checkout) bool { return r.MayHaveLanded(known, since) })
 	}
 	_ = repo.use(func() { // the list of branches tells of a failure
-		isSince := func(m host.Move) bool { return !m.At.Before(since) }
-		moved = slices.ContainsFunc(repo.defaults, func(ref host.Ref) bool {
+		isSince := func(m git.Move) bool { return !m.At.Before(since) }
+		moved = slices.ContainsFunc(repo.defaults, func(ref git.Ref) bool {
 			return !ref.At.Before(since) || slices.ContainsFunc(repo.reflog(repo.checkout, ref.Name), isSince)
 		})
 	})

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sweep/digest/event"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // A tip is a commit, and the local branch that stands on it, if one does. A branch that is deleted, or has no commit yet, has no hash.
@@ -27,7 +27,7 @@ func (r *repository) isPushed(t tip, by []*Footprint) bool {
 	if r.isReached(t.hash) || r.wasSent(t.hash, by) {
 		return true
 	}
-	return slices.ContainsFunc(r.remoteBranchesOf(t, by), func(ref host.Ref) bool { return r.heldBy(ref.Hash, t.hash).held })
+	return slices.ContainsFunc(r.remoteBranchesOf(t, by), func(ref git.Ref) bool { return r.heldBy(ref.Hash, t.hash).held })
 }
 
 // isSafe reports whether a remote holds a tip. With no remote, a branch is enough.
@@ -40,7 +40,7 @@ func (r *repository) isSafe(t tip, by *Footprint) bool {
 }
 
 // remoteBranchesOf lists a tip's upstream, and the branches that these sessions pushed.
-func (r *repository) remoteBranchesOf(t tip, by []*Footprint) (list []host.Ref) {
+func (r *repository) remoteBranchesOf(t tip, by []*Footprint) (list []git.Ref) {
 	pushed := map[string]bool{}
 	for _, f := range by {
 		for _, w := range f.pushes {
@@ -80,7 +80,7 @@ func (r *repository) wasSent(hash string, by []*Footprint) bool {
 	if slices.Contains(sent, hash) {
 		return true
 	}
-	unsent := ask(r, func() ([]host.Commit, error) { return r.git.Between([]string{hash}, sent) })
+	unsent := ask(r, func() ([]git.Commit, error) { return r.history.Between([]string{hash}, sent) })
 	return r.err == nil && len(unsent) == 0
 }
 
@@ -121,7 +121,7 @@ func (r *repository) hashOf(w event.Work) []string {
 // isFetched reports whether a fetch refspec covers the ref that a push moved. Then git's own record speaks for it.
 func (r *repository) isFetched(push event.Work) bool {
 	if r.settings == nil {
-		r.settings = ask(r, r.git.RemoteSettings)
+		r.settings = ask(r, r.history.RemoteSettings)
 	}
 	setting := func(key string) string { return append([]string{""}, r.settings[key]...)[len(r.settings[key])] }
 	branch := "branch." + push.Branch + "."

@@ -79,7 +79,7 @@ func (r *Reading) mayContainRepository(top string) bool {
 		if err != nil || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
 			return true
 		}
-		hasFiles := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Type().IsRegular() && !r.host.IsBookkeeping(e.Name()) })
+		hasFiles := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Type().IsRegular() && !r.git.IsBookkeeping(e.Name()) })
 		if depth == deepest || depth > 0 && hasFiles {
 			return false
 		}

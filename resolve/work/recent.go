@@ -6,27 +6,27 @@ import (
 	"strings"
 	"time"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // recent is what was committed since the oldest of the known sessions began. It is read once for all of them.
 type recent struct {
 	local    map[string][]recentChange // by the key of each file
 	localFor []*Footprint
-	all      []host.Commit
+	all      []git.Commit
 	allFor   []*Footprint
 }
 
 // A recentChange is a change by a commit on a local branch or on a worktree's HEAD.
 type recentChange struct {
-	host.Change
+	git.Change
 	at time.Time
 }
 
 // sessionsHere lists a session and the known others that worked in the repository, and says when the first began.
 func (r *repository) sessionsHere(f *Footprint) (list []*Footprint, since time.Time) {
 	list, since = []*Footprint{f}, f.Since
-	isHere := func(c host.Checkout) bool { return r.reading.repositoryOf(c) == r }
+	isHere := func(c git.Checkout) bool { return r.reading.repositoryOf(c) == r }
 	for _, other := range r.reading.known() {
 		if slices.ContainsFunc(other.checkouts, isHere) {
 			list, since = append(list, other), slices.MinFunc([]time.Time{since, other.Since}, time.Time.Compare)
@@ -43,7 +43,7 @@ func (r *repository) localChanges(f *Footprint) (map[string][]recentChange, erro
 	}
 	sessions, since := r.sessionsHere(f)
 	tips := r.detachedHeads()
-	commits, err := r.git.LocalSince(most, since, tips, r.editedPaths(sessions))
+	commits, err := r.history.LocalSince(most, since, tips, r.editedPaths(sessions))
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (r *repository) localChanges(f *Footprint) (map[string][]recentChange, erro
 func (r *repository) detachedHeads() (heads []string) {
 	for _, tree := range r.worktrees {
 		if tree.Branch == "" {
-			status, _ := r.reading.host.Status(tree) // whoever asks about that worktree is told of a failure
+			status, _ := r.reading.git.Status(tree) // whoever asks about that worktree is told of a failure
 			heads = append(heads, strings.Fields(status.Head)...)
 		}
 	}
@@ -94,11 +94,11 @@ func (r *repository) editedPaths(sessions []*Footprint) []string {
 }
 
 // commitsSince lists the commits of all branches, local and remote, at least since a session began.
-func (r *repository) commitsSince(f *Footprint) []host.Commit {
+func (r *repository) commitsSince(f *Footprint) []git.Commit {
 	if !slices.Contains(r.recent.allFor, f) {
 		var since time.Time
 		r.recent.allFor, since = r.sessionsHere(f)
-		r.recent.all = ask(r, func() ([]host.Commit, error) { return r.git.AllSince(since) })
+		r.recent.all = ask(r, func() ([]git.Commit, error) { return r.history.AllSince(since) })
 	}
 	return r.recent.all
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/host/proc"
 )
 
@@ -26,8 +26,8 @@ type Removal struct {
 var usualDefaults = []string{"main", "master", "trunk", "develop"}
 
 // judgeRemoval proves that removing a merged worktree loses nothing, or says what keeps it. Removing one deletes files.
-func (r *Reading) judgeRemoval(b *Branch, all []host.Checkout, settled time.Time) {
-	if b.Status != Merged || !host.IsLinked(b.Worktree) {
+func (r *Reading) judgeRemoval(b *Branch, all []git.Checkout, settled time.Time) {
+	if b.Status != Merged || !git.IsLinked(b.Worktree) {
 		return
 	}
 	var deleted deletion
@@ -49,10 +49,10 @@ func (r *Reading) judgeRemoval(b *Branch, all []host.Checkout, settled time.Time
 }
 
 // keptByUse looks at what needs no git.
-func (r *Reading) keptByUse(b Branch, all []host.Checkout) string {
-	h := r.host
+func (r *Reading) keptByUse(b Branch, all []git.Checkout) string {
+	h := r.git
 	status, _ := h.Status(b.Worktree) // it answered, for the branch is merged
-	isWithin := func(other host.Checkout) bool {
+	isWithin := func(other git.Checkout) bool {
 		_, within := h.Rel(b.Worktree.Worktree, other.Worktree)
 		return within
 	}
@@ -84,15 +84,15 @@ func (r *Reading) isNamedLikeDefault(b Branch) bool {
 }
 
 func (r *Reading) keptByContent(b Branch, settled time.Time) (string, error) {
-	moves, err := r.host.History(b.Worktree).Reflog("HEAD", mostMoves)
-	moved := r.host.HeadWritten(b.Worktree) // a reflog expires
+	moves, err := r.git.History(b.Worktree).Reflog("HEAD", mostMoves)
+	moved := r.git.HeadWritten(b.Worktree) // a reflog expires
 	if len(moves) > 0 {
 		moved = moves[len(moves)-1].At
 	}
 	if err != nil || moved.IsZero() || moved.After(settled) {
 		return "it was in use lately", err
 	}
-	index, err := r.host.Index(b.Worktree)
+	index, err := r.git.Index(b.Worktree)
 	switch {
 	case err != nil:
 		return "", err
@@ -105,11 +105,11 @@ func (r *Reading) keptByContent(b Branch, settled time.Time) (string, error) {
 }
 
 // keptByReflog looks for a commit that only the worktree's reflog or its own refs have. Both go with the worktree.
-func (r *Reading) keptByReflog(b Branch, moves []host.Move) (kept string, err error) {
+func (r *Reading) keptByReflog(b Branch, moves []git.Move) (kept string, err error) {
 	if len(moves) == mostMoves {
 		return "its reflog is too long to check for commits that nothing else has", nil
 	}
-	history := r.host.History(b.Worktree)
+	history := r.git.History(b.Worktree)
 	commits, err := history.Unreferenced(leftBehind(moves))
 	tips := tipsOf(commits)
 	if len(tips) == 0 {
@@ -128,7 +128,7 @@ func (r *Reading) keptByReflog(b Branch, moves []host.Move) (kept string, err er
 }
 
 // leftBehind lists the commits that HEAD last moved away from by a checkout or a reset. An amend or a rebase makes a commit again.
-func leftBehind(moves []host.Move) (hashes []string) {
+func leftBehind(moves []git.Move) (hashes []string) {
 	lastMoveFrom := map[string]string{}
 	for i := 1; i < len(moves); i++ {
 		if moves[i].Hash != moves[i-1].Hash {
@@ -144,19 +144,19 @@ func leftBehind(moves []host.Move) (hashes []string) {
 }
 
 // tipsOf returns those of some commits that are no parent of another.
-func tipsOf(commits []host.Commit) []host.Commit {
+func tipsOf(commits []git.Commit) []git.Commit {
 	isParent := map[string]bool{}
 	for _, c := range commits {
 		for _, parent := range c.Parents {
 			isParent[parent] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(commits), func(c host.Commit) bool { return isParent[c.Hash] })
+	return slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return isParent[c.Hash] })
 }
 
 // isLocked reports whether a worktree has a lock, other than that of an agent which is provably gone. An agent's lock stays when it is killed.
-func (r *Reading) isLocked(c host.Checkout) bool {
-	reason, locked := r.host.Lock(c)
+func (r *Reading) isLocked(c git.Checkout) bool {
+	reason, locked := r.git.Lock(c)
 	if !locked {
 		return false
 	}

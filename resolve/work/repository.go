@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 const (
@@ -26,28 +26,28 @@ const mostMoves = 2000
 // The first question that git fails to answer is kept in err. From then on nothing is held, and no more is asked.
 type repository struct {
 	reading  *Reading
-	checkout host.Checkout // the main one, if there is one
-	git      host.History
+	checkout git.Checkout // the main one, if there is one
+	history  git.History
 
 	mu     sync.Mutex
 	opened bool
 	err    error
 
-	refs          map[string]host.Ref
-	defaults      []host.Ref
+	refs          map[string]git.Ref
+	defaults      []git.Ref
 	hasRemote     bool
 	hasRemoteRefs bool
-	worktrees     []host.Checkout
+	worktrees     []git.Checkout
 
 	side     graph           // the commits that the default branch does not reach
 	loaded   map[string]bool // the tips whose commits are in side
 	stranded map[string]bool // those of side that no remote reaches or, with no remote, no branch
 	lines    map[string]line // of each tip, in side
-	found    map[string]*host.Commit
+	found    map[string]*git.Commit
 
 	trunk    trunk
-	diffs    map[[2]string][]host.Change
-	hunks    map[host.Blobs][]host.Hunk
+	diffs    map[[2]string][]git.Change
+	hunks    map[git.Blobs][]git.Hunk
 	holdings map[[2]string]holding
 	recent   recent
 	settings map[string][]string
@@ -79,19 +79,19 @@ func ask[T any](r *repository, question func() (T, error)) (answer T) {
 
 // open reads the refs, and the commits of the worktrees and the recent branches.
 func (r *repository) open() {
-	h := r.reading.host
-	r.refs, r.side, r.loaded, r.stranded, r.lines = map[string]host.Ref{}, graph{}, map[string]bool{}, map[string]bool{}, map[string]line{}
-	r.found, r.diffs, r.hunks = map[string]*host.Commit{}, map[[2]string][]host.Change{}, map[host.Blobs][]host.Hunk{}
+	h := r.reading.git
+	r.refs, r.side, r.loaded, r.stranded, r.lines = map[string]git.Ref{}, graph{}, map[string]bool{}, map[string]bool{}, map[string]line{}
+	r.found, r.diffs, r.hunks = map[string]*git.Commit{}, map[[2]string][]git.Change{}, map[git.Blobs][]git.Hunk{}
 	r.holdings, r.withDiff = map[[2]string]holding{}, graph{}
-	for _, ref := range ask(r, r.git.Refs) {
+	for _, ref := range ask(r, r.history.Refs) {
 		r.refs[ref.Name] = ref
 		if strings.HasPrefix(ref.Name, remotePrefix) {
 			r.hasRemoteRefs = true
 		}
 	}
 	r.hasRemote = r.hasRemoteRefs || h.HasRemote(r.checkout)
-	r.defaults = defaultBranches(r.refs, r.git.BareHead)
-	r.worktrees = ask(r, func() ([]host.Checkout, error) { return h.Worktrees(r.checkout) })
+	r.defaults = defaultBranches(r.refs, r.history.BareHead)
+	r.worktrees = ask(r, func() ([]git.Checkout, error) { return h.Worktrees(r.checkout) })
 
 	var tips []string
 	for _, ref := range r.branchesSince(h.Now.Add(-recentBranch)) {
@@ -104,7 +104,7 @@ func (r *repository) open() {
 }
 
 // defaultBranches returns those of upstream and origin, else of the only remote. With no remote refs it is the main checkout's branch.
-func defaultBranches(refs map[string]host.Ref, mainHead func() string) (defaults []host.Ref) {
+func defaultBranches(refs map[string]git.Ref, mainHead func() string) (defaults []git.Ref) {
 	remotes := map[string]bool{}
 	for name := range refs {
 		if rest, ok := strings.CutPrefix(name, remotePrefix); ok {
@@ -132,11 +132,11 @@ func defaultBranches(refs map[string]host.Ref, mainHead func() string) (defaults
 
 // isDefault reports whether a local branch has the name of the default one.
 func (r *repository) isDefault(branch string) bool {
-	return slices.ContainsFunc(r.defaults, func(ref host.Ref) bool { return branchOf(ref) == branch })
+	return slices.ContainsFunc(r.defaults, func(ref git.Ref) bool { return branchOf(ref) == branch })
 }
 
 // branchOf returns a ref's name without its remote's.
-func branchOf(ref host.Ref) string {
+func branchOf(ref git.Ref) string {
 	if rest, ok := strings.CutPrefix(ref.Name, remotePrefix); ok {
 		_, branch, _ := strings.Cut(rest, "/")
 		return branch
@@ -145,7 +145,7 @@ func branchOf(ref host.Ref) string {
 }
 
 // branchesSince lists, by name, the local branches whose last commit is no older than a time.
-func (r *repository) branchesSince(since time.Time) (list []host.Ref) {
+func (r *repository) branchesSince(since time.Time) (list []git.Ref) {
 	for _, name := range slices.Sorted(maps.Keys(r.refs)) {
 		if ref := r.refs[name]; strings.HasPrefix(name, localPrefix) && !ref.At.Before(since) {
 			list = append(list, ref)
@@ -173,14 +173,14 @@ func (r *repository) load(tips ...string) {
 	if len(floor) == 0 { // no branch is known to be the default
 		floor = []string{"--remotes"}
 	}
-	commits := ask(r, func() ([]host.Commit, error) { return r.git.Between(news, floor) })
+	commits := ask(r, func() ([]git.Commit, error) { return r.history.Between(news, floor) })
 	r.side.add(commits)
 	news = slices.DeleteFunc(news, func(tip string) bool { return r.side[tip] == nil })
 	switch {
 	case r.hasRemoteRefs:
-		commits = ask(r, func() ([]host.Commit, error) { return r.git.Between(news, []string{"--remotes"}) })
+		commits = ask(r, func() ([]git.Commit, error) { return r.history.Between(news, []string{"--remotes"}) })
 	case !r.hasRemote:
-		commits = ask(r, func() ([]host.Commit, error) { return r.git.Between(news, []string{"--branches"}) })
+		commits = ask(r, func() ([]git.Commit, error) { return r.history.Between(news, []string{"--branches"}) })
 	}
 	for _, c := range commits {
 		r.stranded[c.Hash] = true
@@ -197,7 +197,7 @@ func (r *repository) lineOf(tip string) line {
 }
 
 // find returns the commit whose hash starts so, or nil if git does not have it. It asks at once for all that the sessions show.
-func (r *repository) find(hash string) *host.Commit {
+func (r *repository) find(hash string) *git.Commit {
 	if _, asked := r.found[hash]; asked {
 		return r.found[hash]
 	}
@@ -210,12 +210,12 @@ func (r *repository) find(hash string) *host.Commit {
 		}
 	}
 	starts := slices.Sorted(maps.Keys(wanted))
-	commits := ask(r, func() ([]host.Commit, error) { return r.git.Find(starts) })
-	slices.SortFunc(commits, func(a, b host.Commit) int { return strings.Compare(a.Hash, b.Hash) })
+	commits := ask(r, func() ([]git.Commit, error) { return r.history.Find(starts) })
+	slices.SortFunc(commits, func(a, b git.Commit) int { return strings.Compare(a.Hash, b.Hash) })
 	var tips []string
 	for _, start := range starts {
 		r.found[start] = nil
-		i, _ := slices.BinarySearchFunc(commits, start, func(c host.Commit, start string) int { return strings.Compare(c.Hash, start) })
+		i, _ := slices.BinarySearchFunc(commits, start, func(c git.Commit, start string) int { return strings.Compare(c.Hash, start) })
 		if i < len(commits) && strings.HasPrefix(commits[i].Hash, start) {
 			r.found[start], tips = &commits[i], append(tips, commits[i].Hash)
 		}
@@ -225,7 +225,7 @@ func (r *repository) find(hash string) *host.Commit {
 }
 
 // commitOf returns the commit whose hash a transcript shows, or nil if it is not this repository's.
-func (r *repository) commitOf(w event.Work) *host.Commit {
+func (r *repository) commitOf(w event.Work) *git.Commit {
 	if w.Hash == "" || !r.mayHave(w) {
 		return nil
 	}
@@ -234,18 +234,18 @@ func (r *repository) commitOf(w event.Work) *host.Commit {
 
 // mayHave reports whether work was done in this repository, or in a folder that no longer tells.
 func (r *repository) mayHave(w event.Work) bool {
-	made := r.reading.repositoryOf(r.reading.host.Locate(w.Dir, ""))
+	made := r.reading.repositoryOf(r.reading.git.Locate(w.Dir, ""))
 	return made == nil || made == r
 }
 
 // reflog returns the newest moves of a ref, as a worktree sees it, oldest first.
-func (r *repository) reflog(in host.Checkout, ref string) []host.Move {
-	return ask(r, func() ([]host.Move, error) { return r.reading.host.History(in).Reflog(ref, mostMoves) })
+func (r *repository) reflog(in git.Checkout, ref string) []git.Move {
+	return ask(r, func() ([]git.Move, error) { return r.reading.git.History(in).Reflog(ref, mostMoves) })
 }
 
 // keepIfLate keeps an error that would spoil every later answer too.
 func (r *repository) keepIfLate(err error) {
-	if errors.Is(err, host.ErrLate) {
+	if errors.Is(err, git.ErrLate) {
 		r.err = err
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // A Piece is a part of a session's work that still exists: a commit, whoever made it, or its uncommitted edits of one file.
@@ -60,7 +60,7 @@ func (r *Reading) Trace(f *Footprint) (pieces []Piece, err error) {
 func (a *auditor) traceCommit(c located) (pieces []Piece) {
 	w := c.work
 	told := Piece{
-		Repo: cmp.Or(a.host.Locate(w.Dir, "").Repo, a.work.Own.Repo), Branch: w.Branch, OnDefault: slices.Contains([]string{"main", "master"}, w.Branch),
+		Repo: cmp.Or(a.git.Locate(w.Dir, "").Repo, a.work.Own.Repo), Branch: w.Branch, OnDefault: slices.Contains([]string{"main", "master"}, w.Branch),
 		At: w.At, Key: w.Hash + w.Text + w.At.String(), IsCommit: true, Subject: w.Text,
 	}
 	if c.repo == nil {
@@ -97,7 +97,7 @@ func (r *repository) rewriteOf(subject, tip string, f *Footprint) (hash, newSubj
 }
 
 func (r *repository) subjectOf(hash string) string {
-	return append(r.described([]string{hash}), &host.Commit{})[0].Subject
+	return append(r.described([]string{hash}), &git.Commit{})[0].Subject
 }
 
 // pieceOf completes the piece of a commit, or returns none if no branch has it and it has not landed.
@@ -113,7 +113,7 @@ func (a *auditor) pieceOf(c located, hash string, piece Piece) []Piece {
 	if piece.Subject == "" {
 		piece.Subject = r.subjectOf(hash)
 	}
-	if made := a.host.Locate(c.work.Dir, ""); piece.Branch == "" && made.Real() {
+	if made := a.git.Locate(c.work.Dir, ""); piece.Branch == "" && made.Real() {
 		piece.Branch = branchAt(r.reflog(made, "HEAD"), c.hash, piece.At)
 	}
 	wasMoved := !piece.HasLanded() && !slices.Contains(holders, piece.Branch) // to another branch, or that was renamed
@@ -130,8 +130,8 @@ func (a *auditor) pieceOf(c located, hash string, piece Piece) []Piece {
 
 // branchesWith names the local branches that have a commit which the default branch does not reach, the shortest first.
 func (r *repository) branchesWith(hash string, since time.Time) (names []string) {
-	refs := slices.DeleteFunc(r.branchesSince(since.Add(-clockSlack)), func(ref host.Ref) bool { return !r.lineOf(ref.Hash).has[hash] })
-	slices.SortStableFunc(refs, func(a, b host.Ref) int { return len(r.lineOf(a.Hash).commits) - len(r.lineOf(b.Hash).commits) })
+	refs := slices.DeleteFunc(r.branchesSince(since.Add(-clockSlack)), func(ref git.Ref) bool { return !r.lineOf(ref.Hash).has[hash] })
+	slices.SortStableFunc(refs, func(a, b git.Ref) int { return len(r.lineOf(a.Hash).commits) - len(r.lineOf(b.Hash).commits) })
 	for _, ref := range refs {
 		names = append(names, branchOf(ref))
 	}
@@ -139,7 +139,7 @@ func (r *repository) branchesWith(hash string, since time.Time) (names []string)
 }
 
 // branchAt returns the branch that a worktree was on when a commit was made, if a checkout before or after that tells.
-func branchAt(moves []host.Move, hash string, at time.Time) (branch string) {
+func branchAt(moves []git.Move, hash string, at time.Time) (branch string) {
 	isPast := false
 	for _, m := range moves {
 		isPast = isPast || m.Hash == hash || m.At.After(at)
@@ -178,7 +178,7 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 	a.fail(p.repo.use(func() {
 		takers, stashes, took := a.takersIn(p), a.stashesIn(p), graph{}
 		for _, e := range edits {
-			isLater := func(c *host.Commit) bool { return !c.At.Before(e.At.Truncate(time.Second)) }
+			isLater := func(c *git.Commit) bool { return !c.At.Before(e.At.Truncate(time.Second)) }
 			commits, stashed := takers[a.host.Key(e.Name)], stashes[a.host.Key(e.Name)]
 			i, j := slices.IndexFunc(commits, isLater), slices.IndexFunc(stashed, isLater)
 			isSetAside := j >= 0
@@ -186,7 +186,7 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 				isSetAside = !stashed[j].At.After(commits[i].At) && !isApplied(stashed[j], commits[i], e.Name)
 			}
 			switch {
-			case isSetAside, i < 0 && slices.ContainsFunc(p.Dirty, func(f host.DirtyFile) bool { return f.Name == e.Name }):
+			case isSetAside, i < 0 && slices.ContainsFunc(p.Dirty, func(f git.DirtyFile) bool { return f.Name == e.Name }):
 				pieces = append(pieces, uncommitted(e))
 			case i >= 0 && !e.Doubtful:
 				took[commits[i].Hash] = commits[i]
@@ -207,14 +207,14 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 }
 
 // traceTaker is traceCommit for a commit that the transcript need not show.
-func (a *auditor) traceTaker(p *place, c *host.Commit) []Piece {
+func (a *auditor) traceTaker(p *place, c *git.Commit) []Piece {
 	return a.follow(located{event.Work{At: c.At, Dir: p.Worktree}, p.repo, c.Hash}, Piece{At: c.At, IsCommit: true, Subject: c.Subject})
 }
 
 // takersIn lists, by the key of each file and oldest first, the commits that may have taken up a session's edits in a checkout.
 // Those are the ones made there. One that came from elsewhere may be a colleague's, and counts only if it is from
 // the session's own time, or the reflog does not go back so far; and never if it was pulled and has another author.
-func (a *auditor) takersIn(p *place) map[string][]*host.Commit {
+func (a *auditor) takersIn(p *place) map[string][]*git.Commit {
 	const afterwards = time.Hour
 	r, since := p.repo, a.work.Since.Add(-clockSlack)
 	moves := r.reflog(p.Checkout, "HEAD")
@@ -234,13 +234,13 @@ func (a *auditor) takersIn(p *place) map[string][]*host.Commit {
 			}
 		}
 	}
-	takers := map[string][]*host.Commit{}
-	pulled := slices.IndexFunc(moves, func(m host.Move) bool {
+	takers := map[string][]*git.Commit{}
+	pulled := slices.IndexFunc(moves, func(m git.Move) bool {
 		action, _, _ := strings.Cut(strings.ReplaceAll(m.Message, ":", " "), " ")
 		return m.At.After(since) && slices.Contains([]string{"pull", "merge", "rebase"}, action)
 	})
 	for _, c := range r.described(hashes) {
-		wasMadeHere := slices.ContainsFunc(moves, func(m host.Move) bool { return m.Hash == c.Hash && makesCommit(m) })
+		wasMadeHere := slices.ContainsFunc(moves, func(m git.Move) bool { return m.Hash == c.Hash && makesCommit(m) })
 		if pulled >= 0 && !wasMadeHere && !strings.EqualFold(c.Author, moves[pulled].By) {
 			continue
 		}
@@ -252,11 +252,11 @@ func (a *auditor) takersIn(p *place) map[string][]*host.Commit {
 }
 
 // stashesIn lists, by the key of each file and oldest first, the stashes that were made in a checkout since a session began.
-func (a *auditor) stashesIn(p *place) map[string][]*host.Commit {
-	byFile := map[string][]*host.Commit{}
+func (a *auditor) stashesIn(p *place) map[string][]*git.Commit {
+	byFile := map[string][]*git.Commit{}
 	for _, m := range a.ownStashes(p) {
-		stash := &host.Commit{Hash: m.Hash, At: m.At}
-		stash.Changes = ask(p.repo, func() ([]host.Change, error) { return p.repo.git.Diff(m.Hash+"^", m.Hash) })
+		stash := &git.Commit{Hash: m.Hash, At: m.At}
+		stash.Changes = ask(p.repo, func() ([]git.Change, error) { return p.repo.history.Diff(m.Hash+"^", m.Hash) })
 		for _, change := range stash.Changes {
 			byFile[a.host.Key(change.File)] = append(byFile[a.host.Key(change.File)], stash)
 		}
@@ -265,14 +265,14 @@ func (a *auditor) stashesIn(p *place) map[string][]*host.Commit {
 }
 
 // isApplied reports whether a commit gives a file the content that a stash has.
-func isApplied(stash, c *host.Commit, file string) bool {
-	return slices.ContainsFunc(stash.Changes, func(kept host.Change) bool {
-		return kept.File == file && slices.ContainsFunc(c.Changes, func(made host.Change) bool { return made.File == file && made.New == kept.New })
+func isApplied(stash, c *git.Commit, file string) bool {
+	return slices.ContainsFunc(stash.Changes, func(kept git.Change) bool {
+		return kept.File == file && slices.ContainsFunc(c.Changes, func(made git.Change) bool { return made.File == file && made.New == kept.New })
 	})
 }
 
 // described returns commits with their changes, oldest first.
-func (r *repository) described(hashes []string) (commits []*host.Commit) {
+func (r *repository) described(hashes []string) (commits []*git.Commit) {
 	hashes = slices.Compact(slices.Sorted(slices.Values(hashes)))
 	r.err = cmp.Or(r.err, r.readChanges(hashes))
 	r.load(hashes...)
@@ -281,6 +281,6 @@ func (r *repository) described(hashes []string) (commits []*host.Commit) {
 			commits = append(commits, c)
 		}
 	}
-	slices.SortStableFunc(commits, func(a, b *host.Commit) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(commits, func(a, b *git.Commit) int { return a.At.Compare(b.At) })
 	return commits
 }

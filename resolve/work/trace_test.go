@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 )
 
 // traced words the pieces of the world's first session. A landing is told by the number of its step, of which each takes half an hour.
@@ -211,7 +211,7 @@ func TestWhetherSomethingMayHaveLanded(t *testing.T) {
 	since := w.clock
 	for _, want := range []bool{false, true} {
 		reading, footprints := w.read()
-		for _, c := range []host.Checkout{footprints[0].Own, {Worktree: w.path("gone"), Gone: true}} {
+		for _, c := range []git.Checkout{footprints[0].Own, {Worktree: w.path("gone"), Gone: true}} {
 			if reading.MayHaveLanded(c, since) != want {
 				t.Errorf("%s: want %v", c.Worktree, want)
 			}
@@ -226,9 +226,9 @@ func TestTheBranchThatAReflogShows(t *testing.T) {
 		"main>one commit one>two": "one", "main>one commit": "one", "commit two>main": "two", "commit": "",
 		"main>1234567 commit": "", "main>HEAD~2 commit": "", "main>cafe commit": "cafe", "main>release commit": "release",
 	} {
-		var moves []host.Move
+		var moves []git.Move
 		for entry := range strings.FieldsSeq(log) {
-			moves = append(moves, host.Move{Hash: entry, Message: "commit: Work"})
+			moves = append(moves, git.Move{Hash: entry, Message: "commit: Work"})
 			if from, to, isCheckout := strings.Cut(entry, ">"); isCheckout {
 				moves[len(moves)-1].Message = "checkout: moving from " + from + " to " + to
 			}
@@ -237,7 +237,7 @@ func TestTheBranchThatAReflogShows(t *testing.T) {
 			t.Errorf("%s: got %q", log, got)
 		}
 	}
-	if got := branchAt([]host.Move{{Message: "checkout: moving from one to two", At: now.Add(time.Hour)}}, "rewritten", now); got != "one" {
+	if got := branchAt([]git.Move{{Message: "checkout: moving from one to two", At: now.Add(time.Hour)}}, "rewritten", now); got != "one" {
 		t.Errorf("by its time alone: got %q", got)
 	}
 }
@@ -252,7 +252,7 @@ func TestWhatMayHaveLandedWithoutAReflog(t *testing.T) {
 		want   bool
 	}{{"true", false}, {"peer 'echo x >a; commit; git push -q'", true}} {
 		w.sh("api", c.script+"; git reflog expire --expire=all --all")
-		if reading, footprints := w.read(); reading.MayHaveLanded(footprints[0].Own, since) != c.want || reading.MayHaveLanded(host.Checkout{}, since) {
+		if reading, footprints := w.read(); reading.MayHaveLanded(footprints[0].Own, since) != c.want || reading.MayHaveLanded(git.Checkout{}, since) {
 			t.Errorf("after %s: want %v", c.script, c.want)
 		}
 	}

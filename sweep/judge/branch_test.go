@@ -4,16 +4,16 @@ import (
 	"testing"
 
 	"sweep/digest/event"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/work"
 )
 
 var (
-	mainCheckout = host.Checkout{Repo: "/api", Worktree: "/api"}
-	worktree     = host.Checkout{Repo: "/api", Worktree: "/wt"}
+	mainCheckout = git.Checkout{Repo: "/api", Worktree: "/api"}
+	worktree     = git.Checkout{Repo: "/api", Worktree: "/wt"}
 )
 
-func in(c host.Checkout) change { return func(it *Case) { it.Checkout = c } }
+func in(c git.Checkout) change { return func(it *Case) { it.Checkout = c } }
 
 func committedOn(branch string) change {
 	return func(it *Case) { it.Branches = append(it.Branches, branch) }

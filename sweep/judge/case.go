@@ -6,7 +6,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/work"
 )
 
@@ -26,10 +26,10 @@ type Case struct {
 
 // A Place is what the machine says about a session's surroundings.
 type Place struct {
-	Checkout  host.Checkout
+	Checkout  git.Checkout
 	Linked    bool              // the checkout is a linked worktree
 	RemovedIt bool              // the checkout is gone, for the session removed it
-	Git       *host.Inspection  // nil unless git answered
+	Git       *git.Inspection   // nil unless git answered
 	Edits     []work.Edit       // its own and its children's, newest first
 	Done      []event.Work      // likewise, oldest first
 	Branches  []string          // those that they made, committed on, rewrote or pushed

@@ -6,7 +6,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/work"
 )
 
@@ -104,7 +104,7 @@ func did(kind event.WorkKind, text string, minutes time.Duration) change {
 func edited(worktree, name string, minutes time.Duration) change {
 	return func(it *Case) {
 		e := &event.Edit{Path: worktree + "/" + name, At: ago(minutes), Pattern: name == "*"}
-		it.Edits = append(it.Edits, work.Edit{Edit: e, In: &host.Checkout{Repo: "/api", Worktree: worktree}, Name: name})
+		it.Edits = append(it.Edits, work.Edit{Edit: e, In: &git.Checkout{Repo: "/api", Worktree: worktree}, Name: name})
 	}
 }
 

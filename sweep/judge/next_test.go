@@ -6,7 +6,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/work"
 )
 
@@ -146,7 +146,7 @@ func TestHowMuchGitIsAsked(t *testing.T) {
 func TestGitHoldsItsWork(t *testing.T) {
 	counts := func(uncommitted, unpushed int) change {
 		return func(it *Case) {
-			it.Audit, it.Git = work.Audit{}, &host.Inspection{Uncommitted: uncommitted, Unpushed: unpushed}
+			it.Audit, it.Git = work.Audit{}, &git.Inspection{Uncommitted: uncommitted, Unpushed: unpushed}
 		}
 	}
 	fate := func(f work.Fate) change {

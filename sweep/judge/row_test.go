@@ -8,7 +8,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -90,7 +90,7 @@ func TestASpanLimitsWhatIsShown(t *testing.T) {
 }
 
 func TestCountsAreUnknownUnlessGitAnswered(t *testing.T) {
-	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.Git = &host.Inspection{} }).Where.Unpushed == nil {
+	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.Git = &git.Inspection{} }).Where.Unpushed == nil {
 		t.Error("a count does not follow git's answer")
 	}
 }

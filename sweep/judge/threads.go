@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
-	"sweep/resolve/host"
+	"sweep/resolve/git"
 	"sweep/resolve/work"
 )
 
@@ -147,4 +147,4 @@ func (it *Case) repo() string {
 	return it.Checkout.Repo
 }
 
-func projectOf(repo string) string { return host.Checkout{Repo: repo}.Name() }
+func projectOf(repo string) string { return git.Checkout{Repo: repo}.Name() }

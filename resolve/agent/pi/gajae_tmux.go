@@ -17,11 +17,11 @@ func (f *teams) findTaggedTmux() (projects []string) {
 		}
 		seen[p.Socket+p.Session], projects = true, append(projects, project)
 		why := ""
-		switch c := f.Locate(project, ""); {
+		switch c := f.Git.Locate(project, ""); {
 		case c.Gone:
 			why = "its project " + project + " is gone"
 		// The tag is the branch at launch, so a session in use may simply have switched.
-		case branch != "" && c.Real() && !f.HasWorktreeOn(c, branch) && !f.inUse(p):
+		case branch != "" && c.Real() && !f.Git.HasWorktreeOn(c, branch) && !f.inUse(p):
 			why = "no worktree of " + project + " is on its branch " + branch
 		default:
 			return

@@ -1,4 +1,4 @@
-package host
+package git
 
 import (
 	"slices"
@@ -55,17 +55,17 @@ func readChanges(fields []string, from, to string) (changes []Change, rest []str
 }
 
 // Diff lists what differs between two commits.
-func (g History) Diff(from, to string) ([]Change, error) {
-	out, err := g.host.askHistory(g.in, slices.Concat([]string{"diff-tree", "-r", "-z"}, rawFlags, []string{from, to, "--"})...)
+func (h History) Diff(from, to string) ([]Change, error) {
+	out, err := h.git.askHistory(h.in, slices.Concat([]string{"diff-tree", "-r", "-z"}, rawFlags, []string{from, to, "--"})...)
 	changes, _ := readChanges(strings.Split(out, "\x00"), from, to)
 	return changes, err
 }
 
 // Hunks reads the lines of changes to one file. A binary or a very large file has none.
-func (g History) Hunks(changes []Change) (map[Blobs][]Hunk, error) {
+func (h History) Hunks(changes []Change) (map[Blobs][]Hunk, error) {
 	hunks := map[Blobs][]Hunk{}
 	ask := func(command []string, revisions ...string) error {
-		out, err := g.host.askHistory(g.in, slices.Concat(command, patchFlags, revisions, []string{"--", changes[0].File})...)
+		out, err := h.git.askHistory(h.in, slices.Concat(command, patchFlags, revisions, []string{"--", changes[0].File})...)
 		for _, patch := range readPatches(out) {
 			hunks[patch.blobs] = patch.hunks
 		}
@@ -88,8 +88,8 @@ func (g History) Hunks(changes []Change) (map[Blobs][]Hunk, error) {
 }
 
 // HunksSince reads how a file on disk differs from its version in a commit, and returns that version's blob too.
-func (g History) HunksSince(commit, file string) (blob string, hunks []Hunk, err error) {
-	out, err := g.host.askHistory(g.in, slices.Concat([]string{"diff"}, patchFlags, []string{commit + ":" + file, "--", file})...)
+func (h History) HunksSince(commit, file string) (blob string, hunks []Hunk, err error) {
+	out, err := h.git.askHistory(h.in, slices.Concat([]string{"diff"}, patchFlags, []string{commit + ":" + file, "--", file})...)
 	for _, patch := range readPatches(out) {
 		blob, hunks = patch.blobs.Old, patch.hunks
 	}

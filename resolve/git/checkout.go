@@ -1,8 +1,10 @@
-package host
+package git
 
 import (
 	"path"
 	"strings"
+
+	"sweep/resolve/host"
 )
 
 // A Checkout is the git worktree that a folder lies in.
@@ -20,7 +22,7 @@ func (c Checkout) Name() string {
 	if c.Repo == "" {
 		return ""
 	}
-	return strings.TrimSuffix(path.Base(Clean(c.Repo)), ".git")
+	return strings.TrimSuffix(path.Base(host.Clean(c.Repo)), ".git")
 }
 
 // Real reports whether the checkout was found on disk, and not only named by a transcript.
@@ -34,32 +36,32 @@ func IsLinked(c Checkout) bool { return c.gitDir != c.commonDir }
 func nestedWorktree(name string) (repo, worktree string, ok bool) {
 	before, after, found := strings.Cut(name, "/worktrees/")
 	first, _, _ := strings.Cut(after, "/")
-	return Parent(before), before + "/worktrees/" + first, found && strings.HasPrefix(path.Base(before), ".")
+	return host.Parent(before), before + "/worktrees/" + first, found && strings.HasPrefix(path.Base(before), ".")
 }
 
 // RemovedWorktree returns such a worktree if a path lay in it, and it is gone.
-func (h *Host) RemovedWorktree(name string) (Checkout, bool) {
+func (g *Client) RemovedWorktree(name string) (Checkout, bool) {
 	repo, worktree, ok := nestedWorktree(name)
-	return Checkout{Repo: repo, Worktree: worktree, Gone: true}, ok && h.folderError(worktree) != nil
+	return Checkout{Repo: repo, Worktree: worktree, Gone: true}, ok && g.folderError(worktree) != nil
 }
 
 // Locate finds a folder's checkout from the .git files as they are now. Where
 // there are none, it believes the branch that a transcript recorded.
-func (h *Host) Locate(dir, recordedBranch string) Checkout {
+func (g *Client) Locate(dir, recordedBranch string) Checkout {
 	if dir == "" {
 		return Checkout{}
 	}
-	dir = h.RealPath(dir)
-	err := h.folderError(dir)
-	above := h.enclosing(dir)
+	dir = g.RealPath(dir)
+	err := g.folderError(dir)
+	above := g.enclosing(dir)
 	if err == nil && above.Real() {
 		return above
 	}
-	c := Checkout{Worktree: dir, Branch: recordedBranch, Gone: IsMissing(err)}
+	c := Checkout{Worktree: dir, Branch: recordedBranch, Gone: host.IsMissing(err)}
 	switch repo, _, nested := nestedWorktree(dir); {
 	case c.Gone && above.Real():
 		c.Repo = above.Repo
-	case nested && !h.Same(repo, h.Home):
+	case nested && !g.Same(repo, g.Home):
 		c.Repo = repo
 	case recordedBranch != "":
 		c.Repo = dir
@@ -68,80 +70,75 @@ func (h *Host) Locate(dir, recordedBranch string) Checkout {
 }
 
 // folderError says why a folder cannot be seen, or nothing.
-func (h *Host) folderError(dir string) error {
-	return h.folders.get(dir, func() error {
-		_, err := h.Stat(dir)
+func (g *Client) folderError(dir string) error {
+	return g.folders.Get(dir, func() error {
+		_, err := g.Stat(dir)
 		return err
 	})
 }
 
 // Holder returns the checkout that a file lies in, or would if it still existed.
-func (h *Host) Holder(file string) Checkout { return h.enclosing(h.RealPath(Parent(Clean(file)))) }
+func (g *Client) Holder(file string) Checkout {
+	return g.enclosing(g.RealPath(host.Parent(host.Clean(file))))
+}
 
 // enclosing returns one value for all the spellings of a folder.
-func (h *Host) enclosing(dir string) Checkout {
+func (g *Client) enclosing(dir string) Checkout {
 	const longestPath = 4096
-	if !IsAbs(dir) || len(dir) > longestPath {
+	if !host.IsAbs(dir) || len(dir) > longestPath {
 		return Checkout{}
 	}
-	return h.places.get(h.Key(dir), func() Checkout {
-		if c, ok := h.checkoutAt(dir); ok || h.Key(Parent(dir)) == h.Key(dir) {
+	return g.checkouts.Get(g.Key(dir), func() Checkout {
+		if c, ok := g.checkoutAt(dir); ok || g.Key(host.Parent(dir)) == g.Key(dir) {
 			return c
 		}
-		return h.enclosing(Parent(dir))
+		return g.enclosing(host.Parent(dir))
 	})
 }
 
-func (h *Host) checkoutAt(dir string) (Checkout, bool) {
-	c := Checkout{Repo: dir, Worktree: dir, gitDir: Join(dir, ".git")}
-	info, err := h.Stat(c.gitDir)
+func (g *Client) checkoutAt(dir string) (Checkout, bool) {
+	c := Checkout{Repo: dir, Worktree: dir, gitDir: host.Join(dir, ".git")}
+	info, err := g.Stat(c.gitDir)
 	if err != nil {
 		return Checkout{}, false
 	}
 	if !info.IsDir() {
-		c.gitDir = relativeTo(dir, strings.TrimPrefix(h.Text(c.gitDir), "gitdir: "))
+		c.gitDir = host.Resolve(dir, strings.TrimPrefix(g.Text(c.gitDir), "gitdir: "))
 	}
-	c.gitDir = h.RealPath(c.gitDir)
-	head := h.Text(Join(c.gitDir, "HEAD"))
-	if _, err := h.Stat(Join(c.gitDir, "HEAD")); IsMissing(err) && info.IsDir() { // one that cannot be opened is still a repository
+	c.gitDir = g.RealPath(c.gitDir)
+	head := g.Text(host.Join(c.gitDir, "HEAD"))
+	if _, err := g.Stat(host.Join(c.gitDir, "HEAD")); host.IsMissing(err) && info.IsDir() { // one that cannot be opened is still a repository
 		return Checkout{}, false
 	}
 	// The reftable format keeps only a placeholder here.
 	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok && branch != ".invalid" {
 		c.Branch = branch
 	}
-	c.commonDir = h.RealPath(relativeTo(c.gitDir, h.Text(Join(c.gitDir, "commondir"))))
+	c.commonDir = g.RealPath(host.Resolve(c.gitDir, g.Text(host.Join(c.gitDir, "commondir"))))
 	if IsLinked(c) {
 		c.Repo = c.commonDir
 		if strings.HasPrefix(path.Base(c.Repo), ".") { // .git, or a bare repository's .bare
-			c.Repo = Parent(c.Repo)
+			c.Repo = host.Parent(c.Repo)
 		}
 	}
 	return c, true
 }
 
 // HasRemote reports whether a checkout on disk belongs to a repository that has, or may have, a remote.
-func (h *Host) HasRemote(c Checkout) bool {
+func (g *Client) HasRemote(c Checkout) bool {
 	if !c.Real() {
 		return false
 	}
-	config := h.configs.get(c.commonDir, func() string { return h.Text(Join(c.commonDir, "config")) })
-	remotes, _ := h.ReadDir(Join(c.commonDir, "refs", "remotes")) // a folder that cannot be read fails git too
+	config := g.configs.Get(c.commonDir, func() string { return g.Text(host.Join(c.commonDir, "config")) })
+	remotes, _ := g.ReadDir(host.Join(c.commonDir, "refs", "remotes")) // a folder that cannot be read fails git too
 	return strings.Contains(config, "[remote ") || strings.Contains(config, "[include") || len(remotes) > 0
 }
 
 // Superproject returns the checkout of which c is a submodule.
-func (h *Host) Superproject(c Checkout) (Checkout, bool) {
-	above := h.Holder(c.Worktree)
+func (g *Client) Superproject(c Checkout) (Checkout, bool) {
+	above := g.Holder(c.Worktree)
 	return above, above.Real() && strings.Contains(c.gitDir, "/modules/") && !IsLinked(c)
 }
 
 // RepositoryKey is equal for all the worktrees of one repository.
-func (h *Host) RepositoryKey(c Checkout) string { return h.Key(c.commonDir) }
-
-func relativeTo(base, name string) string {
-	if IsAbs(name) {
-		return Clean(name)
-	}
-	return Join(base, name)
-}
+func (g *Client) RepositoryKey(c Checkout) string { return g.Key(c.commonDir) }

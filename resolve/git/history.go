@@ -1,4 +1,4 @@
-package host
+package git
 
 import (
 	"errors"
@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"sweep/resolve/host"
 )
 
 // A Commit is one commit.
@@ -40,12 +42,12 @@ type Move struct {
 
 // A History asks git about the commits of one repository.
 type History struct {
-	host *Host
-	in   Checkout
+	git *Client
+	in  Checkout
 }
 
 // History returns the history of a checkout's repository. Its HEAD is that checkout's.
-func (h *Host) History(c Checkout) History { return History{h, c} }
+func (g *Client) History(c Checkout) History { return History{g, c} }
 
 // mostArguments keeps a command line within what Windows takes.
 const mostArguments = 400
@@ -56,8 +58,8 @@ func fromUnix(seconds string) time.Time {
 }
 
 // Refs lists the branches and the stash.
-func (g History) Refs() (refs []Ref, err error) {
-	out, err := g.host.askHistory(g.in, "for-each-ref", "--format=%(refname) %(objectname) %(committerdate:unix) %(upstream) %(symref) %(subject)",
+func (h History) Refs() (refs []Ref, err error) {
+	out, err := h.git.askHistory(h.in, "for-each-ref", "--format=%(refname) %(objectname) %(committerdate:unix) %(upstream) %(symref) %(subject)",
 		"refs/heads", "refs/remotes", "refs/stash")
 	for line := range strings.Lines(out) {
 		if f := strings.SplitN(strings.TrimRight(line, "\r\n"), " ", 6); len(f) == 6 {
@@ -68,44 +70,44 @@ func (g History) Refs() (refs []Ref, err error) {
 }
 
 // BareHead returns the branch that the HEAD of the main checkout, or of a bare repository, is on, or nothing.
-func (g History) BareHead() string {
-	name := strings.TrimPrefix(g.host.Text(Join(g.in.commonDir, "HEAD")), "ref: ")
+func (h History) BareHead() string {
+	name := strings.TrimPrefix(h.git.Text(host.Join(h.in.commonDir, "HEAD")), "ref: ")
 	if strings.HasSuffix(name, "/.invalid") { // under reftable
-		main := Checkout{Worktree: g.in.commonDir, gitDir: g.in.commonDir, commonDir: g.in.commonDir}
-		name, _ = g.host.askHistory(main, "symbolic-ref", "-q", "HEAD") // it fails when HEAD is detached
+		main := Checkout{Worktree: h.in.commonDir, gitDir: h.in.commonDir, commonDir: h.in.commonDir}
+		name, _ = h.git.askHistory(main, "symbolic-ref", "-q", "HEAD") // it fails when HEAD is detached
 	}
 	return strings.TrimSpace(name)
 }
 
 // Between lists the commits that the tips reach and the floor does not. The floor can also be "--remotes" or "--branches".
-func (g History) Between(tips, floor []string) ([]Commit, error) {
-	return g.logInBatches(nil, tips, append([]string{"--not"}, floor...))
+func (h History) Between(tips, floor []string) ([]Commit, error) {
+	return h.logInBatches(nil, tips, append([]string{"--not"}, floor...))
 }
 
 // Find returns the commits of these hashes, or beginnings of hashes, that git has.
-func (g History) Find(hashes []string) ([]Commit, error) {
-	return g.logInBatches([]string{"--no-walk", "--ignore-missing"}, hashes, nil)
+func (h History) Find(hashes []string) ([]Commit, error) {
+	return h.logInBatches([]string{"--no-walk", "--ignore-missing"}, hashes, nil)
 }
 
 // WithChanges returns these commits with their changes.
-func (g History) WithChanges(hashes []string) ([]Commit, error) {
-	return g.logInBatches(append([]string{"--no-walk"}, rawFlags...), hashes, nil)
+func (h History) WithChanges(hashes []string) ([]Commit, error) {
+	return h.logInBatches(append([]string{"--no-walk"}, rawFlags...), hashes, nil)
 }
 
 // Newest is Between with the changes, for the newest commits only. Each comes before its parents.
-func (g History) Newest(most int, tips, floor []string) ([]Commit, error) {
-	return g.log(slices.Concat(rawFlags, []string{"--date-order", "--max-count=" + strconv.Itoa(most)}, tips, []string{"--not"}, floor))
+func (h History) Newest(most int, tips, floor []string) ([]Commit, error) {
+	return h.log(slices.Concat(rawFlags, []string{"--date-order", "--max-count=" + strconv.Itoa(most)}, tips, []string{"--not"}, floor))
 }
 
 // LocalSince lists, with their changes to these paths or else to all, the newest commits since a time on a local branch or on these heads.
-func (g History) LocalSince(most int, since time.Time, heads, paths []string) ([]Commit, error) {
-	return g.log(slices.Concat(rawFlags,
+func (h History) LocalSince(most int, since time.Time, heads, paths []string) ([]Commit, error) {
+	return h.log(slices.Concat(rawFlags,
 		[]string{"--full-history", "--max-count=" + strconv.Itoa(most), sinceFlag(since), "--branches"}, heads), paths...)
 }
 
 // AllSince lists the commits that were made since a time on any branch, local or remote.
-func (g History) AllSince(since time.Time) ([]Commit, error) {
-	return g.log([]string{sinceFlag(since), "--branches", "--remotes"})
+func (h History) AllSince(since time.Time) ([]Commit, error) {
+	return h.log([]string{sinceFlag(since), "--branches", "--remotes"})
 }
 
 func sinceFlag(t time.Time) string {
@@ -114,15 +116,15 @@ func sinceFlag(t time.Time) string {
 }
 
 // MergeBase returns the newest commit that a tip shares with any of the others, or nothing.
-func (g History) MergeBase(tip string, others []string) (string, error) {
-	return g.mergeBase(tip, others)
+func (h History) MergeBase(tip string, others []string) (string, error) {
+	return h.mergeBase(tip, others)
 }
 
 // CommonBase returns the newest commit that all of these share, or nothing.
-func (g History) CommonBase(hashes []string) (string, error) { return g.mergeBase("--octopus", hashes) }
+func (h History) CommonBase(hashes []string) (string, error) { return h.mergeBase("--octopus", hashes) }
 
-func (g History) mergeBase(first string, others []string) (string, error) {
-	out, err := g.host.askHistory(g.in, append([]string{"merge-base", first}, others[:min(len(others), mostArguments)]...)...)
+func (h History) mergeBase(first string, others []string) (string, error) {
+	out, err := h.git.askHistory(h.in, append([]string{"merge-base", first}, others[:min(len(others), mostArguments)]...)...)
 	if _, foundNone := errors.AsType[*exec.ExitError](err); foundNone { // it failed and had no complaint
 		return "", nil
 	}
@@ -130,8 +132,8 @@ func (g History) mergeBase(first string, others []string) (string, error) {
 }
 
 // Reflog returns the newest moves of a ref, oldest first.
-func (g History) Reflog(ref string, most int) (moves []Move, err error) {
-	out, err := g.askOnce("log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(most),
+func (h History) Reflog(ref string, most int) (moves []Move, err error) {
+	out, err := h.askOnce("log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(most),
 		"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s%x00%ge", "--no-color", "--encoding=UTF-8", ref, "--")
 	for line := range strings.Lines(out) {
 		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\x00"); len(f) == 5 {
@@ -144,9 +146,9 @@ func (g History) Reflog(ref string, most int) (moves []Move, err error) {
 }
 
 // RemoteSettings returns the settings that say where a branch is pushed and what is fetched, by their keys.
-func (g History) RemoteSettings() (map[string][]string, error) {
+func (h History) RemoteSettings() (map[string][]string, error) {
 	const keys = `^(remote\..*\.fetch|remote\.pushdefault|branch\..*\.(remote|pushremote)|core\.fsmonitor)$` // the last is always set, so git finds one
-	out, err := g.host.askHistory(g.in, "config", "-z", "--get-regexp", keys)
+	out, err := h.git.askHistory(h.in, "config", "-z", "--get-regexp", keys)
 	settings := map[string][]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
@@ -155,9 +157,9 @@ func (g History) RemoteSettings() (map[string][]string, error) {
 	return settings, err
 }
 
-func (g History) logInBatches(before, hashes, after []string) (commits []Commit, err error) {
+func (h History) logInBatches(before, hashes, after []string) (commits []Commit, err error) {
 	for batch := range slices.Chunk(hashes, mostArguments) {
-		found, err := g.log(slices.Concat(before, batch, after))
+		found, err := h.log(slices.Concat(before, batch, after))
 		if err != nil {
 			return nil, err
 		}
@@ -166,9 +168,9 @@ func (g History) logInBatches(before, hashes, after []string) (commits []Commit,
 	return commits, nil
 }
 
-func (g History) log(args []string, paths ...string) (commits []Commit, err error) {
+func (h History) log(args []string, paths ...string) (commits []Commit, err error) {
 	command := []string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae", "--no-color", "--encoding=UTF-8"}
-	out, err := g.askOnce(slices.Concat(command, args, []string{"--"}, paths)...)
+	out, err := h.git.askHistory(h.in, slices.Concat(command, args, []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
 	}
@@ -185,22 +187,20 @@ func (g History) log(args []string, paths ...string) (commits []Commit, err erro
 }
 
 // Unreferenced lists the commits of these tips, and of the worktree's HEAD and own refs, that no branch or tag contains.
-func (g History) Unreferenced(tips []string) ([]Commit, error) {
+func (h History) Unreferenced(tips []string) ([]Commit, error) {
 	ownRefs := []string{"--glob=refs/worktree", "--glob=refs/bisect", "--glob=refs/rewritten"}
-	return g.logInBatches(append(ownRefs, "--ignore-missing"), append([]string{"HEAD"}, tips...), []string{"--not", "--branches", "--remotes", "--tags"})
+	return h.logInBatches(append(ownRefs, "--ignore-missing"), append([]string{"HEAD"}, tips...), []string{"--not", "--branches", "--remotes", "--tags"})
 }
 
 // InBranchReflogs lists the commits that the reflogs of the local branches name.
-func (g History) InBranchReflogs() ([]string, error) {
-	out, err := g.askOnce("log", "--walk-reflogs", "--branches", "--format=%H", "--no-color", "--")
+func (h History) InBranchReflogs() ([]string, error) {
+	out, err := h.askOnce("log", "--walk-reflogs", "--branches", "--format=%H", "--no-color", "--")
 	return strings.Fields(out), err
 }
 
 // askOnce runs git, unless the same was asked in this checkout before.
-func (g History) askOnce(args ...string) (string, error) {
-	answer := g.host.git.answers.get(g.in.Worktree+"\x00"+strings.Join(args, "\x00"), func() (a gitAnswer) {
-		a.text, a.err = g.host.askHistory(g.in, args...)
-		return a
+func (h History) askOnce(args ...string) (string, error) {
+	return h.git.answers.Try(h.in.Worktree+"\x00"+strings.Join(args, "\x00"), func() (string, error) {
+		return h.git.askHistory(h.in, args...)
 	})
-	return answer.text, answer.err
 }

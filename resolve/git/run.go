@@ -1,4 +1,4 @@
-package host
+package git
 
 import (
 	"bytes"
@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
 )
 
@@ -24,15 +25,10 @@ const gitDeadline = 5 * time.Second
 
 // A gitRunner runs a few gits at a time, under one deadline whose clock runs only while one does.
 type gitRunner struct {
-	program  func() string // empty if git is not installed
-	limit    time.Duration
-	slots    chan struct{}
-	late     context.Context
-	giveUp   context.CancelFunc
-	statuses memo[gitStatus]
-	answers  memo[gitAnswer]
-	guards   memo[gitGuards]
-	indexes  memo[gitIndex]
+	limit  time.Duration
+	slots  chan struct{}
+	late   context.Context
+	giveUp context.CancelFunc
 
 	mu      sync.Mutex
 	running int
@@ -41,62 +37,52 @@ type gitRunner struct {
 	timer   *time.Timer
 }
 
-type gitAnswer struct {
-	text string
-	err  error
-}
-
-type gitGuards struct {
-	settings []gitSetting
-	err      error
-}
-
 // ErrLate is in the error of a git that the deadline stopped.
 var ErrLate = errors.New("git took more than")
 
-func (g *gitRunner) start(limit time.Duration, program func() string) {
+func (r *gitRunner) start(limit time.Duration) {
 	const parallelGits = 8
-	g.program, g.limit, g.slots = program, limit, make(chan struct{}, parallelGits)
-	g.late, g.giveUp = context.WithCancel(context.Background())
+	r.limit, r.slots = limit, make(chan struct{}, parallelGits)
+	r.late, r.giveUp = context.WithCancel(context.Background())
 }
 
 // enter waits for a slot, and returns the function that frees it.
-func (g *gitRunner) enter() (leave func()) {
-	g.mu.Lock()
-	g.running++
-	if g.running == 1 {
-		g.since, g.timer = time.Now(), time.AfterFunc(g.limit-g.spent, g.giveUp)
+func (r *gitRunner) enter() (leave func()) {
+	r.mu.Lock()
+	r.running++
+	if r.running == 1 {
+		r.since, r.timer = time.Now(), time.AfterFunc(r.limit-r.spent, r.giveUp)
 	}
-	g.mu.Unlock()
-	g.slots <- struct{}{}
+	r.mu.Unlock()
+	r.slots <- struct{}{}
 	return func() {
-		<-g.slots
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.running--
-		if g.running == 0 {
-			g.timer.Stop()
-			g.spent += time.Since(g.since)
+		<-r.slots
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.running--
+		if r.running == 0 {
+			r.timer.Stop()
+			r.spent += time.Since(r.since)
 		}
 	}
 }
 
 // findGit passes over macOS's /usr/bin/git, a launcher that can open an install dialog, write a cache and take seconds.
-func (h *Host) findGit() string {
-	if h.System() != proc.Darwin {
+func (g *Client) findGit() string {
+	if g.System() != proc.Darwin {
 		return "git"
 	}
-	for dir := range strings.SplitSeq(h.Getenv("PATH"), ":") {
-		if program := Join(dir, "git"); IsAbs(program) && h.Exists(program) {
+	for dir := range strings.SplitSeq(g.Getenv("PATH"), ":") {
+		if program := host.Join(dir, "git"); host.IsAbs(program) && g.Exists(program) {
 			if program != "/usr/bin/git" {
 				return program
 			}
 			break
 		}
 	}
-	for _, dir := range []string{h.Getenv("DEVELOPER_DIR"), "/var/select/developer_dir", "/var/db/xcode_select_link",
+	for _, dir := range []string{g.Getenv("DEVELOPER_DIR"), "/var/select/developer_dir", "/var/db/xcode_select_link",
 		"/Applications/Xcode.app/Contents/Developer", "/Library/Developer/CommandLineTools"} {
-		if program := Join(dir, "usr/bin/git"); dir != "" && h.Exists(program) {
+		if program := host.Join(dir, "usr/bin/git"); dir != "" && g.Exists(program) {
 			return program
 		}
 	}
@@ -107,10 +93,9 @@ func (h *Host) findGit() string {
 type gitSetting struct{ key, value string }
 
 // runGit runs git in a worktree so that it writes nothing and reaches no network. Its error is worded for a gap.
-func (h *Host) runGit(c Checkout, settings []gitSetting, variables []string, args ...string) (string, error) {
-	g := &h.git
-	defer g.enter()()
-	env := slices.DeleteFunc(slices.Clone(h.Env), steersGit)
+func (g *Client) runGit(c Checkout, settings []gitSetting, variables []string, args ...string) (string, error) {
+	defer g.runner.enter()()
+	env := slices.DeleteFunc(slices.Clone(g.Env), steersGit)
 	env = append(env, variables...)
 	env = append(env, "GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0",
 		"GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0", "LC_ALL=C", "GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
@@ -118,14 +103,14 @@ func (h *Host) runGit(c Checkout, settings []gitSetting, variables []string, arg
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
 	}
 	out, err := "", exec.ErrNotFound
-	if g.program() != "" && g.late.Err() == nil {
-		out, err = h.Run(g.late, env, g.program(), append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
+	if g.program() != "" && g.runner.late.Err() == nil {
+		out, err = g.Run(g.runner.late, env, g.program(), append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
 	}
 	switch {
 	case err == nil:
 		return out, nil
-	case g.late.Err() != nil:
-		return "", fmt.Errorf("%w %v", ErrLate, g.limit)
+	case g.runner.late.Err() != nil:
+		return "", fmt.Errorf("%w %v", ErrLate, g.runner.limit)
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("git is not installed")
 	}
@@ -139,9 +124,9 @@ func steersGit(pair string) bool {
 }
 
 // guardsOf returns the settings that turn off the programs which a repository's configuration names.
-func (h *Host) guardsOf(c Checkout) gitGuards {
-	return h.git.guards.get(c.Worktree, func() gitGuards {
-		config, err := h.gitConfig(c)
+func (g *Client) guardsOf(c Checkout) ([]gitSetting, error) {
+	return g.guards.Try(c.Worktree, func() ([]gitSetting, error) {
+		config, err := g.gitConfig(c)
 		settings := []gitSetting{{"core.fsmonitor", ""}, {"log.showSignature", "false"}, {"log.follow", "false"}, {"core.bigFileThreshold", "4m"},
 			{"diff.autoRefreshIndex", "false"}}
 		for entry := range strings.SplitSeq(config, "\x00") {
@@ -150,80 +135,78 @@ func (h *Host) guardsOf(c Checkout) gitGuards {
 				settings = append(settings, gitSetting{filter + ".clean", ""}, gitSetting{filter + ".process", ""}, gitSetting{filter + ".required", "false"})
 			}
 		}
-		return gitGuards{settings, err}
+		return settings, err
 	})
 }
 
 // gitConfig lists the settings that matter here. Starting git is most of the cost of an
 // inspection, so the repositories that add none of their own share one listing.
-func (h *Host) gitConfig(c Checkout) (string, error) {
-	list := func() gitAnswer {
+func (g *Client) gitConfig(c Checkout) (string, error) {
+	list := func() (string, error) {
 		const keys = `^(filter\..*|includeif\..*|sweep\.guarded)$`
-		config, err := h.runGit(c, []gitSetting{{"sweep.guarded", "yes"}}, nil, "config", "-z", "--get-regexp", keys)
+		config, err := g.runGit(c, []gitSetting{{"sweep.guarded", "yes"}}, nil, "config", "-z", "--get-regexp", keys)
 		_, foundNoKey := errors.AsType[*exec.ExitError](err)
 		answered := err == nil || foundNoKey
 		if answered && !strings.Contains(config, "sweep.guarded\nyes") {
 			err = errors.New("git 2.31 or later is needed to run it safely")
 		}
-		return gitAnswer{config, err}
+		return config, err
 	}
-	own := strings.ToLower(h.Text(Join(c.commonDir, "config")))
-	var answer gitAnswer
+	own := strings.ToLower(g.Text(host.Join(c.commonDir, "config")))
 	if own != "" && !strings.Contains(own, "filter") && !strings.Contains(own, "include") && !strings.Contains(own, "worktreeconfig") {
-		answer = h.git.answers.get("config", list)
+		if shared, err := g.answers.Try("config", list); err == nil && !strings.Contains(shared, "includeif.") {
+			return shared, nil
+		}
 	}
-	if answer.text == "" || answer.err != nil || strings.Contains(answer.text, "includeif.") {
-		answer = list()
-	}
-	return answer.text, answer.err
+	return list()
 }
 
 // askWorktree runs a guarded git that may read the index. sparse.go says which calls are safe on a sparse one.
-func (h *Host) askWorktree(c Checkout, args ...string) (string, error) {
-	guards := h.guardsOf(c)
-	if err := cmp.Or(h.rulesOutGit(c), guards.err); err != nil {
+func (g *Client) askWorktree(c Checkout, args ...string) (string, error) {
+	guards, guardErr := g.guardsOf(c)
+	if err := cmp.Or(g.rulesOutGit(c), guardErr); err != nil {
 		return "", err
 	}
-	forIndex, err := h.indexSettings(c)
+	forIndex, err := g.indexSettings(c)
 	if err != nil {
 		return "", err
 	}
-	return h.runGit(c, slices.Concat(guards.settings, forIndex), nil, args...)
+	return g.runGit(c, slices.Concat(guards, forIndex), nil, args...)
 }
 
 // askHistory runs a guarded git that is shown no index: reading a sparse or a split one can write.
-func (h *Host) askHistory(c Checkout, args ...string) (string, error) {
-	guards := h.guardsOf(c)
-	if err := cmp.Or(h.unreadableGitDir(c), guards.err); err != nil {
+func (g *Client) askHistory(c Checkout, args ...string) (string, error) {
+	guards, guardErr := g.guardsOf(c)
+	if err := cmp.Or(g.unreadableGitDir(c), guardErr); err != nil {
 		return "", err
 	}
-	return h.runGit(c, guards.settings, []string{"GIT_INDEX_FILE=" + Join(c.gitDir, "no-such-index")}, args...)
+	return g.runGit(c, guards, []string{"GIT_INDEX_FILE=" + host.Join(c.gitDir, "no-such-index")}, args...)
 }
 
 // rulesOutGit says why git must not look at a worktree, or nothing.
-func (h *Host) rulesOutGit(c Checkout) error {
-	paths, _ := h.ReadDir(c.gitDir) // if that fails, so does the read of HEAD
-	if slices.ContainsFunc(paths, h.isSharedIndexInUse) {
+func (g *Client) rulesOutGit(c Checkout) error {
+	paths, _ := g.ReadDir(c.gitDir) // if that fails, so does the read of HEAD
+	if slices.ContainsFunc(paths, g.isSharedIndexInUse) {
 		return errors.New("it has a split index, whose time stamp git would change; git update-index --no-split-index joins it")
 	}
-	return h.unreadableGitDir(c)
+	return g.unreadableGitDir(c)
 }
 
 // isSharedIndexInUse reports whether a file is the shared part of a split index.
 // That outlives the split, and the index then no longer has its hash.
-func (h *Host) isSharedIndexInUse(file string) bool {
+func (g *Client) isSharedIndexInUse(file string) bool {
 	name, isShared := strings.CutPrefix(path.Base(file), "sharedindex.")
 	if !isShared {
 		return false
 	}
 	hash, _ := hex.DecodeString(name) // what is not decoded only makes the match wider
-	index, err := fs.ReadFile(h.Files, Join(Parent(file), "index"))
+	index, err := fs.ReadFile(g.Files, host.Join(host.Parent(file), "index"))
 	return err != nil || bytes.Contains(index, hash)
 }
 
 // unreadableGitDir keeps git from passing over a folder that it cannot read, and answering for the repository around it.
-func (h *Host) unreadableGitDir(c Checkout) error {
-	if _, err := fs.ReadFile(h.Files, Join(c.gitDir, "HEAD")); err != nil {
+func (g *Client) unreadableGitDir(c Checkout) error {
+	if _, err := fs.ReadFile(g.Files, host.Join(c.gitDir, "HEAD")); err != nil {
 		return fmt.Errorf("its git folder cannot be read: %w", err)
 	}
 	return nil

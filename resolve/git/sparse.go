@@ -1,4 +1,4 @@
-package host
+package git
 
 import (
 	"bytes"
@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"sweep/resolve/host"
 )
 
 // git writes tree objects whenever it expands a sparse index or makes a full one sparse, despite --no-optional-locks.
@@ -27,9 +29,9 @@ var keepIndexSparse = []gitSetting{
 }
 
 // hasSparseIndex looks for the mark that git puts at the end of such an index. Only checksums follow it.
-func (h *Host) hasSparseIndex(c Checkout) bool {
+func (g *Client) hasSparseIndex(c Checkout) bool {
 	const mark, searched = "sdir\x00\x00\x00\x00", 128
-	f, err := h.Files.Open(Join(c.gitDir, "index"))
+	f, err := g.Files.Open(host.Join(c.gitDir, "index"))
 	if err != nil { // then git cannot read it either
 		return false
 	}
@@ -48,31 +50,30 @@ var conePatterns = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // indexSettings returns the settings under which git reads a worktree's index without writing, or says why there are none.
-func (h *Host) indexSettings(c Checkout) ([]gitSetting, error) {
-	if !h.hasSparseIndex(c) {
+func (g *Client) indexSettings(c Checkout) ([]gitSetting, error) {
+	if !g.hasSparseIndex(c) {
 		return keepIndexFull, nil
 	}
 	const remedy = "git sparse-checkout reapply --no-sparse-index makes it a full one"
-	if !conePatterns().MatchString(h.Text(Join(c.gitDir, "info", "sparse-checkout"))) {
+	if !conePatterns().MatchString(g.Text(host.Join(c.gitDir, "info", "sparse-checkout"))) {
 		return nil, errors.New("it has a sparse index and patterns that are no cone, so git would write objects; " + remedy)
 	}
-	version := h.git.answers.get("version", func() (a gitAnswer) {
-		a.text, a.err = h.runGit(c, nil, nil, "version")
-		return a
+	version, err := g.answers.Try("version", func() (string, error) {
+		return g.runGit(c, nil, nil, "version")
 	})
 	var major, minor int
-	_, _ = fmt.Sscanf(version.text, "git version %d.%d", &major, &minor) // an unknown version counts as old
+	_, _ = fmt.Sscanf(version, "git version %d.%d", &major, &minor) // an unknown version counts as old
 	if slices.Compare([]int{major, minor}, []int{2, 39}) < 0 {
-		return nil, cmp.Or(version.err, errors.New("it has a sparse index, for which git before 2.39 may write objects; "+remedy))
+		return nil, cmp.Or(err, errors.New("it has a sparse index, for which git before 2.39 may write objects; "+remedy))
 	}
 	return keepIndexSparse, nil
 }
 
 // filesOutsideIndex lists the files on disk that a sparse index does not name, as "ls-files --others" does with these flags.
 // A file outside the cone is among them even if HEAD has it.
-func (h *Host) filesOutsideIndex(c Checkout, flags ...string) (names []string, err error) {
-	indexed, indexErr := h.listIndex(c)
-	onDisk, diskErr := h.askHistory(c, append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, flags...)...)
+func (g *Client) filesOutsideIndex(c Checkout, flags ...string) (names []string, err error) {
+	indexed, indexErr := g.listIndex(c)
+	onDisk, diskErr := g.askHistory(c, append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, flags...)...)
 	isIndexed := map[string]bool{}
 	for entry := range strings.SplitSeq(indexed, "\x00") {
 		_, name, _ := strings.Cut(entry, "\t")

@@ -1,4 +1,4 @@
-package host
+package git
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sweep/resolve/host"
 )
 
 // An Inspection is what git says of a checkout.
@@ -31,38 +33,32 @@ type DirtyFile struct {
 	Untracked, Staged, Deleted bool
 }
 
-type gitStatus struct {
-	Status
-	err error
-}
-
 // Status reads a worktree's state, once.
-func (h *Host) Status(c Checkout) (Status, error) {
+func (g *Client) Status(c Checkout) (Status, error) {
 	if !c.Real() {
 		return Status{}, errors.New("its folder is not a git checkout")
 	}
-	answer := h.git.statuses.get(c.Worktree, func() gitStatus {
-		status, err := h.statusOfEachFile(c)
-		status.setAside(func(name string) bool { return h.isNoWork(c, name) })
-		return gitStatus{status, err}
+	return g.statuses.Try(c.Worktree, func() (Status, error) {
+		status, err := g.statusOfEachFile(c)
+		status.setAside(func(name string) bool { return g.isNoWork(c, name) })
+		return status, err
 	})
-	return answer.Status, answer.err
 }
 
 // statusOfEachFile names the files of an untracked folder one by one, for they may be only litter, or another session's.
-func (h *Host) statusOfEachFile(c Checkout) (Status, error) {
-	if h.hasSparseIndex(c) {
-		status, statusErr := h.readStatus(c, "-uno")
-		untracked, err := h.filesOutsideIndex(c)
+func (g *Client) statusOfEachFile(c Checkout) (Status, error) {
+	if g.hasSparseIndex(c) {
+		status, statusErr := g.readStatus(c, "-uno")
+		untracked, err := g.filesOutsideIndex(c)
 		for _, name := range untracked {
 			status.Dirty = append(status.Dirty, DirtyFile{Name: name, Untracked: true})
 		}
 		return status, cmp.Or(statusErr, err)
 	}
-	status, err := h.readStatus(c, "-unormal")
-	isFolder := func(f DirtyFile) bool { return strings.HasSuffix(f.Name, "/") && !h.isNestedWorktree(c, f.Name) }
+	status, err := g.readStatus(c, "-unormal")
+	isFolder := func(f DirtyFile) bool { return strings.HasSuffix(f.Name, "/") && !g.isNestedWorktree(c, f.Name) }
 	if err == nil && slices.ContainsFunc(status.Dirty, isFolder) {
-		return h.readStatus(c, "-uall")
+		return g.readStatus(c, "-uall")
 	}
 	return status, err
 }
@@ -81,8 +77,8 @@ func (s *Status) setAside(isNoWork func(name string) bool) {
 // A submodule's own files are left to its own status, which runs under its own guards.
 var statusArgs = []string{"status", "--porcelain=v2", "--ignore-submodules=dirty", "--no-renames"}
 
-func (h *Host) readStatus(c Checkout, untracked string) (s Status, err error) {
-	out, err := h.askWorktree(c, slices.Concat(statusArgs, []string{"--branch", untracked})...)
+func (g *Client) readStatus(c Checkout, untracked string) (s Status, err error) {
+	out, err := g.askWorktree(c, slices.Concat(statusArgs, []string{"--branch", untracked})...)
 	if err != nil {
 		return s, err
 	}
@@ -101,8 +97,8 @@ func (h *Host) readStatus(c Checkout, untracked string) (s Status, err error) {
 	}
 	s.Head, s.Branch = strings.TrimPrefix(headers["branch.oid"], "(initial)"), strings.TrimPrefix(headers["branch.head"], "(detached)")
 	remote, _, _ := strings.Cut(headers["branch.upstream"], "/") // an upstream can also be a local branch
-	s.upToDate = strings.HasPrefix(headers["branch.ab"], "+0 ") && h.Exists(Join(c.commonDir, "refs", "remotes", remote))
-	s.Unfinished, err = h.unfinished(c)
+	s.upToDate = strings.HasPrefix(headers["branch.ab"], "+0 ") && g.Exists(host.Join(c.commonDir, "refs", "remotes", remote))
+	s.Unfinished, err = g.unfinished(c)
 	return s, err
 }
 
@@ -120,9 +116,9 @@ func dirtyFile(entry string) DirtyFile {
 }
 
 // unfinished names the operation that is in progress in a worktree, which a status does not show.
-func (h *Host) unfinished(c Checkout) (string, error) {
+func (g *Client) unfinished(c Checkout) (string, error) {
 	const picking = "a cherry-pick or revert is in progress"
-	paths, err := h.ReadDir(c.gitDir)
+	paths, err := g.ReadDir(c.gitDir)
 	hasReftable := false
 	for _, file := range paths {
 		switch path.Base(file) {
@@ -141,7 +137,7 @@ func (h *Host) unfinished(c Checkout) (string, error) {
 	if !hasReftable {
 		return "", err
 	}
-	picked, err := h.askHistory(c, "rev-list", "--no-walk", "--ignore-missing", "CHERRY_PICK_HEAD", "REVERT_HEAD", "--") // there they are refs
+	picked, err := g.askHistory(c, "rev-list", "--no-walk", "--ignore-missing", "CHERRY_PICK_HEAD", "REVERT_HEAD", "--") // there they are refs
 	if strings.TrimSpace(picked) != "" {
 		return picking, nil
 	}
@@ -149,31 +145,30 @@ func (h *Host) unfinished(c Checkout) (string, error) {
 }
 
 // Ignored lists the files and folders of a worktree that git ignores. A folder's name ends in "/".
-func (h *Host) Ignored(c Checkout) (names []string, err error) {
-	if h.hasSparseIndex(c) {
-		return h.filesOutsideIndex(c, "--ignored", "--directory")
+func (g *Client) Ignored(c Checkout) (names []string, err error) {
+	if g.hasSparseIndex(c) {
+		return g.filesOutsideIndex(c, "--ignored", "--directory")
 	}
-	answer := h.git.answers.get("ignored "+c.Worktree, func() (a gitAnswer) {
-		a.text, a.err = h.askWorktree(c, slices.Concat(statusArgs, []string{"-z", "-unormal", "--ignored=matching"})...)
-		return a
+	answer, err := g.answers.Try("ignored "+c.Worktree, func() (string, error) {
+		return g.askWorktree(c, slices.Concat(statusArgs, []string{"-z", "-unormal", "--ignored=matching"})...)
 	})
-	for entry := range strings.SplitSeq(answer.text, "\x00") {
+	for entry := range strings.SplitSeq(answer, "\x00") {
 		if name, ok := strings.CutPrefix(entry, "! "); ok {
 			names = append(names, name)
 		}
 	}
-	return names, answer.err
+	return names, err
 }
 
 // Inspect counts a checkout's uncommitted files, and the commits of HEAD that no remote reaches.
-func (h *Host) Inspect(c Checkout) Inspection {
-	s, err := h.Status(c)
+func (g *Client) Inspect(c Checkout) Inspection {
+	s, err := g.Status(c)
 	if err != nil {
 		return Inspection{Failure: err.Error()}
 	}
 	found := Inspection{Uncommitted: len(s.Dirty), Branch: s.Branch}
 	if s.Head != "" && !s.upToDate {
-		if found.Unpushed, err = h.countUnpushed(c, s.Head); err != nil {
+		if found.Unpushed, err = g.countUnpushed(c, s.Head); err != nil {
 			found.Failure = err.Error()
 		}
 	}
@@ -181,13 +176,12 @@ func (h *Host) Inspect(c Checkout) Inspection {
 }
 
 // countUnpushed also counts for a branch with no upstream.
-func (h *Host) countUnpushed(c Checkout, revision string) (int, error) {
-	answer := h.git.answers.get(c.commonDir+" "+revision, func() (a gitAnswer) {
-		a.text, a.err = h.askHistory(c, "rev-list", "--count", "--ignore-missing", revision, "--not", "--remotes", "--")
-		return a
+func (g *Client) countUnpushed(c Checkout, revision string) (int, error) {
+	answer, err := g.answers.Try(c.commonDir+" "+revision, func() (string, error) {
+		return g.askHistory(c, "rev-list", "--count", "--ignore-missing", revision, "--not", "--remotes", "--")
 	})
-	if answer.err != nil {
-		return 0, answer.err
+	if err != nil {
+		return 0, err
 	}
-	return strconv.Atoi(strings.TrimSpace(answer.text))
+	return strconv.Atoi(strings.TrimSpace(answer))
 }

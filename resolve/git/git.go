@@ -1,0 +1,34 @@
+// Package git finds checkouts, asks git about them and parses its answers. It decides nothing about the work in them.
+//
+// No call may write, run a program that a repository names, or reach a network: run.go and sparse.go see to that.
+package git
+
+import (
+	"sync"
+
+	"sweep/resolve/concurrent"
+	"sweep/resolve/host"
+)
+
+// A Client asks git about the checkouts of one machine. It remembers the answers, and is safe for concurrent use.
+type Client struct {
+	*host.Host
+	program func() string // empty if git is not installed
+	runner  gitRunner
+
+	checkouts concurrent.Cache[Checkout] // that each folder lies in
+	folders   concurrent.Cache[error]    // why each cannot be seen
+	configs   concurrent.Cache[string]   // the text of each repository's configuration
+	guards    concurrent.Cache[[]gitSetting]
+	statuses  concurrent.Cache[Status]
+	indexes   concurrent.Cache[Index]
+	answers   concurrent.Cache[string]
+}
+
+// New returns a client that has asked nothing yet.
+func New(h *host.Host) *Client {
+	g := &Client{Host: h}
+	g.program = sync.OnceValue(g.findGit)
+	g.runner.start(h.Limit(gitDeadline))
+	return g
+}
