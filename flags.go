@@ -9,7 +9,7 @@ import (
 
 	"sweep/report"
 	"sweep/resolve"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // flags are the command line, as typed.
@@ -70,8 +70,8 @@ func (f *flags) definitions() []definition {
 
 var (
 	formats   = []report.Format{report.Board, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
-	nextSteps = []judge.Next{
-		judge.NextAnswer, judge.NextResume, judge.NextCheck, judge.NextClose, judge.NextReview, judge.NextLeave, judge.NextSave, judge.NextRemove,
+	nextSteps = []schema.Next{
+		schema.NextAnswer, schema.NextResume, schema.NextCheck, schema.NextClose, schema.NextReview, schema.NextLeave, schema.NextSave, schema.NextRemove,
 	}
 )
 

@@ -19,7 +19,7 @@ import (
 	"sweep/resolve"
 	"sweep/resolve/host"
 	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 //go:embed testdata/demo.txtar
@@ -91,11 +91,11 @@ func (f *flags) options(now time.Time, format report.Format) (o sweep.Options, e
 	for _, name := range items(f.next) {
 		switch {
 		case name == "waiting":
-			o.Next = append(o.Next, judge.NextAnswer)
+			o.Next = append(o.Next, schema.NextAnswer)
 		case name == "stuck":
-			o.Next = append(o.Next, judge.NextResume, judge.NextCheck)
-		case slices.Contains(nextSteps, judge.Next(name)):
-			o.Next = append(o.Next, judge.Next(name))
+			o.Next = append(o.Next, schema.NextResume, schema.NextCheck)
+		case slices.Contains(nextSteps, schema.Next(name)):
+			o.Next = append(o.Next, schema.Next(name))
 		default:
 			return o, wrongCall("unknown next step %q; use any of %s waiting stuck", name, strings.Join(names(nextSteps), " "))
 		}
@@ -129,7 +129,7 @@ func items(values []string) []string {
 }
 
 // warn says on standard error what the report itself cannot.
-func (f *flags) warn(r *sweep.Report, format report.Format) {
+func (f *flags) warn(r *schema.Report, format report.Format) {
 	if format == report.TSV && len(r.Gaps)+len(r.Leftovers)+r.Hidden.Sessions > 0 {
 		fmt.Fprintf(os.Stderr, "sweep: TSV has no place for gaps (%d), leftovers (%d) or hidden sessions (%d); other formats show them\n",
 			len(r.Gaps), len(r.Leftovers), r.Hidden.Sessions)

@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"sweep/digest/event"
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
-func (c *composer) block(s judge.Session) {
+func (c *composer) block(s schema.Session) {
 	traits := join(", ", toned(toneOf(s), string(s.State)), plain(s.Kind), plain(string(s.Agent)), c.elsewhere(s.Host), c.doubts(s))
 	c.doc.add(heading, toneOf(s), plain(label(s)), handle(s), around("  (", traits, ")"))
 	field := func(name string, value ...text) {
@@ -22,7 +21,7 @@ func (c *composer) block(s judge.Session) {
 	field("Latest", prose(s.LatestAsk))
 	field("Where", where(s.Where), around(", ", seat(s), ""))
 	field("Plan", plain(s.Plan))
-	wasRead := s.Transcript != "" && s.State != judge.StateUnknown
+	wasRead := s.Transcript != "" && s.State != schema.StateUnknown
 	if wasRead || len(s.Done)+len(s.Edited) > 0 {
 		field("Done", c.done(s))
 	}
@@ -40,24 +39,24 @@ func (c *composer) block(s judge.Session) {
 		around("   Name: ", otherName(s), ""), around("   Matched: ", matched(s.Matched), ""))
 	field("Resume", command(s.Resume))
 	why := prose(s.NextWhy)
-	if s.Next != judge.NextReview && s.Next != judge.NextClose && s.Next != judge.NextCheck && s.State != judge.StateIdle {
+	if s.Next != schema.NextReview && s.Next != schema.NextClose && s.Next != schema.NextCheck && s.State != schema.StateIdle {
 		why = nil // the state says it
 	}
 	field("Next", toned(toneOf(s), string(s.Next)), around(" (", why, ")"))
 }
 
-func identity(s judge.Session) text {
+func identity(s schema.Session) text {
 	return slices.Concat(plain(string(s.Identity.By)), around(" (uncertain: ", plain(s.Identity.Uncertain), ")"))
 }
 
-func matched(m judge.Match) text {
-	if m == sweep.MatchName {
+func matched(m schema.Match) text {
+	if m == schema.MatchName {
 		return plain("name only, possibly related")
 	}
 	return plain(string(m))
 }
 
-func where(w judge.Where) text {
+func where(w schema.Where) text {
 	var counts text
 	switch {
 	case w.Uncommitted != nil && w.Unpushed != nil && *w.Uncommitted+*w.Unpushed == 0:
@@ -71,7 +70,7 @@ func where(w judge.Where) text {
 }
 
 // seat says how to get to a live session.
-func seat(s judge.Session) text {
+func seat(s schema.Session) text {
 	switch w := s.Where; {
 	case w.Pane != "":
 		return slices.Concat(plain("tmux "+w.Pane), around(" on server ", plain(w.PaneServer), ""))
@@ -129,14 +128,14 @@ func counted(n int, noun string, examples text) text {
 	return slices.Concat(plain(count(n, noun)), around(" (", examples, ")"))
 }
 
-func subagents(list []judge.Subagent) text {
+func subagents(list []schema.Subagent) text {
 	var running, finished []string
 	for _, sub := range list {
-		name := clip(cmp.Or(sub.Name, judge.ShortID(sub.ID), "unnamed"), 60)
-		if sub.State != judge.StateBusy && sub.State != judge.StateEnded {
+		name := clip(cmp.Or(sub.Name, schema.ShortID(sub.ID), "unnamed"), 60)
+		if sub.State != schema.StateBusy && sub.State != schema.StateEnded {
 			name += " (" + string(sub.State) + ")"
 		}
-		if sub.State.Working() || sub.State == judge.StateWaiting {
+		if sub.State.Working() || sub.State == schema.StateWaiting {
 			running = append(running, name)
 		} else {
 			finished = append(finished, name)
@@ -153,8 +152,8 @@ func subagents(list []judge.Subagent) text {
 }
 
 // reason says why a session has its next step, after the sentence in which it said that something is left.
-func reason(s judge.Session) text {
-	if s.Next != judge.NextReview {
+func reason(s schema.Session) text {
+	if s.Next != schema.NextReview {
 		return prose(s.NextWhy)
 	}
 	return join(" – ", around(`"`, prose(s.Remaining), `"`), prose(s.NextWhy))

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rivo/uniseg"
+	"sweep/sweep/schema"
 
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"github.com/rivo/uniseg"
 )
 
 // A group is one part of the board. It can show all its entries, the first few, or only a line of names.
@@ -35,7 +34,7 @@ type boardLayout struct {
 
 // board is the ten-second answer on a terminal: a row for each session, by next step.
 // Questions and resume commands are always whole, and the quieter groups shrink to fit.
-func board(r *sweep.Report, o Options) string {
+func board(r *schema.Report, o Options) string {
 	b := &boardLayout{composer: newComposer(r, true), width: max(narrowestWidth, cmp.Or(o.Width, usualWidth)), color: o.Color}
 	b.fitColumns()
 	b.header()
@@ -68,7 +67,7 @@ func (b *boardLayout) groups() (groups []*group) {
 			g.entries = append(g.entries, b.entry(s))
 			g.names = append(g.names, plainOf(slices.Concat(plain(clip(label(s), 28)), around(" (", b.doubts(s), ")"))))
 		}
-		if st.next == judge.NextAnswer || st.next == judge.NextResume {
+		if st.next == schema.NextAnswer || st.next == schema.NextResume {
 			g.shown = len(g.entries)
 		}
 		groups = append(groups, g)

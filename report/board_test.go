@@ -11,59 +11,58 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sweep/resolve/agent"
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected boards")
 
 // fleet has every kind of row that the board draws.
-func fleet() *sweep.Report {
+func fleet() *schema.Report {
 	now := time.Date(2026, 12, 25, 9, 0, 0, 0, time.UTC)
-	r := &sweep.Report{GeneratedAt: now, Host: "devbox"}
-	add := func(name string, state judge.State, next judge.Next, why string) *judge.Session {
+	r := &schema.Report{GeneratedAt: now, Host: "devbox"}
+	add := func(name string, state schema.State, next schema.Next, why string) *schema.Session {
 		n := len(r.Sessions) + 1
-		r.Sessions = append(r.Sessions, judge.Session{
+		r.Sessions = append(r.Sessions, schema.Session{
 			Agent: "claude", ID: fmt.Sprintf("id%02d", n), Label: name, Project: "billing-service", State: state, Next: next, NextWhy: why,
-			Now: "its state now", LastActivity: now.Add(-time.Duration(n) * time.Minute), Where: judge.Where{Pane: fmt.Sprintf("w:%d.0", n)},
+			Now: "its state now", LastActivity: now.Add(-time.Duration(n) * time.Minute), Where: schema.Where{Pane: fmt.Sprintf("w:%d.0", n)},
 		})
 		return &r.Sessions[n-1]
 	}
-	commit := []judge.Done{{Kind: judge.DoneCommit, Text: "Fix"}}
-	add("Ledger refunds", judge.StateWaiting, judge.NextAnswer, "").Waiting = &judge.Waiting{
-		Kind: judge.WaitAsked, Since: now.Add(-3 * time.Hour), Context: "The old refunds are untouched.",
-		Prompts: []judge.Prompt{{Text: "Which of the twelve thousand refunds in the old tables should I migrate to the ledger?",
+	commit := []schema.Done{{Kind: schema.DoneCommit, Text: "Fix"}}
+	add("Ledger refunds", schema.StateWaiting, schema.NextAnswer, "").Waiting = &schema.Waiting{
+		Kind: schema.WaitAsked, Since: now.Add(-3 * time.Hour), Context: "The old refunds are untouched.",
+		Prompts: []schema.Prompt{{Text: "Which of the twelve thousand refunds in the old tables should I migrate to the ledger?",
 			Options: []string{"All", "None"}}},
 	}
-	add("Void duplicates", judge.StateWaiting, judge.NextAnswer, "").Waiting = &judge.Waiting{Kind: judge.WaitPermission,
-		Prompts: []judge.Prompt{{Text: "make void", Command: true}}}
-	add("Wording unknown", judge.StateWaiting, judge.NextAnswer, "").Live = agent.Unknown
-	add("Tax tables", judge.StateEnded, judge.NextResume, "").Resume = "cd ~/src/billing && claude --resume id04"
-	add("No command", judge.StateEnded, judge.NextResume, "")
-	guess := add("Guessed crash", judge.StateEnded, judge.NextResume, "")
+	add("Void duplicates", schema.StateWaiting, schema.NextAnswer, "").Waiting = &schema.Waiting{Kind: schema.WaitPermission,
+		Prompts: []schema.Prompt{{Text: "make void", Command: true}}}
+	add("Wording unknown", schema.StateWaiting, schema.NextAnswer, "").Live = agent.Unknown
+	add("Tax tables", schema.StateEnded, schema.NextResume, "").Resume = "cd ~/src/billing && claude --resume id04"
+	add("No command", schema.StateEnded, schema.NextResume, "")
+	guess := add("Guessed crash", schema.StateEnded, schema.NextResume, "")
 	guess.Resume, guess.Identity.Uncertain = "pi --session id06", "a guess"
-	add("Import", judge.StateBusy, judge.NextCheck, "").Stuck = &judge.Stuck{Why: "nothing written for 2 h"}
-	add("Unreadable", judge.StateUnknown, judge.NextCheck, "nothing readable says what it is doing")
-	add("Checkout retries", judge.StateIdle, judge.NextClose, "its work is pushed").Done = commit
-	open := add("Rounding", judge.StateIdle, judge.NextClose, "not seen merged: PR #7")
+	add("Import", schema.StateBusy, schema.NextCheck, "").Stuck = &schema.Stuck{Why: "nothing written for 2 h"}
+	add("Unreadable", schema.StateUnknown, schema.NextCheck, "nothing readable says what it is doing")
+	add("Checkout retries", schema.StateIdle, schema.NextClose, "its work is pushed").Done = commit
+	open := add("Rounding", schema.StateIdle, schema.NextClose, "not seen merged: PR #7")
 	open.Done, open.UnmergedPRs = commit, []string{"PR #7"}
-	add("Empty", judge.StateIdle, judge.NextClose, "nothing was ever typed")
+	add("Empty", schema.StateIdle, schema.NextClose, "nothing was ever typed")
 	for i := range 6 {
-		add(fmt.Sprint("Review module ", i), judge.StateIdle, judge.NextReview, "1 unpushed commit").Done = commit
+		add(fmt.Sprint("Review module ", i), schema.StateIdle, schema.NextReview, "1 unpushed commit").Done = commit
 	}
-	add("Migration", judge.StateIdle, judge.NextReview, "it says that something is left").Remaining = "I migrated 2 of the 5 endpoints."
-	r.Sessions[len(r.Sessions)-1].Waiting = &judge.Waiting{Kind: judge.WaitOffered, Prompts: []judge.Prompt{{Text: "Want me to also add a test?"}}}
-	add("A name that is too long for a narrow window", judge.StateBusy, judge.NextLeave, "").Identity.Uncertain = "a guess"
-	add("Far away", judge.StateBusy, judge.NextLeave, "").Host = "box"
-	add("Yesterday", judge.StateEnded, judge.NextLeave, "").Done = commit
-	r.Leftovers = []sweep.Leftover{{Agent: "gajae", Kind: "worker", Name: "team/worker-2", Why: "its process is gone"}}
-	r.Overlaps = []judge.Overlap{{Kind: judge.OverlapFile, Repo: "billing", Files: []string{"invoice.go"}, Branches: []string{"currency", "void"}}}
-	r.Branches = []judge.Branch{
-		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: judge.NextSave, NextWhy: "1 unpushed commit",
+	add("Migration", schema.StateIdle, schema.NextReview, "it says that something is left").Remaining = "I migrated 2 of the 5 endpoints."
+	r.Sessions[len(r.Sessions)-1].Waiting = &schema.Waiting{Kind: schema.WaitOffered, Prompts: []schema.Prompt{{Text: "Want me to also add a test?"}}}
+	add("A name that is too long for a narrow window", schema.StateBusy, schema.NextLeave, "").Identity.Uncertain = "a guess"
+	add("Far away", schema.StateBusy, schema.NextLeave, "").Host = "box"
+	add("Yesterday", schema.StateEnded, schema.NextLeave, "").Done = commit
+	r.Leftovers = []schema.Leftover{{Agent: "gajae", Kind: "worker", Name: "team/worker-2", Why: "its process is gone"}}
+	r.Overlaps = []schema.Overlap{{Kind: schema.OverlapFile, Repo: "billing", Files: []string{"invoice.go"}, Branches: []string{"currency", "void"}}}
+	r.Branches = []schema.Branch{
+		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: schema.NextSave, NextWhy: "1 unpushed commit",
 			LastActivity: now.Add(-72 * time.Hour), Resume: "claude --resume id99"},
-		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: judge.NextRemove, Remove: "git -C ~/billing worktree remove ~/wt/typo"},
+		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: schema.NextRemove, Remove: "git -C ~/billing worktree remove ~/wt/typo"},
 	}
-	r.Gaps = []sweep.Gap{{Name: "pid 7", Why: "it maps to no session"}, {Name: "pid 8", Why: "it maps to no session"}}
+	r.Gaps = []schema.Gap{{Name: "pid 7", Why: "it maps to no session"}, {Name: "pid 8", Why: "it maps to no session"}}
 	return r
 }
 
@@ -102,7 +101,7 @@ func TestTheBoardFitsEveryHeightThatItCan(t *testing.T) {
 }
 
 func TestAnEmptyBoardIsOneLine(t *testing.T) {
-	if got := board(&sweep.Report{Host: "devbox"}, Options{}); got != "0 sessions on devbox.\n" {
+	if got := board(&schema.Report{Host: "devbox"}, Options{}); got != "0 sessions on devbox.\n" {
 		t.Errorf("got %q", got)
 	}
 }

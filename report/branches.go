@@ -8,20 +8,20 @@ import (
 
 	"sweep/resolve/agent"
 	"sweep/resolve/work"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // mostBranches is how many get an entry, unless they were asked for.
 const mostBranches = 8
 
-func (c *composer) branchesWith(next judge.Next) []judge.Branch {
-	return slices.DeleteFunc(slices.Clone(c.Branches), func(b judge.Branch) bool { return b.Next != next })
+func (c *composer) branchesWith(next schema.Next) []schema.Branch {
+	return slices.DeleteFunc(slices.Clone(c.Branches), func(b schema.Branch) bool { return b.Next != next })
 }
 
 // leftBehind lists the branches whose work is only on this machine and that no session holds, newest first.
-func (c *composer) leftBehind() []judge.Branch {
-	list := c.branchesWith(judge.NextSave)
-	slices.SortStableFunc(list, func(a, b judge.Branch) int { return lastTouched(b).Compare(lastTouched(a)) })
+func (c *composer) leftBehind() []schema.Branch {
+	list := c.branchesWith(schema.NextSave)
+	slices.SortStableFunc(list, func(a, b schema.Branch) int { return lastTouched(b).Compare(lastTouched(a)) })
 	return list
 }
 
@@ -40,7 +40,7 @@ func (c *composer) branchList() {
 		entries = append(entries, slices.Concat(plainf("And %d more: ", len(rest)),
 			first(mostBranches, rest), plain(" ("), code("sweep --next save"), plain(")")))
 	}
-	for _, b := range c.branchesWith(judge.NextLeave) {
+	for _, b := range c.branchesWith(schema.NextLeave) {
 		if isFiltered && b.Status != work.Merged {
 			entries = append(entries, c.branchEntry(b))
 		}
@@ -51,7 +51,7 @@ func (c *composer) branchList() {
 // removable has an entry for each worktree that can go, with its command. Where space is short, they share one entry that names them.
 func (c *composer) removable() (entries []text) {
 	var paths []text
-	for _, b := range c.branchesWith(judge.NextRemove) {
+	for _, b := range c.branchesWith(schema.NextRemove) {
 		paths = append(paths, c.worktreeOf(b))
 		entries = append(entries, slices.Concat(plain("Merged, and can be removed: "), c.worktreeOf(b), plain("."),
 			around(" That also deletes ", deleted(b), "."), around(" Remove: ", command(b.Remove), "")))
@@ -64,7 +64,7 @@ func (c *composer) removable() (entries []text) {
 }
 
 // deleted names the paths outside git that go with a worktree. Those that share a name, as __pycache__ does, are counted.
-func deleted(b judge.Branch) text {
+func deleted(b schema.Branch) text {
 	const mostPaths = 12
 	sharing := map[string]int{}
 	for _, name := range b.Deletes {
@@ -82,14 +82,14 @@ func deleted(b judge.Branch) text {
 	return first(mostPaths, paths)
 }
 
-func (c *composer) worktreeOf(b judge.Branch) text {
+func (c *composer) worktreeOf(b schema.Branch) text {
 	return join(" ", plain(b.Worktree), c.elsewhere(b.Host))
 }
 
 // branchName is what a branch is called. One that is detached goes by its folder.
-func branchName(b judge.Branch) string { return cmp.Or(b.Branch, baseName(b.Worktree)) }
+func branchName(b schema.Branch) string { return cmp.Or(b.Branch, baseName(b.Worktree)) }
 
-func (c *composer) branchEntry(b judge.Branch) text {
+func (c *composer) branchEntry(b schema.Branch) text {
 	const mostFiles = 6
 	var files []text
 	for _, file := range b.Files {
@@ -107,14 +107,14 @@ func (c *composer) branchEntry(b judge.Branch) text {
 }
 
 // progress says how far a branch has come. The reason to leave one names its session, as the entry does anyway.
-func progress(b judge.Branch) text {
-	if b.Next != judge.NextLeave || b.Uncommitted == nil || b.Unpushed == nil || b.Status == work.Pushed {
+func progress(b schema.Branch) text {
+	if b.Next != schema.NextLeave || b.Uncommitted == nil || b.Unpushed == nil || b.Status == work.Pushed {
 		return prose(b.NextWhy)
 	}
 	return join(", ", counted(*b.Uncommitted, "uncommitted file", nil), counted(*b.Unpushed, "unpushed commit", nil))
 }
 
-func pullRequest(pr judge.PR) text {
+func pullRequest(pr schema.PR) text {
 	if pr.Number == 0 {
 		return text{{words: pr.URL, url: pr.URL}}
 	}
@@ -124,7 +124,7 @@ func pullRequest(pr judge.PR) text {
 }
 
 // owner names a branch's session. Without one, the last commit says what the branch is about.
-func (c *composer) owner(b judge.Branch) text {
+func (c *composer) owner(b schema.Branch) text {
 	for _, id := range b.Sessions {
 		if s, hasRow := c.byID[id]; hasRow && s.Live != agent.No {
 			return slices.Concat(plain("session "), quoted(label(s)), handle(s), plainf(" (%s)", s.State))
@@ -137,7 +137,7 @@ func (c *composer) owner(b judge.Branch) text {
 		subject, age := around(`"`, prose(clip(b.LastCommit.Subject, 72)), `"`), around("", c.age(b.LastCommit.At), " ago")
 		return join(", ", plain("no session"), around("last commit ", join(" ", subject, age), ""))
 	}
-	id := judge.ShortID(b.Sessions[0])
+	id := schema.ShortID(b.Sessions[0])
 	var name text
 	if b.Label != "" && b.Label != id {
 		name = quoted(b.Label)
@@ -147,6 +147,6 @@ func (c *composer) owner(b judge.Branch) text {
 
 func (c *composer) isCaller(id string) bool { return c.Self != nil && c.Self.ID == id }
 
-func lastTouched(b judge.Branch) time.Time {
+func lastTouched(b schema.Branch) time.Time {
 	return slices.MaxFunc([]time.Time{b.LastActivity, b.LastCommit.At}, time.Time.Compare)
 }

@@ -6,16 +6,15 @@ import (
 	"testing"
 
 	"sweep/resolve/agent"
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 func TestAHundredWorktreesFitOneScreen(t *testing.T) {
-	r := &sweep.Report{Host: "devbox", Overlaps: []judge.Overlap{{Kind: judge.OverlapFile, Repo: "api", Files: []string{"a.go"}}}}
+	r := &schema.Report{Host: "devbox", Overlaps: []schema.Overlap{{Kind: schema.OverlapFile, Repo: "api", Files: []string{"a.go"}}}}
 	for i := range 100 {
 		name := fmt.Sprint("topic-", i)
-		next := []judge.Next{judge.NextSave, judge.NextRemove}[i%2]
-		r.Branches = append(r.Branches, judge.Branch{Repo: "api", Branch: name, Worktree: "~/wt/" + name, Next: next, NextWhy: "1 unpushed commit"})
+		next := []schema.Next{schema.NextSave, schema.NextRemove}[i%2]
+		r.Branches = append(r.Branches, schema.Branch{Repo: "api", Branch: name, Worktree: "~/wt/" + name, Next: next, NextWhy: "1 unpushed commit"})
 		r.Overlaps[0].Branches = append(r.Overlaps[0].Branches, name)
 	}
 	screen, text := board(r, Options{Width: 80, Height: 24}), markdown(compose(r, false))
@@ -23,7 +22,7 @@ func TestAHundredWorktreesFitOneScreen(t *testing.T) {
 		strings.Count(text, "\n- ") > 11 || !strings.Contains(text, " and 96 more.") {
 		t.Errorf("got\n%s\n%s", screen, text)
 	}
-	r.Hidden.Next = []judge.Next{judge.NextSave, judge.NextRemove}
+	r.Hidden.Next = []schema.Next{schema.NextSave, schema.NextRemove}
 	if all := markdown(compose(r, false)); !strings.Contains(all, "api / topic-98") || !strings.Contains(all, "~/wt/topic-99") {
 		t.Errorf("those that were asked for are not all there:\n%s", all)
 	}
@@ -40,7 +39,7 @@ func TestADoubtOfEveryRowIsSaidOnce(t *testing.T) {
 }
 
 func TestPathsThatShareANameAreCounted(t *testing.T) {
-	b := judge.Branch{Deletes: []string{".env", "a/__pycache__/", "a/dist/", "b/__pycache__/", "b/dist/", "c/__pycache__/"}}
+	b := schema.Branch{Deletes: []string{".env", "a/__pycache__/", "a/dist/", "b/__pycache__/", "b/dist/", "c/__pycache__/"}}
 	if got, want := plainOf(deleted(b)), ".env, __pycache__ in 3 folders, a/dist/, b/dist/"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // projects is the brief form: a line for each session, under its project.
@@ -19,12 +18,12 @@ func (c *composer) projects() {
 			if isCalledByAsk := strings.HasPrefix(s.Ask, strings.TrimSuffix(label(s), "…")); !isCalledByAsk && s.Ask != "" {
 				what = join("; ", slices.Concat(plain("on "), quoted(clip(s.Ask, 56))), what)
 			}
-			if s.Next == judge.NextReview {
+			if s.Next == schema.NextReview {
 				what = join("; ", what, around(`says "`, prose(clip(s.Remaining, 100)), `"`))
 			}
 			what = join("; ", what, around("plan ", plain(s.Plan), ""))
 			var related text
-			if s.Matched == sweep.MatchName {
+			if s.Matched == schema.MatchName {
 				related = plain("possibly related")
 			}
 			notes := join(", ", toned(toneOf(s), string(s.State)), c.age(s.LastActivity),
@@ -35,8 +34,8 @@ func (c *composer) projects() {
 }
 
 // byProject groups sessions in the order of their projects' names. Those with none come last.
-func byProject(sessions []judge.Session) (groups [][]judge.Session) {
-	members := map[string][]judge.Session{}
+func byProject(sessions []schema.Session) (groups [][]schema.Session) {
+	members := map[string][]schema.Session{}
 	for _, s := range sessions {
 		members[s.Project] = append(members[s.Project], s)
 	}
@@ -50,7 +49,7 @@ func byProject(sessions []judge.Session) (groups [][]judge.Session) {
 }
 
 // ownBranch names a session's branch, unless that is the usual one or the session is named for it.
-func ownBranch(s judge.Session) text {
+func ownBranch(s schema.Session) text {
 	if slices.Contains([]string{"main", "master", label(s)}, s.Where.Branch) {
 		return nil
 	}

@@ -8,25 +8,24 @@ import (
 	"time"
 
 	"sweep/resolve/agent"
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // A composer words a report.
 type composer struct {
-	*sweep.Report
+	*schema.Report
 	doc    document
 	brief  bool
 	labels map[string]int // how many sessions have each
 
-	byID            map[string]judge.Session
-	branchNamed     map[branchKey]judge.Branch
+	byID            map[string]schema.Session
+	branchNamed     map[branchKey]schema.Branch
 	allMayHaveEnded bool // as in a sandbox; the header then says so for all
 }
 
 type branchKey struct{ host, repo, name string }
 
-func compose(r *sweep.Report, brief bool) document {
+func compose(r *schema.Report, brief bool) document {
 	c := newComposer(r, brief)
 	c.doc.add(title, calm, plain("Session sweep, "+stamp(c.GeneratedAt)))
 	c.header()
@@ -70,7 +69,7 @@ func (c *composer) header() {
 		if self.Included {
 			fate = "is included"
 		}
-		c.doc.add(paragraph, calm, plainf("The calling session, %s (%s), %s.", cmp.Or(self.Name, judge.ShortID(self.ID)), self.Agent, fate))
+		c.doc.add(paragraph, calm, plainf("The calling session, %s (%s), %s.", cmp.Or(self.Name, schema.ShortID(self.ID)), self.Agent, fate))
 	}
 	for _, origin := range c.Merged {
 		age := "of unknown age"
@@ -84,7 +83,7 @@ func (c *composer) header() {
 	}
 }
 
-func (c *composer) those(test func(judge.Session) bool) (list []judge.Session) {
+func (c *composer) those(test func(schema.Session) bool) (list []schema.Session) {
 	for _, s := range c.Sessions {
 		if test(s) {
 			list = append(list, s)
@@ -93,11 +92,11 @@ func (c *composer) those(test func(judge.Session) bool) (list []judge.Session) {
 	return list
 }
 
-func isWaiting(s judge.Session) bool  { return s.State == judge.StateWaiting }
-func isStuck(s judge.Session) bool    { return s.Stuck != nil }
-func isClosable(s judge.Session) bool { return s.Next == judge.NextClose }
+func isWaiting(s schema.Session) bool  { return s.State == schema.StateWaiting }
+func isStuck(s schema.Session) bool    { return s.Stuck != nil }
+func isClosable(s schema.Session) bool { return s.Next == schema.NextClose }
 
-func toneOf(s judge.Session) tone {
+func toneOf(s schema.Session) tone {
 	if t := stepOf(s).tone; t != faint {
 		return t
 	}
@@ -120,7 +119,7 @@ func (c *composer) tally() text {
 	}
 	t := slices.Concat(plainf("%s on %s", count(len(c.Sessions), "session"), strings.Join(hosts, " and ")),
 		around(": ", join(", ", parts...), ""), plain("."))
-	if n := len(c.branchesWith(judge.NextSave)); n == 1 {
+	if n := len(c.branchesWith(schema.NextSave)); n == 1 {
 		t = append(t, plain(" 1 branch left behind.")...)
 	} else if n > 1 {
 		t = append(t, plainf(" %d branches left behind.", n)...)
@@ -134,7 +133,7 @@ func (c *composer) tally() text {
 	return t
 }
 
-func hiddenLine(h sweep.Hidden) text {
+func hiddenLine(h schema.Hidden) text {
 	var causes []string
 	if len(h.Filter) > 0 {
 		causes = append(causes, ` not matching "`+strings.Join(h.Filter, `" or "`)+`"`)
@@ -170,9 +169,9 @@ func (c *composer) age(t time.Time) text {
 	return plain(c.Age(t))
 }
 
-func newComposer(r *sweep.Report, brief bool) *composer {
-	c := &composer{Report: r, brief: brief, labels: map[string]int{}, byID: map[string]judge.Session{}, branchNamed: map[branchKey]judge.Branch{}}
-	c.allMayHaveEnded = len(c.those(mayHaveEnded)) > 1 && len(c.those(func(s judge.Session) bool { return s.Live == agent.Yes })) == 0
+func newComposer(r *schema.Report, brief bool) *composer {
+	c := &composer{Report: r, brief: brief, labels: map[string]int{}, byID: map[string]schema.Session{}, branchNamed: map[branchKey]schema.Branch{}}
+	c.allMayHaveEnded = len(c.those(mayHaveEnded)) > 1 && len(c.those(func(s schema.Session) bool { return s.Live == agent.Yes })) == 0
 	for _, b := range r.Branches {
 		c.branchNamed[branchKey{b.Host, b.Repo, branchName(b)}] = b
 	}
@@ -189,32 +188,32 @@ func newComposer(r *sweep.Report, brief bool) *composer {
 // A step is a group of sessions with the same thing to do about them.
 type step struct {
 	title, words string // on the board, and after its number in the header
-	next         judge.Next
+	next         schema.Next
 	tone         tone
 }
 
 // steps come most urgent first. Ended sessions have nothing to do either, but are not at work.
 var steps = [...]step{
-	{"ANSWER", "waiting on you", judge.NextAnswer, waiting},
-	{"RESUME", "to resume", judge.NextResume, stuck},
-	{"CHECK", "to check", judge.NextCheck, stuck},
-	{"CLOSE", "safe to close", judge.NextClose, closing},
-	{"REVIEW", "to review", judge.NextReview, calm},
-	{"AT WORK", "at work", judge.NextLeave, calm},
-	{"ENDED", "ended", judge.NextLeave, faint},
+	{"ANSWER", "waiting on you", schema.NextAnswer, waiting},
+	{"RESUME", "to resume", schema.NextResume, stuck},
+	{"CHECK", "to check", schema.NextCheck, stuck},
+	{"CLOSE", "safe to close", schema.NextClose, closing},
+	{"REVIEW", "to review", schema.NextReview, calm},
+	{"AT WORK", "at work", schema.NextLeave, calm},
+	{"ENDED", "ended", schema.NextLeave, faint},
 }
 
 // stepOf returns a session's one step. A next step from a later version needs a check.
-func stepOf(s judge.Session) step {
-	if s.Next == judge.NextLeave && s.State == judge.StateEnded {
+func stepOf(s schema.Session) step {
+	if s.Next == schema.NextLeave && s.State == schema.StateEnded {
 		return steps[len(steps)-1]
 	}
 	if i := slices.IndexFunc(steps[:], func(st step) bool { return st.next == s.Next }); i >= 0 {
 		return steps[i]
 	}
-	return stepOf(judge.Session{Next: judge.NextCheck})
+	return stepOf(schema.Session{Next: schema.NextCheck})
 }
 
-func (c *composer) inStep(st step) []judge.Session {
-	return c.those(func(s judge.Session) bool { return stepOf(s) == st })
+func (c *composer) inStep(st step) []schema.Session {
+	return c.those(func(s schema.Session) bool { return stepOf(s) == st })
 }

@@ -6,25 +6,25 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // done lists the evidence, weightiest first and within each kind newest first.
-func (c *composer) done(s judge.Session) text {
-	byKind := map[judge.DoneKind][]judge.Done{}
+func (c *composer) done(s schema.Session) text {
+	byKind := map[schema.DoneKind][]schema.Done{}
 	for _, d := range slices.Backward(s.Done) {
 		byKind[d.Kind] = append(byKind[d.Kind], d)
 	}
-	texts := func(kind judge.DoneKind) (list []string) {
+	texts := func(kind schema.DoneKind) (list []string) {
 		for _, d := range byKind[kind] {
 			list = append(list, d.Text)
 		}
 		return list
 	}
 	// A pull request that was opened and then merged is named once.
-	opened := slices.DeleteFunc(byKind[judge.DonePROpened], func(d judge.Done) bool { return slices.Contains(s.MergedPRs, d.Text) })
-	subjects, files := texts(judge.DoneCommit), s.Edited
-	tasks, deploys := texts(judge.DoneTask), texts(judge.DoneDeploy)
+	opened := slices.DeleteFunc(byKind[schema.DonePROpened], func(d schema.Done) bool { return slices.Contains(s.MergedPRs, d.Text) })
+	subjects, files := texts(schema.DoneCommit), s.Edited
+	tasks, deploys := texts(schema.DoneTask), texts(schema.DoneDeploy)
 	longest := 72
 	if c.brief {
 		subjects, files, tasks, deploys, longest = subjects[:min(1, len(subjects))], nil, nil, nil, 48
@@ -35,21 +35,21 @@ func (c *composer) done(s judge.Session) text {
 	}
 	short := func(s string) text { return quoted(clip(s, longest)) }
 	var pushed text
-	if branches := texts(judge.DonePush); len(branches) > 0 && !c.brief {
+	if branches := texts(schema.DonePush); len(branches) > 0 && !c.brief {
 		pushed = join(" ", plain("pushed"), some(branches, plain))
-	} else if len(branches) > 0 && len(opened)+len(byKind[judge.DonePRMerged]) == 0 {
+	} else if len(branches) > 0 && len(opened)+len(byKind[schema.DonePRMerged]) == 0 {
 		pushed = plain("pushed")
 	}
 	t := join("; ",
-		around("merged ", c.links(byKind[judge.DonePRMerged]), ""),
+		around("merged ", c.links(byKind[schema.DonePRMerged]), ""),
 		around("opened ", c.links(opened), ""),
-		counted(len(byKind[judge.DoneDeploy]), "deploy", some(deploys, func(s string) text { return code(clip(s, 72)) })),
-		counted(len(byKind[judge.DoneCommit]), "commit", some(subjects, short)),
+		counted(len(byKind[schema.DoneDeploy]), "deploy", some(deploys, func(s string) text { return code(clip(s, 72)) })),
+		counted(len(byKind[schema.DoneCommit]), "commit", some(subjects, short)),
 		pushed,
-		around("filed ", counted(len(byKind[judge.DoneIssue]), "issue", c.links(byKind[judge.DoneIssue])), ""),
-		around("posted ", counted(len(byKind[judge.DoneComment]), "comment", some(slices.Compact(texts(judge.DoneComment)), plain)), ""),
-		around("wrote ", some(texts(judge.DoneDoc), func(s string) text { return plain(shortPath(s)) }), ""),
-		around("completed ", counted(len(byKind[judge.DoneTask]), "task", some(tasks, short)), ""),
+		around("filed ", counted(len(byKind[schema.DoneIssue]), "issue", c.links(byKind[schema.DoneIssue])), ""),
+		around("posted ", counted(len(byKind[schema.DoneComment]), "comment", some(slices.Compact(texts(schema.DoneComment)), plain)), ""),
+		around("wrote ", some(texts(schema.DoneDoc), func(s string) text { return plain(shortPath(s)) }), ""),
+		around("completed ", counted(len(byKind[schema.DoneTask]), "task", some(tasks, short)), ""),
 		around("edited ", counted(edited, "file", some(files, func(s string) text { return plain(baseName(s)) })), ""),
 	)
 	if t.empty() && !c.brief {
@@ -69,7 +69,7 @@ func shortPath(file string) string {
 	return path.Join(baseName(path.Dir(file)), baseName(file))
 }
 
-func (c *composer) links(list []judge.Done) text {
+func (c *composer) links(list []schema.Done) text {
 	var parts []text
 	for _, d := range slices.Backward(list) {
 		// A link shows a number or its own address, and never words that could disguise it.

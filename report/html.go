@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/sweep"
+	"sweep/sweep/schema"
 )
 
 //go:embed page.css
@@ -30,7 +30,7 @@ const pageHead = `<!DOCTYPE html>
 `
 
 // page has the outcomes of its span and the decisions first, then a lane for each session, then the blocks.
-func page(r *sweep.Report, doc document, zone *time.Location) string {
+func page(r *schema.Report, doc document, zone *time.Location) string {
 	var decisions, blocks document
 	inBlocks := false
 	for _, l := range doc {
@@ -53,7 +53,7 @@ func page(r *sweep.Report, doc document, zone *time.Location) string {
 }
 
 // navigation is the totals, as links that stay in view.
-func navigation(r *sweep.Report, doc document) string {
+func navigation(r *schema.Report, doc document) string {
 	t := r.Count()
 	labels := map[part]string{
 		sessionsPart: count(t.Sessions, "session"),

@@ -9,8 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // A scale places times on a track, with more room for the recent past.
@@ -25,7 +24,7 @@ func (s scale) percent(t time.Time) float64 {
 }
 
 // firstSeen is the time of a session's oldest work, or else of its last activity.
-func firstSeen(s judge.Session) time.Time {
+func firstSeen(s schema.Session) time.Time {
 	if len(s.Done) > 0 && !s.Done[0].At.IsZero() && s.Done[0].At.Before(s.LastActivity) {
 		return s.Done[0].At
 	}
@@ -33,10 +32,10 @@ func firstSeen(s judge.Session) time.Time {
 }
 
 // lanes draws a labelled lane for each session, by next step: its commits, its pull requests and how long it has waited.
-func lanes(r *sweep.Report) string {
+func lanes(r *schema.Report) string {
 	c := newComposer(r, true)
 	axis := scale{r.GeneratedAt, time.Hour}
-	for _, s := range c.those(func(s judge.Session) bool { return !s.LastActivity.IsZero() }) {
+	for _, s := range c.those(func(s schema.Session) bool { return !s.LastActivity.IsZero() }) {
 		axis.oldest = max(axis.oldest, axis.now.Sub(firstSeen(s)))
 	}
 	var b strings.Builder
@@ -61,7 +60,7 @@ func lanes(r *sweep.Report) string {
 		`<div class="lane axis"><b></b><div>` + strings.ReplaceAll(ticks, "<1 min", "now") + "</div><small></small></div>\n</figure>\n"
 }
 
-func marks(s judge.Session, axis scale) string {
+func marks(s schema.Session, axis scale) string {
 	if s.LastActivity.IsZero() {
 		return ""
 	}
@@ -77,7 +76,7 @@ func marks(s judge.Session, axis scale) string {
 		bar("wait", cmp.Or(s.Waiting.Since, s.LastActivity), axis.now)
 	}
 	point("last", s.LastActivity, stamp(s.LastActivity))
-	classes := map[judge.DoneKind]string{judge.DoneCommit: "commit", judge.DonePROpened: "pr", judge.DonePRMerged: "pr"}
+	classes := map[schema.DoneKind]string{schema.DoneCommit: "commit", schema.DonePROpened: "pr", schema.DonePRMerged: "pr"}
 	for _, d := range s.Done {
 		if classes[d.Kind] != "" && !d.At.IsZero() {
 			point(classes[d.Kind], d.At, strings.TrimSpace(d.Text+" "+d.Title))
@@ -87,16 +86,16 @@ func marks(s judge.Session, axis scale) string {
 }
 
 // laneNote says in words what a lane shows.
-func (c *composer) laneNote(s judge.Session) text {
+func (c *composer) laneNote(s schema.Session) text {
 	state := plain(stepOf(s).words)
 	if isWaiting(s) && s.Waiting != nil {
 		state = join(" ", plain("waiting"), c.age(s.Waiting.Since))
 	}
-	prs := max(countDone(s, judge.DonePROpened), countDone(s, judge.DonePRMerged))
-	return join(", ", state, counted(countDone(s, judge.DoneCommit), "commit", nil), counted(prs, "PR", nil))
+	prs := max(countDone(s, schema.DonePROpened), countDone(s, schema.DonePRMerged))
+	return join(", ", state, counted(countDone(s, schema.DoneCommit), "commit", nil), counted(prs, "PR", nil))
 }
 
-func countDone(s judge.Session, kind judge.DoneKind) (n int) {
+func countDone(s schema.Session, kind schema.DoneKind) (n int) {
 	for _, d := range s.Done {
 		if d.Kind == kind {
 			n++

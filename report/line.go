@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"sweep/sweep"
+	"sweep/sweep/schema"
 )
 
 // statusLine is for a status bar. It is empty only if nothing needs the user and all could be read.
-func statusLine(r *sweep.Report) string {
+func statusLine(r *schema.Report) string {
 	t := r.Count()
 	var parts []string
 	if t.Answer > 0 {

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 func (c *composer) waitingList() {
@@ -15,7 +14,7 @@ func (c *composer) waitingList() {
 		if s.Waiting == nil && !isWaiting(s) {
 			continue
 		}
-		w := cmp.Or(s.Waiting, &judge.Waiting{})
+		w := cmp.Or(s.Waiting, &schema.Waiting{})
 		entry := slices.Concat(c.named(s, plain(s.Project), plain(string(s.Agent)), c.age(w.Since), seat(s)), plain(": "), c.request(w), c.context(w))
 		if isWaiting(s) {
 			entries = append(entries, entry)
@@ -33,9 +32,9 @@ func (c *composer) waitingList() {
 }
 
 // context is what a question that points backwards is about.
-func (c *composer) context(w *judge.Waiting) text {
+func (c *composer) context(w *schema.Waiting) text {
 	const briefLimit = 110
-	isBriefOffer := c.brief && w.Kind == judge.WaitOffered
+	isBriefOffer := c.brief && w.Kind == schema.WaitOffered
 	if w.Context == "" || isBriefOffer {
 		return nil
 	}
@@ -47,10 +46,10 @@ func (c *composer) context(w *judge.Waiting) text {
 }
 
 // request words what a session has put to the user, whole.
-func (c *composer) request(w *judge.Waiting) text {
-	noun := cmp.Or(map[judge.WaitKind]string{
-		judge.WaitPermission: "a permission prompt", judge.WaitPlan: "a plan to approve",
-		judge.WaitDialog: "an open dialog", judge.WaitOffered: "an offer",
+func (c *composer) request(w *schema.Waiting) text {
+	noun := cmp.Or(map[schema.WaitKind]string{
+		schema.WaitPermission: "a permission prompt", schema.WaitPlan: "a plan to approve",
+		schema.WaitDialog: "an open dialog", schema.WaitOffered: "an offer",
 	}[w.Kind], "a question")
 	var prompts []text
 	for _, p := range w.Prompts {
@@ -58,20 +57,20 @@ func (c *composer) request(w *judge.Waiting) text {
 		switch {
 		case p.Command:
 			t = slices.Concat(plain("permission to run "), code(p.Text))
-		case w.Kind == judge.WaitPermission:
+		case w.Kind == schema.WaitPermission:
 			t = slices.Concat(plain("permission: "), prose(p.Text))
-		case w.Kind == judge.WaitPlan || w.Kind == judge.WaitDialog:
+		case w.Kind == schema.WaitPlan || w.Kind == schema.WaitDialog:
 			t = slices.Concat(plain(noun+": "), quoted(p.Text))
 		default:
 			t = quoted(p.Text)
 		}
 		var options []text
 		lead := " Options: "
-		if w.Kind == judge.WaitPermission {
+		if w.Kind == schema.WaitPermission {
 			lead = "." + lead
 		}
 		for _, option := range p.Options {
-			if !c.brief || w.Kind != judge.WaitPermission { // those are always yes, always, and no
+			if !c.brief || w.Kind != schema.WaitPermission { // those are always yes, always, and no
 				options = append(options, prose(option))
 			}
 		}
@@ -93,15 +92,15 @@ func (c *composer) request(w *judge.Waiting) text {
 // stuckList puts the stale sessions last and, if they are many, in one entry, so that they do not bury the others.
 func (c *composer) stuckList() {
 	const mostStaleApart = 3
-	stale := c.those(func(s judge.Session) bool { return s.Stuck.Stale() })
-	apart := c.those(func(s judge.Session) bool { return isStuck(s) && !s.Stuck.Stale() })
+	stale := c.those(func(s schema.Session) bool { return s.Stuck.Stale() })
+	apart := c.those(func(s schema.Session) bool { return isStuck(s) && !s.Stuck.Stale() })
 	if len(stale) <= mostStaleApart {
 		apart, stale = append(apart, stale...), nil
 	}
 	var entries, names []text
 	for _, s := range apart {
 		step := around(". Resume: ", command(s.Resume), "")
-		if s.Next != judge.NextResume && s.Next != judge.NextCheck { // the reason alone does not say what to do
+		if s.Next != schema.NextResume && s.Next != schema.NextCheck { // the reason alone does not say what to do
 			step = plain(". Next: " + string(s.Next))
 		}
 		entries = append(entries, slices.Concat(c.named(s, seat(s)), plain(": "), prose(s.Stuck.Why), step))
@@ -124,7 +123,7 @@ func (c *composer) stuckList() {
 	c.doc.listOrNone(stuckPart, stuck, numbered, entries)
 }
 
-func (c *composer) leftover(l sweep.Leftover) text {
+func (c *composer) leftover(l schema.Leftover) text {
 	notes := join(", ", plainf("%s %s", l.Agent, l.Kind), c.elsewhere(l.Host))
 	return slices.Concat(strong(l.Name), around(" (", notes, ")"), plain(": "+l.Why))
 }
@@ -147,9 +146,9 @@ func (c *composer) closeList() {
 	c.doc.list(closePart, closing, bullet, entries)
 }
 
-func gapLines(gaps []sweep.Gap) (entries []text) {
+func gapLines(gaps []schema.Gap) (entries []text) {
 	for _, g := range gaps {
-		s := judge.Session{Name: cmp.Or(g.Name, judge.ShortID(g.ID), string(g.Agent), "sweep"), ID: g.ID, Ref: g.Ref}
+		s := schema.Session{Name: cmp.Or(g.Name, schema.ShortID(g.ID), string(g.Agent), "sweep"), ID: g.ID, Ref: g.Ref}
 		var agent text
 		if s.Name != string(g.Agent) && g.Ref == "" {
 			agent = plain(string(g.Agent))

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // mostParties is how many branches or sessions an overlap names.
@@ -13,7 +13,7 @@ const mostParties = 5
 
 // overlapLines gives one line to all the files that the same parties share. It returns the caller's apart from the others.
 func (c *composer) overlapLines() (callers, others []text) {
-	var groups []judge.Overlap
+	var groups []schema.Overlap
 	at := map[string]int{}
 	for _, o := range c.Overlaps {
 		key := fmt.Sprint(o.Host, o.Repo, o.Branches, o.OnSameLines, o.Sessions)
@@ -33,13 +33,13 @@ func (c *composer) overlapLines() (callers, others []text) {
 	return callers, others
 }
 
-func (c *composer) overlapLine(o judge.Overlap, withPlans bool) text {
+func (c *composer) overlapLine(o schema.Overlap, withPlans bool) text {
 	if len(o.Branches) == 0 {
 		var names []text
 		for _, id := range o.Sessions {
 			names = append(names, c.party(id, withPlans))
 		}
-		if o.Kind == judge.OverlapFile { // as an older sweep tells it
+		if o.Kind == schema.OverlapFile { // as an older sweep tells it
 			return slices.Concat(plain("In "+o.What+": "), all(names), plain(" have edited it in different worktrees."))
 		}
 		who := slices.Concat(plain("In "+o.What+": "), all(names))
@@ -72,7 +72,7 @@ func (c *composer) party(id string, withPlan bool) text {
 	case c.isCaller(id):
 		return strong("you")
 	case !hasRow:
-		return slices.Concat(strong(judge.ShortID(id)), plain(" (not shown)"))
+		return slices.Concat(strong(schema.ShortID(id)), plain(" (not shown)"))
 	case withPlan:
 		return c.named(s, around("plan: ", plain(s.Plan), ""))
 	}
@@ -80,7 +80,7 @@ func (c *composer) party(id string, withPlan bool) text {
 }
 
 // branchParty names a branch that has a part in an overlap, and its live session.
-func (c *composer) branchParty(o judge.Overlap, name string, withPlan bool) text {
+func (c *composer) branchParty(o schema.Overlap, name string, withPlan bool) text {
 	b := c.branchNamed[branchKey{cmp.Or(o.Host, c.Host), o.Repo, name}]
 	var notes []text
 	for _, id := range b.Sessions {

@@ -10,7 +10,7 @@ import (
 	"io"
 	"time"
 
-	"sweep/sweep"
+	"sweep/sweep/schema"
 )
 
 // A Format is a way to print a report.
@@ -39,7 +39,7 @@ type Options struct {
 }
 
 // Write prints a report.
-func Write(w io.Writer, r *sweep.Report, o Options) error {
+func Write(w io.Writer, r *schema.Report, o Options) error {
 	switch o.Format {
 	case JSON:
 		return writeJSON(w, r)
@@ -58,7 +58,7 @@ func Write(w io.Writer, r *sweep.Report, o Options) error {
 }
 
 // WriteExcerpt prints a digest, as Markdown, terminal text or JSON.
-func WriteExcerpt(w io.Writer, e *sweep.Excerpt, o Options) error {
+func WriteExcerpt(w io.Writer, e *schema.Excerpt, o Options) error {
 	if o.Format == JSON {
 		return writeJSON(w, e)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 
 	"github.com/rivo/uniseg"
 )
@@ -20,7 +20,7 @@ const (
 	handleColumn
 )
 
-func (b *boardLayout) cells(s judge.Session) []string {
+func (b *boardLayout) cells(s schema.Session) []string {
 	at := s.LastActivity
 	if isWaiting(s) && s.Waiting != nil {
 		at = cmp.Or(s.Waiting.Since, at)
@@ -92,7 +92,7 @@ func (e entry) lines() []string {
 }
 
 // row is a session's cells, in their columns.
-func (b *boardLayout) row(s judge.Session) (row string) {
+func (b *boardLayout) row(s schema.Session) (row string) {
 	for i, cell := range b.cells(s) {
 		if b.columns[i] == 0 {
 			continue
@@ -114,29 +114,29 @@ func (b *boardLayout) row(s judge.Session) (row string) {
 }
 
 // entry is a session's row, and below it what the user must see.
-func (b *boardLayout) entry(s judge.Session) entry {
+func (b *boardLayout) entry(s schema.Session) entry {
 	row, marks := []string{strings.TrimRight(b.row(s), " ")}, around("(", b.doubts(s), ") ")
 	attach := b.wrap("    ", command(s.Attach))
-	switch w := cmp.Or(s.Waiting, &judge.Waiting{}); stepOf(s).next {
-	case judge.NextAnswer:
+	switch w := cmp.Or(s.Waiting, &schema.Waiting{}); stepOf(s).next {
+	case schema.NextAnswer:
 		request := b.wrap("    ", slices.Concat(marks, b.request(w)))
 		return entry{short: slices.Concat(row, request, attach), full: slices.Concat(row, request, b.below(toned(faint, w.Context)), attach)}
-	case judge.NextResume:
+	case schema.NextResume:
 		resume := b.wrap("    ", command(s.Resume))
 		full := slices.Concat(row, b.below(slices.Concat(marks, plain(s.Now))), resume)
 		if s.Resume == "" || marks != nil {
 			return entry{short: full, full: full}
 		}
 		return entry{short: append(row, resume...), full: full}
-	case judge.NextCheck:
-		why := slices.Concat(marks, prose(cmp.Or(s.Stuck, &judge.Stuck{Why: s.NextWhy}).Why))
+	case schema.NextCheck:
+		why := slices.Concat(marks, prose(cmp.Or(s.Stuck, &schema.Stuck{Why: s.NextWhy}).Why))
 		return entry{short: append(row, b.below(why)...), full: slices.Concat(row, b.wrap("    ", why), attach)}
 	}
 	return b.quietEntry(s, marks)
 }
 
 // quietEntry ends a row in its note. In the full form, a note that does not fit there gets a line, and so does an offer.
-func (b *boardLayout) quietEntry(s judge.Session, marks text) (e entry) {
+func (b *boardLayout) quietEntry(s schema.Session, marks text) (e entry) {
 	const leastNote = 16
 	row, note, room := b.row(s), slices.Concat(marks, b.note(s)), b.width-b.rowWidth()-2
 	bare := []string{strings.TrimRight(row, " ")}
@@ -147,7 +147,7 @@ func (b *boardLayout) quietEntry(s judge.Session, marks text) (e entry) {
 	switch {
 	case room >= max(leastNote, uniseg.StringWidth(plainOf(note))):
 		e.full = e.short
-	case s.Next == judge.NextReview:
+	case s.Next == schema.NextReview:
 		e.full = slices.Concat(bare, b.wrap("    ", note))
 	default:
 		e.full = slices.Concat(bare, b.below(note))
@@ -168,13 +168,13 @@ func (b *boardLayout) below(t text) []string {
 }
 
 // note is what a quiet session's row ends in.
-func (b *boardLayout) note(s judge.Session) text {
+func (b *boardLayout) note(s schema.Session) text {
 	switch {
 	case isClosable(s) && len(s.Done)+len(s.Edited) > 0 && len(s.UnmergedPRs) == 0:
 		return b.done(s)
-	case s.State == judge.StateIdle:
+	case s.State == schema.StateIdle:
 		return reason(s)
-	case s.State == judge.StateEnded:
+	case s.State == schema.StateEnded:
 		return b.done(s)
 	}
 	return plain(s.Now)
@@ -210,7 +210,7 @@ func (b *boardLayout) leftBehindGroup() *group {
 // removableGroup is one line, unless the worktrees were asked for.
 func (b *boardLayout) removableGroup() *group {
 	g := &group{title: "REMOVABLE", more: "sweep --next remove", staysShut: len(b.Hidden.Next) == 0}
-	for _, branch := range b.branchesWith(judge.NextRemove) {
+	for _, branch := range b.branchesWith(schema.NextRemove) {
 		lines := slices.Concat(b.wrap("  ", join("  ", b.worktreeOf(branch), around("also deletes ", deleted(branch), ""))),
 			b.wrap("    ", command(branch.Remove)))
 		g.entries, g.names = append(g.entries, entry{short: lines, full: lines}), append(g.names, plainOf(b.worktreeOf(branch)))

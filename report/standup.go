@@ -10,12 +10,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // standup is for colleagues: the outcomes by project. It reads as text and as Markdown.
-func standup(r *sweep.Report, zone *time.Location) string {
+func standup(r *schema.Report, zone *time.Location) string {
 	if r.Outcomes == nil {
 		return "A standup needs a sweep with a span, and this one has none.\n"
 	}
@@ -34,33 +33,33 @@ func standup(r *sweep.Report, zone *time.Location) string {
 	return b.String()
 }
 
-func spanStart(r *sweep.Report, zone *time.Location) string {
+func spanStart(r *schema.Report, zone *time.Location) string {
 	return r.Since.In(cmp.Or(zone, time.UTC)).Format("Mon 2 Jan 15:04 MST")
 }
 
 // standings are in the order in which they are told.
 var standings = [...]struct {
-	judge.Standing
+	schema.Standing
 	words string
 }{
-	{judge.StandingDone, "Done"}, {judge.StandingInReview, "In review"}, {judge.StandingInProgress, "In progress"},
-	{judge.StandingBlocked, "Blocked"}, {judge.StandingNeedsDecision, "Needs a decision"},
+	{schema.StandingDone, "Done"}, {schema.StandingInReview, "In review"}, {schema.StandingInProgress, "In progress"},
+	{schema.StandingBlocked, "Blocked"}, {schema.StandingNeedsDecision, "Needs a decision"},
 }
 
 // rankOf returns an outcome's place in standings. A standing from a later version is told as in progress.
-func rankOf(o judge.Outcome) int {
+func rankOf(o schema.Outcome) int {
 	for i, s := range standings {
 		if s.Standing == o.Standing {
 			return i
 		}
 	}
-	return rankOf(judge.Outcome{Standing: judge.StandingInProgress})
+	return rankOf(schema.Outcome{Standing: schema.StandingInProgress})
 }
 
 // outcomeLines has a heading for each project, and an entry for each of its outcomes.
-func outcomeLines(r *sweep.Report) (doc document) {
+func outcomeLines(r *schema.Report) (doc document) {
 	entries, questions := map[string][]text{}, map[string]int{}
-	for _, o := range slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b judge.Outcome) int { return rankOf(a) - rankOf(b) }) {
+	for _, o := range slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b schema.Outcome) int { return rankOf(a) - rankOf(b) }) {
 		project := cmp.Or(o.Project, "Other work")
 		entry, hasOwnTitle := outcomeEntry(o), o.Title != "" && o.Title != o.Branch
 		// To a colleague, two pieces of work that read alike are one.
@@ -94,7 +93,7 @@ func outcomeLines(r *sweep.Report) (doc document) {
 	return doc
 }
 
-func outcomeEntry(o judge.Outcome) text {
+func outcomeEntry(o schema.Outcome) text {
 	var notes []text
 	if o.MoreCommits > 0 {
 		notes = append(notes, plain("and "+count(o.MoreCommits, "more commit")))
@@ -102,7 +101,7 @@ func outcomeEntry(o judge.Outcome) text {
 	switch isOwnBranch := o.Branch != "" && !o.OnDefault; {
 	case o.PR.Number != 0:
 		notes = append(notes, plainf("PR %d", o.PR.Number))
-	case isOwnBranch && o.Standing != judge.StandingDone && o.Title != "" && o.Title != o.Branch:
+	case isOwnBranch && o.Standing != schema.StandingDone && o.Title != "" && o.Title != o.Branch:
 		notes = append(notes, plain("branch "+o.Branch))
 	}
 	if o.Uncertain {
@@ -113,11 +112,11 @@ func outcomeEntry(o judge.Outcome) text {
 }
 
 // workOf is an outcome's title. Without one, it says where the work is.
-func workOf(o judge.Outcome) text {
+func workOf(o schema.Outcome) text {
 	switch {
 	case o.Title != "" && o.Title != o.Branch:
 		return prose(o.Title)
-	case o.Branch == "" && o.Standing == judge.StandingNeedsDecision:
+	case o.Branch == "" && o.Standing == schema.StandingNeedsDecision:
 		return plain("a question")
 	case o.Branch == "":
 		return plain("other work")

@@ -11,14 +11,13 @@ import (
 	"testing"
 	"time"
 
+	"sweep/sweep/schema"
+
 	"github.com/rivo/uniseg"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 	"pgregory.net/rapid"
-
-	"sweep/sweep"
-	"sweep/sweep/judge"
 )
 
 func TestMain(m *testing.M) {
@@ -42,32 +41,32 @@ var hostile = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
 const link = "https://git.example.com/pull/7"
 
 // reportOf has every kind of line, with text in each field that comes from outside.
-func reportOf(s func() string) *sweep.Report {
+func reportOf(s func() string) *schema.Report {
 	now := time.Date(2026, 12, 25, 9, 0, 0, 0, time.UTC)
-	row := func(state judge.State, next judge.Next, kind judge.WaitKind) judge.Session {
-		return judge.Session{
+	row := func(state schema.State, next schema.Next, kind schema.WaitKind) schema.Session {
+		return schema.Session{
 			ID: string(next), Name: s(), Ref: s(), Kind: s(), Host: "b" + s(), State: state, Next: next, NextWhy: s(), LastActivity: now,
-			Ask: s(), LatestAsk: s(), Now: s(), Project: "p" + string(next) + s(), Identity: judge.Identity{Uncertain: s()}, Resume: s(),
-			Where: judge.Where{Repo: s(), Worktree: s(), Branch: s(), Pane: s()}, Edited: []string{s(), s()}, OpenTasks: []string{s()},
+			Ask: s(), LatestAsk: s(), Now: s(), Project: "p" + string(next) + s(), Identity: schema.Identity{Uncertain: s()}, Resume: s(),
+			Where: schema.Where{Repo: s(), Worktree: s(), Branch: s(), Pane: s()}, Edited: []string{s(), s()}, OpenTasks: []string{s()},
 			Plan: s(), Remaining: "zz" + s(),
-			Done: []judge.Done{{Kind: judge.DoneCommit, Text: s()},
-				{Kind: judge.DonePROpened, Text: s(), URL: link}, {Kind: judge.DoneDeploy, Text: s()}},
-			Waiting: &judge.Waiting{Kind: kind, Context: s(),
-				Prompts: []judge.Prompt{{Text: s(), Options: []string{s(), s()}}, {Text: s(), Command: true}}},
-			Stuck: &judge.Stuck{Why: s()}, Subagents: []judge.Subagent{{Name: s()}},
+			Done: []schema.Done{{Kind: schema.DoneCommit, Text: s()},
+				{Kind: schema.DonePROpened, Text: s(), URL: link}, {Kind: schema.DoneDeploy, Text: s()}},
+			Waiting: &schema.Waiting{Kind: kind, Context: s(),
+				Prompts: []schema.Prompt{{Text: s(), Options: []string{s(), s()}}, {Text: s(), Command: true}}},
+			Stuck: &schema.Stuck{Why: s()}, Subagents: []schema.Subagent{{Name: s()}},
 		}
 	}
-	return &sweep.Report{
-		GeneratedAt: now, Host: "a" + s(), Self: &sweep.Self{Name: s()},
-		Hidden: sweep.Hidden{Filter: []string{s()}}, Merged: []sweep.Origin{{Host: s()}},
-		Sessions: []judge.Session{row(judge.StateWaiting, judge.NextAnswer, judge.WaitAsked), row(judge.StateIdle, judge.NextClose, judge.WaitOffered)},
-		Overlaps: []judge.Overlap{{What: s(), Sessions: []string{"answer", "close"}}, {Repo: s(), Files: []string{s()}, Branches: []string{s(), s()}}},
-		Branches: []judge.Branch{
-			{Repo: s(), Branch: s(), Worktree: s(), Next: judge.NextSave, NextWhy: s(),
+	return &schema.Report{
+		GeneratedAt: now, Host: "a" + s(), Self: &schema.Self{Name: s()},
+		Hidden: schema.Hidden{Filter: []string{s()}}, Merged: []schema.Origin{{Host: s()}},
+		Sessions: []schema.Session{row(schema.StateWaiting, schema.NextAnswer, schema.WaitAsked), row(schema.StateIdle, schema.NextClose, schema.WaitOffered)},
+		Overlaps: []schema.Overlap{{What: s(), Sessions: []string{"answer", "close"}}, {Repo: s(), Files: []string{s()}, Branches: []string{s(), s()}}},
+		Branches: []schema.Branch{
+			{Repo: s(), Branch: s(), Worktree: s(), Next: schema.NextSave, NextWhy: s(),
 				Files: []string{s()}, Plan: s(), Label: s(), Sessions: []string{"gone"}},
-			{Worktree: s(), Next: judge.NextRemove, Deletes: []string{s()}},
+			{Worktree: s(), Next: schema.NextRemove, Deletes: []string{s()}},
 		},
-		Leftovers: []sweep.Leftover{{Name: s(), Why: s()}}, Gaps: []sweep.Gap{{Name: s(), Why: s()}},
+		Leftovers: []schema.Leftover{{Name: s(), Why: s()}}, Gaps: []schema.Gap{{Name: s(), Why: s()}},
 	}
 }
 
@@ -110,7 +109,7 @@ func parse(t *rapid.T, page string) (elements []string, all, outsideCode string)
 	}
 }
 
-func printed(t rapid.TB, r *sweep.Report, o Options) string {
+func printed(t rapid.TB, r *schema.Report, o Options) string {
 	var out bytes.Buffer
 	if err := Write(&out, r, o); err != nil {
 		t.Fatal(err)
@@ -212,10 +211,10 @@ func TestTheBoardFitsItsWidth(t *testing.T) {
 }
 
 func TestAStandupPrintsTitledLinesThatReadAlikeOnce(t *testing.T) {
-	titled := judge.Outcome{Project: "api", Title: "Fix lint", Standing: judge.StandingDone, Branch: "main", OnDefault: true}
+	titled := schema.Outcome{Project: "api", Title: "Fix lint", Standing: schema.StandingDone, Branch: "main", OnDefault: true}
 	untitled := titled
 	untitled.Title = ""
-	got := printed(t, &sweep.Report{Outcomes: []judge.Outcome{titled, untitled, titled, untitled}}, Options{Format: Standup})
+	got := printed(t, &schema.Report{Outcomes: []schema.Outcome{titled, untitled, titled, untitled}}, Options{Format: Standup})
 	if strings.Count(got, "Fix lint") != 1 || strings.Count(got, "changes on main") != 2 {
 		t.Errorf("got\n%s", got)
 	}

@@ -6,18 +6,17 @@ import (
 	"strings"
 	"time"
 
-	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // tsv has one row for each session. Columns are only ever added, at the end.
-func tsv(r *sweep.Report) string {
+func tsv(r *schema.Report) string {
 	var b strings.Builder
 	b.WriteString("host\tagent\tid\tname\tref\tlive\tstate\tnext\tproject\tworktree\tbranch\tuncommitted\tunpushed\t" +
 		"last_activity\twaiting\tprompt\tstuck\tstuck_why\task\tdone\tnow\tnext_why\tresume\tremaining\tpid\tpane\tpane_server\ttty\tapp\tattach\tplan\tmodel\n")
 	c := &composer{Report: r}
 	for _, s := range r.Sessions {
-		w, stuck := cmp.Or(s.Waiting, &judge.Waiting{}), cmp.Or(s.Stuck, &judge.Stuck{})
+		w, stuck := cmp.Or(s.Waiting, &schema.Waiting{}), cmp.Or(s.Stuck, &schema.Stuck{})
 		var prompts []string
 		for _, p := range w.Prompts {
 			prompts = append(prompts, p.Text)

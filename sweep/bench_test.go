@@ -13,7 +13,7 @@ import (
 
 	"sweep/resolve/host"
 	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 	"sweep/testdata/stage"
 )
 
@@ -41,7 +41,7 @@ func BenchmarkFortySessions(b *testing.B) {
 		must(b, root.Claude(1000+i, stage.Options{}, strings.Repeat(work, megabytes)))
 	}
 	b.Run("report", func(b *testing.B) { measure(b, m, sweep.Options{}, 40) })
-	b.Run("answer", func(b *testing.B) { measure(b, m, sweep.Options{Next: []judge.Next{judge.NextAnswer}}, 0) })
+	b.Run("answer", func(b *testing.B) { measure(b, m, sweep.Options{Next: []schema.Next{schema.NextAnswer}}, 0) })
 	b.Run("line", func(b *testing.B) { measure(b, m, sweep.Options{StatesOnly: true}, 40) })
 }
 
@@ -106,10 +106,10 @@ func BenchmarkHistory(b *testing.B) {
 func BenchmarkMerge(b *testing.B) {
 	for _, rows := range []int{500, 5000} {
 		b.Run(fmt.Sprint(rows, "-rows"), func(b *testing.B) {
-			saved := sweep.Report{Schema: 1, Host: "box", GeneratedAt: stage.Now}
+			saved := schema.Report{Schema: 1, Host: "box", GeneratedAt: stage.Now}
 			for i := range rows {
-				saved.Sessions = append(saved.Sessions, judge.Session{ID: fmt.Sprint("s", i), Name: fmt.Sprint("Session ", i)})
-				saved.Gaps = append(saved.Gaps, sweep.Gap{ID: fmt.Sprint("s", i), Why: "damaged"})
+				saved.Sessions = append(saved.Sessions, schema.Session{ID: fmt.Sprint("s", i), Name: fmt.Sprint("Session ", i)})
+				saved.Gaps = append(saved.Gaps, schema.Gap{ID: fmt.Sprint("s", i), Why: "damaged"})
 			}
 			data, err := json.Marshal(saved)
 			must(b, err)

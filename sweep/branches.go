@@ -7,6 +7,7 @@ import (
 	"sweep/resolve/git"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // inspectBranches lists the branches of each repository in which a session worked lately, or that a filter names.
@@ -54,7 +55,7 @@ func (r *run) findContests() {
 			return r.survey.Reading.Contests(byRepository[c]), nil
 		})
 		if err != nil {
-			r.report.Gaps = append(r.report.Gaps, Gap{Why: "the overlaps in " + c.Worktree + " are unknown: " + err.Error()})
+			r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: "the overlaps in " + c.Worktree + " are unknown: " + err.Error()})
 		}
 		r.contests = append(r.contests, contests...)
 	}
@@ -120,7 +121,7 @@ func (r *run) decideBranches(failures gitFailures) {
 	for _, h := range r.holdings {
 		row := h.Row()
 		row.Host = r.machine.Host
-		if row.Next == judge.NextSave && len(h.Owners) > 0 {
+		if row.Next == schema.NextSave && len(h.Owners) > 0 {
 			row.Resume = r.survey.Resume(h.Owners[0].Session, h.Owners[0].Folder())
 		}
 		haystack := branchHaystack(row)

@@ -6,6 +6,7 @@ import (
 	"sweep/resolve/agent"
 	"sweep/resolve/git"
 	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // A scope says how much of the machine a question needs. Outside it, a live session is read only to its
@@ -18,8 +19,8 @@ type scope struct {
 
 // scopeOf returns the scope with which a sweep starts. Keywords and spans can match any part of any transcript.
 func scopeOf(o Options) scope {
-	needsWork := func(next judge.Next) bool {
-		return next != judge.NextAnswer && next != judge.NextCheck && next != judge.NextResume
+	needsWork := func(next schema.Next) bool {
+		return next != schema.NextAnswer && next != schema.NextCheck && next != schema.NextResume
 	}
 	isNarrow := o.StatesOnly
 	if len(o.Next) > 0 {
@@ -56,7 +57,7 @@ func (r *run) widen(cases []*judge.Case) {
 	}
 	whileWaiting(trials, r.probe)
 	for i, it := range cases {
-		if slices.ContainsFunc(r.Next, func(next judge.Next) bool { return r.judge.MayNeed(trials[i], next) }) {
+		if slices.ContainsFunc(r.Next, func(next schema.Next) bool { return r.judge.MayNeed(trials[i], next) }) {
 			r.scope.sessions[it], r.scope.repositories[it.Checkout.Repo] = true, true
 		}
 	}

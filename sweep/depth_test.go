@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 	"sweep/testdata/stage"
 )
 
@@ -61,14 +61,14 @@ func TestANarrowQuestionGivesTheRowsOfTheWholeReportAndReadsLess(t *testing.T) {
 
 	var read atomic.Int64
 	m.Files = counted{meddling{FS: m.Files}, stage.ID(1003), &read}
-	for _, next := range []judge.Next{judge.NextAnswer, judge.NextCheck, judge.NextResume} {
+	for _, next := range []schema.Next{schema.NextAnswer, schema.NextCheck, schema.NextResume} {
 		read.Store(0)
-		got := sweep.Run(m, sweep.Options{Next: []judge.Next{next}})
-		want := slices.DeleteFunc(slices.Clone(whole.Sessions), func(s judge.Session) bool { return s.Next != next })
+		got := sweep.Run(m, sweep.Options{Next: []schema.Next{next}})
+		want := slices.DeleteFunc(slices.Clone(whole.Sessions), func(s schema.Session) bool { return s.Next != next })
 		if diff := cmp.Diff(want, got.Sessions); diff != "" || len(want) == 0 || got.Hidden.Sessions != len(whole.Sessions)-len(want) {
 			t.Errorf("%s: %d rows and %d hidden (-whole +narrow):\n%s", next, len(got.Sessions), got.Hidden.Sessions, diff)
 		}
-		if next == judge.NextAnswer && (len(got.Overlaps) != 1 || !cmp.Equal(got.Overlaps, whole.Overlaps)) {
+		if next == schema.NextAnswer && (len(got.Overlaps) != 1 || !cmp.Equal(got.Overlaps, whole.Overlaps)) {
 			t.Errorf("got the overlaps %v, want %v", got.Overlaps, whole.Overlaps)
 		}
 		if read.Load() > int64(len(long))/4 {
@@ -83,7 +83,7 @@ func TestANarrowQuestionKeepsTheCallersOverlaps(t *testing.T) {
 		root.Claude(1001, stage.Options{}, "user: Round it\nedit: a.go\nagent: Done.\nuser: Go on"),
 		root.Claude(1002, stage.Options{}, "ago: 3m\nuser: Tax it\nedit: a.go\nagent: Done.\nuser: Test it\nagent: Done."))
 	m.Env = append(m.Env, "CLAUDE_PID=1001")
-	if r := sweep.Run(m, sweep.Options{Next: []judge.Next{judge.NextAnswer}}); r.Self == nil || len(r.Sessions) != 0 || len(r.Overlaps) != 1 {
+	if r := sweep.Run(m, sweep.Options{Next: []schema.Next{schema.NextAnswer}}); r.Self == nil || len(r.Sessions) != 0 || len(r.Overlaps) != 1 {
 		t.Errorf("got the caller %v, %d rows and the overlaps %v", r.Self, len(r.Sessions), r.Overlaps)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
 	"sweep/sweep/mask"
+	"sweep/sweep/schema"
 )
 
 // How many characters each kind of text keeps.
@@ -64,7 +65,7 @@ func orEmpty[T any](list []T) []T {
 	return list
 }
 
-func (d door) report(r *Report) {
+func (d door) report(r *schema.Report) {
 	r.Sessions, r.Overlaps, r.Leftovers, r.Gaps = orEmpty(r.Sessions), orEmpty(r.Overlaps), orEmpty(r.Leftovers), orEmpty(r.Gaps)
 	r.Branches = orEmpty(r.Branches)
 	d.pass(nameLimit, &r.Host)
@@ -79,7 +80,7 @@ func (d door) report(r *Report) {
 		passWord(d, &r.Self.Agent)
 		d.pass(nameLimit, &r.Self.ID, &r.Self.Name)
 	}
-	rows := make([]*judge.Session, len(r.Sessions))
+	rows := make([]*schema.Session, len(r.Sessions))
 	for i := range rows {
 		rows[i] = &r.Sessions[i]
 	}
@@ -122,7 +123,7 @@ func (d door) report(r *Report) {
 	}
 }
 
-func (d door) session(s *judge.Session) {
+func (d door) session(s *schema.Session) {
 	passWord(d, &s.Agent)
 	passWord(d, &s.Live)
 	passWord(d, &s.State)
@@ -171,7 +172,7 @@ func (d door) session(s *judge.Session) {
 	}
 }
 
-func (d door) branch(b *judge.Branch) {
+func (d door) branch(b *schema.Branch) {
 	passWord(d, &b.Status)
 	passWord(d, &b.Next)
 	passTimes(&b.LastCommit.At, &b.LastActivity)
@@ -187,7 +188,7 @@ func (d door) branch(b *judge.Branch) {
 	d.passAll(nameLimit, b.Sessions)
 }
 
-func (d door) outcome(o *judge.Outcome) {
+func (d door) outcome(o *schema.Outcome) {
 	passWord(d, &o.Standing)
 	passTimes(&o.At)
 	d.pass(nameLimit, &o.Project, &o.Host)

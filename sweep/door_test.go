@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"sweep/sweep/schema"
 )
 
 // fill sets every string that can be reached from v, to a text made from its path in the JSON.
@@ -34,7 +36,7 @@ func fill(v reflect.Value, path string, text func(path string) string) {
 // A field that is added to the Report and not to the door fails here.
 func TestNoStringGoesRoundTheDoor(t *testing.T) {
 	secret := strings.Repeat("q", 30)
-	var r Report
+	var r schema.Report
 	fill(reflect.ValueOf(&r).Elem(), "", func(string) string { return "ghp_" + secret })
 	door{}.report(&r)
 	if data, _ := json.MarshalIndent(r, "", " "); strings.Contains(string(data), secret) {

@@ -9,35 +9,12 @@ import (
 	"sweep/resolve/host"
 	"sweep/sweep/judge"
 	"sweep/sweep/mask"
-)
-
-// An Excerpt is the start and the end of one conversation, masked.
-type Excerpt struct {
-	Schema  int           `json:"schema"`
-	Session judge.Session `json:"session"`
-	First   *Record       `json:"first,omitempty"`
-	Records []Record      `json:"records"`
-	Plan    string        `json:"plan,omitempty"` // the text of one that is in no file
-	Gaps    []Gap         `json:"gaps,omitempty"`
-}
-
-// A Record is one message.
-type Record struct {
-	At   time.Time `json:"at,omitzero"`
-	Role role      `json:"role,omitempty"`
-	Text string    `json:"text"`
-}
-
-type role string
-
-const (
-	roleUser      role = "user"
-	roleAssistant role = "assistant"
+	"sweep/sweep/schema"
 )
 
 // Digest returns the first human message and the last tail text records of a session or subagent.
 // The target is whatever a report calls it, or a unique part of that; or its id, ref or transcript file.
-func Digest(m host.Machine, o Options, target string, tail int) (*Excerpt, error) {
+func Digest(m host.Machine, o Options, target string, tail int) (*schema.Excerpt, error) {
 	o.StatesOnly, o.Next = false, nil
 	r := newRun(m, o)
 	d := door{r.survey.Homes()}
@@ -65,9 +42,9 @@ func Digest(m host.Machine, o Options, target string, tail int) (*Excerpt, error
 	r.inspectSessions([]*judge.Case{it})
 
 	row := r.rowOf(it)
-	report := Report{Sessions: []judge.Session{row}, Gaps: gapsOf(it, row)}
+	report := schema.Report{Sessions: []schema.Session{row}, Gaps: gapsOf(it, row)}
 	d.report(&report)
-	e := &Excerpt{Schema: schema, Session: report.Sessions[0], Records: []Record{}, Gaps: report.Gaps}
+	e := &schema.Excerpt{Schema: schema.Version, Session: report.Sessions[0], Records: []schema.Record{}, Gaps: report.Gaps}
 	if first := it.Digest.First; first.Text != "" {
 		e.First = new(d.record(first))
 		e.First.Role = ""
@@ -81,10 +58,10 @@ func Digest(m host.Machine, o Options, target string, tail int) (*Excerpt, error
 	return e, nil
 }
 
-func (d door) record(m event.Message) Record {
-	r := Record{At: m.At, Role: roleAssistant, Text: mask.Text(shortenHome(m.Text, d.homes...), recordLimit)}
+func (d door) record(m event.Message) schema.Record {
+	r := schema.Record{At: m.At, Role: schema.RoleAssistant, Text: mask.Text(shortenHome(m.Text, d.homes...), recordLimit)}
 	if passTimes(&r.At); m.Human {
-		r.Role = roleUser
+		r.Role = schema.RoleUser
 	}
 	return r
 }

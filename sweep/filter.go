@@ -11,13 +11,8 @@ import (
 	"sweep/resolve"
 	"sweep/resolve/git"
 	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
-
-// MatchName is the weakest match: the session is only possibly related.
-const MatchName judge.Match = "name"
-
-// matchQuestion, like MatchName, is too weak to exclude a session by.
-const matchQuestion judge.Match = "question"
 
 // A haystack is the whole, unmasked text that filters look at.
 type haystack struct {
@@ -31,7 +26,7 @@ type haystack struct {
 	isOfShownSession            bool // of a branch
 }
 
-func haystackOf(it *judge.Case, row judge.Session) haystack {
+func haystackOf(it *judge.Case, row schema.Session) haystack {
 	h := rowHaystack(row)
 	h.ask, h.latest, h.name = it.Digest.First.Text, it.Digest.Latest.Text, it.Name+"\n"+it.Digest.Title
 	h.plan += "\n" + it.Digest.Plan.Text
@@ -46,14 +41,14 @@ func haystackOf(it *judge.Case, row judge.Session) haystack {
 	return h
 }
 
-func rowHaystack(s judge.Session) haystack {
+func rowHaystack(s schema.Session) haystack {
 	h := haystack{
 		repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited,
 		ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title,
 	}
 	h.plan, h.tasks = s.Plan, strings.Join(s.OpenTasks, "\n")
 	for _, d := range s.Done {
-		if d.Kind == judge.DonePROpened || d.Kind == judge.DonePRMerged || d.Kind == judge.DoneIssue || d.Kind == judge.DoneComment {
+		if d.Kind == schema.DonePROpened || d.Kind == schema.DonePRMerged || d.Kind == schema.DoneIssue || d.Kind == schema.DoneComment {
 			h.numbers = append(h.numbers, strings.TrimPrefix(d.Text, "PR "), d.URL)
 		}
 	}
@@ -65,7 +60,7 @@ func rowHaystack(s judge.Session) haystack {
 	return h
 }
 
-func branchHaystack(b judge.Branch) haystack {
+func branchHaystack(b schema.Branch) haystack {
 	h := haystack{repo: b.Repo, worktree: b.Worktree, branch: b.Branch, changed: b.Files, plan: b.Plan}
 	if b.PR.Number != 0 {
 		h.numbers = []string{"#" + strconv.Itoa(b.PR.Number), b.PR.URL}
@@ -123,8 +118,8 @@ func (f filter) keywords(values []string) (list []keyword) {
 }
 
 // match reports whether a session is to be shown, and what a keyword to keep matched.
-func (f filter) match(h haystack) (judge.Match, bool) {
-	if m := f.find(h, f.drop); m != "" && m != MatchName && m != matchQuestion {
+func (f filter) match(h haystack) (schema.Match, bool) {
+	if m := f.find(h, f.drop); m != "" && m != schema.MatchName && m != schema.MatchQuestion {
 		return "", false
 	}
 	m := f.find(h, f.keep)
@@ -132,7 +127,7 @@ func (f filter) match(h haystack) (judge.Match, bool) {
 }
 
 // find returns the strongest match of any of the keywords, or nothing.
-func (f filter) find(h haystack, keywords []keyword) judge.Match {
+func (f filter) find(h haystack, keywords []keyword) schema.Match {
 	if len(keywords) == 0 {
 		return ""
 	}
@@ -151,12 +146,12 @@ func (f filter) find(h haystack, keywords []keyword) judge.Match {
 		}
 	}
 	for _, field := range []struct {
-		match judge.Match
+		match schema.Match
 		text  string
 	}{
 		{"repo", h.repo + "/"}, {"worktree", h.worktree + "/"}, {"branch", h.branch}, {"edited path", strings.Join(h.edited, "\n")},
 		{"branch's files", strings.Join(h.changed, "\n")}, {"ask", h.ask}, {"latest ask", h.latest},
-		{"plan", h.plan}, {"open task", h.tasks}, {matchQuestion, h.question}, {MatchName, h.name},
+		{"plan", h.plan}, {"open task", h.tasks}, {schema.MatchQuestion, h.question}, {schema.MatchName, h.name},
 	} {
 		text := f.fold(field.text)
 		if slices.ContainsFunc(keywords, func(k keyword) bool { return k.text != "" && strings.Contains(text, k.text) }) {
@@ -179,7 +174,7 @@ func (f filter) inFolder(h haystack, folder git.Checkout) bool {
 }
 
 // admit adds a row and its gaps to the report if the filters allow it.
-func (r *run) admit(row judge.Session, h haystack, gaps []Gap) bool {
+func (r *run) admit(row schema.Session, h haystack, gaps []schema.Gap) bool {
 	matched, ok := r.filter.match(h)
 	lacksAsk := h.ask == "" && len(r.filter.drop) == 0
 	mayHaveMatched := h.empty() || lacksAsk // in what could not be read
@@ -190,14 +185,14 @@ func (r *run) admit(row judge.Session, h haystack, gaps []Gap) bool {
 	case ok:
 		row.Matched = matched
 		r.report.Sessions = append(r.report.Sessions, row)
-	case !h.empty() || len(gaps) == 0 || row.State == judge.StateWaiting:
+	case !h.empty() || len(gaps) == 0 || row.State == schema.StateWaiting:
 		r.hide(row)
 	}
 	return ok
 }
 
 // admitBranch adds a branch to the report if the filters allow it.
-func (r *run) admitBranch(b judge.Branch, h haystack) bool {
+func (r *run) admitBranch(b schema.Branch, h haystack) bool {
 	_, ok := r.filter.match(h)
 	if ok = ok || h.isOfShownSession; ok {
 		r.report.Branches = append(r.report.Branches, b)
@@ -209,7 +204,7 @@ func (r *run) admitBranch(b judge.Branch, h haystack) bool {
 
 // keepNext hides the sessions and branches whose next step was not asked for. Their gaps stay.
 func (r *run) keepNext() {
-	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(row judge.Session) bool {
+	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(row schema.Session) bool {
 		unwanted := len(r.Next) > 0 && !slices.Contains(r.Next, row.Next)
 		if unwanted {
 			r.hide(row)
@@ -217,13 +212,13 @@ func (r *run) keepNext() {
 		return unwanted
 	})
 	before := len(r.report.Branches)
-	r.report.Branches = slices.DeleteFunc(r.report.Branches, func(b judge.Branch) bool { return len(r.Next) > 0 && !slices.Contains(r.Next, b.Next) })
+	r.report.Branches = slices.DeleteFunc(r.report.Branches, func(b schema.Branch) bool { return len(r.Next) > 0 && !slices.Contains(r.Next, b.Next) })
 	r.report.Hidden.Branches += before - len(r.report.Branches)
 }
 
-func (r *run) hide(row judge.Session) {
+func (r *run) hide(row schema.Session) {
 	r.report.Hidden.Sessions++
-	if row.State == judge.StateWaiting {
+	if row.State == schema.StateWaiting {
 		r.report.Hidden.Waiting++
 	}
 }

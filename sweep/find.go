@@ -8,6 +8,7 @@ import (
 	"sweep/resolve"
 	"sweep/resolve/agent"
 	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // find asks each agent for its sessions.
@@ -52,7 +53,7 @@ func (r *run) note(agent agent.Name, found resolve.Found) {
 		if r.NoQuotes {
 			g.Name, g.Why = g.Unquoted.Name, g.Unquoted.Why
 		}
-		r.report.Gaps = append(r.report.Gaps, Gap{Agent: agent, Name: g.Name, Why: g.Why})
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Agent: agent, Name: g.Name, Why: g.Why})
 	}
 	for _, l := range found.Leftovers {
 		if _, ok := r.filter.match(haystack{folders: []string{l.Dir}, worktree: l.Dir, name: l.Name}); !ok {
@@ -61,7 +62,7 @@ func (r *run) note(agent agent.Name, found resolve.Found) {
 		if r.NoQuotes {
 			l.Name, l.Why = l.Unquoted.Name, l.Unquoted.Why
 		}
-		r.report.Leftovers = append(r.report.Leftovers, Leftover{Agent: agent, Kind: l.Kind, Name: l.Name, Why: l.Why})
+		r.report.Leftovers = append(r.report.Leftovers, schema.Leftover{Agent: agent, Kind: l.Kind, Name: l.Name, Why: l.Why})
 	}
 	r.report.Looked = append(r.report.Looked, found.Looked...)
 }
@@ -80,7 +81,7 @@ func (r *run) withoutSelf(cases []*judge.Case) []*judge.Case {
 		return cases
 	}
 	r.caller = self
-	r.report.Self = &Self{Agent: self.Agent, ID: self.ID, Name: self.Name, Included: r.IncludeSelf}
+	r.report.Self = &schema.Self{Agent: self.Agent, ID: self.ID, Name: self.Name, Included: r.IncludeSelf}
 	return slices.DeleteFunc(cases, func(it *judge.Case) bool { return it == self && !r.IncludeSelf })
 }
 
@@ -88,7 +89,7 @@ func (r *run) withoutSelf(cases []*judge.Case) []*judge.Case {
 func (r *run) findUnread() {
 	unread, err := guarded(r.survey.Limit(findDeadline), func() (map[agent.Name]resolve.Found, error) { return r.survey.FindUnread(), nil })
 	if err != nil {
-		r.report.Gaps = append(r.report.Gaps, Gap{Why: "the processes of other agents could not be listed: " + err.Error()})
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: "the processes of other agents could not be listed: " + err.Error()})
 	}
 	for _, agent := range slices.Sorted(maps.Keys(unread)) {
 		r.note(agent, unread[agent])

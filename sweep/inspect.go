@@ -12,6 +12,7 @@ import (
 	"sweep/resolve/git"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // inspect looks at what lies outside the transcripts. git has one deadline, in which live sessions come first.
@@ -144,13 +145,13 @@ func (f gitFailures) note(cause, folder string) {
 }
 
 // gaps makes one of each cause.
-func (f gitFailures) gaps() (gaps []Gap) {
+func (f gitFailures) gaps() (gaps []schema.Gap) {
 	for _, cause := range slices.Sorted(maps.Keys(f)) {
 		which := fmt.Sprintf("%d checkouts", len(f[cause]))
 		if folders := slices.Collect(maps.Keys(f[cause])); len(folders) == 1 {
 			which = folders[0]
 		}
-		gaps = append(gaps, Gap{Why: fmt.Sprintf("uncommitted and unpushed work is unknown in %s: %s", which, cause)})
+		gaps = append(gaps, schema.Gap{Why: fmt.Sprintf("uncommitted and unpushed work is unknown in %s: %s", which, cause)})
 	}
 	return gaps
 }

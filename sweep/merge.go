@@ -7,22 +7,22 @@ import (
 	"sync"
 
 	"sweep/resolve/agent"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // merge adds other hosts' reports. They are outside text, and pass the door with all the rest.
 func (r *run) merge() {
-	reports, errs := make([]*Report, len(r.Merge)), make([]error, len(r.Merge))
+	reports, errs := make([]*schema.Report, len(r.Merge)), make([]error, len(r.Merge))
 	var wg sync.WaitGroup
 	for i, saved := range r.Merge {
 		wg.Go(func() {
-			reports[i], errs[i] = guarded(r.survey.Limit(mergeDeadline), func() (*Report, error) { return load(saved) })
+			reports[i], errs[i] = guarded(r.survey.Limit(mergeDeadline), func() (*schema.Report, error) { return load(saved) })
 		})
 	}
 	wg.Wait()
 	for i, saved := range r.Merge {
 		if errs[i] != nil {
-			r.report.Gaps = append(r.report.Gaps, Gap{Why: fmt.Sprintf("%s was not merged: %v", saved.Name, errs[i])})
+			r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: fmt.Sprintf("%s was not merged: %v", saved.Name, errs[i])})
 		} else {
 			r.absorb(reports[i])
 		}
@@ -35,8 +35,8 @@ type sessionKey struct {
 	id, ref, name string
 }
 
-func keyOf(s judge.Session) sessionKey { return sessionKey{s.Agent, s.ID, s.Ref, s.Name} }
-func (g Gap) key() sessionKey          { return sessionKey{g.Agent, g.ID, g.Ref, g.Name} }
+func keyOf(s schema.Session) sessionKey { return sessionKey{s.Agent, s.ID, s.Ref, s.Name} }
+func gapKey(g schema.Gap) sessionKey    { return sessionKey{g.Agent, g.ID, g.Ref, g.Name} }
 
 // ways returns the keys that each hold just one of a session's names.
 func (k sessionKey) ways() []sessionKey {
@@ -56,22 +56,22 @@ func (r *run) wantsAgent(agent agent.Name) bool {
 	return len(r.Agents) == 0 || agent == "" || slices.Contains(r.Agents, agent)
 }
 
-func (r *run) absorb(other *Report) {
+func (r *run) absorb(other *schema.Report) {
 	host := cmp.Or(other.Host, "unknown host")
-	r.report.Merged = slices.Concat(r.report.Merged, []Origin{{host, other.GeneratedAt}}, other.Merged)
+	r.report.Merged = slices.Concat(r.report.Merged, []schema.Origin{{Host: host, GeneratedAt: other.GeneratedAt}}, other.Merged)
 	r.report.Hidden.Sessions += max(0, other.Hidden.Sessions)
 	r.report.Hidden.Waiting += max(0, other.Hidden.Waiting)
 	if r.NoQuotes {
 		unquoteSaved(other)
 	}
-	gaps := map[sessionKey][]Gap{}
+	gaps := map[sessionKey][]schema.Gap{}
 	for i := range other.Gaps {
 		g := &other.Gaps[i]
 		g.Host = cmp.Or(g.Host, host)
-		gaps[g.key()] = append(gaps[g.key()], *g)
+		gaps[gapKey(*g)] = append(gaps[gapKey(*g)], *g)
 	}
 	isOld := r.judge.IsOld(other.GeneratedAt)
-	rows := slices.DeleteFunc(slices.Clone(other.Sessions), func(row judge.Session) bool { return !r.wantsAgent(row.Agent) })
+	rows := slices.DeleteFunc(slices.Clone(other.Sessions), func(row schema.Session) bool { return !r.wantsAgent(row.Agent) })
 	for i, row := range rows {
 		row.Host = cmp.Or(row.Host, host)
 		rows[i] = r.judge.Adopt(row, other.GeneratedAt)
@@ -83,7 +83,7 @@ func (r *run) absorb(other *Report) {
 		delete(gaps, keyOf(row))
 	}
 	for _, g := range other.Gaps {
-		if gaps[g.key()] != nil && r.wantsAgent(g.Agent) {
+		if gaps[gapKey(g)] != nil && r.wantsAgent(g.Agent) {
 			r.report.Gaps = append(r.report.Gaps, g)
 		}
 	}
@@ -102,7 +102,7 @@ func (r *run) absorb(other *Report) {
 }
 
 // absorbBranches adds another host's branches. Of two reports of one host, the first speaks.
-func (r *run) absorbBranches(other *Report, host string) {
+func (r *run) absorbBranches(other *schema.Report, host string) {
 	type branchKey struct{ host, repo, branch string }
 	known := map[branchKey]bool{}
 	for _, b := range r.report.Branches {
@@ -119,8 +119,8 @@ func (r *run) absorbBranches(other *Report, host string) {
 
 // makeRoom removes the rows and gaps that merged rows explain, and returns the merged
 // rows that tell more than the report knows already. An old report explains nothing.
-func (r *run) makeRoom(rows []judge.Session, isOld bool) (news []judge.Session) {
-	known, named := map[sessionKey]judge.Session{}, map[sessionKey]bool{}
+func (r *run) makeRoom(rows []schema.Session, isOld bool) (news []schema.Session) {
+	known, named := map[sessionKey]schema.Session{}, map[sessionKey]bool{}
 	for _, s := range r.report.Sessions {
 		for _, key := range keyOf(s).knownBy() {
 			known[key] = s
@@ -148,15 +148,15 @@ func (r *run) makeRoom(rows []judge.Session, isOld bool) (news []judge.Session) 
 		}
 		news = append(news, row)
 	}
-	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(s judge.Session) bool { return replaced[keyOf(s)] })
-	r.report.Gaps = slices.DeleteFunc(r.report.Gaps, func(g Gap) bool {
-		return replaced[g.key()] || slices.ContainsFunc(g.key().knownBy(), func(key sessionKey) bool { return explained[key] })
+	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(s schema.Session) bool { return replaced[keyOf(s)] })
+	r.report.Gaps = slices.DeleteFunc(r.report.Gaps, func(g schema.Gap) bool {
+		return replaced[gapKey(g)] || slices.ContainsFunc(gapKey(g).knownBy(), func(key sessionKey) bool { return explained[key] })
 	})
 	return news
 }
 
 // tellsMore reports whether a merged row should take the place of another of the same session.
-func tellsMore(row, old judge.Session) bool {
+func tellsMore(row, old schema.Session) bool {
 	livesThere := row.Live == agent.Yes && old.Live != agent.Yes && old.Host != row.Host
 	return old.Identity.By == agent.Unresolved || livesThere || row.LastActivity.After(old.LastActivity)
 }

@@ -8,6 +8,7 @@ import (
 	"sweep/resolve/agent"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // tellsOutcomes reports whether the sweep has a span, and reads the work that was done in it.
@@ -69,21 +70,21 @@ func (r *run) decideOutcomes(cases []*judge.Case) {
 }
 
 // absorbOutcomes adds another host's outcomes. A report that does not cover the span is a gap.
-func (r *run) absorbOutcomes(other *Report, host string) {
+func (r *run) absorbOutcomes(other *schema.Report, host string) {
 	const slack = time.Hour // the two sweeps do not run at the same moment
 	if r.report.Outcomes == nil {
 		return
 	}
 	switch {
 	case other.Since.IsZero() || other.Since.After(r.Since.Add(slack)):
-		r.report.Gaps = append(r.report.Gaps, Gap{Host: host, Why: "its report covers less than the span; give the same --since on that host"})
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report covers less than the span; give the same --since on that host"})
 	case other.Outcomes == nil:
-		r.report.Gaps = append(r.report.Gaps, Gap{Host: host, Why: "its report has no outcomes; upgrade sweep on that host"})
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report has no outcomes; upgrade sweep on that host"})
 	case other.GeneratedAt.Before(r.machine.Now.Add(-slack)):
-		r.report.Gaps = append(r.report.Gaps, Gap{Host: host, Why: "its report ends before the span does; make a new one"})
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report ends before the span does; make a new one"})
 	}
-	theirs := slices.DeleteFunc(other.Outcomes, func(o judge.Outcome) bool {
-		h := branchHaystack(judge.Branch{Repo: o.Project, Branch: o.Branch, PR: o.PR})
+	theirs := slices.DeleteFunc(other.Outcomes, func(o schema.Outcome) bool {
+		h := branchHaystack(schema.Branch{Repo: o.Project, Branch: o.Branch, PR: o.PR})
 		h.ask = o.Title
 		_, isAllowed := r.filter.match(h)
 		return !isAllowed

@@ -15,7 +15,7 @@ import (
 	"sweep/resolve/agentlist"
 	"sweep/resolve/host"
 	"sweep/sweep"
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 	"sweep/testdata/stage"
 )
 
@@ -37,7 +37,7 @@ func bootWithRepository(t *testing.T) (stage.Root, host.Machine) {
 	return root, m
 }
 
-func titles(r *sweep.Report) (list []string) {
+func titles(r *schema.Report) (list []string) {
 	for _, o := range r.Outcomes {
 		list = append(list, o.Title)
 	}
@@ -96,7 +96,7 @@ func TestWorkThatGitCannotTraceIsAGapAndNotDone(t *testing.T) {
 		return run(ctx, env, program, args...)
 	}
 	r := sweep.Run(m, sweep.Options{Since: yesterday})
-	if len(r.Outcomes) != 1 || r.Outcomes[0].Standing != judge.StandingInProgress || !strings.Contains(fmt.Sprint(r.Gaps), "no reflog") {
+	if len(r.Outcomes) != 1 || r.Outcomes[0].Standing != schema.StandingInProgress || !strings.Contains(fmt.Sprint(r.Gaps), "no reflog") {
 		t.Errorf("got the outcomes %+v and the gaps %+v", r.Outcomes, r.Gaps)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -31,7 +31,7 @@ const keptWithoutQuotes = `
 	sessions.next sessions.next_why sessions.resume`
 
 func TestNoQuotesKeepsOnlyWhatIsListed(t *testing.T) {
-	var r Report
+	var r schema.Report
 	fill(reflect.ValueOf(&r).Elem(), "", func(path string) string {
 		if strings.HasSuffix(path, ".url") {
 			return "«" + path + "»/pull/1"
@@ -53,7 +53,7 @@ func TestNoQuotesKeepsOnlyWhatIsListed(t *testing.T) {
 }
 
 func TestNoQuotesRenamesTheGapOfASessionWithNoID(t *testing.T) {
-	r := unquoted(Report{Sessions: []judge.Session{{Name: "Zebra"}}, Gaps: []Gap{{Name: "Zebra"}, {Name: "pid 7"}}})
+	r := unquoted(schema.Report{Sessions: []schema.Session{{Name: "Zebra"}}, Gaps: []schema.Gap{{Name: "Zebra"}, {Name: "pid 7"}}})
 	if r.Gaps[0].Name != "" || r.Gaps[1].Name != "pid 7" {
 		t.Errorf("got %+v", r.Gaps)
 	}

@@ -3,10 +3,11 @@ package sweep
 import (
 	"sweep/resolve/agent"
 	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // rowOf judges a session, and adds what only the machine knows.
-func (r *run) rowOf(it *judge.Case) judge.Session {
+func (r *run) rowOf(it *judge.Case) schema.Session {
 	row := r.judge.Row(it)
 	row.Host = r.machine.Host
 	if it.Live == agent.No || it.Detached {
@@ -16,9 +17,9 @@ func (r *run) rowOf(it *judge.Case) judge.Session {
 }
 
 // gapsOf lists what could not be read of a session.
-func gapsOf(it *judge.Case, row judge.Session) (gaps []Gap) {
+func gapsOf(it *judge.Case, row schema.Session) (gaps []schema.Gap) {
 	for _, why := range it.Problems() {
-		gaps = append(gaps, Gap{Agent: row.Agent, Name: row.Name, ID: row.ID, Ref: row.Ref, Why: why})
+		gaps = append(gaps, schema.Gap{Agent: row.Agent, Name: row.Name, ID: row.ID, Ref: row.Ref, Why: why})
 	}
 	return gaps
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"sweep/sweep/schema"
 )
 
 // The limits of a saved report. They are far beyond what sweep writes.
@@ -16,7 +18,7 @@ const (
 )
 
 // load reads another host's report. Its errors never quote the file.
-func load(saved Saved) (*Report, error) {
+func load(saved Saved) (*schema.Report, error) {
 	f, err := saved.Open()
 	if err != nil {
 		return nil, err
@@ -32,11 +34,11 @@ func load(saved Saved) (*Report, error) {
 		return nil, fmt.Errorf("it is larger than a report may be (%d MiB, %d objects)", maxSaved>>20, maxSavedObjects)
 	}
 	data, version := findReport(data)
-	if version > schema {
-		return nil, fmt.Errorf("it has schema %d, and this sweep reads schema %d; upgrade sweep", version, schema)
+	if version > schema.Version {
+		return nil, fmt.Errorf("it has schema %d, and this sweep reads schema %d; upgrade sweep", version, schema.Version)
 	}
-	var report Report
-	if version != schema || json.Unmarshal(data, &report) != nil || report.Sessions == nil {
+	var report schema.Report
+	if version != schema.Version || json.Unmarshal(data, &report) != nil || report.Sessions == nil {
 		return nil, errors.New("it is not a whole report from sweep --json")
 	}
 	if len(report.Sessions)+len(report.Branches)+len(report.Outcomes)+len(report.Gaps) > maxSavedRows {

@@ -19,6 +19,7 @@ import (
 	"sweep/resolve/host"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
+	"sweep/sweep/schema"
 )
 
 // window is how many text records are digested.
@@ -29,9 +30,9 @@ type Options struct {
 	Agents          []agent.Name // all, if empty
 	List            *agentlist.List
 	Filter, Exclude []string
-	Next            []judge.Next // only the sessions with one of these next steps; all, if empty
-	All             bool         // also the sessions that ended in the last 24 hours
-	Since           time.Time    // as All from this time, and Done shows only what is newer
+	Next            []schema.Next // only the sessions with one of these next steps; all, if empty
+	All             bool          // also the sessions that ended in the last 24 hours
+	Since           time.Time     // as All from this time, and Done shows only what is newer
 	Stall, Stale    time.Duration
 	IncludeSelf     bool
 	NoQuotes        bool
@@ -55,8 +56,8 @@ type run struct {
 	judge   judge.Judge
 	filter  filter
 	scope   scope
-	from    time.Time // ended sessions count from here
-	report  Report    // its text is raw until the last phase
+	from    time.Time     // ended sessions count from here
+	report  schema.Report // its text is raw until the last phase
 
 	caller     *judge.Case
 	bystanders []*bystander
@@ -67,7 +68,7 @@ type run struct {
 }
 
 // Run sweeps a machine. It cannot fail: what goes wrong is a gap in the report.
-func Run(m host.Machine, o Options) *Report {
+func Run(m host.Machine, o Options) *schema.Report {
 	r := newRun(m, o)
 	defer r.survey.Close()
 
@@ -84,8 +85,8 @@ func newRun(m host.Machine, o Options) *run {
 	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour), Since: o.Since}
 	r.survey = resolve.NewSurvey(m, slices.MinFunc([]time.Time{r.from, m.Now.Add(-judge.Recent)}, time.Time.Compare), o.List)
 	r.filter = newFilter(o.Filter, o.Exclude, r.survey)
-	r.report = Report{Schema: schema, GeneratedAt: m.Now, Host: m.Host, Since: o.Since}
-	r.report.Hidden = Hidden{Filter: slices.Clone(o.Filter), Exclude: slices.Clone(o.Exclude), Next: slices.Clone(o.Next)}
+	r.report = schema.Report{Schema: schema.Version, GeneratedAt: m.Now, Host: m.Host, Since: o.Since}
+	r.report.Hidden = schema.Hidden{Filter: slices.Clone(o.Filter), Exclude: slices.Clone(o.Exclude), Next: slices.Clone(o.Next)}
 	return r
 }
 
@@ -101,23 +102,23 @@ func (r *run) decide(cases []*judge.Case) {
 	r.decideBranches(failures)
 	r.report.Gaps = append(r.report.Gaps, failures.gaps()...)
 	for _, why := range r.survey.TmuxFaults() {
-		r.report.Gaps = append(r.report.Gaps, Gap{Why: why})
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: why})
 	}
 	r.report.Overlaps = judge.Overlaps(r.holdings, r.contests, r.everyone(cases))
 	r.decideOutcomes(cases)
 	r.merge()
 	r.keepNext()
-	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions, r.report.Branches, cmp.Or(r.report.Self, &Self{}).ID)
+	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions, r.report.Branches, cmp.Or(r.report.Self, &schema.Self{}).ID)
 }
 
-func (r *run) mask() *Report {
-	slices.SortStableFunc(r.report.Sessions, func(a, b judge.Session) int {
+func (r *run) mask() *schema.Report {
+	slices.SortStableFunc(r.report.Sessions, func(a, b schema.Session) int {
 		return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
-	slices.SortStableFunc(r.report.Branches, func(a, b judge.Branch) int {
+	slices.SortStableFunc(r.report.Branches, func(a, b schema.Branch) int {
 		return cmp.Or(cmp.Compare(a.Repo, b.Repo), b.LastCommit.At.Compare(a.LastCommit.At), cmp.Compare(a.Branch, b.Branch))
 	})
-	slices.SortStableFunc(r.report.Outcomes, func(a, b judge.Outcome) int { return cmp.Or(cmp.Compare(a.Project, b.Project), a.At.Compare(b.At)) })
+	slices.SortStableFunc(r.report.Outcomes, func(a, b schema.Outcome) int { return cmp.Or(cmp.Compare(a.Project, b.Project), a.At.Compare(b.At)) })
 	r.report.Totals = r.report.Count()
 	if len(r.report.Sessions)+r.report.Hidden.Sessions > 0 {
 		r.report.Looked = nil

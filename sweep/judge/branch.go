@@ -10,37 +10,8 @@ import (
 	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
-
-// A Branch is a worktree or a local branch, and what became of its work.
-type Branch struct {
-	Repo         string      `json:"repo"`
-	Branch       string      `json:"branch,omitempty"` // absent when detached
-	Worktree     string      `json:"worktree,omitempty"`
-	Host         string      `json:"host,omitempty"`
-	Status       work.Status `json:"status"`
-	Uncommitted  *int        `json:"uncommitted,omitempty"` // the counts are nil when the status is unknown
-	Unpushed     *int        `json:"unpushed,omitempty"`
-	Commits      *int        `json:"commits,omitempty"` // since it left the default branch
-	Files        []string    `json:"files,omitempty"`
-	LastCommit   LastCommit  `json:"last_commit,omitzero"`
-	PR           PR          `json:"pr,omitzero"`
-	Sessions     []string    `json:"sessions,omitempty"`     // newest first; they need not have rows
-	Label        string      `json:"label,omitempty"`        // of the first of those that is live, or else of the newest
-	LastActivity time.Time   `json:"last_activity,omitzero"` // of that one
-	Plan         string      `json:"plan,omitempty"`
-	Next         Next        `json:"next"`
-	NextWhy      string      `json:"next_why,omitempty"`
-	Resume       string      `json:"resume,omitempty"`
-	Remove       string      `json:"remove,omitempty"`  // the command that removes its worktree
-	Deletes      []string    `json:"deletes,omitempty"` // the paths outside git that the command deletes
-}
-
-// LastCommit is the tip of a branch.
-type LastCommit struct {
-	Subject string    `json:"subject,omitempty"`
-	At      time.Time `json:"at,omitzero"`
-}
 
 // mostFiles is how many of a branch's files its row names.
 const mostFiles = 200
@@ -105,10 +76,10 @@ func (h Holding) hasSessionToResume() bool {
 }
 
 // Row judges a branch.
-func (h Holding) Row() Branch {
-	row := Branch{
+func (h Holding) Row() schema.Branch {
+	row := schema.Branch{
 		Repo: h.Repository.Name(), Branch: h.Name, Worktree: h.Worktree.Worktree, Status: h.Status,
-		Files: slices.Clone(h.Files[:min(len(h.Files), mostFiles)]), LastCommit: LastCommit{h.LastSubject, h.LastCommit}, PR: h.pr(),
+		Files: slices.Clone(h.Files[:min(len(h.Files), mostFiles)]), LastCommit: schema.LastCommit{Subject: h.LastSubject, At: h.LastCommit}, PR: h.pr(),
 	}
 	if h.Status != work.Unknown {
 		row.Uncommitted, row.Unpushed, row.Commits = new(len(h.Dirty)), new(h.Unpushed), new(h.Commits)
@@ -123,7 +94,7 @@ func (h Holding) Row() Branch {
 		row.Label, row.LastActivity = owner.label(), owner.LastActivity()
 	}
 	row.Plan = h.plan()
-	if row.Next, row.NextWhy = h.next(); row.Next == NextRemove {
+	if row.Next, row.NextWhy = h.next(); row.Next == schema.NextRemove {
 		row.Remove, row.Deletes = h.Removal.Command, slices.Clone(h.Removal.Deletes)
 	}
 	return row
@@ -145,25 +116,25 @@ func (h Holding) plan() string {
 func (it *Case) mayBeLive() bool { return it.Live != agent.No }
 
 // next says what the user should do, and why. The reason quotes no conversation.
-func (h Holding) next() (Next, string) {
+func (h Holding) next() (schema.Next, string) {
 	doubt := suffix("; whether it was merged is unknown: ", h.Doubt)
 	switch {
 	case h.Status == work.Unknown:
-		return NextLeave, "git did not answer"
+		return schema.NextLeave, "git did not answer"
 	case h.Status == work.Merged && h.IsHeld():
-		return NextLeave, "merged, but a session is live in it"
+		return schema.NextLeave, "merged, but a session is live in it"
 	case h.Status == work.Merged && h.hasSessionToResume():
-		return NextLeave, "merged, but a session is to be resumed in it"
+		return schema.NextLeave, "merged, but a session is to be resumed in it"
 	case h.Status == work.Merged && h.Removal != nil:
-		return NextRemove, "merged, and nothing in it would be lost"
+		return schema.NextRemove, "merged, and nothing in it would be lost"
 	case h.Status == work.Merged:
-		return NextLeave, "merged, but " + cmp.Or(h.Kept, "it was not proven safe to remove")
+		return schema.NextLeave, "merged, but " + cmp.Or(h.Kept, "it was not proven safe to remove")
 	case h.Status == work.Pushed:
-		return NextLeave, "pushed" + doubt
+		return schema.NextLeave, "pushed" + doubt
 	case h.IsHeld():
-		return NextLeave, h.unsaved() + ", and a session is live in it"
+		return schema.NextLeave, h.unsaved() + ", and a session is live in it"
 	}
-	return NextSave, h.unsaved() + doubt
+	return schema.NextSave, h.unsaved() + doubt
 }
 
 // unsaved counts the work that exists only on this machine.
@@ -179,7 +150,7 @@ func (h Holding) unsaved() string {
 }
 
 // pr returns the newest pull request that an owner opened from the branch, or is tied to while on it.
-func (h Holding) pr() PR {
+func (h Holding) pr() schema.PR {
 	for _, it := range h.Owners {
 		isOnIt := !h.IsDefault && cmp.Or(it.Digest.Branch, it.Checkout.Branch) == h.Name
 		for _, w := range slices.Backward(it.Done) {
@@ -193,13 +164,13 @@ func (h Holding) pr() PR {
 			return prOf(event.Work{Text: it.Digest.LinkedPR})
 		}
 	}
-	return PR{}
+	return schema.PR{}
 }
 
 // AdoptBranch judges again a branch of another host's report, which was made at this time.
-func (j Judge) AdoptBranch(b Branch, made time.Time) Branch {
-	if j.IsOld(made) && b.Next == NextRemove {
-		b.Next, b.NextWhy = NextLeave, "its host's report is too old to prove it safe to remove"
+func (j Judge) AdoptBranch(b schema.Branch, made time.Time) schema.Branch {
+	if j.IsOld(made) && b.Next == schema.NextRemove {
+		b.Next, b.NextWhy = schema.NextLeave, "its host's report is too old to prove it safe to remove"
 		b.Remove, b.Deletes = "", nil
 	}
 	return b

@@ -8,6 +8,7 @@ import (
 	"sweep/resolve/agent"
 	"sweep/resolve/git"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
 
 // A Case is one session and all that the phases learn about it.
@@ -89,7 +90,7 @@ func (it *Case) Problems() (list []string) {
 	for _, member := range it.Family() {
 		prefix := ""
 		if member != it {
-			prefix = "subagent " + cmp.Or(ShortID(member.ID), "folder") + ": "
+			prefix = "subagent " + cmp.Or(schema.ShortID(member.ID), "folder") + ": "
 		}
 		for _, why := range append([]string{member.Unread, member.Uninspected}, member.Digest.Problems...) {
 			if why != "" {

@@ -8,6 +8,7 @@ import (
 	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
 
 // A proof is one of the things that "close" needs. The zero value does not hold,
@@ -39,7 +40,7 @@ func (j Judge) AuditScope(it *Case) (work.Scope, bool) {
 		return work.LooseEnds, len(it.Edits)+len(it.Done) > 0
 	}
 	state, _ := j.state(it)
-	onlyGitIsLeft := state == StateIdle && it.wasUnderstood().holds() && j.isAtRest(it).holds() && it.wasDelivered().holds()
+	onlyGitIsLeft := state == schema.StateIdle && it.wasUnderstood().holds() && j.isAtRest(it).holds() && it.wasDelivered().holds()
 	if it.blank() {
 		return work.Untyped, onlyGitIsLeft && it.Linked
 	}

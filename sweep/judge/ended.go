@@ -6,6 +6,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
+	"sweep/sweep/schema"
 )
 
 // Recent is how long an ended session is of interest.
@@ -71,7 +72,7 @@ func death(it *Case, quiet time.Duration) string {
 	if it.Crashed {
 		how = "died"
 	}
-	how += " (last active " + Age(quiet) + " ago) "
+	how += " (last active " + schema.Age(quiet) + " ago) "
 	switch {
 	case end.Prompt.Kind != "":
 		return how + "with a prompt open" + suffix(": ", promptText(end.Prompt))

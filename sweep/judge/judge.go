@@ -12,6 +12,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
+	"sweep/sweep/schema"
 )
 
 // A Judge holds the time and the limits by which sessions are judged.
@@ -22,12 +23,12 @@ type Judge struct {
 }
 
 // Row judges one session. Done and Edited show only what lies within the span, but all of it is judged.
-func (j Judge) Row(it *Case) Session {
+func (j Judge) Row(it *Case) schema.Session {
 	d, since := it.Digest, j.Since
 	state, wait := j.state(it)
-	row := Session{
+	row := schema.Session{
 		Agent: it.Agent, ID: it.ID, Name: cmp.Or(it.Name, d.Title), Ref: it.Ref, Kind: it.kind(),
-		Live: it.Live, State: state, Identity: Identity{it.By, it.Uncertain},
+		Live: it.Live, State: state, Identity: schema.Identity{By: it.By, Uncertain: it.Uncertain},
 		Ask: it.ask(), LatestAsk: d.Latest.Line, Project: it.Checkout.Name(), Where: it.where(),
 		DoneSince: it.incompleteBefore(), OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.LastActivity(),
 		Stuck: j.stuck(it, state), Transcript: it.Source.Path, Plan: it.Plan, Model: d.Model, Attach: it.Seat.Attach,
@@ -36,15 +37,15 @@ func (j Judge) Row(it *Case) Session {
 		row.NameDerived, row.Title = true, d.Title
 	}
 	if wait.Kind != "" {
-		row.Waiting = &Waiting{Kind: WaitKind(wait.Kind), Since: cmp.Or(wait.Since, row.LastActivity), Uncertain: wait.Uncertain, Context: wait.Context}
+		row.Waiting = &schema.Waiting{Kind: schema.WaitKind(wait.Kind), Since: cmp.Or(wait.Since, row.LastActivity), Uncertain: wait.Uncertain, Context: wait.Context}
 		for _, p := range wait.Prompts {
-			row.Waiting.Prompts = append(row.Waiting.Prompts, Prompt{p.Text, slices.Clone(p.Options), p.Command})
+			row.Waiting.Prompts = append(row.Waiting.Prompts, schema.Prompt{Text: p.Text, Options: slices.Clone(p.Options), Command: p.Command})
 		}
 	}
 	for _, w := range it.Done {
-		row.Done = append(row.Done, Done{Kind: DoneKind(w.Kind), Text: w.Text, URL: w.URL, At: w.At, Title: w.Title})
+		row.Done = append(row.Done, schema.Done{Kind: schema.DoneKind(w.Kind), Text: w.Text, URL: w.URL, At: w.At, Title: w.Title})
 	}
-	row.settlePRs(d.LinkedPR)
+	settlePRs(&row, d.LinkedPR)
 	row.Label = it.label()
 	if !state.Working() {
 		row.Remaining = d.End.Remaining
@@ -98,8 +99,8 @@ func (it *Case) editedSince(since time.Time) []string {
 	return files
 }
 
-func (it *Case) where() Where {
-	w := Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Seat.Pane, PaneServer: it.Seat.Server}
+func (it *Case) where() schema.Where {
+	w := schema.Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Seat.Pane, PaneServer: it.Seat.Server}
 	w.PID, w.TTY, w.App = it.Seat.PID, it.Seat.TTY, it.Seat.App
 	if w.App+w.TTY == "" && it.Live != agent.No {
 		w.App = it.Digest.App
@@ -120,17 +121,17 @@ func (it *Case) incompleteBefore() (since time.Time) {
 	return since
 }
 
-func doneSince(list []Done, since time.Time) []Done {
-	return slices.DeleteFunc(list, func(d Done) bool { return !d.At.IsZero() && d.At.Before(since) })
+func doneSince(list []schema.Done, since time.Time) []schema.Done {
+	return slices.DeleteFunc(list, func(d schema.Done) bool { return !d.At.IsZero() && d.At.Before(since) })
 }
 
 // Adopt judges again a row of another host's report, which was made at this time. Done keeps what lies within the span.
-func (j Judge) Adopt(row Session, made time.Time) Session {
+func (j Judge) Adopt(row schema.Session, made time.Time) schema.Session {
 	row.Label = cmp.Or(row.Label, savedLabel(row)) // an older sweep gives none
-	row.settlePRs(row.UnmergedPRs...)
+	settlePRs(&row, row.UnmergedPRs...)
 	row.Done = doneSince(row.Done, j.Since)
-	if j.IsOld(made) && row.Next == NextClose {
-		row.Next, row.NextWhy = NextReview, "its host's report is too old to prove it safe to close"
+	if j.IsOld(made) && row.Next == schema.NextClose {
+		row.Next, row.NextWhy = schema.NextReview, "its host's report is too old to prove it safe to close"
 	}
 	return row
 }

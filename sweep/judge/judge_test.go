@@ -8,6 +8,7 @@ import (
 	"sweep/resolve/agent"
 	"sweep/resolve/git"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
 
 var (
@@ -32,7 +33,7 @@ func caseOf(changes ...change) *Case {
 	return it
 }
 
-func rowOf(changes ...change) Session { return usual.Row(caseOf(changes...)) }
+func rowOf(changes ...change) schema.Session { return usual.Row(caseOf(changes...)) }
 
 // A table says what one aspect of the row is after each list of changes.
 type table []struct {
@@ -42,7 +43,7 @@ type table []struct {
 
 func when(changes ...change) []change { return changes }
 
-func (cases table) check(t *testing.T, aspect func(Session) string) {
+func (cases table) check(t *testing.T, aspect func(schema.Session) string) {
 	t.Helper()
 	for i, c := range cases {
 		if got := aspect(rowOf(c.changes...)); got != c.want {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"sweep/digest/event"
+	"sweep/sweep/schema"
 )
 
 // WholeAsk is how long an ask may be to serve whole as a name. The mask shortens a longer one to this.
@@ -30,7 +31,7 @@ func (it *Case) label() string {
 		whole = ask.Line
 	}
 	byWork := cmp.Or(it.firstOf(event.PROpened).Title, it.firstOf(event.Commit).Text, it.tellingBranch())
-	return cmp.Or(own, d.Title, d.Plan.Title, whole, byWork, start, it.Name, ShortID(it.ID))
+	return cmp.Or(own, d.Title, d.Plan.Title, whole, byWork, start, it.Name, schema.ShortID(it.ID))
 }
 
 // isTelling reports whether a request names its subject. A slash command mostly names only a procedure.
@@ -80,9 +81,9 @@ func startOf(ask event.Message) string {
 }
 
 // savedLabel names a row of an older sweep, which gives no label.
-func savedLabel(s Session) string {
+func savedLabel(s schema.Session) string {
 	if s.NameDerived {
-		return cmp.Or(s.Title, s.Ask, s.Name, ShortID(s.ID))
+		return cmp.Or(s.Title, s.Ask, s.Name, schema.ShortID(s.ID))
 	}
-	return cmp.Or(s.Name, s.Ask, ShortID(s.ID))
+	return cmp.Or(s.Name, s.Ask, schema.ShortID(s.ID))
 }

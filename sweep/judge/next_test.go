@@ -8,9 +8,10 @@ import (
 	"sweep/resolve/agent"
 	"sweep/resolve/git"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
 
-func nextOf(s Session) string { return string(s.Next) + ": " + s.NextWhy }
+func nextOf(s schema.Session) string { return string(s.Next) + ": " + s.NextWhy }
 
 const noFileChanged = "close: its work is delivered, and it left no change to a file"
 
@@ -184,7 +185,7 @@ func TestWhatASkimmedSessionMayNeed(t *testing.T) {
 		{"", when(turn(event.Open))},
 		{"resume", when(ended, turn(event.Open))},
 	}) {
-		for _, next := range []Next{NextAnswer, NextCheck, NextResume} {
+		for _, next := range []schema.Next{schema.NextAnswer, schema.NextCheck, schema.NextResume} {
 			if got := usual.MayNeed(caseOf(c.changes...), next); got != (string(next) == c.want) {
 				t.Errorf("case %d: %s is %v", i, next, got)
 			}

@@ -5,31 +5,32 @@ import (
 	"strings"
 
 	"sweep/digest/event"
+	"sweep/sweep/schema"
 )
 
 // stateNow says in a line what a session is at: its pending call or question, else its own
 // recap, else the gist of its last message.
-func (j Judge) stateNow(it *Case, row Session, wait event.Wait) string {
+func (j Judge) stateNow(it *Case, row schema.Session, wait event.Wait) string {
 	end := it.Digest.End
 	said := cmp.Or(end.Recap, end.Gist)
 	switch {
-	case row.State == StateWaiting && wait.Kind == event.Asked:
-		return "asked " + Age(j.Now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", contextOf(wait, said))
-	case row.State == StateWaiting:
-		return "waiting " + Age(j.Now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
-	case row.State == StateFailed:
+	case row.State == schema.StateWaiting && wait.Kind == event.Asked:
+		return "asked " + schema.Age(j.Now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", contextOf(wait, said))
+	case row.State == schema.StateWaiting:
+		return "waiting " + schema.Age(j.Now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
+	case row.State == schema.StateFailed:
 		return j.failure(it)
-	case row.State == StateOffline || it.Died():
+	case row.State == schema.StateOffline || it.Died():
 		return row.Stuck.Why
-	case row.State == StateAwaitingSubagent:
+	case row.State == schema.StateAwaitingSubagent:
 		return "waiting for " + count(max(1, len(j.runningChildren(it))), "subagent") + suffix(": ", cmp.Or(end.Gist, j.runningCall(it)))
-	case row.State == StateBusy && len(end.Pending) > 0:
-		return "running for " + Age(j.Now.Sub(cmp.Or(end.Pending[0].At, j.Now))) + ": " + pendingCall(it)
-	case row.State == StateBusy && end.Turn == event.Open:
+	case row.State == schema.StateBusy && len(end.Pending) > 0:
+		return "running for " + schema.Age(j.Now.Sub(cmp.Or(end.Pending[0].At, j.Now))) + ": " + pendingCall(it)
+	case row.State == schema.StateBusy && end.Turn == event.Open:
 		return "working" + cmp.Or(suffix(": ", end.Gist), "; no reply is on disk yet")
-	case row.State == StateBusy:
+	case row.State == schema.StateBusy:
 		return "working"
-	case it.Unread != "" || row.State == StateUnknown:
+	case it.Unread != "" || row.State == schema.StateUnknown:
 		return "unknown; see Gaps"
 	case it.blank():
 		return "nothing has been typed"
@@ -39,14 +40,14 @@ func (j Judge) stateNow(it *Case, row Session, wait event.Wait) string {
 		return "cut off at the output limit" + suffix("; last said: ", said)
 	case end.Turn == event.Failed:
 		return j.failure(it)
-	case row.State == StateIdle && !j.isAtRest(it).holds():
+	case row.State == schema.StateIdle && !j.isAtRest(it).holds():
 		return j.isAtRest(it).missing[0] + suffix("; last said: ", said)
 	}
 	return cmp.Or(said, "the turn ended with no message")
 }
 
 func waitingFor(wait event.Wait) string {
-	what := WaitKind(wait.Kind).plain()
+	what := DescribeWait(schema.WaitKind(wait.Kind))
 	switch text := promptText(wait); {
 	case text == "":
 		return what + "; its wording is unavailable (on no file and no pane)"

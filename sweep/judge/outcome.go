@@ -5,49 +5,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"sweep/digest/event"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
-
-// An Outcome is what became of one piece of work: a pull request, a branch, or one session's work on the default branch.
-type Outcome struct {
-	Project     string    `json:"project,omitempty"`
-	Title       string    `json:"title"`
-	Standing    Standing  `json:"standing"`
-	Branch      string    `json:"branch,omitempty"`
-	OnDefault   bool      `json:"on_default,omitempty"` // that is the default branch
-	PR          PR        `json:"pr,omitzero"`
-	Commits     []string  `json:"commits,omitempty"`      // their subjects, oldest first
-	MoreCommits int       `json:"more_commits,omitempty"` // those that a title made of subjects leaves out
-	Sessions    []string  `json:"sessions"`               // newest first; they need not have rows
-	Detail      string    `json:"detail,omitempty"`       // the question to decide, or the sentence that says what blocks it
-	Uncertain   bool      `json:"uncertain,omitempty"`    // its standing rests on a session that is a guess
-	At          time.Time `json:"at,omitzero"`            // when it last moved
-	Host        string    `json:"host,omitempty"`
-}
-
-// A Standing is how far along an outcome is.
-type Standing string
-
-// The standings.
-const (
-	StandingDone          Standing = "done"
-	StandingInReview      Standing = "in-review"
-	StandingInProgress    Standing = "in-progress"
-	StandingBlocked       Standing = "blocked"
-	StandingNeedsDecision Standing = "needs-decision"
-)
-
-// An Inquiry counts the sessions of a project that changed nothing.
-type Inquiry struct {
-	Project  string `json:"project"`
-	Sessions int    `json:"sessions"`
-}
 
 // Outcomes tells what became of the sessions' work within the span, and counts those that changed nothing.
-func (j Judge) Outcomes(cases []*Case) (outcomes []Outcome, inquiries []Inquiry) {
+func (j Judge) Outcomes(cases []*Case) (outcomes []schema.Outcome, inquiries []schema.Inquiry) {
 	// A fork began when its parent did, and went on for longer.
 	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b *Case) int {
 		return cmp.Or(a.Began().Compare(b.Began()), a.LastActivity().Compare(b.LastActivity()))
@@ -67,7 +32,7 @@ func (j Judge) Outcomes(cases []*Case) (outcomes []Outcome, inquiries []Inquiry)
 		}
 	}
 	for _, project := range slices.Sorted(maps.Keys(asked)) {
-		inquiries = append(inquiries, Inquiry{project, asked[project]})
+		inquiries = append(inquiries, schema.Inquiry{Project: project, Sessions: asked[project]})
 	}
 	return outcomes, inquiries
 }
@@ -97,12 +62,12 @@ func (j Judge) currentThread(l *loom, it *Case) *thread {
 }
 
 // isDecision reports whether a question or a plan waits. A permission prompt is only work in progress.
-func isDecision(state State, wait event.Wait) bool {
-	return state == StateWaiting && wait.Kind != event.Permission && wait.Kind != event.Dialog
+func isDecision(state schema.State, wait event.Wait) bool {
+	return state == schema.StateWaiting && wait.Kind != event.Permission && wait.Kind != event.Dialog
 }
 
-func isAtWork(state State, wait event.Wait) bool {
-	isAtPermissionPrompt := state == StateWaiting && !isDecision(state, wait)
+func isAtWork(state schema.State, wait event.Wait) bool {
+	isAtPermissionPrompt := state == schema.StateWaiting && !isDecision(state, wait)
 	return state.Working() || isAtPermissionPrompt
 }
 
@@ -119,14 +84,14 @@ func (j Judge) onlyAsked(it *Case) bool {
 func (it *Case) isOfAProject() bool { return it.repo() != "" && it.kind() != "headless" }
 
 // outcomeOf judges a thread. It is told if it moved within the span, or needs a decision, or a session is at work on it.
-func (j Judge) outcomeOf(t *thread) (o Outcome, isTold bool) {
+func (j Judge) outcomeOf(t *thread) (o schema.Outcome, isTold bool) {
 	if t.pull != nil && !t.pull.closed.IsZero() && t.landed().IsZero() {
 		return o, false // it was scrapped
 	}
 	slices.SortStableFunc(t.cases, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
 	slices.SortStableFunc(t.pieces, func(a, b work.Piece) int { return a.At.Compare(b.At) })
 	p := cmp.Or(t.pull, &pull{})
-	o = Outcome{
+	o = schema.Outcome{
 		Project: cmp.Or(projectOf(t.repo), p.project()), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault,
 		PR: p.PR, At: t.lastMoved(), Sessions: []string{},
 	}
@@ -145,28 +110,28 @@ func (j Judge) outcomeOf(t *thread) (o Outcome, isTold bool) {
 }
 
 // standing is git's word, and the code host's.
-func (t *thread) standing() Standing {
+func (t *thread) standing() schema.Standing {
 	switch {
 	case !t.landed().IsZero(), len(t.posts) > 0:
-		return StandingDone
+		return schema.StandingDone
 	case t.pull != nil:
-		return StandingInReview
+		return schema.StandingInReview
 	}
-	return StandingInProgress
+	return schema.StandingInProgress
 }
 
 // applyState adds what the state of a thread's newest session says.
-func (j Judge) applyState(o *Outcome, t *thread, it *Case) {
+func (j Judge) applyState(o *schema.Outcome, t *thread, it *Case) {
 	state, wait := j.state(it)
 	end := it.Digest.End
-	hasFailed := state == StateFailed || end.Turn == event.Failed || end.Blocked
+	hasFailed := state == schema.StateFailed || end.Turn == event.Failed || end.Blocked
 	switch {
 	case isDecision(state, wait):
-		o.Standing, o.Detail, o.At = StandingNeedsDecision, promptText(wait), j.Now
-	case isAtWork(state, wait) && o.Standing != StandingDone:
+		o.Standing, o.Detail, o.At = schema.StandingNeedsDecision, promptText(wait), j.Now
+	case isAtWork(state, wait) && o.Standing != schema.StandingDone:
 		o.At = j.Now
 	case hasFailed && !isAtWork(state, wait) && !t.landed().After(it.LastActivity()):
-		o.Standing, o.At = StandingBlocked, later(o.At, it.LastActivity())
+		o.Standing, o.At = schema.StandingBlocked, later(o.At, it.LastActivity())
 		if end.Blocked {
 			o.Detail = end.Remaining
 		}
@@ -178,7 +143,7 @@ func (j Judge) applyState(o *Outcome, t *thread, it *Case) {
 }
 
 // name gives an outcome the title of its pull request, else the subjects of its commits within the span, else its session's name.
-func (j Judge) name(o *Outcome, t *thread) {
+func (j Judge) name(o *schema.Outcome, t *thread) {
 	const mostSubjects = 3
 	var older []string
 	for _, piece := range t.pieces {
@@ -213,17 +178,17 @@ func filed(posts []event.Work) string {
 func (it *Case) workName() string {
 	name := it.label()
 	isDerived := it.DerivedName && name == it.Name
-	if name != ShortID(it.ID) && !isDerived {
+	if name != schema.ShortID(it.ID) && !isDerived {
 		return name
 	}
 	return ""
 }
 
 // MergeOutcomes adds another host's outcomes of the span. Of two that tell of the same work, the one that moved last stays.
-func (j Judge) MergeOutcomes(ours, theirs []Outcome) []Outcome {
+func (j Judge) MergeOutcomes(ours, theirs []schema.Outcome) []schema.Outcome {
 	known := len(ours)
 	for _, o := range theirs {
-		i := slices.IndexFunc(ours[:known], o.isSameWork)
+		i := slices.IndexFunc(ours[:known], func(other schema.Outcome) bool { return isSameWork(o, other) })
 		switch {
 		case o.At.Before(j.Since):
 		case i < 0:
@@ -238,7 +203,7 @@ func (j Judge) MergeOutcomes(ours, theirs []Outcome) []Outcome {
 	return ours
 }
 
-func (o Outcome) isSameWork(other Outcome) bool {
+func isSameWork(o, other schema.Outcome) bool {
 	switch {
 	case o.Project != other.Project, o.OnDefault != other.OnDefault:
 		return false

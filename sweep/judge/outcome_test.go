@@ -10,6 +10,7 @@ import (
 	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
 
 // today is a judge whose span is the last 600 minutes.
@@ -185,18 +186,18 @@ func TestWorkIsToldOnce(t *testing.T) {
 }
 
 func TestOutcomesOfAnotherHost(t *testing.T) {
-	ours := Outcome{Project: "api", Title: "ours", Branch: "topic", PR: PR{Number: 7}, Sessions: []string{"a"}, At: ago(50)}
-	for want, theirs := range map[string][]Outcome{
+	ours := schema.Outcome{Project: "api", Title: "ours", Branch: "topic", PR: schema.PR{Number: 7}, Sessions: []string{"a"}, At: ago(50)}
+	for want, theirs := range map[string][]schema.Outcome{
 		"ours#7":          {{Project: "api", Branch: "topic", At: ago(60)}, {Project: "shop", At: ago(900)}},
-		"theirs#7":        {{Project: "api", Branch: "topic", At: ago(9)}, {Project: "api", PR: PR{Number: 7}, At: ago(9)}},
-		"ours#7 theirs#8": {{Project: "api", Branch: "topic", PR: PR{Number: 8}, At: ago(9)}},
+		"theirs#7":        {{Project: "api", Branch: "topic", At: ago(9)}, {Project: "api", PR: schema.PR{Number: 7}, At: ago(9)}},
+		"ours#7 theirs#8": {{Project: "api", Branch: "topic", PR: schema.PR{Number: 8}, At: ago(9)}},
 		"ours#7 theirs#0": {{Project: "shop", Branch: "topic", At: ago(9)}, {Project: "api", Branch: "topic", OnDefault: true, At: ago(9)},
 			{Project: "api", Sessions: []string{"a"}, At: ago(9)}},
 	} {
 		for i, o := range theirs {
 			o.Title = "theirs"
 			var got []string
-			for _, merged := range today.MergeOutcomes([]Outcome{ours}, []Outcome{o}) {
+			for _, merged := range today.MergeOutcomes([]schema.Outcome{ours}, []schema.Outcome{o}) {
 				got = append(got, fmt.Sprint(merged.Title, "#", merged.PR.Number))
 			}
 			if strings.Join(got, " ") != want {
@@ -207,9 +208,9 @@ func TestOutcomesOfAnotherHost(t *testing.T) {
 }
 
 func TestWorkOnNoBranchIsTheSameOnlyByItsSessions(t *testing.T) {
-	ours := Outcome{Project: "api", Sessions: []string{"a"}, At: ago(50)}
+	ours := schema.Outcome{Project: "api", Sessions: []string{"a"}, At: ago(50)}
 	for session, want := range map[string]int{"a": 1, "b": 2} {
-		if got := today.MergeOutcomes([]Outcome{ours}, []Outcome{{Project: "api", Sessions: []string{session}, At: ago(9)}}); len(got) != want {
+		if got := today.MergeOutcomes([]schema.Outcome{ours}, []schema.Outcome{{Project: "api", Sessions: []string{session}, At: ago(9)}}); len(got) != want {
 			t.Errorf("with session %s: got %v", session, got)
 		}
 	}
@@ -268,10 +269,10 @@ func TestWorkOnADetachedHeadIsEachSessionsOwn(t *testing.T) {
 }
 
 func TestWhatTwoHostsTellOfIsTheSameWork(t *testing.T) {
-	onMain := func(session string) Outcome {
-		return Outcome{Branch: "main", OnDefault: true, Sessions: []string{session}}
+	onMain := func(session string) schema.Outcome {
+		return schema.Outcome{Branch: "main", OnDefault: true, Sessions: []string{session}}
 	}
-	if !(Outcome{Branch: "topic", PR: PR{Number: 7}}).isSameWork(Outcome{Branch: "topic"}) || onMain("a").isSameWork(onMain("b")) {
+	if !isSameWork(schema.Outcome{Branch: "topic", PR: schema.PR{Number: 7}}, schema.Outcome{Branch: "topic"}) || isSameWork(onMain("a"), onMain("b")) {
 		t.Error("a branch is one piece of work, and the default branch is one for each session")
 	}
 }

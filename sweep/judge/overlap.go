@@ -8,33 +8,12 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
-
-// An OverlapKind is what some work has in common.
-type OverlapKind string
-
-// The kinds of overlap.
-const (
-	OverlapWorktree OverlapKind = "worktree"
-	OverlapFile     OverlapKind = "file"
-)
-
-// An Overlap is a file that several unmerged branches change, or a worktree in which several live sessions have uncommitted edits.
-type Overlap struct {
-	Kind        OverlapKind `json:"kind"`
-	What        string      `json:"what"`
-	Sessions    []string    `json:"sessions"` // the live ones that have a part in it
-	Repo        string      `json:"repo,omitempty"`
-	Files       []string    `json:"files,omitempty"` // the one file, or those of the worktree that several have edited
-	Branches    []string    `json:"branches,omitempty"`
-	SameLines   bool        `json:"same_lines,omitempty"`
-	OnSameLines []string    `json:"on_same_lines,omitempty"` // the branches of which that is so
-	Host        string      `json:"host,omitempty"`          // if merged in
-}
 
 // Overlaps words the contests among the branches, and adds the worktrees that live sessions share.
 // Those on the same lines come first, and changelogs and lock files last.
-func Overlaps(holdings []Holding, contests []work.Contest, cases []*Case) []Overlap {
+func Overlaps(holdings []Holding, contests []work.Contest, cases []*Case) []schema.Overlap {
 	live := map[*work.Branch][]*Case{}
 	for i, h := range holdings {
 		live[&holdings[i].Branch] = slices.DeleteFunc(slices.Clone(h.Owners), func(it *Case) bool { return !it.mayBeLive() })
@@ -46,10 +25,10 @@ func Overlaps(holdings []Holding, contests []work.Contest, cases []*Case) []Over
 			edited[it][site{e.In.Worktree, e.Name}] = true
 		}
 	}
-	var sameLines, others, routine []Overlap
+	var sameLines, others, routine []schema.Overlap
 	for _, c := range contests {
 		repo := c.Branches[0].Repository.Name()
-		o := Overlap{Kind: OverlapFile, What: repo + ": " + c.File, Repo: repo, Files: []string{c.File}, Branches: namesOf(c.Branches)}
+		o := schema.Overlap{Kind: schema.OverlapFile, What: repo + ": " + c.File, Repo: repo, Files: []string{c.File}, Branches: namesOf(c.Branches)}
 		o.SameLines, o.OnSameLines = len(c.SameLines) > 0, namesOf(c.SameLines)
 		var parties []*Case
 		for _, b := range c.Branches {
@@ -109,7 +88,7 @@ func (h Holding) EditedFiles() []string {
 }
 
 // sharedWorktrees finds the worktrees in which several live sessions have uncommitted edits.
-func sharedWorktrees(holdings []Holding, cases []*Case) (list []Overlap) {
+func sharedWorktrees(holdings []Holding, cases []*Case) (list []schema.Overlap) {
 	byWorktree := uncommittedEdits(holdings, cases)
 	for _, worktree := range slices.Sorted(maps.Keys(byWorktree)) {
 		editors, copies := byWorktree[worktree], map[event.Edit]int{}
@@ -134,7 +113,7 @@ func sharedWorktrees(holdings []Holding, cases []*Case) (list []Overlap) {
 		}
 		maps.DeleteFunc(editorsOf, func(_ string, n int) bool { return n < 2 })
 		if files := slices.Sorted(maps.Keys(editorsOf)); len(parties) > 1 {
-			list = append(list, Overlap{Kind: OverlapWorktree, What: worktree, Sessions: idsOf(parties),
+			list = append(list, schema.Overlap{Kind: schema.OverlapWorktree, What: worktree, Sessions: idsOf(parties),
 				Repo: repo, Files: files[:min(len(files), mostFiles)]})
 		}
 	}
@@ -185,7 +164,7 @@ func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]
 }
 
 // Involving keeps the overlaps in which one of these sessions or branches has a part, or the caller. The caller's come first.
-func Involving(list []Overlap, sessions []Session, branches []Branch, caller string) []Overlap {
+func Involving(list []schema.Overlap, sessions []schema.Session, branches []schema.Branch, caller string) []schema.Overlap {
 	type branchKey struct{ repo, name string }
 	ids, shown := map[string]bool{}, map[branchKey]bool{}
 	for _, s := range sessions {
@@ -194,7 +173,7 @@ func Involving(list []Overlap, sessions []Session, branches []Branch, caller str
 	for _, b := range branches {
 		shown[branchKey{b.Repo, cmp.Or(b.Branch, path.Base(b.Worktree))}] = true
 	}
-	var callers, others []Overlap
+	var callers, others []schema.Overlap
 	for _, o := range list {
 		switch {
 		case slices.Contains(o.Sessions, caller):

@@ -9,11 +9,12 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/work"
+	"sweep/sweep/schema"
 )
 
 // A pull is all that the sessions and git show of one pull request.
 type pull struct {
-	PR
+	schema.PR
 	repo, branch           string
 	opened, merged, closed time.Time // zero unless that was seen
 }
@@ -46,7 +47,7 @@ func (all pulls) get(it *Case, w event.Work) *pull {
 		all[key] = &pull{repo: key.repo}
 	}
 	p := all[key]
-	p.PR = PR{pr.Number, cmp.Or(p.URL, pr.URL), cmp.Or(pr.Title, p.Title)}
+	p.PR = schema.PR{Number: pr.Number, URL: cmp.Or(p.URL, pr.URL), Title: cmp.Or(pr.Title, p.Title)}
 	return p
 }
 
@@ -66,7 +67,7 @@ func pullsOf(cases []*Case) pulls {
 		for _, piece := range it.Pieces {
 			if l := piece.Landing; l.PR != 0 {
 				key := pullKey{piece.Repo, l.PR}
-				p := cmp.Or(all[key], &pull{PR: PR{Number: l.PR}, repo: piece.Repo})
+				p := cmp.Or(all[key], &pull{PR: schema.PR{Number: l.PR}, repo: piece.Repo})
 				p.Title, p.branch, all[key] = cmp.Or(p.Title, l.Title), cmp.Or(p.branch, l.Branch), p
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/git"
+	"sweep/sweep/schema"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -59,7 +60,7 @@ func TestLabel(t *testing.T) {
 		{"Refactor", when(asked("Refactor"), latest)},
 		{"Void them", when(asked("hi"), chore, latest)},
 		{"api-3f", when(derived)},
-	}.check(t, func(s Session) string { return s.Label })
+	}.check(t, func(s schema.Session) string { return s.Label })
 }
 
 func TestAnAskThatOnlyPointsGetsItsSubject(t *testing.T) {
@@ -72,7 +73,7 @@ func TestAnAskThatOnlyPointsGetsItsSubject(t *testing.T) {
 		{"Fix these", when(these, pointing, titled("Fix these"))},
 		{"Fix these", when(these, pointing, derived, named("api 3f"))},
 		{"Fix these", when(these, commit)},
-	}.check(t, func(s Session) string { return s.Ask })
+	}.check(t, func(s schema.Session) string { return s.Ask })
 }
 
 func TestASpanLimitsWhatIsShown(t *testing.T) {
@@ -106,15 +107,15 @@ func TestAProblemOfASubagentNamesIt(t *testing.T) {
 }
 
 func TestARowOfAnotherHost(t *testing.T) {
-	saved := func(next Next) Session {
-		return Session{Ask: "Round it", Next: next,
-			Done: []Done{{Kind: DonePROpened, Text: "PR #1"}, {Kind: DonePRMerged, Text: "PR #1"}, {Kind: DonePROpened, Text: "PR #2"}}}
+	saved := func(next schema.Next) schema.Session {
+		return schema.Session{Ask: "Round it", Next: next,
+			Done: []schema.Done{{Kind: schema.DonePROpened, Text: "PR #1"}, {Kind: schema.DonePRMerged, Text: "PR #1"}, {Kind: schema.DonePROpened, Text: "PR #2"}}}
 	}
-	fresh := usual.Adopt(saved(NextClose), ago(9))
-	if fresh.Label != "Round it" || fmt.Sprint(fresh.MergedPRs, fresh.UnmergedPRs) != "[PR #1] [PR #2]" || fresh.Next != NextClose {
+	fresh := usual.Adopt(saved(schema.NextClose), ago(9))
+	if fresh.Label != "Round it" || fmt.Sprint(fresh.MergedPRs, fresh.UnmergedPRs) != "[PR #1] [PR #2]" || fresh.Next != schema.NextClose {
 		t.Errorf("got %+v", fresh)
 	}
-	for next, want := range map[Next]Next{NextClose: NextReview, NextAnswer: NextAnswer} {
+	for next, want := range map[schema.Next]schema.Next{schema.NextClose: schema.NextReview, schema.NextAnswer: schema.NextAnswer} {
 		if got := usual.Adopt(saved(next), ago(3000)).Next; got != want {
 			t.Errorf("in an old report, %s became %s", next, got)
 		}
@@ -122,10 +123,10 @@ func TestARowOfAnotherHost(t *testing.T) {
 }
 
 func TestCount(t *testing.T) {
-	rows := []Session{{Next: NextAnswer}, {Next: NextResume}, {Next: NextCheck}, {Next: "later"}, {Next: NextClose},
-		{Next: NextReview}, {Next: NextLeave}, {Next: NextLeave, State: StateEnded}}
-	want := Totals{Sessions: 8, Answer: 1, Resume: 1, Check: 2, Close: 1, Review: 1, Leave: 2, Ended: 1, Stuck: 7, Gaps: 5}
-	if diff := cmp.Diff(want, Count(rows, 4, 5)); diff != "" {
+	rows := []schema.Session{{Next: schema.NextAnswer}, {Next: schema.NextResume}, {Next: schema.NextCheck}, {Next: "later"}, {Next: schema.NextClose},
+		{Next: schema.NextReview}, {Next: schema.NextLeave}, {Next: schema.NextLeave, State: schema.StateEnded}}
+	want := schema.Totals{Sessions: 8, Answer: 1, Resume: 1, Check: 2, Close: 1, Review: 1, Leave: 2, Ended: 1, Stuck: 7, Gaps: 5}
+	if diff := cmp.Diff(want, schema.Count(rows, 4, 5)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -136,7 +137,7 @@ func TestShortID(t *testing.T) {
 		"5b1e0c52-8d0a-4c43-9a57-0f6c1d2e7a10": "5b1e0c52", "01a2ab40-7c1e-7b52-9d03-6e48f2a1c5d7": "f2a1c5d7",
 		"00000000-0000-4000-8000-000000000123": "00000123",
 	} {
-		if got := ShortID(id); got != want {
+		if got := schema.ShortID(id); got != want {
 			t.Errorf("%s: got %s", id, got)
 		}
 	}
@@ -144,24 +145,24 @@ func TestShortID(t *testing.T) {
 
 func TestAge(t *testing.T) {
 	for d, want := range map[time.Duration]string{time.Second: "<1 min", 89 * time.Minute: "89 min", 47 * time.Hour: "47 h", 71 * time.Hour: "2 d"} {
-		if got := Age(d); got != want {
+		if got := schema.Age(d); got != want {
 			t.Errorf("%v: got %s", d, got)
 		}
 	}
 }
 
 func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
-	got := Unquoted(Session{
-		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Prompts: make([]Prompt, 1)},
-		Stuck: &Stuck{Kind: stuckStale}, OpenTasks: []string{"Zebra"},
-		Done:      []Done{{Kind: DoneCommit, Text: "Zebra"}, {Kind: DonePROpened, Text: "PR #1", Title: "Zebra"}},
-		Subagents: []Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: agent.Yes,
+	got := Unquoted(schema.Session{
+		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Prompts: make([]schema.Prompt, 1)},
+		Stuck: &schema.Stuck{Kind: schema.StuckStale}, OpenTasks: []string{"Zebra"},
+		Done:      []schema.Done{{Kind: schema.DoneCommit, Text: "Zebra"}, {Kind: schema.DonePROpened, Text: "PR #1", Title: "Zebra"}},
+		Subagents: []schema.Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: agent.Yes,
 	})
-	want := Session{
-		State: StateWaiting, Waiting: &Waiting{Kind: WaitPlan, Withheld: true},
-		Stuck: &Stuck{stuckStale, "it has been left alone for long"}, OpenTasks: []string{""},
-		Done:      []Done{{Kind: DoneCommit}, {Kind: DonePROpened, Text: "PR #1"}},
-		Subagents: []Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: agent.Yes,
+	want := schema.Session{
+		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Withheld: true},
+		Stuck: &schema.Stuck{Kind: schema.StuckStale, Why: "it has been left alone for long"}, OpenTasks: []string{""},
+		Done:      []schema.Done{{Kind: schema.DoneCommit}, {Kind: schema.DonePROpened, Text: "PR #1"}},
+		Subagents: []schema.Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: agent.Yes,
 		Name: "0b0dd8", Label: "0b0dd8", NameDerived: true, Now: "waiting for a plan to be approved",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -170,14 +171,14 @@ func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
 	if again := Unquoted(got); !again.Waiting.Withheld {
 		t.Error("a merged row forgot that its prompt was withheld")
 	}
-	if offer := Unquoted(Session{State: StateIdle, Waiting: &Waiting{Kind: WaitOffered}}); offer.Now != "idle" || offer.Waiting.Withheld {
+	if offer := Unquoted(schema.Session{State: schema.StateIdle, Waiting: &schema.Waiting{Kind: schema.WaitOffered}}); offer.Now != "idle" || offer.Waiting.Withheld {
 		t.Errorf("got %+v", offer)
 	}
 }
 
 func TestTheLabelOfAnOlderSweepsRow(t *testing.T) {
 	for want, isDerived := range map[string]bool{"Totals": true, "api-3f": false} {
-		if got := savedLabel(Session{Name: "api-3f", NameDerived: isDerived, Title: "Totals"}); got != want {
+		if got := savedLabel(schema.Session{Name: "api-3f", NameDerived: isDerived, Title: "Totals"}); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -192,7 +193,7 @@ func TestALiveSessionOfAnSDKNeedsASignOfAPerson(t *testing.T) {
 		{"interactive", when(hosted, func(it *Case) { it.Digest.Latest.Text = "And the tax" })},
 		{"interactive", when(hosted, closing(event.Asked, "Which?"))},
 		{"interactive", when(hosted, prompt(event.Question, "Which?"))},
-	}.check(t, func(s Session) string { return s.Kind })
+	}.check(t, func(s schema.Session) string { return s.Kind })
 }
 
 func TestOnlyAPersonsLaterSessionShowsThatTheyMovedOn(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
+	"sweep/sweep/schema"
 )
 
 // turnInDoubt reports whether only a start time that the clock can move says that an open turn is over.
@@ -98,18 +99,18 @@ func (j Judge) wording(it *Case) event.Wait {
 }
 
 // state returns what a session is doing, and what it has put to the user.
-func (j Judge) state(it *Case) (State, event.Wait) {
+func (j Judge) state(it *Case) (schema.State, event.Wait) {
 	end, status := it.Digest.End, it.Hint.Status
 	switch {
 	case status == agent.Offline:
-		return StateOffline, event.Wait{}
+		return schema.StateOffline, event.Wait{}
 	case it.Live == agent.No:
-		return StateEnded, event.Wait{}
+		return schema.StateEnded, event.Wait{}
 	case it.turnInDoubt(), end.Obscured && status != agent.Blocked && status != agent.Busy:
-		return StateUnknown, event.Wait{}
+		return schema.StateUnknown, event.Wait{}
 	}
 	if wait := j.prompt(it); wait.Kind != "" {
-		return StateWaiting, wait
+		return schema.StateWaiting, wait
 	}
 	delegates := len(j.runningChildren(it)) > 0 || it.delegatesInBackground()
 	turnOver := end.Turn != event.Open && end.Turn != event.NoTurn
@@ -117,40 +118,40 @@ func (j Judge) state(it *Case) (State, event.Wait) {
 	if it.midTurn() && !onlyAwaits {
 		onChild := slices.ContainsFunc(end.Pending, func(c event.Call) bool { return c.Kind == event.SubagentCall })
 		if onChild || status == agent.Delegate {
-			return StateAwaitingSubagent, event.Wait{}
+			return schema.StateAwaitingSubagent, event.Wait{}
 		}
-		return StateBusy, event.Wait{}
+		return schema.StateBusy, event.Wait{}
 	}
 	switch {
 	case end.Closing.Kind == event.Asked:
-		return StateWaiting, end.Closing
+		return schema.StateWaiting, end.Closing
 	case status == agent.Failed || end.Turn == event.Failed:
-		return StateFailed, event.Wait{}
+		return schema.StateFailed, event.Wait{}
 	case delegates:
-		return StateAwaitingSubagent, end.Closing
+		return schema.StateAwaitingSubagent, end.Closing
 	case it.Unread != "":
-		return StateUnknown, event.Wait{}
+		return schema.StateUnknown, event.Wait{}
 	}
-	return StateIdle, end.Closing
+	return schema.StateIdle, end.Closing
 }
 
-func (j Judge) subagents(it *Case) (list []Subagent) {
+func (j Judge) subagents(it *Case) (list []schema.Subagent) {
 	children := slices.Clone(it.Children)
 	slices.SortStableFunc(children, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
 	hasChildsPrompt := it.Hint.Status == agent.Blocked && it.Digest.End.Likely.Kind == ""
 	for _, child := range children {
-		sub := Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.Digest.Title, child.Digest.First.Line), State: StateEnded}
+		sub := schema.Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.Digest.Title, child.Digest.First.Line), State: schema.StateEnded}
 		holdsThePrompt := hasChildsPrompt && it.Hint.Fits(child.Digest.End.Likely)
 		isBlocked := holdsThePrompt || j.prompt(child).Kind != ""
 		switch running := j.running(it, child); {
 		case running && isBlocked:
-			sub.State = StateWaiting
+			sub.State = schema.StateWaiting
 		case running:
-			sub.State = StateBusy
+			sub.State = schema.StateBusy
 		case child.Unread != "":
-			sub.State = StateUnknown
+			sub.State = schema.StateUnknown
 		case child.Digest.End.Turn == event.Failed || child.Hint.Status == agent.Failed:
-			sub.State = StateFailed
+			sub.State = schema.StateFailed
 		}
 		list = append(list, sub)
 	}

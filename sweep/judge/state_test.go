@@ -5,6 +5,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
+	"sweep/sweep/schema"
 )
 
 func TestStateAndItsSentence(t *testing.T) {
@@ -67,7 +68,7 @@ func TestStateAndItsSentence(t *testing.T) {
 			when(blockedOn(event.Dialog), likelyPermission("rm a"))},
 		{"waiting: waiting 5 min for permission to run `seen`",
 			when(status(agent.Blocked), likelyPermission("rm a"), func(it *Case) { it.Hint.Wait = wait(event.Permission, "seen") })},
-	}.check(t, func(s Session) string { return string(s.State) + ": " + s.Now })
+	}.check(t, func(s schema.Session) string { return string(s.State) + ": " + s.Now })
 }
 
 func TestSubagents(t *testing.T) {
@@ -95,7 +96,7 @@ func TestSubagents(t *testing.T) {
 		{"busy", when(child(open), blockedOn(event.Permission))},
 		{"busy", when(child(open, likelyPermission("rm a")), blockedOn(event.Permission), likelyPermission("rm b"))},
 		{"busy", when(child(open, likelyPermission("rm a")), blockedOn(event.Permission), status(agent.Busy))},
-	}.check(t, func(s Session) string { return string(s.Subagents[0].State) })
+	}.check(t, func(s schema.Session) string { return string(s.Subagents[0].State) })
 }
 
 func TestAStartAfterTheLastWriteOfABusySessionIsForgotten(t *testing.T) {

@@ -6,20 +6,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
-)
-
-type stuckKind string
-
-const (
-	stuckOffline      stuckKind = "offline"
-	stuckDied         stuckKind = "died"
-	stuckError        stuckKind = "error"
-	stuckRetrying     stuckKind = "retrying"
-	stuckLoop         stuckKind = "loop"
-	stuckStalled      stuckKind = "stalled"
-	stuckWorktreeGone stuckKind = "worktree-gone"
-	stuckWrap         stuckKind = "wrap"
-	stuckStale        stuckKind = "stale"
+	"sweep/sweep/schema"
 )
 
 const (
@@ -29,7 +16,7 @@ const (
 
 // stuck returns the first reason why a session will not get on by itself, or nil.
 // Outside text comes last in each reason, so that shortening takes nothing else.
-func (j Judge) stuck(it *Case, state State) *Stuck {
+func (j Judge) stuck(it *Case, state schema.State) *schema.Stuck {
 	end := it.Digest.End
 	attempts := max(end.Attempts, it.Hint.Attempts)
 	quiet := j.Now.Sub(it.LastActivity())
@@ -39,31 +26,31 @@ func (j Judge) stuck(it *Case, state State) *Stuck {
 	if it.LastActivity().IsZero() {
 		quiet = 0
 	}
-	atRest := state == StateIdle || state == StateWaiting
-	because := func(kind stuckKind, format string, args ...any) *Stuck {
-		return &Stuck{kind, fmt.Sprintf(format, args...)}
+	atRest := state == schema.StateIdle || state == schema.StateWaiting
+	because := func(kind schema.StuckKind, format string, args ...any) *schema.Stuck {
+		return &schema.Stuck{Kind: kind, Why: fmt.Sprintf(format, args...)}
 	}
 	switch {
-	case state == StateOffline:
-		return because(stuckOffline, "its host is not connected")
+	case state == schema.StateOffline:
+		return because(schema.StuckOffline, "its host is not connected")
 	case it.Died():
-		return because(stuckDied, "%s", death(it, quiet))
-	case state == StateEnded:
+		return because(schema.StuckDied, "%s", death(it, quiet))
+	case state == schema.StateEnded:
 		return nil
-	case state == StateFailed:
-		return because(stuckError, "%s", j.failure(it))
-	case state == StateBusy && attempts >= retryingAfter:
-		return because(stuckRetrying, "%d API attempts with no reply%s", attempts, suffix(": ", cmp.Or(it.Hint.Error, end.Error)))
+	case state == schema.StateFailed:
+		return because(schema.StuckError, "%s", j.failure(it))
+	case state == schema.StateBusy && attempts >= retryingAfter:
+		return because(schema.StuckRetrying, "%d API attempts with no reply%s", attempts, suffix(": ", cmp.Or(it.Hint.Error, end.Error)))
 	case end.Repeats >= loopAfter:
-		return because(stuckLoop, "the same call failed %d times running: %s", end.Repeats, describe(end.Repeated))
+		return because(schema.StuckLoop, "the same call failed %d times running: %s", end.Repeats, describe(end.Repeated))
 	case state.Working() && quiet > j.Stall && !it.Batches && it.Unread == "":
-		return because(stuckStalled, "nothing written for %s%s", Age(quiet), cmp.Or(suffix(", during ", j.runningCall(it)), ", with no call running"))
+		return because(schema.StuckStalled, "nothing written for %s%s", schema.Age(quiet), cmp.Or(suffix(", during ", j.runningCall(it)), ", with no call running"))
 	case it.Live == agent.Yes && it.Checkout.Gone && !it.RemovedIt && it.By != agent.Unresolved:
-		return because(stuckWorktreeGone, "its folder no longer exists: %s", it.Folder())
+		return because(schema.StuckWorktreeGone, "its folder no longer exists: %s", it.Folder())
 	case atRest && end.WrapUp && quiet > j.Stall:
-		return because(stuckWrap, "told to wrap up, and still open after %s", Age(quiet))
+		return because(schema.StuckWrap, "told to wrap up, and still open after %s", schema.Age(quiet))
 	case atRest && quiet > j.Stale:
-		return because(stuckStale, "%s for %s", state, Age(quiet))
+		return because(schema.StuckStale, "%s for %s", state, schema.Age(quiet))
 	}
 	return nil
 }
@@ -73,9 +60,9 @@ func (j Judge) failure(it *Case) string {
 	when := ""
 	switch {
 	case end.Resets.After(j.Now):
-		when = fmt.Sprintf(" at a usage limit that resets %s (in %s)", stamp(end.Resets), Age(end.Resets.Sub(j.Now)))
+		when = fmt.Sprintf(" at a usage limit that resets %s (in %s)", stamp(end.Resets), schema.Age(end.Resets.Sub(j.Now)))
 	case !end.Resets.IsZero():
-		when = fmt.Sprintf(" at a usage limit that reset %s (%s ago)", stamp(end.Resets), Age(j.Now.Sub(end.Resets)))
+		when = fmt.Sprintf(" at a usage limit that reset %s (%s ago)", stamp(end.Resets), schema.Age(j.Now.Sub(end.Resets)))
 	}
 	return "failed" + when + ": " + cmp.Or(it.Hint.Error, end.Error, "no cause was recorded")
 }

@@ -6,6 +6,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
+	"sweep/sweep/schema"
 )
 
 func TestStuck(t *testing.T) {
@@ -65,7 +66,7 @@ func TestStuck(t *testing.T) {
 		{"", when(quietFor(16))},
 		{"stale: idle for 2 d", when(quietFor(3000), since(1))},
 		{"stale: waiting for 25 h", when(quietFor(1500), closing(event.Asked, "Which?"))},
-	}.check(t, func(s Session) string {
+	}.check(t, func(s schema.Session) string {
 		if s.Stuck == nil {
 			return ""
 		}

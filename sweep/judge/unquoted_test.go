@@ -1,6 +1,10 @@
 package judge
 
-import "testing"
+import (
+	"testing"
+
+	"sweep/sweep/schema"
+)
 
 func TestALinkWithoutQuotesSpellsOutNoTitle(t *testing.T) {
 	const host = "https://example.com"
@@ -14,8 +18,8 @@ func TestALinkWithoutQuotesSpellsOutNoTitle(t *testing.T) {
 		"/issues/42-buy-a-rival":                "",
 		"/t/buy-a-rival/42":                     "",
 	} {
-		row := Unquoted(Session{Done: []Done{{Kind: DoneIssue, URL: host + link}}})
-		if branch := UnquotedBranch(Branch{PR: PR{URL: host + link}}); row.Done[0].URL != want || branch.PR.URL != want {
+		row := Unquoted(schema.Session{Done: []schema.Done{{Kind: schema.DoneIssue, URL: host + link}}})
+		if branch := UnquotedBranch(schema.Branch{PR: schema.PR{URL: host + link}}); row.Done[0].URL != want || branch.PR.URL != want {
 			t.Errorf("%s became %q and %q", link, row.Done[0].URL, branch.PR.URL)
 		}
 	}

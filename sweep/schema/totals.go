@@ -1,4 +1,4 @@
-package judge
+package schema
 
 // Totals counts the sessions that are shown, each once, by its next step; and the gaps.
 type Totals struct {

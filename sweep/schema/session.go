@@ -1,4 +1,4 @@
-package judge
+package schema
 
 import (
 	"time"
@@ -142,12 +142,12 @@ type Prompt struct {
 
 // Stuck says why a session will not get on by itself.
 type Stuck struct {
-	Kind stuckKind `json:"kind"`
+	Kind StuckKind `json:"kind"`
 	Why  string    `json:"why"`
 }
 
 // Stale reports whether the session has only been left alone for long.
-func (s *Stuck) Stale() bool { return s != nil && s.Kind == stuckStale }
+func (s *Stuck) Stale() bool { return s != nil && s.Kind == StuckStale }
 
 // A Subagent is a child of a session.
 type Subagent struct {
@@ -175,3 +175,25 @@ const (
 
 // A Match says which part of a session a filter matched.
 type Match string
+
+// A StuckKind is a reason why a session will not get on by itself.
+type StuckKind string
+
+// The kinds of being stuck.
+const (
+	StuckOffline      StuckKind = "offline"
+	StuckDied         StuckKind = "died"
+	StuckError        StuckKind = "error"
+	StuckRetrying     StuckKind = "retrying"
+	StuckLoop         StuckKind = "loop"
+	StuckStalled      StuckKind = "stalled"
+	StuckWorktreeGone StuckKind = "worktree-gone"
+	StuckWrap         StuckKind = "wrap"
+	StuckStale        StuckKind = "stale"
+)
+
+// MatchName is the weakest match: the session is only possibly related.
+const MatchName Match = "name"
+
+// MatchQuestion, like MatchName, is too weak to exclude a session by.
+const MatchQuestion Match = "question"

@@ -1,0 +1,29 @@
+package schema
+
+import "time"
+
+// An Excerpt is the start and the end of one conversation, masked.
+type Excerpt struct {
+	Schema  int      `json:"schema"`
+	Session Session  `json:"session"`
+	First   *Record  `json:"first,omitempty"`
+	Records []Record `json:"records"`
+	Plan    string   `json:"plan,omitempty"` // the text of one that is in no file
+	Gaps    []Gap    `json:"gaps,omitempty"`
+}
+
+// A Record is one message.
+type Record struct {
+	At   time.Time `json:"at,omitzero"`
+	Role Role      `json:"role,omitempty"`
+	Text string    `json:"text"`
+}
+
+// A Role says who wrote a message.
+type Role string
+
+// The roles.
+const (
+	RoleUser      Role = "user"
+	RoleAssistant Role = "assistant"
+)
