@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"sweep/digest/event"
 	"sweep/sweep/schema"
 )
 
@@ -81,7 +80,7 @@ func seat(s schema.Session) text {
 	}
 }
 
-func model(m event.Model) text {
+func model(m schema.Model) text {
 	var context text
 	switch {
 	case m.ContextTokens >= 1000:

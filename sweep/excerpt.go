@@ -3,12 +3,11 @@ package sweep
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"time"
 
-	"sweep/digest/event"
 	"sweep/resolve/host"
 	"sweep/sweep/judge"
-	"sweep/sweep/mask"
 	"sweep/sweep/schema"
 )
 
@@ -17,7 +16,7 @@ import (
 func Digest(m host.Machine, o Options, target string, tail int) (*schema.Excerpt, error) {
 	o.StatesOnly, o.Next = false, nil
 	r := newRun(m, o)
-	d := door{r.survey.Homes()}
+	sanitize := sanitizer{r.survey.Homes()}
 	it, err := r.lookUp(target, true)
 	if errors.Is(err, errNoMatch) { // only now is every old session worth listing
 		r.survey.Close()
@@ -33,7 +32,7 @@ func Digest(m host.Machine, o Options, target string, tail int) (*schema.Excerpt
 		}
 	}
 	if err != nil {
-		return nil, errors.New(mask.Text(shortenHome(fmt.Sprintf("--digest %s: %v", target, err), d.homes...), recordLimit))
+		return nil, errors.New(sanitize.text(fmt.Sprintf("--digest %s: %v", target, err), "message"))
 	}
 	inParallel(it.Children, func(child *judge.Case) { r.load(child, 0) })
 	r.Since, r.judge.Since, r.All = time.Time{}, time.Time{}, true
@@ -42,26 +41,21 @@ func Digest(m host.Machine, o Options, target string, tail int) (*schema.Excerpt
 	r.inspectSessions([]*judge.Case{it})
 
 	row := r.rowOf(it)
-	report := schema.Report{Sessions: []schema.Session{row}, Gaps: gapsOf(it, row)}
-	d.report(&report)
-	e := &schema.Excerpt{Schema: schema.Version, Session: report.Sessions[0], Records: []schema.Record{}, Gaps: report.Gaps}
+	e := &schema.Excerpt{Schema: schema.Version, Gaps: gapsOf(it, row)}
 	if first := it.Digest.First; first.Text != "" {
-		e.First = new(d.record(first))
-		e.First.Role = ""
+		e.First = &schema.Record{At: first.At, Text: first.Text}
 	}
 	if plan := it.Digest.Plan; plan.Path == "" {
-		e.Plan = d.record(event.Message{Text: plan.Text}).Text
+		e.Plan = plan.Text
 	}
 	for _, message := range it.Digest.Records {
-		e.Records = append(e.Records, d.record(message))
+		record := schema.Record{At: message.At, Role: schema.RoleAssistant, Text: message.Text}
+		if message.Human {
+			record.Role = schema.RoleUser
+		}
+		e.Records = append(e.Records, record)
 	}
+	sanitize.value(reflect.ValueOf(e).Elem(), "")
+	e.Session = sanitize.session(row)
 	return e, nil
-}
-
-func (d door) record(m event.Message) schema.Record {
-	r := schema.Record{At: m.At, Role: schema.RoleAssistant, Text: mask.Text(shortenHome(m.Text, d.homes...), recordLimit)}
-	if passTimes(&r.At); m.Human {
-		r.Role = schema.RoleUser
-	}
-	return r
 }

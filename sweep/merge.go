@@ -10,7 +10,7 @@ import (
 	"sweep/sweep/schema"
 )
 
-// merge adds other hosts' reports. They are outside text, and pass the door with all the rest.
+// merge adds other hosts' reports. They are outside text, and are sanitized with all the rest.
 func (r *run) merge() {
 	reports, errs := make([]*schema.Report, len(r.Merge)), make([]error, len(r.Merge))
 	var wg sync.WaitGroup

@@ -66,7 +66,7 @@ func (r *run) decideOutcomes(cases []*judge.Case) {
 	for i := range outcomes {
 		outcomes[i].Host = r.machine.Host
 	}
-	r.report.Outcomes, r.report.LookedInto = orEmpty(outcomes), inquiries
+	r.report.Outcomes, r.report.LookedInto = append([]schema.Outcome{}, outcomes...), inquiries
 }
 
 // absorbOutcomes adds another host's outcomes. A report that does not cover the span is a gap.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"sweep/resolve/agent"
 	"sweep/sweep/schema"
 
 	"github.com/google/go-cmp/cmp"
@@ -38,7 +39,7 @@ func TestNoQuotesKeepsOnlyWhatIsListed(t *testing.T) {
 		}
 		return "«" + path + "»"
 	})
-	data, err := json.Marshal(unquoted(r))
+	data, err := json.Marshal(withoutQuotes(r))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,8 +54,70 @@ func TestNoQuotesKeepsOnlyWhatIsListed(t *testing.T) {
 }
 
 func TestNoQuotesRenamesTheGapOfASessionWithNoID(t *testing.T) {
-	r := unquoted(schema.Report{Sessions: []schema.Session{{Name: "Zebra"}}, Gaps: []schema.Gap{{Name: "Zebra"}, {Name: "pid 7"}}})
+	r := withoutQuotes(schema.Report{Sessions: []schema.Session{{Name: "Zebra"}}, Gaps: []schema.Gap{{Name: "Zebra"}, {Name: "pid 7"}}})
 	if r.Gaps[0].Name != "" || r.Gaps[1].Name != "pid 7" {
 		t.Errorf("got %+v", r.Gaps)
 	}
+}
+
+func TestALinkWithoutQuotesSpellsOutNoTitle(t *testing.T) {
+	const host = "https://example.com"
+	for link, want := range map[string]string{
+		"/shop/api/pull/412":                    host + "/shop/api/pull/412",
+		"/shop/api/pull/412#issuecomment-7":     host + "/shop/api/pull/412#issuecomment-7",
+		"/shop/api/-/merge_requests/9#note_7":   host + "/shop/api/-/merge_requests/9#note_7",
+		"/shop/issue/ENG-42/buy-a-rival":        host + "/shop/issue/ENG-42",
+		"/shop/issue/ENG-42/buy-a-rival#note_7": host + "/shop/issue/ENG-42",
+		"/browse/ENG-42?title=buy-a-rival":      host + "/browse/ENG-42",
+		"/issues/42-buy-a-rival":                "",
+		"/t/buy-a-rival/42":                     "",
+	} {
+		r := withoutQuotes(schema.Report{
+			Sessions: []schema.Session{{Done: []schema.Done{{Kind: schema.DoneIssue, URL: host + link}}}},
+			Branches: []schema.Branch{{PR: schema.PR{URL: host + link}}},
+		})
+		if ofRow, ofBranch := r.Sessions[0].Done[0].URL, r.Branches[0].PR.URL; ofRow != want || ofBranch != want {
+			t.Errorf("%s became %q and %q", link, ofRow, ofBranch)
+		}
+	}
+}
+
+func TestAFieldWithNoTagIsMaskedAndLeftOut(t *testing.T) {
+	untagged := struct{ Note string }{"use ghp_" + strings.Repeat("q", 30)}
+	if kept := keptPart(reflect.ValueOf(untagged), "yes"); !kept.IsZero() {
+		t.Errorf("--no-quotes keeps %v", kept)
+	}
+	sanitizer{}.value(reflect.ValueOf(&untagged).Elem(), "")
+	if untagged.Note != "use [masked]" {
+		t.Errorf("got %q", untagged.Note)
+	}
+}
+
+func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
+	got := rowWithoutQuotes(schema.Session{
+		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Prompts: make([]schema.Prompt, 1)},
+		Stuck: &schema.Stuck{Kind: schema.StuckStale}, OpenTasks: []string{"Zebra"},
+		Done:      []schema.Done{{Kind: schema.DoneCommit, Text: "Zebra"}, {Kind: schema.DonePROpened, Text: "PR #1", Title: "Zebra"}},
+		Subagents: []schema.Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: agent.Yes,
+	})
+	want := schema.Session{
+		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Withheld: true},
+		Stuck: &schema.Stuck{Kind: schema.StuckStale, Why: "it has been left alone for long"}, OpenTasks: []string{""},
+		Done:      []schema.Done{{Kind: schema.DoneCommit}, {Kind: schema.DonePROpened, Text: "PR #1"}},
+		Subagents: []schema.Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: agent.Yes,
+		Name: "0b0dd8", Label: "0b0dd8", NameDerived: true, Now: "waiting for a plan to be approved",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if again := rowWithoutQuotes(got); !again.Waiting.Withheld {
+		t.Error("a merged row forgot that its prompt was withheld")
+	}
+	if offer := rowWithoutQuotes(schema.Session{State: schema.StateIdle, Waiting: &schema.Waiting{Kind: schema.WaitOffered}}); offer.Now != "idle" || offer.Waiting.Withheld {
+		t.Errorf("got %+v", offer)
+	}
+}
+
+func rowWithoutQuotes(row schema.Session) schema.Session {
+	return withoutQuotes(schema.Report{Sessions: []schema.Session{row}}).Sessions[0]
 }

@@ -124,8 +124,8 @@ func (r *run) mask() *schema.Report {
 		r.report.Looked = nil
 	}
 	if r.NoQuotes {
-		r.report = unquoted(r.report)
+		r.report = withoutQuotes(r.report)
 	}
-	door{r.survey.Homes()}.report(&r.report)
+	sanitizer{r.survey.Homes()}.report(&r.report)
 	return &r.report
 }

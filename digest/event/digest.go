@@ -38,9 +38,9 @@ type PlanDoc struct {
 
 // A Model is the one that wrote a session's newest reply. A count that is not recorded is zero.
 type Model struct {
-	Name          string `json:"name,omitempty"`
-	ContextTokens int64  `json:"context_tokens,omitempty"`
-	Window        int64  `json:"window,omitempty"`
+	Name          string
+	ContextTokens int64
+	Window        int64
 }
 
 // Note fills in what a newer record has not told. The tokens in context are the sum of these counts.

@@ -31,7 +31,7 @@ func (j Judge) Row(it *Case) schema.Session {
 		Live: it.Live, State: state, Identity: schema.Identity{By: it.By, Uncertain: it.Uncertain},
 		Ask: it.ask(), LatestAsk: d.Latest.Line, Project: it.Checkout.Name(), Where: it.where(),
 		DoneSince: it.incompleteBefore(), OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.LastActivity(),
-		Stuck: j.stuck(it, state), Transcript: it.Source.Path, Plan: it.Plan, Model: d.Model, Attach: it.Seat.Attach,
+		Stuck: j.stuck(it, state), Transcript: it.Source.Path, Plan: it.Plan, Model: schema.Model(d.Model), Attach: it.Seat.Attach,
 	}
 	if it.DerivedName {
 		row.NameDerived, row.Title = true, d.Title

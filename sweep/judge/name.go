@@ -11,9 +11,6 @@ import (
 	"sweep/sweep/schema"
 )
 
-// WholeAsk is how long an ask may be to serve whole as a name. The mask shortens a longer one to this.
-const WholeAsk = 60
-
 // label is what a session is called: the first of these that says what it is about.
 func (it *Case) label() string {
 	d, ask := it.Digest, it.Digest.First
@@ -27,7 +24,7 @@ func (it *Case) label() string {
 	if it.DerivedName {
 		own = ""
 	}
-	if isTelling(ask) && utf8.RuneCountInString(ask.Line) <= WholeAsk {
+	if isTelling(ask) && utf8.RuneCountInString(ask.Line) <= schema.LabelLength {
 		whole = ask.Line
 	}
 	byWork := cmp.Or(it.firstOf(event.PROpened).Title, it.firstOf(event.Commit).Text, it.tellingBranch())

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"sweep/digest/event"
-	"sweep/resolve/agent"
 	"sweep/resolve/git"
 	"sweep/sweep/schema"
 
@@ -148,31 +147,6 @@ func TestAge(t *testing.T) {
 		if got := schema.Age(d); got != want {
 			t.Errorf("%v: got %s", d, got)
 		}
-	}
-}
-
-func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
-	got := Unquoted(schema.Session{
-		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Prompts: make([]schema.Prompt, 1)},
-		Stuck: &schema.Stuck{Kind: schema.StuckStale}, OpenTasks: []string{"Zebra"},
-		Done:      []schema.Done{{Kind: schema.DoneCommit, Text: "Zebra"}, {Kind: schema.DonePROpened, Text: "PR #1", Title: "Zebra"}},
-		Subagents: []schema.Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: agent.Yes,
-	})
-	want := schema.Session{
-		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Withheld: true},
-		Stuck: &schema.Stuck{Kind: schema.StuckStale, Why: "it has been left alone for long"}, OpenTasks: []string{""},
-		Done:      []schema.Done{{Kind: schema.DoneCommit}, {Kind: schema.DonePROpened, Text: "PR #1"}},
-		Subagents: []schema.Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: agent.Yes,
-		Name: "0b0dd8", Label: "0b0dd8", NameDerived: true, Now: "waiting for a plan to be approved",
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-	if again := Unquoted(got); !again.Waiting.Withheld {
-		t.Error("a merged row forgot that its prompt was withheld")
-	}
-	if offer := Unquoted(schema.Session{State: schema.StateIdle, Waiting: &schema.Waiting{Kind: schema.WaitOffered}}); offer.Now != "idle" || offer.Waiting.Withheld {
-		t.Errorf("got %+v", offer)
 	}
 }
 

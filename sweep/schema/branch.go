@@ -8,38 +8,38 @@ import (
 
 // A Branch is a worktree or a local branch, and what became of its work.
 type Branch struct {
-	Repo         string      `json:"repo"`
-	Branch       string      `json:"branch,omitempty"` // absent when detached
-	Worktree     string      `json:"worktree,omitempty"`
-	Host         string      `json:"host,omitempty"`
-	Status       work.Status `json:"status"`
-	Uncommitted  *int        `json:"uncommitted,omitempty"` // the counts are nil when the status is unknown
-	Unpushed     *int        `json:"unpushed,omitempty"`
-	Commits      *int        `json:"commits,omitempty"` // since it left the default branch
-	Files        []string    `json:"files,omitempty"`
-	LastCommit   LastCommit  `json:"last_commit,omitzero"`
-	PR           PR          `json:"pr,omitzero"`
-	Sessions     []string    `json:"sessions,omitempty"`     // newest first; they need not have rows
-	Label        string      `json:"label,omitempty"`        // of the first of those that is live, or else of the newest
-	LastActivity time.Time   `json:"last_activity,omitzero"` // of that one
-	Plan         string      `json:"plan,omitempty"`
-	Next         Next        `json:"next"`
-	NextWhy      string      `json:"next_why,omitempty"`
-	Resume       string      `json:"resume,omitempty"`
-	Remove       string      `json:"remove,omitempty"`  // the command that removes its worktree
-	Deletes      []string    `json:"deletes,omitempty"` // the paths outside git that the command deletes
+	Repo         string      `json:"repo" mask:"name" keep:"yes"`
+	Branch       string      `json:"branch,omitempty" keep:"yes"` // absent when detached
+	Worktree     string      `json:"worktree,omitempty" mask:"path" keep:"yes"`
+	Host         string      `json:"host,omitempty" mask:"name" keep:"yes"`
+	Status       work.Status `json:"status" mask:"word" keep:"yes"`
+	Uncommitted  *int        `json:"uncommitted,omitempty" keep:"yes"` // the counts are nil when the status is unknown
+	Unpushed     *int        `json:"unpushed,omitempty" keep:"yes"`
+	Commits      *int        `json:"commits,omitempty" keep:"yes"` // since it left the default branch
+	Files        []string    `json:"files,omitempty" mask:"path" keep:"yes"`
+	LastCommit   LastCommit  `json:"last_commit,omitzero" keep:"yes"`
+	PR           PR          `json:"pr,omitzero" keep:"yes"`
+	Sessions     []string    `json:"sessions,omitempty" mask:"name" keep:"yes"` // newest first; they need not have rows
+	Label        string      `json:"label,omitempty" mask:"label"`              // of the first of those that is live, or else of the newest
+	LastActivity time.Time   `json:"last_activity,omitzero" keep:"yes"`         // of that one
+	Plan         string      `json:"plan,omitempty" mask:"path"`
+	Next         Next        `json:"next" mask:"word" keep:"yes"`
+	NextWhy      string      `json:"next_why,omitempty" mask:"path" keep:"yes"`
+	Resume       string      `json:"resume,omitempty" mask:"resume" keep:"yes"`
+	Remove       string      `json:"remove,omitempty" mask:"remove" keep:"yes"` // the command that removes its worktree
+	Deletes      []string    `json:"deletes,omitempty" mask:"path" keep:"yes"`  // the paths outside git that the command deletes
 }
 
 // LastCommit is the tip of a branch.
 type LastCommit struct {
 	Subject string    `json:"subject,omitempty"`
-	At      time.Time `json:"at,omitzero"`
+	At      time.Time `json:"at,omitzero" keep:"yes"`
 }
 
 // A PR is a pull request.
 type PR struct {
-	Number int    `json:"number,omitempty"`
-	URL    string `json:"url,omitempty"`
+	Number int    `json:"number,omitempty" keep:"yes"`
+	URL    string `json:"url,omitempty" mask:"link" keep:"number"`
 	Title  string `json:"title,omitempty"`
 }
 
@@ -54,13 +54,13 @@ const (
 
 // An Overlap is a file that several unmerged branches change, or a worktree in which several live sessions have uncommitted edits.
 type Overlap struct {
-	Kind        OverlapKind `json:"kind"`
-	What        string      `json:"what"`
-	Sessions    []string    `json:"sessions"` // the live ones that have a part in it
-	Repo        string      `json:"repo,omitempty"`
-	Files       []string    `json:"files,omitempty"` // the one file, or those of the worktree that several have edited
-	Branches    []string    `json:"branches,omitempty"`
-	SameLines   bool        `json:"same_lines,omitempty"`
-	OnSameLines []string    `json:"on_same_lines,omitempty"` // the branches of which that is so
-	Host        string      `json:"host,omitempty"`          // if merged in
+	Kind        OverlapKind `json:"kind" mask:"word" keep:"yes"`
+	What        string      `json:"what" mask:"path" keep:"yes"`
+	Sessions    []string    `json:"sessions" mask:"name" keep:"yes"` // the live ones that have a part in it
+	Repo        string      `json:"repo,omitempty" mask:"name" keep:"yes"`
+	Files       []string    `json:"files,omitempty" mask:"path" keep:"yes"` // the one file, or those of the worktree that several have edited
+	Branches    []string    `json:"branches,omitempty" keep:"yes"`
+	SameLines   bool        `json:"same_lines,omitempty" keep:"yes"`
+	OnSameLines []string    `json:"on_same_lines,omitempty" keep:"yes"`    // the branches of which that is so
+	Host        string      `json:"host,omitempty" mask:"name" keep:"yes"` // if merged in
 }

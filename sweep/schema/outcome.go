@@ -4,19 +4,19 @@ import "time"
 
 // An Outcome is what became of one piece of work: a pull request, a branch, or one session's work on the default branch.
 type Outcome struct {
-	Project     string    `json:"project,omitempty"`
-	Title       string    `json:"title"`
-	Standing    Standing  `json:"standing"`
-	Branch      string    `json:"branch,omitempty"`
-	OnDefault   bool      `json:"on_default,omitempty"` // that is the default branch
-	PR          PR        `json:"pr,omitzero"`
-	Commits     []string  `json:"commits,omitempty"`      // their subjects, oldest first
-	MoreCommits int       `json:"more_commits,omitempty"` // those that a title made of subjects leaves out
-	Sessions    []string  `json:"sessions"`               // newest first; they need not have rows
-	Detail      string    `json:"detail,omitempty"`       // the question to decide, or the sentence that says what blocks it
-	Uncertain   bool      `json:"uncertain,omitempty"`    // its standing rests on a session that is a guess
-	At          time.Time `json:"at,omitzero"`            // when it last moved
-	Host        string    `json:"host,omitempty"`
+	Project     string    `json:"project,omitempty" mask:"name" keep:"yes"`
+	Title       string    `json:"title" mask:"path"`
+	Standing    Standing  `json:"standing" mask:"word" keep:"yes"`
+	Branch      string    `json:"branch,omitempty" keep:"yes"`
+	OnDefault   bool      `json:"on_default,omitempty" keep:"yes"` // that is the default branch
+	PR          PR        `json:"pr,omitzero" keep:"yes"`
+	Commits     []string  `json:"commits,omitempty" keep:"count"`  // their subjects, oldest first
+	MoreCommits int       `json:"more_commits,omitempty"`          // those that a title made of subjects leaves out
+	Sessions    []string  `json:"sessions" mask:"name" keep:"yes"` // newest first; they need not have rows
+	Detail      string    `json:"detail,omitempty" mask:"path"`    // the question to decide, or the sentence that says what blocks it
+	Uncertain   bool      `json:"uncertain,omitempty" keep:"yes"`  // its standing rests on a session that is a guess
+	At          time.Time `json:"at,omitzero" keep:"yes"`          // when it last moved
+	Host        string    `json:"host,omitempty" mask:"name" keep:"yes"`
 }
 
 // A Standing is how far along an outcome is.
@@ -33,6 +33,6 @@ const (
 
 // An Inquiry counts the sessions of a project that changed nothing.
 type Inquiry struct {
-	Project  string `json:"project"`
-	Sessions int    `json:"sessions"`
+	Project  string `json:"project" mask:"name" keep:"yes"`
+	Sessions int    `json:"sessions" keep:"yes"`
 }

@@ -1,5 +1,19 @@
 // Package schema has the types of a finished report. Their JSON is a promise: fields are added, and never renamed,
 // removed or given a new meaning. docs/json.md describes them to users.
+//
+// Two tags say what becomes of a field on its way out. A field with neither is masked as one line, and --no-quotes leaves it out.
+//
+// The "mask" tag says what kind of text a string is, and so how much of it stays:
+//
+//	word, label, name, summary, path, question   one line, of a length that rises in this order
+//	message                                      several lines
+//	link, resume, remove                         an address or a command, which is passed whole or not at all
+//
+// The "keep" tag says what --no-quotes keeps. Give it only to a field that can have no word from a conversation in it:
+//
+//	yes      the value or, of a struct, those of its fields that have the tag
+//	count    a list's length
+//	number   a link as far as the number of its pull request or issue
 package schema
 
 import (
@@ -13,22 +27,22 @@ const Version = 1
 
 // A Report is the result of a sweep. All its text is masked, and every format renders this one value.
 type Report struct {
-	Schema      int        `json:"schema"`
-	GeneratedAt time.Time  `json:"generated_at"`
-	Host        string     `json:"host"`
-	Since       time.Time  `json:"since,omitzero"`
-	Totals      Totals     `json:"totals"`
-	Self        *Self      `json:"self,omitempty"`
-	Sessions    []Session  `json:"sessions"`
-	Branches    []Branch   `json:"branches"`
-	Outcomes    []Outcome  `json:"outcomes,omitzero"` // nil without a span
-	LookedInto  []Inquiry  `json:"looked_into,omitempty"`
-	Overlaps    []Overlap  `json:"overlaps"`
-	Leftovers   []Leftover `json:"leftovers"`
-	Gaps        []Gap      `json:"gaps"`
-	Hidden      Hidden     `json:"hidden,omitzero"`
-	Merged      []Origin   `json:"merged,omitempty"`
-	Looked      []string   `json:"looked,omitempty"` // only when nothing was found
+	Schema      int        `json:"schema" keep:"yes"`
+	GeneratedAt time.Time  `json:"generated_at" keep:"yes"`
+	Host        string     `json:"host" mask:"name" keep:"yes"`
+	Since       time.Time  `json:"since,omitzero" keep:"yes"`
+	Totals      Totals     `json:"totals" keep:"yes"`
+	Self        *Self      `json:"self,omitempty" keep:"yes"`
+	Sessions    []Session  `json:"sessions" keep:"yes"`
+	Branches    []Branch   `json:"branches" keep:"yes"`
+	Outcomes    []Outcome  `json:"outcomes,omitzero" keep:"yes"` // nil without a span
+	LookedInto  []Inquiry  `json:"looked_into,omitempty" keep:"yes"`
+	Overlaps    []Overlap  `json:"overlaps" keep:"yes"`
+	Leftovers   []Leftover `json:"leftovers" keep:"yes"`
+	Gaps        []Gap      `json:"gaps" keep:"yes"`
+	Hidden      Hidden     `json:"hidden,omitzero" keep:"yes"`
+	Merged      []Origin   `json:"merged,omitempty" keep:"yes"`
+	Looked      []string   `json:"looked,omitempty" mask:"path" keep:"yes"` // only when nothing was found
 }
 
 // Count works out the report's totals. A next step that this version does not know counts as "check".
@@ -36,46 +50,46 @@ func (r *Report) Count() Totals { return Count(r.Sessions, len(r.Leftovers), len
 
 // Self is the session that ran sweep.
 type Self struct {
-	Agent    agent.Name `json:"agent"`
-	ID       string     `json:"id,omitempty"`
-	Name     string     `json:"name,omitempty"`
-	Included bool       `json:"included,omitempty"`
+	Agent    agent.Name `json:"agent" mask:"word" keep:"yes"`
+	ID       string     `json:"id,omitempty" mask:"name" keep:"yes"`
+	Name     string     `json:"name,omitempty" mask:"name"`
+	Included bool       `json:"included,omitempty" keep:"yes"`
 }
 
 // Hidden counts the sessions that are not shown, and says what hid them.
 type Hidden struct {
-	Sessions int      `json:"sessions"`
-	Waiting  int      `json:"waiting"`
-	Branches int      `json:"branches,omitempty"`
-	Filter   []string `json:"filter,omitempty"`
-	Exclude  []string `json:"exclude,omitempty"`
-	Unlisted int      `json:"unlisted,omitempty"` // those that the agent list leaves out
-	Next     []Next   `json:"next,omitempty"`     // the next steps that were asked for
+	Sessions int      `json:"sessions" keep:"yes"`
+	Waiting  int      `json:"waiting" keep:"yes"`
+	Branches int      `json:"branches,omitempty" keep:"yes"`
+	Filter   []string `json:"filter,omitempty" mask:"name" keep:"yes"`
+	Exclude  []string `json:"exclude,omitempty" mask:"name" keep:"yes"`
+	Unlisted int      `json:"unlisted,omitempty" keep:"yes"`         // those that the agent list leaves out
+	Next     []Next   `json:"next,omitempty" mask:"word" keep:"yes"` // the next steps that were asked for
 }
 
 // An Origin is a report that was merged in.
 type Origin struct {
-	Host        string    `json:"host"`
-	GeneratedAt time.Time `json:"generated_at"`
+	Host        string    `json:"host" mask:"name" keep:"yes"`
+	GeneratedAt time.Time `json:"generated_at" keep:"yes"`
 }
 
 // A Leftover is a team worker or a tmux session that nobody seems to tend.
 type Leftover struct {
-	Agent agent.Name         `json:"agent"`
-	Kind  agent.LeftoverKind `json:"kind"`
-	Name  string             `json:"name"`
-	Why   string             `json:"why"`
-	Host  string             `json:"host,omitempty"` // if merged in
+	Agent agent.Name         `json:"agent" mask:"word" keep:"yes"`
+	Kind  agent.LeftoverKind `json:"kind" mask:"word" keep:"yes"`
+	Name  string             `json:"name" mask:"name" keep:"yes"`
+	Why   string             `json:"why" mask:"path" keep:"yes"`
+	Host  string             `json:"host,omitempty" mask:"name" keep:"yes"` // if merged in
 }
 
 // A Gap is something that could not be read.
 type Gap struct {
-	Agent agent.Name `json:"agent,omitempty"`
-	Name  string     `json:"name,omitempty"`
-	ID    string     `json:"id,omitempty"`
-	Ref   string     `json:"ref,omitempty"`
-	Why   string     `json:"why"`
-	Host  string     `json:"host,omitempty"` // if merged in
+	Agent agent.Name `json:"agent,omitempty" mask:"word" keep:"yes"`
+	Name  string     `json:"name,omitempty" mask:"name" keep:"yes"`
+	ID    string     `json:"id,omitempty" mask:"name" keep:"yes"`
+	Ref   string     `json:"ref,omitempty" mask:"name" keep:"yes"`
+	Why   string     `json:"why" mask:"path" keep:"yes"`
+	Host  string     `json:"host,omitempty" mask:"name" keep:"yes"` // if merged in
 }
 
 // Age says roughly how long before the report something happened, as in "12 min".

@@ -2,16 +2,16 @@ package schema
 
 // Totals counts the sessions that are shown, each once, by its next step; and the gaps.
 type Totals struct {
-	Sessions int `json:"sessions"`
-	Answer   int `json:"answer"`
-	Resume   int `json:"resume"`
-	Check    int `json:"check"`
-	Close    int `json:"close"`
-	Review   int `json:"review"`
-	Leave    int `json:"leave"`
-	Ended    int `json:"ended"` // those of Leave that no process holds
-	Stuck    int `json:"stuck"` // Resume, Check and the leftovers: what will not get on by itself
-	Gaps     int `json:"gaps"`
+	Sessions int `json:"sessions" keep:"yes"`
+	Answer   int `json:"answer" keep:"yes"`
+	Resume   int `json:"resume" keep:"yes"`
+	Check    int `json:"check" keep:"yes"`
+	Close    int `json:"close" keep:"yes"`
+	Review   int `json:"review" keep:"yes"`
+	Leave    int `json:"leave" keep:"yes"`
+	Ended    int `json:"ended" keep:"yes"` // those of Leave that no process holds
+	Stuck    int `json:"stuck" keep:"yes"` // Resume, Check and the leftovers: what will not get on by itself
+	Gaps     int `json:"gaps" keep:"yes"`
 }
 
 // Count counts sessions. A next step that this version does not know counts as "check".

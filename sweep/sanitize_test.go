@@ -2,12 +2,9 @@ package sweep
 
 import (
 	"encoding/json"
-	"errors"
-	"io"
 	"reflect"
 	"strings"
 	"testing"
-	"time"
 
 	"sweep/sweep/schema"
 )
@@ -33,12 +30,11 @@ func fill(v reflect.Value, path string, text func(path string) string) {
 	}
 }
 
-// A field that is added to the Report and not to the door fails here.
-func TestNoStringGoesRoundTheDoor(t *testing.T) {
+func TestEveryStringIsMasked(t *testing.T) {
 	secret := strings.Repeat("q", 30)
 	var r schema.Report
 	fill(reflect.ValueOf(&r).Elem(), "", func(string) string { return "ghp_" + secret })
-	door{}.report(&r)
+	sanitizer{}.report(&r)
 	if data, _ := json.MarshalIndent(r, "", " "); strings.Contains(string(data), secret) {
 		t.Errorf("unmasked:\n%s", data)
 	}
@@ -48,16 +44,5 @@ func TestShortenHome(t *testing.T) {
 	const text = "/home/dev /home/dev/a /home/dev. /home/devon /home/dev.old /mnt/home/dev"
 	if got, want := shortenHome(text, "/home/dev/"), "~ ~/a ~. /home/devon /home/dev.old /mnt/home/dev"; got != want {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestGuarded(t *testing.T) {
-	never := make(chan int)
-	defer close(never)
-	if _, err := guarded(time.Millisecond, func() (int, error) { return <-never, nil }); err == nil {
-		t.Error("work that never returns gave no error")
-	}
-	if _, err := guarded(time.Minute, func() (int, error) { return 0, io.EOF }); !errors.Is(err, io.EOF) {
-		t.Errorf("got %v", err)
 	}
 }
