@@ -3,10 +3,13 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"syscall"
 
@@ -41,6 +44,8 @@ func exitStatus(err error, stderr io.Writer) int {
 		return 0
 	case errors.Is(err, errWaiting):
 		return 3
+	case errors.Is(err, context.Canceled): // by a signal; a shell gives this status to one that Ctrl-C ends
+		return 130
 	case errors.As(err, new(usageError)):
 		_, _ = fmt.Fprintf(stderr, "sweep: %v\nsweep: see sweep -h\n", err)
 		return 2
@@ -70,14 +75,21 @@ func sweepAndPrint(args []string, m host.Machine) error {
 	if err != nil {
 		return err
 	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // so that no git outlives sweep
+	defer stop()
 	if f.digest != "" {
-		excerpt, err := sweep.Digest(m, options, f.digest, f.tail)
-		if err != nil {
+		excerpt, err := sweep.Digest(ctx, m, options, f.digest, f.tail)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
+		stop()
 		return report.WriteExcerpt(os.Stdout, excerpt, style)
 	}
-	r := sweep.Run(m, options)
+	r := sweep.Run(ctx, m, options)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	stop()
 	f.warn(r, style.Format)
 	err = report.Write(os.Stdout, r, style)
 	wasPrinted := err == nil || errors.Is(err, syscall.EPIPE)

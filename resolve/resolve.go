@@ -7,12 +7,12 @@
 package resolve
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 
 	"sweep/digest"
@@ -31,21 +31,16 @@ type Survey struct {
 	*host.Host
 	Git     *git.Client
 	Reading *work.Reading
-	since   time.Time
+	period  agent.Period
 	list    *agentlist.List
 }
 
-// NewSurvey prepares to find the live sessions, and those that were active
-// after since. list may be nil.
-func NewSurvey(m host.Machine, since time.Time, list *agentlist.List) *Survey {
-	h := host.New(m, agentsForHost())
+// NewSurvey prepares to find the live sessions, and those of a period that have ended. list may be nil.
+// The programs that it starts are ended with the context, or by Close.
+func NewSurvey(ctx context.Context, m host.Machine, period agent.Period, list *agentlist.List) *Survey {
+	h := host.New(ctx, m, agentsForHost())
 	g := git.New(h)
-	return &Survey{Host: h, Git: g, Reading: work.NewReading(g), since: since, list: list}
-}
-
-// Since returns a survey of the same look at the machine, which finds the sessions that were active after another time.
-func (s *Survey) Since(since time.Time) *Survey {
-	return &Survey{Host: s.Host, Git: s.Git, since: since, Reading: s.Reading}
+	return &Survey{Host: h, Git: g, Reading: work.NewReading(g), period: period, list: list}
 }
 
 // Found is what one agent has on the machine.
@@ -81,7 +76,7 @@ var resumePatterns = sync.OnceValue(func() map[string]func() *regexp.Regexp {
 func (s *Survey) finder(name agent.Name) *agent.Finder {
 	for _, row := range agents() {
 		if row.Name == name {
-			return agent.NewFinder(s.Git, row, s.since, s.list)
+			return agent.NewFinder(s.Git, row, s.period, s.list)
 		}
 	}
 	return nil
@@ -137,7 +132,7 @@ func IsResume(command string) bool {
 func (s *Survey) FindUnread() map[agent.Name]Found {
 	found := map[agent.Name]Found{}
 	for _, row := range unread.Rows() {
-		f := agent.NewFinder(s.Git, row, s.since, nil)
+		f := agent.NewFinder(s.Git, row, s.period, nil)
 		if f.FindAll(); len(f.Gaps) > 0 {
 			found[row.Name] = Found{Gaps: f.Gaps}
 		}

@@ -20,7 +20,7 @@ import (
 func measure(b *testing.B, m host.Machine, o sweep.Options, sessions int) {
 	b.ReportAllocs()
 	for b.Loop() {
-		if r := sweep.Run(m, o); len(r.Sessions) != sessions {
+		if r := sweep.Run(b.Context(), m, o); len(r.Sessions) != sessions {
 			b.Fatalf("got %d sessions, and the gaps %v", len(r.Sessions), r.Gaps)
 		}
 	}

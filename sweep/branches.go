@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"sweep/resolve/concurrent"
 	"sweep/resolve/git"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
@@ -11,26 +12,14 @@ import (
 )
 
 // inspectBranches lists the branches of each repository in which a session worked lately, or that a filter names.
-func (r *run) inspectBranches(cases []*judge.Case) {
+func (r *run) inspectBranches() {
 	if r.scope.isEmpty() {
 		return
 	}
-	reading := r.survey.Reading
-	everyone := r.everyone(cases)
-	for _, b := range r.bystanders {
-		reading.AddRepository(b.Checkout)
-	}
-	r.readBystanders(func(it *judge.Case) bool { return it.Self }) // for its own overlaps
 	for _, k := range r.filter.keep {
-		reading.AddRepository(k.folder)
+		r.survey.Reading.AddRepository(k.folder)
 	}
-	whileWaiting(r.repositories(), func(c git.Checkout) { r.inspectEarly(c.Worktree) })
-	r.readWhoMayHaveEdited(func(git.Checkout) bool { return true })
-	r.listBranches(everyone)
-	// An owner's transcript can show a push, or a file that must not be removed.
-	if r.readBystanders(r.mayOwnABranch) {
-		r.listBranches(everyone)
-	}
+	r.listBranches()
 	r.findContests()
 	r.correctCounts()
 }
@@ -51,7 +40,7 @@ func (r *run) findContests() {
 		byRepository[h.Repository] = append(byRepository[h.Repository], &h.Branch)
 	}
 	for _, c := range r.repositories() {
-		contests, err := guarded(r.survey.Limit(inspectDeadline), func() ([]work.Contest, error) {
+		contests, err := within(r, inspectDeadline, func() ([]work.Contest, error) {
 			return r.survey.Reading.Contests(byRepository[c]), nil
 		})
 		if err != nil {
@@ -73,7 +62,7 @@ func (r *run) correctCounts() {
 	}
 }
 
-func (r *run) listBranches(everyone []*judge.Case) {
+func (r *run) listBranches() {
 	type listing struct {
 		repository git.Checkout
 		branches   []work.Branch
@@ -84,36 +73,19 @@ func (r *run) listBranches(everyone []*judge.Case) {
 		listings = append(listings, &listing{repository: c})
 	}
 	settled := r.machine.Now.Add(-r.judge.Stale)
-	whileWaiting(listings, func(l *listing) {
-		l.branches, l.err = guarded(r.survey.Limit(inspectDeadline), func() ([]work.Branch, error) {
+	sideBySide(r, concurrent.Waiting, listings, func(l *listing) {
+		l.branches, l.err = within(r, inspectDeadline, func() ([]work.Branch, error) {
 			return r.survey.Reading.Branches(l.repository, settled)
 		})
 	})
-	r.holdings = nil
 	for _, l := range listings {
 		if l.err != nil && len(l.branches) == 0 {
 			l.branches = []work.Branch{{Repository: l.repository, Worktree: l.repository, Status: work.Unknown, Failure: l.err.Error()}}
 		}
 		for _, b := range l.branches {
-			r.holdings = append(r.holdings, judge.Hold(b, everyone))
+			r.holdings = append(r.holdings, judge.Hold(b, r.sessions))
 		}
 	}
-}
-
-// mayOwnABranch reports whether a bystander's work is worth reading for the sake of a branch.
-func (r *run) mayOwnABranch(it *judge.Case) bool {
-	const newest = 3
-	return slices.ContainsFunc(r.holdings, func(h judge.Holding) bool {
-		switch {
-		case h.Status == work.Unknown:
-			return false
-		case h.Status == work.Merged:
-			return h.Removal != nil && slices.Contains(h.Owners, it)
-		case slices.Contains(h.Owners[:min(len(h.Owners), newest)], it):
-			return true
-		}
-		return h.Commits > 0 && it.Checkout.Repo == h.Repository.Repo && !it.Linked && it.WasActiveAt(h.LastCommit)
-	})
 }
 
 // decideBranches judges each branch, and keeps those that the filters allow.

@@ -57,13 +57,13 @@ func TestANarrowQuestionGivesTheRowsOfTheWholeReportAndReadsLess(t *testing.T) {
 		root.Claude(1005, dead, older+"bash?: make"),
 		root.Claude(1006, in("e", "busy"), older+"agent: Should I round up?"),
 		root.Qwen(1007, stage.Options{"cwd": "home/src/f"}, "user: Clean up\nagent: Done.\nuser: Clean more\nbash?: rm -rf build"))
-	whole := sweep.Run(m, sweep.Options{})
+	whole := sweep.Run(t.Context(), m, sweep.Options{})
 
 	var read atomic.Int64
 	m.Files = counted{meddling{FS: m.Files}, stage.ID(1003), &read}
 	for _, next := range []schema.Next{schema.NextAnswer, schema.NextCheck, schema.NextResume} {
 		read.Store(0)
-		got := sweep.Run(m, sweep.Options{Next: []schema.Next{next}})
+		got := sweep.Run(t.Context(), m, sweep.Options{Next: []schema.Next{next}})
 		want := slices.DeleteFunc(slices.Clone(whole.Sessions), func(s schema.Session) bool { return s.Next != next })
 		if diff := cmp.Diff(want, got.Sessions); diff != "" || len(want) == 0 || got.Hidden.Sessions != len(whole.Sessions)-len(want) {
 			t.Errorf("%s: %d rows and %d hidden (-whole +narrow):\n%s", next, len(got.Sessions), got.Hidden.Sessions, diff)
@@ -83,7 +83,7 @@ func TestANarrowQuestionKeepsTheCallersOverlaps(t *testing.T) {
 		root.Claude(1001, stage.Options{}, "user: Round it\nedit: a.go\nagent: Done.\nuser: Go on"),
 		root.Claude(1002, stage.Options{}, "ago: 3m\nuser: Tax it\nedit: a.go\nagent: Done.\nuser: Test it\nagent: Done."))
 	m.Env = append(m.Env, "CLAUDE_PID=1001")
-	if r := sweep.Run(m, sweep.Options{Next: []schema.Next{schema.NextAnswer}}); r.Self == nil || len(r.Sessions) != 0 || len(r.Overlaps) != 1 {
+	if r := sweep.Run(t.Context(), m, sweep.Options{Next: []schema.Next{schema.NextAnswer}}); r.Self == nil || len(r.Sessions) != 0 || len(r.Overlaps) != 1 {
 		t.Errorf("got the caller %v, %d rows and the overlaps %v", r.Self, len(r.Sessions), r.Overlaps)
 	}
 }
@@ -92,7 +92,7 @@ func TestAKeywordMakesEvenTheStatesReadEverything(t *testing.T) {
 	root, m := boot(t)
 	later := strings.Repeat("user: Do the next one\nagent: It is done.\n", 9)
 	must(t, root.Claude(1001, stage.Options{}, "user: Go\nedit: invoice.go\nagent: Done.\n"+later))
-	if r := sweep.Run(m, sweep.Options{StatesOnly: true, Filter: []string{"invoice"}}); len(r.Sessions) != 1 {
+	if r := sweep.Run(t.Context(), m, sweep.Options{StatesOnly: true, Filter: []string{"invoice"}}); len(r.Sessions) != 1 {
 		t.Errorf("got %d rows", len(r.Sessions))
 	}
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -13,20 +14,20 @@ import (
 
 // Digest returns the first human message and the last tail text records of a session or subagent.
 // The target is whatever a report calls it, or a unique part of that; or its id, ref or transcript file.
-func Digest(m host.Machine, o Options, target string, tail int) (*schema.Excerpt, error) {
-	o.StatesOnly, o.Next = false, nil
-	r := newRun(m, o)
+func Digest(ctx context.Context, m host.Machine, o Options, target string, tail int) (*schema.Excerpt, error) {
+	o.StatesOnly, o.Next, o.IncludeSelf = false, nil, true
+	r := newRun(ctx, m, o)
 	sanitize := sanitizer{r.survey.Homes()}
 	it, err := r.lookUp(target, true)
 	if errors.Is(err, errNoMatch) { // only now is every old session worth listing
 		r.survey.Close()
 		o.Since = time.Unix(1, 0)
-		r = newRun(m, o)
+		r = newRun(ctx, m, o)
 		it, err = r.lookUp(target, false)
 	}
 	defer r.survey.Close()
 	if err == nil {
-		r.load(it, tail)
+		r.readTranscript(it, judge.Whole, tail)
 		if it.Unread != "" {
 			err = errors.New(it.Unread)
 		}
@@ -34,11 +35,7 @@ func Digest(m host.Machine, o Options, target string, tail int) (*schema.Excerpt
 	if err != nil {
 		return nil, errors.New(sanitize.text(fmt.Sprintf("--digest %s: %v", target, err), "message"))
 	}
-	inParallel(it.Children, func(child *judge.Case) { r.load(child, 0) })
-	r.Since, r.judge.Since, r.All = time.Time{}, time.Time{}, true
-	it.CheckClocks()
-	r.addBystanders(r.findEarlier(), []*judge.Case{it})
-	r.inspectSessions([]*judge.Case{it})
+	r.inspectOnly(it)
 
 	row := r.rowOf(it)
 	e := &schema.Excerpt{Schema: schema.Version, Gaps: gapsOf(it, row)}
@@ -58,4 +55,19 @@ func Digest(m host.Machine, o Options, target string, tail int) (*schema.Excerpt
 	sanitize.value(reflect.ValueOf(e).Elem(), "")
 	e.Session = sanitize.session(row)
 	return e, nil
+}
+
+// inspectOnly runs the phases that a row needs, for one session or subagent and its repository.
+func (r *run) inspectOnly(it *judge.Case) {
+	r.sessions = r.sessionsThat(func(other *judge.Case) bool { return other.Agent != it.Agent || other.ID != it.ID })
+	for _, other := range r.sessions {
+		other.MayGetRow = false
+	}
+	it.MayGetRow, r.sessions = true, append(r.sessions, it)
+	r.Since, r.judge.Since, r.All = time.Time{}, time.Time{}, true
+	r.read([]*judge.Case{it}, whole)
+	r.locate(it)
+	r.scope = scope{repositories: map[string]bool{it.Checkout.Repo: true}}
+	r.readRelated()
+	r.inspectSessions()
 }

@@ -3,46 +3,49 @@ package sweep
 import (
 	"maps"
 	"slices"
-	"sync"
 
 	"sweep/resolve"
 	"sweep/resolve/agent"
+	"sweep/resolve/concurrent"
 	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 )
 
-// find asks each agent for its sessions.
-func (r *run) find() (cases []*judge.Case) {
-	agents := slices.DeleteFunc(resolve.Agents(), func(a agent.Name) bool { return !r.wantsAgent(a) })
-	for i, found := range r.findAll(r.survey, agents) {
-		for _, s := range found.Sessions {
-			cases = append(cases, judge.NewCase(s))
+// find lists the sessions of each agent that was asked for, with its gaps and leftovers. If the work of
+// related sessions may matter, it lists those of the other agents too. An agent that fails hides no other.
+func (r *run) find() {
+	type search struct {
+		agent agent.Name
+		resolve.Found
+	}
+	var searches []*search
+	for _, name := range resolve.Agents() {
+		if r.wantsAgent(name) || r.mayNeedRelated() {
+			searches = append(searches, &search{agent: name})
 		}
-		r.note(agents[i], found)
+	}
+	sideBySide(r, concurrent.Waiting, searches, func(s *search) { s.Found = r.findAgent(s.agent) })
+	for _, s := range searches {
+		for _, session := range s.Sessions {
+			it := judge.NewCase(session)
+			it.MayGetRow = r.wantsAgent(s.agent) && !session.Older
+			r.sessions = append(r.sessions, it)
+		}
+		if r.wantsAgent(s.agent) {
+			r.note(s.agent, s.Found)
+		}
 	}
 	if len(r.Agents) == 0 {
 		r.findUnread()
 	}
-	return cases
+	r.findCaller()
 }
 
-// findAll returns what each of these agents has. One that fails hides no other.
-func (r *run) findAll(survey *resolve.Survey, agents []agent.Name) []resolve.Found {
-	results := make([]resolve.Found, len(agents))
-	var wg sync.WaitGroup
-	for i, agent := range agents {
-		wg.Go(func() { results[i] = r.guardedFind(func() resolve.Found { return survey.Find(agent) }) })
-	}
-	wg.Wait()
-	return results
-}
-
-func (r *run) guardedFind(find func() resolve.Found) resolve.Found {
-	found, err := guarded(r.survey.Limit(findDeadline), func() (resolve.Found, error) { return find(), nil })
+func (r *run) findAgent(name agent.Name) resolve.Found {
+	found, err := within(r, findDeadline, func() (resolve.Found, error) { return r.survey.Find(name), nil })
 	if err != nil {
-		gap := agent.Gap{Why: "its sessions could not be listed: " + err.Error()}
-		gap.Unquoted.Why = gap.Why
-		found.Gaps = []agent.Gap{gap}
+		why := "its sessions could not be listed: " + err.Error()
+		found.Gaps = []agent.Gap{{Why: why, Unquoted: agent.Wording{Why: why}}}
 	}
 	return found
 }
@@ -67,27 +70,23 @@ func (r *run) note(agent agent.Name, found resolve.Found) {
 	r.report.Looked = append(r.report.Looked, found.Looked...)
 }
 
-// withoutSelf names the session that runs sweep, and leaves it out. Of nested
-// sessions only the innermost is the caller, and it started last.
-func (r *run) withoutSelf(cases []*judge.Case) []*judge.Case {
-	var self *judge.Case
-	for _, it := range cases {
-		isNewest := self == nil || it.Started.After(self.Started)
-		if it.Self && isNewest {
-			self = it
+// findCaller names the session that runs sweep, which gets no row unless that was asked for.
+// Of nested sessions only the innermost is the caller, and it started last.
+func (r *run) findCaller() {
+	for _, it := range r.sessionsThat(func(it *judge.Case) bool { return it.Self && it.MayGetRow }) {
+		if r.caller == nil || it.Started.After(r.caller.Started) {
+			r.caller = it
 		}
 	}
-	if self == nil {
-		return cases
+	if it := r.caller; it != nil {
+		it.MayGetRow = r.IncludeSelf
+		r.report.Self = &schema.Self{Agent: it.Agent, ID: it.ID, Name: it.Name, Included: r.IncludeSelf}
 	}
-	r.caller = self
-	r.report.Self = &schema.Self{Agent: self.Agent, ID: self.ID, Name: self.Name, Included: r.IncludeSelf}
-	return slices.DeleteFunc(cases, func(it *judge.Case) bool { return it == self && !r.IncludeSelf })
 }
 
 // findUnread names the running agents whose sessions sweep cannot read.
 func (r *run) findUnread() {
-	unread, err := guarded(r.survey.Limit(findDeadline), func() (map[agent.Name]resolve.Found, error) { return r.survey.FindUnread(), nil })
+	unread, err := within(r, findDeadline, func() (map[agent.Name]resolve.Found, error) { return r.survey.FindUnread(), nil })
 	if err != nil {
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: "the processes of other agents could not be listed: " + err.Error()})
 	}

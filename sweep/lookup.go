@@ -10,6 +10,7 @@ import (
 	"sweep/digest"
 	"sweep/digest/event"
 	"sweep/resolve/agent"
+	"sweep/resolve/concurrent"
 	"sweep/sweep/judge"
 	"sweep/sweep/mask"
 )
@@ -19,7 +20,8 @@ var errNoMatch = errors.New("no session has that name, id or ref; sweep --all li
 // lookUp finds the one session or subagent that a target names. Asks are searched only if withAsks is set, for that reads every transcript.
 func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
 	var all []*judge.Case
-	for _, it := range r.find() {
+	r.find()
+	for _, it := range r.sessionsThat(mayGetRow) {
 		all = append(all, it.Family()...)
 	}
 	matching := func(test func(*judge.Case) bool) []*judge.Case {
@@ -42,7 +44,7 @@ func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
 	isFile := strings.HasSuffix(target, ".jsonl") || strings.HasSuffix(target, ".json") || strings.IndexAny(target, `/\.`) == 0
 	var notFile error
 	if len(found) == 0 && isFile {
-		s, err := guarded(r.survey.Limit(readDeadline), func() (*agent.Session, error) { return r.survey.File(target) })
+		s, err := within(r, readDeadline, func() (*agent.Session, error) { return r.survey.File(target) })
 		if err == nil {
 			return judge.NewCase(s), nil
 		}
@@ -80,14 +82,14 @@ func (r *run) byName(all []*judge.Case, target string, withAsks bool) []*judge.C
 			})
 		})
 	}
-	inParallel(all, func(it *judge.Case) {
+	sideBySide(r, concurrent.Computing(), all, func(it *judge.Case) {
 		source := it.Source
 		switch {
 		case source.Path == "":
 		case withAsks && !source.Child:
-			r.load(it, 0)
+			r.readTranscript(it, judge.Whole, 0)
 		case source.Store == nil:
-			it.Digest.Facts, _ = guarded(r.survey.Limit(readDeadline), func() (event.Facts, error) {
+			it.Digest.Facts, _ = within(r, readDeadline, func() (event.Facts, error) {
 				return digest.Names(source)
 			}) // unreadable, it has no name
 		}

@@ -4,27 +4,31 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
 
 	"sweep/resolve/agent"
+	"sweep/resolve/concurrent"
 	"sweep/sweep/schema"
 )
 
 // merge adds other hosts' reports. They are outside text, and are sanitized with all the rest.
 func (r *run) merge() {
-	reports, errs := make([]*schema.Report, len(r.Merge)), make([]error, len(r.Merge))
-	var wg sync.WaitGroup
-	for i, saved := range r.Merge {
-		wg.Go(func() {
-			reports[i], errs[i] = guarded(r.survey.Limit(mergeDeadline), func() (*schema.Report, error) { return load(saved) })
-		})
+	type loading struct {
+		Saved
+		report *schema.Report
+		err    error
 	}
-	wg.Wait()
-	for i, saved := range r.Merge {
-		if errs[i] != nil {
-			r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: fmt.Sprintf("%s was not merged: %v", saved.Name, errs[i])})
+	var loadings []*loading
+	for _, saved := range r.Merge {
+		loadings = append(loadings, &loading{Saved: saved})
+	}
+	sideBySide(r, concurrent.Waiting, loadings, func(l *loading) {
+		l.report, l.err = within(r, mergeDeadline, func() (*schema.Report, error) { return load(l.Saved) })
+	})
+	for _, l := range loadings {
+		if l.err != nil {
+			r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: fmt.Sprintf("%s was not merged: %v", l.Name, l.err)})
 		} else {
-			r.absorb(reports[i])
+			r.absorb(l.report)
 		}
 	}
 }

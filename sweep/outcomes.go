@@ -6,37 +6,27 @@ import (
 	"time"
 
 	"sweep/resolve/agent"
+	"sweep/resolve/concurrent"
 	"sweep/resolve/work"
 	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 )
 
-// tellsOutcomes reports whether the sweep has a span, and reads the work that was done in it.
-func (r *run) tellsOutcomes() bool { return !r.Since.IsZero() && r.scope.isWhole }
+// reportsOutcomes reports whether the sweep has a span, and reads the work that was done in it.
+func (r *run) reportsOutcomes() bool { return !r.Since.IsZero() && r.scope.isEverything }
 
 // traceWork asks git what became of the work of each session that may have a part in an outcome of the span.
-func (r *run) traceWork(cases []*judge.Case) {
-	if !r.tellsOutcomes() {
+func (r *run) traceWork() {
+	if !r.reportsOutcomes() {
 		return
 	}
-	// Older work may have landed within the span.
-	r.readBystanders(func(it *judge.Case) bool {
-		mayHave, _ := step(r, it, "its checkout was not inspected", func(it judge.Case) bool {
-			return r.survey.Reading.MayHaveLanded(it.Checkout, r.Since)
-		})
-		return mayHave && r.wantsAgent(it.Agent)
-	})
 	type trace struct {
 		pieces []work.Piece
 		err    error
 	}
-	whileWaiting(r.everyone(cases), func(it *judge.Case) {
-		footprint := r.footprintOf(it)
-		if footprint == nil {
-			return
-		}
-		found, _ := step(r, it, "what became of its work is unknown", func(judge.Case) (t trace) {
-			t.pieces, t.err = r.survey.Reading.Trace(footprint)
+	sideBySide(r, concurrent.Waiting, r.sessionsThat(isPlaced), func(it *judge.Case) {
+		found, _ := tryStep(r, it, "what became of its work is unknown", func(it *judge.Case) (t trace) {
+			t.pieces, t.err = r.survey.Reading.Trace(it.Footprint)
 			return t
 		})
 		it.Pieces = found.pieces
@@ -47,16 +37,16 @@ func (r *run) traceWork(cases []*judge.Case) {
 }
 
 // decideOutcomes tells of the work of the sessions that are shown, and of the earlier ones that the filters allow.
-func (r *run) decideOutcomes(cases []*judge.Case) {
-	if !r.tellsOutcomes() {
+func (r *run) decideOutcomes() {
+	if !r.reportsOutcomes() {
 		return
 	}
-	told := slices.DeleteFunc(r.everyone(cases), func(it *judge.Case) bool {
+	told := slices.DeleteFunc(slices.Clone(r.sessions), func(it *judge.Case) bool {
 		if isShown, hasRow := r.shown[it]; hasRow {
 			return !isShown
 		}
 		isLeftOut := it.Self || it.Live != agent.No // a live one has a row, unless a flag hides it
-		if r.footprintOf(it) == nil || isLeftOut || !r.wantsAgent(it.Agent) {
+		if !isPlaced(it) || isLeftOut || !r.wantsAgent(it.Agent) {
 			return true
 		}
 		_, isAllowed := r.filter.match(haystackOf(it, r.judge.Row(it)))

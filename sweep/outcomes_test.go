@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -47,7 +48,7 @@ func titles(r *schema.Report) (list []string) {
 func TestOutcomesNeedASpanAndTheWork(t *testing.T) {
 	_, m := boot(t)
 	for i, o := range []sweep.Options{{Since: yesterday}, {}, {Since: yesterday, StatesOnly: true}} {
-		if got := sweep.Run(m, o).Outcomes; (got != nil) != (i == 0) {
+		if got := sweep.Run(t.Context(), m, o).Outcomes; (got != nil) != (i == 0) {
 			t.Errorf("with %+v the outcomes are %#v", o, got)
 		}
 	}
@@ -68,7 +69,7 @@ func TestAnOlderSessionsWorkIsToldWhenItLands(t *testing.T) {
 		{sweep.Options{Exclude: []string{"app"}}, "[]"},
 	} {
 		c.Since = yesterday
-		if got := fmt.Sprint(titles(sweep.Run(m, c.Options))); got != c.want {
+		if got := fmt.Sprint(titles(sweep.Run(t.Context(), m, c.Options))); got != c.want {
 			t.Errorf("with %+v: got %s", c.Options, got)
 		}
 	}
@@ -79,7 +80,7 @@ func TestTheCallerHasAnOutcomeOnlyIfItIsIncluded(t *testing.T) {
 	must(t, root.Claude(1001, stage.Options{"status": "busy"}, "user: Tax it"))
 	m.Env = append(m.Env, "CLAUDE_PID=1001")
 	for _, isIncluded := range []bool{false, true} {
-		if got := titles(sweep.Run(m, sweep.Options{Since: yesterday, IncludeSelf: isIncluded})); slices.Contains(got, "Tax it") != isIncluded {
+		if got := titles(sweep.Run(t.Context(), m, sweep.Options{Since: yesterday, IncludeSelf: isIncluded})); slices.Contains(got, "Tax it") != isIncluded {
 			t.Errorf("included is %v, and the outcomes are %q", isIncluded, got)
 		}
 	}
@@ -95,8 +96,44 @@ func TestWorkThatGitCannotTraceIsAGapAndNotDone(t *testing.T) {
 		}
 		return run(ctx, env, program, args...)
 	}
-	r := sweep.Run(m, sweep.Options{Since: yesterday})
+	r := sweep.Run(t.Context(), m, sweep.Options{Since: yesterday})
 	if len(r.Outcomes) != 1 || r.Outcomes[0].Standing != schema.StandingInProgress || !strings.Contains(fmt.Sprint(r.Gaps), "no reflog") {
 		t.Errorf("got the outcomes %+v and the gaps %+v", r.Outcomes, r.Gaps)
+	}
+}
+
+func TestAPanicInAGitCallIsAGap(t *testing.T) {
+	root, m := bootWithRepository(t)
+	must(t, root.Claude(1001, stage.Options{}, "user: Round it\nedit: a.go\nagent: It is rounded."))
+	run := m.Run
+	for _, command := range []string{"config", "status", "for-each-ref", "log"} {
+		m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
+			if slices.Contains(args, command) {
+				panic("boom")
+			}
+			return run(ctx, env, program, args...)
+		}
+		r := sweep.Run(t.Context(), m, sweep.Options{Since: yesterday})
+		if len(r.Sessions) != 1 || r.Sessions[0].Next == schema.NextClose || !strings.Contains(fmt.Sprint(r.Gaps), "boom") {
+			t.Errorf("%s: got %+v with the gaps %v", command, r.Sessions, r.Gaps)
+		}
+	}
+}
+
+func TestNoGitOutlivesASweepThatIsCancelled(t *testing.T) {
+	root, m := bootWithRepository(t)
+	must(t, root.Claude(1001, stage.Options{}, "user: Round it"))
+	ctx, cancel := context.WithCancel(t.Context())
+	var running atomic.Int32
+	m.Run = func(ctx context.Context, _ []string, _ string, _ ...string) (string, error) {
+		running.Add(1)
+		defer running.Add(-1)
+		cancel()
+		<-ctx.Done()
+		time.Sleep(20 * time.Millisecond) // as a process takes a moment to end
+		return "", ctx.Err()
+	}
+	if sweep.Run(ctx, m, sweep.Options{}); running.Load() != 0 || ctx.Err() == nil {
+		t.Errorf("%d still run", running.Load())
 	}
 }

@@ -10,14 +10,8 @@ import (
 	"sweep/sweep/judge"
 )
 
-// A placing is a session's work in its checkouts: as the judge sees it, and as git is asked about it.
-type placing struct {
-	judge.Place
-	footprint *work.Footprint
-}
-
 // placeOf finds a session's checkout, and places the work of its family. It runs no program.
-func (r *run) placeOf(it judge.Case) (p placing) {
+func (r *run) placeOf(it *judge.Case) (p judge.Place) {
 	p.Checkout = r.survey.Git.Locate(it.Folder(), it.Digest.Branch)
 	p.Linked = git.IsLinked(p.Checkout)
 	activity := work.Work{Since: it.Began()}
@@ -33,7 +27,7 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 			key := workKey{w.Kind, w.Text, w.URL}
 			isScaffolding := w.Kind == event.Task // in a child's own list
 			isOld := seen[key] || isScaffolding
-			addsNothing := member != &it && isOld
+			addsNothing := member != it && isOld
 			if addsNothing || r.inScratch(w, p.Checkout) {
 				continue
 			}
@@ -45,8 +39,8 @@ func (r *run) placeOf(it judge.Case) (p placing) {
 	slices.SortStableFunc(p.Done, oldestFirst)
 	slices.SortStableFunc(activity.Done, oldestFirst)
 	slices.SortStableFunc(activity.Edits, func(a, b event.Edit) int { return b.At.Compare(a.At) })
-	p.footprint = work.Place(r.survey.Git, p.Checkout, activity)
-	p.Edits, p.Branches, p.RemovedIt = p.footprint.Placed, activity.Branches, p.footprint.RemovedOwnWorktree()
+	p.Footprint = work.Place(r.survey.Git, p.Checkout, activity)
+	p.Edits, p.Branches, p.RemovedIt = p.Footprint.Placed, activity.Branches, p.Footprint.RemovedOwnWorktree()
 	for _, w := range activity.Done {
 		if w.Kind == event.Push && w.Moved {
 			p.Branches = append(slices.Clip(p.Branches), w.Branch)

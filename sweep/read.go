@@ -5,134 +5,146 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"sync"
 	"time"
 
 	"sweep/digest"
 	"sweep/digest/event"
 	"sweep/resolve/agent"
+	"sweep/resolve/concurrent"
 	"sweep/sweep/judge"
 )
 
-// read digests the sessions that may belong in the report, while git looks at the checkouts of the live ones.
-func (r *run) read(cases []*judge.Case) []*judge.Case {
-	for _, it := range cases {
-		if dir := it.Dir; it.Live != agent.No && r.scope.isWhole {
-			go r.inspectEarly(dir)
-		}
-	}
-	earlier := sync.OnceValue(r.findEarlier)
-	if r.scope.isWhole {
-		go earlier()
-	}
-	inParallel(r.largestFirst(cases), func(it *judge.Case) {
-		if r.isShownAnyway(it) {
-			r.load(it, window)
-		} else {
-			r.peek(it)
-		}
-		it.Digest.Records = nil // only --digest prints them
-	})
-	r.judge.MarkForgotten(cases, func(it *judge.Case) string { return r.survey.Git.Locate(it.Folder(), "").Worktree })
+// window is how many of a transcript's last text records are digested.
+const window = 40
 
-	peeked := slices.Clone(cases)
-	cases = slices.DeleteFunc(cases, func(it *judge.Case) bool { return !r.isShownAnyway(it) && !it.MayHaveDied() })
-	var rest []*judge.Case
-	for _, it := range cases {
-		if !r.isShownAnyway(it) {
-			rest = append(rest, it)
+// readForRows reads the sessions that may get a row, as deeply as the question needs. Meanwhile git starts on the live ones' checkouts.
+func (r *run) readForRows() {
+	candidates := r.sessionsThat(mayGetRow)
+	if r.scope.isEverything {
+		r.startGit(candidates)
+	}
+	r.read(candidates, func(it *judge.Case) judge.Depth {
+		if r.isAlwaysListed(it) {
+			return r.depthForRow(it)
 		}
-		rest = append(rest, it.Children...)
+		return judge.StartAndEnd
+	})
+	r.judge.MarkForgotten(candidates, func(it *judge.Case) string { return r.survey.Git.Locate(it.Folder(), "").Worktree })
+	for _, it := range candidates {
+		it.MayGetRow = r.isAlwaysListed(it) || it.MayHaveDied()
 	}
-	inParallel(rest, func(it *judge.Case) { r.load(it, 0) })
-	for _, it := range cases {
-		it.CheckClocks()
-	}
-	if r.widen(cases); !r.scope.isEmpty() {
-		r.addBystanders(slices.Clone(peeked), cases)
-		r.addBystanders(earlier(), peeked)
-	}
-	return cases
+	r.read(r.sessionsThat(mayGetRow), r.depthForRow)
+	r.widenScope()
 }
 
-// largestFirst orders sessions by the size of their transcripts, so that no processor is left to finish a long one alone.
-func (r *run) largestFirst(cases []*judge.Case) []*judge.Case {
+// startGit asks for the status of the live sessions' checkouts in the background. The client keeps the answers.
+func (r *run) startGit(sessions []*judge.Case) {
+	var folders []string
+	for _, it := range sessions {
+		if it.Live != agent.No {
+			folders = append(folders, it.Dir)
+		}
+	}
+	go func() {
+		// A fault is met again, and told of, when the answer is wanted.
+		_ = concurrent.Each(concurrent.Waiting, folders, func(dir string) { r.survey.Git.Inspect(r.survey.Git.Locate(dir, "")) })
+	}()
+}
+
+// isAlwaysListed reports whether a session is of interest however its transcript ends.
+func (r *run) isAlwaysListed(it *judge.Case) bool {
+	return it.Live != agent.No || it.Listed || r.All || !r.Since.IsZero()
+}
+
+// depthForRow is how deeply a session is read at first. The work of an ended one decides whether it is listed at all.
+func (r *run) depthForRow(it *judge.Case) judge.Depth {
+	if r.scope.isEverything || it.Live == agent.No {
+		return judge.Whole
+	}
+	return judge.ToLastRequest
+}
+
+func whole(*judge.Case) judge.Depth { return judge.Whole }
+
+// read reads each session to the depth that is wanted of it, unless it has been read so far. From ToLastRequest on, that includes its subagents.
+func (r *run) read(sessions []*judge.Case, wanted func(*judge.Case) judge.Depth) {
+	tails, depths := map[*judge.Case]int{}, map[*judge.Case]judge.Depth{}
+	var unread []*judge.Case
+	for _, it := range sessions {
+		depth, members := wanted(it), it.Family()
+		if depth < judge.ToLastRequest {
+			members = members[:1]
+		}
+		if it.MayGetRow && r.isAlwaysListed(it) {
+			tails[it] = window // damage within it is a gap
+		}
+		for _, member := range members {
+			if member.Depth < depth {
+				depths[member], unread = depth, append(unread, member)
+			}
+		}
+	}
+	sideBySide(r, concurrent.Computing(), r.largestFirst(unread, depths), func(it *judge.Case) {
+		r.readTranscript(it, depths[it], tails[it])
+		it.Digest.Records = nil // only --digest prints them
+	})
+	for _, it := range sessions {
+		it.CheckClocks()
+	}
+}
+
+// largestFirst puts first the longest of the transcripts that are read whole, so that no processor is left to finish one alone.
+func (r *run) largestFirst(sessions []*judge.Case, depths map[*judge.Case]judge.Depth) []*judge.Case {
 	var paths []string
-	for _, it := range cases {
-		paths = append(paths, it.Source.Path)
+	for _, it := range sessions {
+		if depths[it] == judge.Whole {
+			paths = append(paths, it.Source.Path)
+		}
 	}
 	const deadline = time.Second // the order is only a help
-	sizes, _ := guarded(r.survey.Limit(deadline), func() (map[string]int64, error) {
+	sizes, _ := within(r, deadline, func() (map[string]int64, error) {
 		sizes := map[string]int64{}
 		for _, path := range paths {
-			if info, err := fs.Stat(r.machine.Files, path); err == nil {
-				sizes[path] = info.Size()
-			}
+			sizes[path] = r.machine.Examine(path).Size
 		}
 		return sizes, nil
 	})
-	return slices.SortedStableFunc(slices.Values(cases), func(a, b *judge.Case) int {
+	return slices.SortedStableFunc(slices.Values(sessions), func(a, b *judge.Case) int {
 		return cmp.Compare(sizes[b.Source.Path], sizes[a.Source.Path])
 	})
 }
 
-// inspectEarly starts git, whose answer the survey keeps for the inspect phase. That phase also reports any fault.
-func (r *run) inspectEarly(dir string) {
-	defer func() { _ = recover() }()
-	r.survey.Git.Inspect(r.survey.Git.Locate(dir, ""))
-}
-
-// isShownAnyway reports whether a session is of interest however its transcript ends.
-func (r *run) isShownAnyway(it *judge.Case) bool {
-	return it.Live != agent.No || it.Listed || r.All || !r.Since.IsZero()
-}
-
-// belongs reports whether a session that was read and inspected gets a row.
-func (r *run) belongs(it *judge.Case) bool {
-	last := it.LastActivity()
-	switch {
-	case it.Live != agent.No || it.Listed:
-		return true
-	case it.Digest.End.Turn == event.NoTurn:
-		return it.Unread != ""
-	case it.Died() && r.machine.Now.Sub(last) <= judge.Recent:
-		return true
-	}
-	return r.isShownAnyway(it) && !last.Before(r.from)
-}
-
-// peek reads how a session began and ended. If that fails, it looks as if it had no turn, and so is read whole.
-func (r *run) peek(it *judge.Case) {
-	source, read := it.Source, digest.Peek
-	if source.Store != nil { // a database has no header to say when the session began
-		read = func(src event.Source) (event.Digest, error) { return digest.Read(src, 0) }
-	}
-	if source.Path != "" {
-		it.Digest, _ = guarded(r.survey.Limit(readDeadline), func() (event.Digest, error) { return read(source) })
-	}
-}
-
-// load reads a session's transcript, keeping its last tail text records.
-func (r *run) load(it *judge.Case, tail int) {
-	if it.Source.Path == "" {
+// readTranscript reads one transcript to a depth. Read whole, it keeps its last tail text records.
+// If only its start and end are wanted and that fails, it looks as if it had no turn, and so is later read whole.
+func (r *run) readTranscript(it *judge.Case, depth judge.Depth, tail int) {
+	if it.Depth = depth; it.Source.Path == "" {
 		return
 	}
-	isSkimmed := r.scope.skims(it)
 	read := func(source event.Source) (event.Digest, error) {
-		return guarded(r.survey.Limit(readDeadline), func() (event.Digest, error) {
-			if isSkimmed {
+		return within(r, readDeadline, func() (event.Digest, error) {
+			switch {
+			case depth == judge.StartAndEnd && source.Store == nil: // a database has no header to say when the session began
+				return digest.Peek(source)
+			case depth == judge.ToLastRequest:
 				return digest.LastRequest(source)
 			}
 			return digest.Read(source, tail)
 		})
 	}
-	d, err := read(it.Source)
-	if errors.Is(err, fs.ErrNotExist) && it.Relocate() {
-		d, err = read(it.Source)
+	var err error
+	if it.Digest, err = read(it.Source); depth == judge.StartAndEnd {
+		return
 	}
-	it.Digest = d
-	// Silence must not pass for "nothing was typed", which would make it safe to close.
-	saysNothing := d.Dir+d.Title+d.ID == "" && it.Source.Store == nil
+	if errors.Is(err, fs.ErrNotExist) && it.Relocate() {
+		it.Digest, err = read(it.Source)
+	}
+	noteIfUnreadable(it, err)
+}
+
+// noteIfUnreadable says why a transcript gave no conversation. Silence must not pass for "nothing was typed", which would make it safe to close.
+func noteIfUnreadable(it *judge.Case, err error) {
+	d := it.Digest
+	hasNoHeader := d.Dir+d.Title+d.ID == "" && it.Source.Store == nil
 	switch {
 	case err != nil:
 		it.Unread = "its transcript could not be read: " + err.Error()
@@ -140,7 +152,7 @@ func (r *run) load(it *judge.Case, tail int) {
 	case len(d.Problems) > 0:
 		it.Unread, it.Digest.Problems = "no conversation could be read: "+d.Problems[0], nil
 	case it.Live == agent.No || it.Source.Child:
-	case it.Typed || saysNothing:
+	case it.Typed || hasNoHeader:
 		it.Unread = "its transcript holds no conversation that sweep can read"
 		if d.Version != "" {
 			it.Unread += ", of agent version " + d.Version

@@ -1,6 +1,9 @@
 package sweep
 
 import (
+	"cmp"
+
+	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/sweep/judge"
 	"sweep/sweep/schema"
@@ -36,4 +39,18 @@ func (r *run) admitCase(it *judge.Case) bool {
 	h.changed = r.changedOnItsBranches(it)
 	r.shown[it] = r.admit(row, h, gapsOf(it, row))
 	return r.shown[it]
+}
+
+// getsRow reports whether a session that was read and inspected belongs in the report, before any filter.
+func (r *run) getsRow(it *judge.Case) bool {
+	last := it.LastActivity()
+	switch {
+	case it.Live != agent.No || it.Listed:
+		return true
+	case it.Digest.End.Turn == event.NoTurn:
+		return it.Unread != ""
+	case it.Died() && r.machine.Now.Sub(last) <= judge.Recent:
+		return true
+	}
+	return r.isAlwaysListed(it) && !last.Before(cmp.Or(r.Since, r.period.RecentSince))
 }

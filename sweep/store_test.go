@@ -70,7 +70,7 @@ func TestADatabaseIsReadWhileItsOwnerCommits(t *testing.T) {
 			order := func(turns int) { _, err := fmt.Fprintln(orders, turns); must(t, err) }
 			committed := func() (total int) { _, err := fmt.Fscan(replies, &total); must(t, err); return total }
 			latest := func() (turn int) {
-				r := sweep.Run(m, sweep.Options{})
+				r := sweep.Run(t.Context(), m, sweep.Options{})
 				if len(r.Sessions) != 1 || len(r.Gaps) > 0 {
 					t.Fatalf("got %+v with the gaps %v", r.Sessions, r.Gaps)
 				}

@@ -1,16 +1,14 @@
 // Package sweep tells a person who runs many coding agents what to answer, what
 // to resume, what to close, and what it could not see.
 //
-// It runs the phases, and it knows no agent's format.
-// Text enters a Report through one door, which masks it. The Report's JSON is a
-// promise: fields are added, and never renamed, removed or given a new meaning.
+// Run is the whole program, as a list of phases. The package knows no agent's format, and leaves the verdicts to package judge.
 package sweep
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"slices"
-	"sync"
 	"time"
 
 	"sweep/resolve"
@@ -21,9 +19,6 @@ import (
 	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 )
-
-// window is how many text records are digested.
-const window = 40
 
 // Options are the choices of one sweep. The zero value is a plain one.
 type Options struct {
@@ -56,46 +51,65 @@ type run struct {
 	judge   judge.Judge
 	filter  filter
 	scope   scope
-	from    time.Time     // ended sessions count from here
+	period  agent.Period
 	report  schema.Report // its text is raw until the last phase
 
-	caller     *judge.Case
-	bystanders []*bystander
-	footprints sync.Map // of each *judge.Case that was placed
-	holdings   []judge.Holding
-	contests   []work.Contest
-	shown      map[*judge.Case]bool // those that the filters kept
+	sessions []*judge.Case // all that were found, whether or not they get a row
+	caller   *judge.Case   // the one that runs sweep, or nil
+	holdings []judge.Holding
+	contests []work.Contest
+	shown    map[*judge.Case]bool // for each that has a row, whether the filters kept it
 }
 
 // Run sweeps a machine. It cannot fail: what goes wrong is a gap in the report.
-func Run(m host.Machine, o Options) *schema.Report {
-	r := newRun(m, o)
+// When it returns, no program that it started still runs. It returns early if the context ends.
+func Run(ctx context.Context, m host.Machine, o Options) *schema.Report {
+	r := newRun(ctx, m, o)
 	defer r.survey.Close()
 
-	cases := r.withoutSelf(r.find())
-	cases = r.read(cases)
-	r.inspect(cases)
-	r.decide(cases)
-	return r.mask()
+	r.find()        // the sessions of every agent
+	r.readForRows() // the transcripts that the question is about
+	r.readRelated() // those of other sessions whose work is in the same checkouts
+	r.inspect()     // panes, processes and git
+	r.decide()
+	return r.finish()
 }
 
-func newRun(m host.Machine, o Options) *run {
-	r := &run{Options: o, machine: m, from: cmp.Or(o.Since, m.Now.Add(-judge.Recent)), shown: map[*judge.Case]bool{}}
-	r.scope = scopeOf(o)
+func newRun(ctx context.Context, m host.Machine, o Options) *run {
+	r := &run{Options: o, machine: m, scope: scopeOf(o), shown: map[*judge.Case]bool{}}
 	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour), Since: o.Since}
-	r.survey = resolve.NewSurvey(m, slices.MinFunc([]time.Time{r.from, m.Now.Add(-judge.Recent)}, time.Time.Compare), o.List)
+	r.period.RecentSince = earlier(m.Now.Add(-judge.Recent), cmp.Or(o.Since, m.Now))
+	r.period.Since = r.period.RecentSince
+	if r.mayNeedRelated() {
+		r.period.Since = earlier(r.period.Since, m.Now.Add(-relatedPeriod))
+	}
+	r.survey = resolve.NewSurvey(ctx, m, r.period, o.List)
 	r.filter = newFilter(o.Filter, o.Exclude, r.survey)
 	r.report = schema.Report{Schema: schema.Version, GeneratedAt: m.Now, Host: m.Host, Since: o.Since}
 	r.report.Hidden = schema.Hidden{Filter: slices.Clone(o.Filter), Exclude: slices.Clone(o.Exclude), Next: slices.Clone(o.Next)}
 	return r
 }
 
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// sessionsThat lists the sessions that pass a test, in the order in which they were found.
+func (r *run) sessionsThat(pass func(*judge.Case) bool) []*judge.Case {
+	return slices.DeleteFunc(slices.Clone(r.sessions), func(it *judge.Case) bool { return !pass(it) })
+}
+
+func mayGetRow(it *judge.Case) bool { return it.MayGetRow }
+
 // decide judges every session and branch, adds the merged reports, and keeps what the list and the filters allow.
-func (r *run) decide(cases []*judge.Case) {
+func (r *run) decide() {
 	failures := gitFailures{}
-	for _, it := range cases {
+	for _, it := range r.sessionsThat(mayGetRow) {
 		// One that gets no row may still have left work behind.
-		if !r.belongs(it) || r.admitCase(it) {
+		if !r.getsRow(it) || r.admitCase(it) {
 			failures.note(it.Audit.Failure, it.Checkout.Worktree)
 		}
 	}
@@ -104,14 +118,15 @@ func (r *run) decide(cases []*judge.Case) {
 	for _, why := range r.survey.TmuxFaults() {
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: why})
 	}
-	r.report.Overlaps = judge.Overlaps(r.holdings, r.contests, r.everyone(cases))
-	r.decideOutcomes(cases)
+	r.report.Overlaps = judge.Overlaps(r.holdings, r.contests, r.sessions)
+	r.decideOutcomes()
 	r.merge()
 	r.keepNext()
 	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions, r.report.Branches, cmp.Or(r.report.Self, &schema.Self{}).ID)
 }
 
-func (r *run) mask() *schema.Report {
+// finish sorts and counts the rows, and makes the report fit to print.
+func (r *run) finish() *schema.Report {
 	slices.SortStableFunc(r.report.Sessions, func(a, b schema.Session) int {
 		return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})

@@ -65,7 +65,7 @@ func TestTroubleWithOneTranscriptLosesNoOther(t *testing.T) {
 				c.meddle(path)
 			}
 		}}
-		r := sweep.Run(m, sweep.Options{})
+		r := sweep.Run(t.Context(), m, sweep.Options{})
 		if len(r.Sessions) != 2 || r.Sessions[0].Ask != "Hello" || (r.Sessions[1].Ask == "") != (c.gap != "") ||
 			(len(r.Gaps) > 0) != (c.gap != "") || !strings.Contains(fmt.Sprint(r.Gaps), c.gap) {
 			t.Errorf("%s: got %+v with the gaps %v", name, r.Sessions, r.Gaps)
@@ -80,7 +80,7 @@ func FuzzMerge(f *testing.F) {
 	m := host.Staged([]byte("2026-12-25T09:00:00Z\n"))
 	f.Fuzz(func(t *testing.T, saved string) {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(saved)), nil }
-		r := sweep.Run(m, sweep.Options{Merge: []sweep.Saved{{Name: "saved", Open: open}}, NoQuotes: len(saved)%2 == 0})
+		r := sweep.Run(t.Context(), m, sweep.Options{Merge: []sweep.Saved{{Name: "saved", Open: open}}, NoQuotes: len(saved)%2 == 0})
 		if len(r.Merged)+len(r.Gaps) == 0 {
 			t.Fatal("it was neither merged nor a gap")
 		}
@@ -99,7 +99,7 @@ func TestAHostThatHangsIsAGap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // its clock leaps when all is at rest
 		hung, writer := io.Pipe()
 		defer func() { _ = writer.Close() }()
-		r := sweep.Run(host.Staged([]byte("2026-12-25T09:00:00Z\n")), sweep.Options{Merge: []sweep.Saved{
+		r := sweep.Run(t.Context(), host.Staged([]byte("2026-12-25T09:00:00Z\n")), sweep.Options{Merge: []sweep.Saved{
 			{Name: "hung", Open: func() (io.ReadCloser, error) { return hung, nil }},
 			{Name: "well", Open: func() (io.ReadCloser, error) {
 				return io.NopCloser(strings.NewReader(`{"schema":1,"host":"box","sessions":[]}`)), nil

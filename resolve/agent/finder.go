@@ -16,10 +16,10 @@ import (
 // A Finder gathers what one agent has.
 type Finder struct {
 	*host.Host
-	Git   *git.Client
-	Row   Row
-	Since time.Time       // ended sessions are of interest from here on
-	List  *agentlist.List // the live agent list, if the user gave one
+	Git *git.Client
+	Row Row
+	Period
+	List *agentlist.List // the live agent list, if the user gave one
 
 	Sessions  []*Session
 	ByID      map[string]*Session
@@ -28,6 +28,13 @@ type Finder struct {
 	Looked    []string // folders, whether or not they exist
 
 	explained map[int]bool // pids that need no session of their own
+}
+
+// A Period says which of the sessions that have ended are looked for.
+type Period struct {
+	Since time.Time // all that were written to after this
+	// RecentSince is no earlier. A session that was last written to before it is Older: it gets no row, and is of interest only for its work.
+	RecentSince time.Time
 }
 
 // A Gap is something that could not be read or explained.
@@ -55,9 +62,9 @@ type Leftover struct {
 	Unquoted       Wording // the same, with no word from a conversation
 }
 
-// NewFinder prepares to find an agent's live sessions, and those that were active after since.
-func NewFinder(g *git.Client, row Row, since time.Time, list *agentlist.List) *Finder {
-	return &Finder{Host: g.Host, Git: g, Row: row, Since: since, List: list, ByID: map[string]*Session{}, explained: map[int]bool{}}
+// NewFinder prepares to find an agent's live sessions, and those of a period that have ended.
+func NewFinder(g *git.Client, row Row, period Period, list *agentlist.List) *Finder {
+	return &Finder{Host: g.Host, Git: g, Row: row, Period: period, List: list, ByID: map[string]*Session{}, explained: map[int]bool{}}
 }
 
 // FindAll lists the agent's sessions, and makes a gap of each process that none accounts for.
@@ -67,6 +74,7 @@ func (f *Finder) FindAll() {
 		if fault := recover(); fault != nil {
 			f.AddGap("", "not all of its sessions could be listed: a fault in sweep stopped it: %v", fault)
 		}
+		f.markOlder()
 		f.reportUnexplained()
 		f.reportDoubts()
 		f.markOwners()
@@ -123,7 +131,7 @@ func (f *Finder) Entries(dir string) []string {
 	return paths
 }
 
-// Transcripts is Machine.FindTranscripts, with a gap for each folder that cannot be read.
+// Transcripts is Host.FindTranscripts, with a gap for each folder that cannot be read.
 func (f *Finder) Transcripts(dir string, depth int, enter func(folder string) bool) []host.Transcript {
 	found, problems := f.FindTranscripts(dir, depth, enter)
 	for _, err := range problems {
@@ -132,8 +140,8 @@ func (f *Finder) Transcripts(dir string, depth int, enter func(folder string) bo
 	return found
 }
 
-// Recent reports whether a transcript was written in the span of interest.
-func (f *Finder) Recent(t host.Transcript) bool { return t.Modified.After(f.Since) }
+// InPeriod reports whether a transcript was written to since the period began.
+func (f *Finder) InPeriod(t host.Transcript) bool { return t.Modified.After(f.Since) }
 
 // Add lists a session, or merges it with the row that it already has. It returns the row.
 func (f *Finder) Add(s *Session) *Session {
@@ -160,11 +168,26 @@ func (f *Finder) IsCaller(value string, variables ...string) bool {
 	return value != "" && slices.ContainsFunc(variables, func(name string) bool { return f.Getenv(name) == value })
 }
 
+// markOlder marks the sessions that nothing ties to a process, and whose file has not been written to lately.
+// A finder whose sessions have no file of their own marks those itself.
+func (f *Finder) markOlder() {
+	for _, s := range f.Sessions {
+		isUntied := s.Live == No || s.Live == Unknown && s.By == ByFile
+		if isUntied && s.Source.Path != "" && s.Source.Store == nil {
+			written := f.Modified(s.Source.Path)
+			s.Older = s.Older || !written.IsZero() && !written.After(f.RecentSince)
+		}
+		if s.Listed || s.Live == Yes {
+			s.Older = false
+		}
+	}
+}
+
 // reportDoubts explains, once for each cause, why liveness is unknown.
 func (f *Finder) reportDoubts() {
 	counts := map[string]int{}
 	for _, s := range f.Sessions {
-		if s.Live == Unknown && s.Doubt != "" {
+		if s.Live == Unknown && s.Doubt != "" && !s.Older {
 			counts[s.Doubt]++
 		}
 	}

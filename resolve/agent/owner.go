@@ -61,7 +61,7 @@ func (f *Finder) reportUnexplained() {
 		return !slices.ContainsFunc(f.Sessions, func(s *Session) bool { return s.PID == p.PID && s.ID == "" && s.By == Unresolved })
 	})...)
 	for _, s := range f.Sessions {
-		if len(unexplained) > 0 && s.Live == No && s.By == ByFile && f.mayHold(unexplained, s) {
+		if len(unexplained) > 0 && s.Live == No && s.By == ByFile && !s.Older && f.mayHold(unexplained, s) {
 			s.Live, s.Doubt = Unknown, "a process that maps to no session may hold it"
 			for _, child := range s.Children {
 				child.Live = Unknown

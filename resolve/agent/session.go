@@ -88,6 +88,7 @@ type Session struct {
 	Children []*Session
 
 	Typed    bool // something other than its transcript shows that a prompt was sent
+	Older    bool // it ended, or is not known to be live, and was last written to before Period.RecentSince
 	Self     bool // it runs sweep
 	Listed   bool // the agent list names it
 	Unlisted bool // the agent list leaves it out

@@ -29,6 +29,6 @@ type Client struct {
 func New(h *host.Host) *Client {
 	g := &Client{Host: h}
 	g.program = sync.OnceValue(g.findGit)
-	g.runner.start(h.Limit(gitDeadline))
+	g.runner.start(h.Context, h.Limit(gitDeadline))
 	return g
 }

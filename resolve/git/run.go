@@ -40,10 +40,10 @@ type gitRunner struct {
 // ErrLate is in the error of a git that the deadline stopped.
 var ErrLate = errors.New("git took more than")
 
-func (r *gitRunner) start(limit time.Duration) {
+func (r *gitRunner) start(ctx context.Context, limit time.Duration) {
 	const parallelGits = 8
 	r.limit, r.slots = limit, make(chan struct{}, parallelGits)
-	r.late, r.giveUp = context.WithCancel(context.Background())
+	r.late, r.giveUp = context.WithCancel(ctx)
 }
 
 // enter waits for a slot, and returns the function that frees it.
@@ -104,7 +104,7 @@ func (g *Client) runGit(c Checkout, settings []gitSetting, variables []string, a
 	}
 	out, err := "", exec.ErrNotFound
 	if g.program() != "" && g.runner.late.Err() == nil {
-		out, err = g.Run(g.runner.late, env, g.program(), append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
+		out, err = g.RunProgram(g.runner.late, env, g.program(), append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
 	}
 	switch {
 	case err == nil:

@@ -3,6 +3,7 @@
 package host
 
 import (
+	"context"
 	"sync"
 
 	"sweep/resolve/concurrent"
@@ -20,12 +21,15 @@ type Agents struct {
 // A Host is one look at a machine. It remembers what it has seen, and is safe for concurrent use.
 type Host struct {
 	Machine
+	Context  context.Context // it ends when the host is closed
 	Agents   Agents
 	Panes    func() []Pane
 	Programs func() []Program
 	// WhyHidden says why a process that is not seen may still exist, or nothing.
 	WhyHidden func() string
 
+	cancel      context.CancelFunc
+	running     sync.RWMutex // each program that runs has a read lock
 	table       proc.Table
 	all         func() map[int]proc.Process
 	children    func() map[int][]proc.Process
@@ -36,10 +40,11 @@ type Host struct {
 	tmuxFaults  sync.Map // of each socket, why
 }
 
-// New starts a look at a machine.
-func New(m Machine, agents Agents) *Host {
+// New starts a look at a machine. The programs that it starts are ended with the context, or by Close.
+func New(ctx context.Context, m Machine, agents Agents) *Host {
 	m.Home = Clean(m.Home)
 	h := &Host{Machine: m, Agents: agents, table: proc.Native(m.Files, m.UID)}
+	h.Context, h.cancel = context.WithCancel(ctx)
 	if m.ProcDir != "" {
 		h.table = proc.FromFolder(m.Files, Clean(m.ProcDir), m.UID)
 	}
@@ -62,4 +67,24 @@ func (h *Host) Log(path string) string {
 		text, _ := h.Tail(path, searched)
 		return text
 	})
+}
+
+// RunProgram is Machine.Run, for a program that Close waits for. The context must derive from the host's.
+func (h *Host) RunProgram(ctx context.Context, env []string, program string, args ...string) (string, error) {
+	h.running.RLock()
+	defer h.running.RUnlock()
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	return h.Run(ctx, env, program, args...)
+}
+
+// Close ends the programs that still run, waits for them, and releases the databases.
+func (h *Host) Close() {
+	h.cancel()
+	h.running.Lock()
+	defer h.running.Unlock()
+	for db := range h.stores.Values {
+		db.Close()
+	}
 }

@@ -20,10 +20,3 @@ func (h *Host) Store(path string) *sqlite.DB {
 	const deadline = 3 * time.Second // of one transaction
 	return h.stores.Get(path, func() *sqlite.DB { return sqlite.At(path, h.Limit(deadline)) })
 }
-
-// Close releases the databases that the host opened.
-func (h *Host) Close() {
-	for db := range h.stores.Values {
-		db.Close()
-	}
-}

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"sweep/resolve/concurrent"
 )
 
 const tmuxDeadline = time.Second
@@ -46,9 +47,9 @@ func (m Machine) sockets() (sockets []string) {
 
 // tmux asks a server. A socket outlives its server, so one that is gone has no answer and is no fault.
 func (h *Host) tmux(socket string, args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), h.Limit(tmuxDeadline))
+	ctx, cancel := context.WithTimeout(h.Context, h.Limit(tmuxDeadline))
 	defer cancel()
-	out, err := h.Run(ctx, h.Env, "tmux", append([]string{"-u", "-S", socket}, args...)...) // without -u, tabs become "_"
+	out, err := h.RunProgram(ctx, h.Env, "tmux", append([]string{"-u", "-S", socket}, args...)...) // without -u, tabs become "_"
 	switch {
 	case err == nil:
 		return out
@@ -79,12 +80,12 @@ func (h *Host) EachPane(variables []string, visit func(p Pane, values []string))
 	names := slices.Concat([]string{"pane_id", "pane_pid", "session_name", "window_index", "pane_index", "session_attached"},
 		variables, []string{"pane_title"})
 	sockets := h.sockets()
-	lists := make([]string, len(sockets))
-	var wg sync.WaitGroup
-	for i, socket := range sockets {
-		wg.Go(func() { lists[i] = h.tmux(socket, "list-panes", "-a", "-F", "#{"+strings.Join(names, "}\t#{")+"}") })
+	lists, err := concurrent.Map(concurrent.Waiting, sockets, func(socket string) string {
+		return h.tmux(socket, "list-panes", "-a", "-F", "#{"+strings.Join(names, "}\t#{")+"}")
+	})
+	if err != nil {
+		h.tmuxFaults.Store(strings.Join(sockets, " or "), err.Error())
 	}
-	wg.Wait()
 	for i, list := range lists {
 		for line := range strings.Lines(list) {
 			f := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", len(names))

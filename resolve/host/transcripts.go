@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"sweep/resolve/concurrent"
 )
 
 // listingDeadline is how long one search for transcripts may take.
@@ -54,22 +54,17 @@ type listing struct {
 
 // FindTranscripts lists the ".jsonl" files that lie up to depth folders below dir, by path. It goes only into
 // the folders that enter allows, if that is not nil. When it runs late, it returns what it has and a problem.
-func (m Machine) FindTranscripts(dir string, depth int, enter func(folder string) bool) (found []Transcript, problems []error) {
-	if _, err := m.Stat(dir); IsMissing(err) {
+func (h *Host) FindTranscripts(dir string, depth int, enter func(folder string) bool) (found []Transcript, problems []error) {
+	if _, err := h.Stat(dir); IsMissing(err) {
 		return nil, nil
 	}
-	l := &listing{Machine: m, enter: enter}
-	done := make(chan struct{})
-	go func() {
+	l := &listing{Machine: h.Machine, enter: enter}
+	_, err := concurrent.WithDeadline(h.Context, h.Limit(listingDeadline), func() (struct{}, error) {
 		l.search(dir, depth)
-		close(done)
-	}()
-	timer := time.NewTimer(m.Limit(listingDeadline))
-	defer timer.Stop()
-	select {
-	case <-done:
-	case <-timer.C:
-		problems = []error{fmt.Errorf("%s could not be listed in %v", dir, m.Limit(listingDeadline))}
+		return struct{}{}, nil
+	})
+	if err != nil {
+		problems = []error{fmt.Errorf("%s could not be listed: %w", dir, err)}
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -89,26 +84,18 @@ func (l *listing) note(found []Transcript, problem error) {
 }
 
 func (l *listing) search(dir string, depth int) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			l.note(nil, fmt.Errorf("a fault in sweep stopped the listing of %s: %v", dir, fault))
-		}
-	}()
+	const foldersAtOnce = 8
 	found, others, err := l.readFolder(dir)
 	l.note(found, err)
-	var group errgroup.Group
-	group.SetLimit(8)
-	for _, name := range slices.Backward(others) { // folders that are named by date come newest first
-		switch {
-		case depth <= 0:
-		case l.enter == nil, l.enter(name):
-			group.Go(func() error {
-				l.search(name, depth-1)
-				return nil
-			})
-		}
+	if depth <= 0 {
+		return
 	}
-	_ = group.Wait() // no error is returned
+	slices.Reverse(others) // folders that are named by date come newest first
+	l.note(nil, concurrent.Each(foldersAtOnce, others, func(folder string) {
+		if l.enter == nil || l.enter(folder) {
+			l.search(folder, depth-1)
+		}
+	}))
 }
 
 // A folderExaminer does the work of readFolder for less than a Stat of each whole path. If it fails, that names the cause.

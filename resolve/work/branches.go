@@ -6,9 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"sweep/resolve/concurrent"
 	"sweep/resolve/git"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // A Status is how far a branch has come.
@@ -58,8 +57,10 @@ func (r *Reading) Branches(c git.Checkout, settled time.Time) (list []Branch, er
 	if err != nil {
 		return nil, err
 	}
-	list = make([]Branch, len(trees))
-	inParallel(len(trees), func(i int) { list[i] = r.worktreeBranch(repo, trees[i]) })
+	list, err = concurrent.Map(concurrent.Waiting, trees, func(tree git.Checkout) Branch { return r.worktreeBranch(repo, tree) })
+	if err != nil {
+		return nil, err
+	}
 	err = repo.use(func() {
 		for _, ref := range repo.branchesSince(r.host.Now.Add(-recentBranch)) {
 			hasRow := slices.ContainsFunc(list, func(b Branch) bool { return b.Name == branchOf(ref) })
@@ -76,20 +77,14 @@ func (r *Reading) Branches(c git.Checkout, settled time.Time) (list []Branch, er
 		}
 	}
 	list = slices.DeleteFunc(list, func(b Branch) bool { return !r.isListed(b) })
-	inParallel(len(list), func(i int) { r.judgeRemoval(&list[i], trees, settled) })
-	return list, err
-}
-
-func inParallel(n int, work func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(8)
-	for i := range n {
-		group.Go(func() error {
-			work(i)
-			return nil
-		})
+	list, fault := concurrent.Map(concurrent.Waiting, list, func(b Branch) Branch {
+		r.judgeRemoval(&b, trees, settled)
+		return b
+	})
+	if fault != nil {
+		return nil, fault
 	}
-	_ = group.Wait() // work returns no error
+	return list, err
 }
 
 // worktreeBranch starts the row of a worktree from its status, and those of its submodules.
@@ -198,4 +193,20 @@ func (r *Reading) isListed(b Branch) bool {
 		return b.Commits > 0 && !b.LastCommit.Before(r.host.Now.Add(-recentBranch))
 	}
 	return false
+}
+
+// MayHaveWorkedOnABranch reports whether a session of a checkout may have commits on a recent branch that the default branch lacks:
+// the branch that its transcript records is one, or it was active when such a branch got its last commit.
+func (r *Reading) MayHaveWorkedOnABranch(c git.Checkout, recordedBranch string, wasActiveAt func(time.Time) bool) (mayHave bool) {
+	repo := r.repositoryOf(c)
+	if repo == nil {
+		return false
+	}
+	_ = repo.use(func() { // the list of branches tells of a failure
+		mayHave = slices.ContainsFunc(repo.branchesSince(r.host.Now.Add(-recentBranch)), func(ref git.Ref) bool {
+			isItsBranch := branchOf(ref) == recordedBranch && !repo.isDefault(recordedBranch)
+			return (isItsBranch || wasActiveAt(ref.At)) && len(repo.lineOf(ref.Hash).commits) > 0
+		})
+	})
+	return mayHave
 }

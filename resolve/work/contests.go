@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/resolve/concurrent"
 	"sweep/resolve/git"
 )
 
@@ -131,7 +132,7 @@ func (r *repository) readLines(contests []Contest, stakes [][]*stake) {
 			wanted = append(wanted, list...)
 		}
 	}
-	inParallel(len(wanted), func(i int) { wanted[i].read(r.reading.git) })
+	_ = concurrent.Each(concurrent.Waiting, wanted, func(s *stake) { s.read(r.reading.git) }) // lines that were not read stay unknown
 }
 
 // newFile stands for the blob of a file that does not exist yet.

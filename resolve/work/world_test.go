@@ -155,7 +155,7 @@ func (w *world) read(adjust ...func(*host.Machine)) (*Reading, []*Footprint) {
 	for _, adjust := range adjust {
 		adjust(&m)
 	}
-	h := git.New(host.New(m, host.Agents{Bookkeeping: []string{".agent-id"}, Locks: []string{`^claude \w+ .*\(pid (\d+)(?: start (.+))?\)$`}}))
+	h := git.New(host.New(w.Context(), m, host.Agents{Bookkeeping: []string{".agent-id"}, Locks: []string{`^claude \w+ .*\(pid (\d+)(?: start (.+))?\)$`}}))
 	reading := NewReading(h)
 	var footprints []*Footprint
 	for _, s := range w.sessions {

@@ -14,9 +14,12 @@ import (
 // A Case is one session and all that the phases learn about it.
 type Case struct {
 	*agent.Session
-	Digest   event.Digest
-	Unread   string // why there is no digest
-	Children []*Case
+	// MayGetRow is set unless the session matters only for its work: it is the caller, has ended in good order, or was not asked for.
+	MayGetRow bool
+	Depth     Depth
+	Digest    event.Digest
+	Unread    string // why there is no digest
+	Children  []*Case
 	// Forgotten is set for an ended session that the user is not known to have moved on from.
 	Forgotten bool
 	Place
@@ -25,11 +28,23 @@ type Case struct {
 	Uninspected string       // why a part of the inspection is missing
 }
 
+// A Depth is how much of a session's transcript has been read.
+type Depth int
+
+// The depths. Each tells all that the one before it does.
+const (
+	NotRead       Depth = iota
+	StartAndEnd         // its folder, its times and whether its last turn is over
+	ToLastRequest       // its state, and what it asks the user
+	Whole               // its ask and its work too
+)
+
 // A Place is what the machine says about a session's surroundings.
 type Place struct {
 	Checkout  git.Checkout
 	Linked    bool              // the checkout is a linked worktree
 	RemovedIt bool              // the checkout is gone, for the session removed it
+	Footprint *work.Footprint   // nil unless its work was placed in its checkouts
 	Git       *git.Inspection   // nil unless git answered
 	Edits     []work.Edit       // its own and its children's, newest first
 	Done      []event.Work      // likewise, oldest first

@@ -13,7 +13,7 @@ import (
 )
 
 // addChildren adds a session's subagents, its workflows' and its in-process teammates included.
-func addChildren(m host.Machine, s *agent.Session) {
+func addChildren(m *host.Host, s *agent.Session) {
 	if s.Source.Path == "" {
 		return
 	}

@@ -71,7 +71,7 @@ func find(f *agent.Finder) {
 		folders[0].applyList(*f.List)
 	}
 	for _, s := range f.Sessions {
-		addChildren(f.Machine, s)
+		addChildren(f.Host, s)
 	}
 }
 
@@ -93,7 +93,7 @@ func configFolders(f *agent.Finder) []string {
 
 func completeNamed(f *agent.Finder, s *agent.Session) {
 	s.ID, s.Source.Child = strings.CutPrefix(host.Transcript{Path: s.Source.Path}.Stem(), "agent-")
-	addChildren(f.Machine, s)
+	addChildren(f.Host, s)
 }
 
 // addUnregistered adds the recent transcripts that no registry entry names: teammates, the

@@ -53,6 +53,7 @@ func (c *finder) readJobs(entries []registryEntry) {
 			}
 			s = &agent.Session{ID: job.SessionID, Dir: job.Dir, Kind: "background", Live: agent.No, By: agent.BySessionID}
 			if !c.attach(s) {
+				s.Older = !host.FromRFC3339(job.UpdatedAt).After(c.RecentSince)
 				s.By, s.Missing = agent.Unresolved, "no transcript with this background job's session id was found"
 			}
 			s = c.Add(s)

@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"sweep/digest"
 	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/agentlist"
+	"sweep/resolve/concurrent"
 	"sweep/resolve/host"
 )
 
@@ -170,24 +168,20 @@ func (c *finder) adopt(ids []string, by agent.Step, because string) *agent.Sessi
 type titled struct {
 	host.Transcript
 	names []string
+	err   error // why they could not be read
 }
 
 // indexTitles reads every transcript's own current names. Text that merely mentions a name is not looked at.
-func (c *finder) indexTitles() (all []titled) {
-	for _, t := range c.transcripts() {
-		all = append(all, titled{Transcript: t})
+func (c *finder) indexTitles() []titled {
+	all, fault := concurrent.Map(concurrent.Computing(), c.transcripts(), func(t host.Transcript) titled {
+		facts, err := digest.Names(c.source(t.Path))
+		return titled{Transcript: t, names: facts.Names, err: err}
+	})
+	for _, t := range all {
+		fault = cmp.Or(fault, t.err)
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range all {
-		group.Go(func() error {
-			facts, err := digest.Names(c.source(all[i].Path))
-			all[i].names = facts.Names
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		c.AddGap("", "not every transcript could be searched for the listed names: %v", err)
+	if fault != nil {
+		c.AddGap("", "not every transcript could be searched for the listed names: %v", fault)
 	}
 	return all
 }

@@ -160,7 +160,7 @@ func (c *finder) addRegistered(e registryEntry) {
 		s.Missing = "its registry entry has a status that sweep does not know (agent version " + cmp.Or(e.Version, "not recorded") + ")"
 	case found:
 	case s.Live == agent.No:
-		if s.Typed && host.FromMillis(max(e.PromptedAt, e.UpdatedAt)).After(c.Since) {
+		if s.Typed && host.FromMillis(max(e.PromptedAt, e.UpdatedAt)).After(c.RecentSince) {
 			c.AddGap(s.Name, "its process is gone, and its transcript was not found")
 		}
 		return

@@ -113,7 +113,7 @@ func (c *finder) recentFiles() map[string][]host.Transcript {
 	if c.recent == nil {
 		c.recent = map[string][]host.Transcript{}
 		for _, t := range c.transcripts() {
-			if c.Recent(t) {
+			if c.InPeriod(t) {
 				c.recent[t.Stem()] = nil
 			}
 		}

@@ -51,7 +51,7 @@ func find(f *agent.Finder) {
 func (c *finder) listRollouts() (recent []string) {
 	gaps := len(c.Gaps)
 	for _, t := range c.Transcripts(host.Join(c.root, "sessions"), 3, nil) {
-		if thread := c.noteRollout(t.Path); thread != "" && c.Recent(t) {
+		if thread := c.noteRollout(t.Path); thread != "" && c.InPeriod(t) {
 			recent = append(recent, thread)
 		}
 	}

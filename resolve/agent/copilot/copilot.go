@@ -60,9 +60,10 @@ func find(f *agent.Finder) {
 		}
 		c.checkOwner(s, dir, shown[s.ID])
 		events := f.Examine(host.Join(dir, "events.jsonl"))
-		if s.Live != agent.Yes && !f.Recent(events) {
+		if s.Live != agent.Yes && !f.InPeriod(events) {
 			continue
 		}
+		s.Older = !events.Modified.After(f.RecentSince) // whatever lock it left
 		isListKnown := listErr == nil || host.IsMissing(listErr)
 		if s.Live == agent.No && !s.Crashed && open[s.ID] == nil && isListKnown {
 			s.Hint.Status = agent.Stopped

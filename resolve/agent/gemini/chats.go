@@ -65,7 +65,7 @@ func (p *project) readChats(programs []host.Program) {
 			isNamed := id != "" && strings.Contains(path.Base(file), id[:8])
 			return isNamed || agent.WrittenSince(t.Modified, program)
 		}
-		if !p.Recent(t) && !slices.ContainsFunc(programs, mayHold) {
+		if !p.InPeriod(t) && !slices.ContainsFunc(programs, mayHold) {
 			continue
 		}
 		if len(p.chats) == 0 {

@@ -75,7 +75,8 @@ func (p *project) find() {
 			c.Kind = "headless"
 		}
 		if c.Live == agent.Yes || c.updated.After(p.Since) {
-			addChildren(p.Machine, p.Add(c.Session))
+			c.Older = !c.updated.After(p.RecentSince)
+			addChildren(p.Host, p.Add(c.Session))
 		}
 	}
 }
@@ -114,7 +115,7 @@ func (p *project) probe(s *agent.Session, d event.Digest) {
 }
 
 // addChildren finds the subagents, whose files lie in a folder named after their parent's id.
-func addChildren(m host.Machine, s *agent.Session) {
+func addChildren(m *host.Host, s *agent.Session) {
 	if !agent.IsID(s.ID) {
 		return
 	}
@@ -129,5 +130,5 @@ func addChildren(m host.Machine, s *agent.Session) {
 
 func completeNamed(f *agent.Finder, s *agent.Session) {
 	s.Source.Child = !strings.HasPrefix(path.Base(s.Source.Path), "session-") && path.Base(host.Parent(host.Parent(s.Source.Path))) == "chats"
-	addChildren(f.Machine, s)
+	addChildren(f.Host, s)
 }

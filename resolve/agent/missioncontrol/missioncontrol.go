@@ -72,7 +72,7 @@ func addLog(f *agent.Finder, t host.Transcript) {
 	case !host.IsMissing(err):
 		s.Live, s.Doubt = agent.Unknown, err.Error()
 	}
-	if s.Live != agent.No || f.Recent(t) {
+	if s.Live != agent.No || f.InPeriod(t) {
 		f.Add(s)
 	}
 }
@@ -125,7 +125,7 @@ func (c *store) read(tx *sql.Tx) (err error) {
 			if s.Live != agent.Yes && parents[id] == "" && !host.FromRFC3339(active).After(c.Since) {
 				return
 			}
-			s.ID, s.Batches = id, true
+			s.ID, s.Batches, s.Older = id, true, !host.FromRFC3339(active).After(c.RecentSince)
 			s.Name, s.Dir = cmp.Or(title, gjson.Get(metadata, "name").Str), cmp.Or(dir, gjson.Get(metadata, "cwd").Str)
 			s.Source = event.Source{Format: digest.MissionControl, Dir: s.Dir, Path: c.path, Store: c.Store(c.path).View, ID: id}
 			s.Hint = hintOf(status, reason, parents[id] != "", running[id])

@@ -65,6 +65,7 @@ func (m member) find(f *agent.Finder) {
 	for _, row := range c.rows {
 		isRecent := !row.archived && row.Written.After(c.Since)
 		if row.Live == agent.Yes || isRecent {
+			row.Older = !row.Written.After(c.RecentSince)
 			row.Self = c.IsCaller(row.ID, c.variable("SESSION_ID")) || c.runsSweep(row.Session)
 			c.addChildren(c.Add(row.Session))
 		}

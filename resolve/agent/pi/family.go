@@ -49,7 +49,7 @@ func newFinder(f *agent.Finder, agentDirs []string, flatDir string) *finder {
 // setAsideChild reports whether a file is the subagent of an extension that writes them beside their
 // parents. It has a parent as a fork has, and a name that ends in "#" and the start of its id.
 func (c *finder) setAsideChild(t host.Transcript) bool {
-	if c.format != digest.Pi || !c.Recent(t) || c.peek(t.Path).Base.ID == "" {
+	if c.format != digest.Pi || !c.InPeriod(t) || c.peek(t.Path).Base.ID == "" {
 		return false
 	}
 	facts, _ := digest.Names(c.source(t.Path)) // one that is unreadable stays a session
@@ -99,7 +99,7 @@ func (c *finder) session(file string, by agent.Step) *agent.Session {
 
 // add lists a session whose liveness is settled, with its children.
 func (c *finder) add(s *agent.Session) {
-	addChildren(c.Machine, s)
+	addChildren(c.Host, s)
 	for _, t := range c.beside[path.Base(s.Source.Path)] {
 		s.AddChild(c.peek(t.Path).ID, "", t.Path)
 	}
@@ -146,7 +146,7 @@ func (c *finder) guess(group []host.Program, withOlder bool) {
 // addEnded adds the recent files that no process holds. Of two copies of a session, the newer counts.
 func (c *finder) addEnded() {
 	for _, t := range c.files {
-		if !c.Recent(t) || !c.isOurs(t) {
+		if !c.InPeriod(t) || !c.isOurs(t) {
 			continue
 		}
 		if s := c.session(t.Path, agent.ByFile); c.ByID[s.ID] == nil {
@@ -157,7 +157,7 @@ func (c *finder) addEnded() {
 }
 
 // addChildren finds the subagents in the folder that is named after a session's file.
-func addChildren(m host.Machine, s *agent.Session) {
+func addChildren(m *host.Host, s *agent.Session) {
 	if s.Source.Path == "" {
 		return
 	}
@@ -182,5 +182,5 @@ func addChildren(m host.Machine, s *agent.Session) {
 
 func completeNamed(f *agent.Finder, s *agent.Session) {
 	s.Source.Child = f.Exists(strings.TrimSuffix(host.Parent(s.Source.Path), "/tasks") + ".jsonl")
-	addChildren(f.Machine, s)
+	addChildren(f.Host, s)
 }

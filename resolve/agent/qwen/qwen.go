@@ -69,7 +69,7 @@ func (c *finder) addUnregistered() {
 	slices.SortStableFunc(c.chats, host.NewestFirst)
 	for _, t := range c.chats {
 		mayBeHeld := slices.ContainsFunc(programs, func(p host.Program) bool { return agent.WrittenSince(t.Modified, p) })
-		matters := c.Recent(t) || mayBeHeld
+		matters := c.InPeriod(t) || mayBeHeld
 		if c.ByID[t.Stem()] != nil || !matters {
 			continue
 		}

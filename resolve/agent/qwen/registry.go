@@ -65,7 +65,7 @@ func (c *finder) addRegistered(e entry) {
 		c.CheckOwner(s, e.PID, e.ProcStart, host.FromMillis(e.StartedAt))
 	}
 	t := c.Examine(s.Source.Path)
-	if s.Live == agent.No && !c.Recent(t) {
+	if s.Live == agent.No && !c.InPeriod(t) {
 		return
 	}
 	var opened runtime

@@ -1,0 +1,60 @@
+package sweep
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"sweep/resolve/agent"
+	"sweep/resolve/concurrent"
+	"sweep/sweep/judge"
+)
+
+// relatedPeriod is how far back ended sessions are looked for, to know their repositories and branches.
+const relatedPeriod = 7 * 24 * time.Hour
+
+// readRelated reads the sessions that get no row, as far as their work bears on the report. It reads the start and the end
+// of each, which name its repository. Then git's status and refs show which of them are worth reading whole.
+func (r *run) readRelated() {
+	if r.scope.isEmpty() {
+		return
+	}
+	others := r.sessionsThat(func(it *judge.Case) bool { return !it.MayGetRow })
+	r.read(others, func(*judge.Case) judge.Depth { return judge.StartAndEnd })
+	sideBySide(r, concurrent.Waiting, r.sessions, r.locate)
+	for _, it := range slices.Concat(r.sessionsThat(mayGetRow), others) {
+		r.survey.Reading.AddRepository(it.Checkout)
+	}
+	for _, it := range others {
+		if it.Live == agent.Unknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
+			it.Live = agent.No
+		}
+	}
+	others = slices.DeleteFunc(others, func(it *judge.Case) bool { return !r.scope.hasRepository(it.Checkout) })
+	var isRelated sync.Map
+	sideBySide(r, concurrent.Waiting, others, func(it *judge.Case) {
+		if matters, _ := tryStep(r, it, "its checkout was not inspected", r.mayHaveWorkThatMatters); matters {
+			isRelated.Store(it, true)
+		}
+	})
+	r.read(slices.DeleteFunc(others, func(it *judge.Case) bool {
+		_, matters := isRelated.Load(it)
+		return !matters
+	}), whole)
+}
+
+// mayHaveWorkThatMatters reports whether the work of a session with no row may show in a branch, an overlap or an outcome.
+func (r *run) mayHaveWorkThatMatters(it *judge.Case) bool {
+	repositories := r.survey.Reading
+	switch {
+	case it.Self: // its overlaps come first in the report
+		return true
+	case it.Linked: // its transcript can show a push, or a file that must not be removed
+		return true
+	case it.Checkout.Real() && repositories.MayHaveEdited(it.Checkout, it.Began(), it.LastActivity()):
+		return true
+	case repositories.MayHaveWorkedOnABranch(it.Checkout, it.Digest.Branch, it.WasActiveAt):
+		return true
+	}
+	return r.reportsOutcomes() && r.wantsAgent(it.Agent) && repositories.MayHaveLanded(it.Checkout, r.Since)
+}
