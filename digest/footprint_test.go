@@ -85,7 +85,7 @@ func TestWhatACallShowsOfAPullRequest(t *testing.T) {
 		`bash: gh pr view 7 --json state => {"state":"CLOSED"}`: event.IsClosed,
 	} {
 		d := earlier(t, step)
-		if got := append(d.Sightings, event.Sighting{})[0]; got.Status != want || want != 0 && got.Text != "PR #7" || len(d.Done) > 0 {
+		if got := append(d.PRViews, event.PRView{})[0]; got.Status != want || want != 0 && got.Text != "PR #7" || len(d.Done) > 0 {
 			t.Errorf("%s: got %+v and %v", step, got, d.Done)
 		}
 	}

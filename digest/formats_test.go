@@ -86,7 +86,7 @@ func TestPiCustomRecords(t *testing.T) {
 	}
 }
 
-// A notice ends its job wherever it is recorded, however old it is, and whatever else its text holds.
+// A notice ends its job wherever it is recorded, however old it is, and whatever else its text contains.
 func TestANoticeEndsItsJob(t *testing.T) {
 	const started = `{"type":"user","message":{"content":[{"tool_use_id":"a","type":"tool_result","content":"Command running in background"}]},` +
 		`"toolUseResult":{"backgroundTaskId":"b1"}}`

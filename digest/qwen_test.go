@@ -86,7 +86,7 @@ func TestQwenEndings(t *testing.T) {
 	}
 	for _, unknown := range []string{`"type":"user","message":{"content":"Hi"}`, `"type":"assistant"`, `"type":"user"`,
 		`"type":"answer","role":"assistant","content":"Hi"`, `"type":"answer","message":{"parts":[]}`} {
-		if d := readQwen(t, "user: Go", "other: "+unknown); !d.End.Obscured {
+		if d := readQwen(t, "user: Go", "other: "+unknown); !d.End.EndsInUnknownRecord {
 			t.Errorf("%s passed for a known record", unknown)
 		}
 	}

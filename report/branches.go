@@ -18,7 +18,7 @@ func (c *composer) branchesWith(next schema.Next) []schema.Branch {
 	return slices.DeleteFunc(slices.Clone(c.Branches), func(b schema.Branch) bool { return b.Next != next })
 }
 
-// leftBehind lists the branches whose work is only on this machine and that no session holds, newest first.
+// leftBehind lists the branches whose work is only on this machine and that no session contains, newest first.
 func (c *composer) leftBehind() []schema.Branch {
 	list := c.branchesWith(schema.NextSave)
 	slices.SortStableFunc(list, func(a, b schema.Branch) int { return lastTouched(b).Compare(lastTouched(a)) })

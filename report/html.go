@@ -44,7 +44,7 @@ func page(r *schema.Report, doc document, zone *time.Location) string {
 		}
 	}
 	if r.Outcomes != nil {
-		outcomes := append(document{{kind: section, part: outcomesPart, spans: plain("Since " + spanStart(r, zone))}}, outcomeLines(r)...)
+		outcomes := append(document{{kind: section, part: outcomesPart, spans: plain("Since " + periodStart(r, zone))}}, outcomeLines(r)...)
 		decisions = slices.Insert(decisions, 1, outcomes...)
 		decisions = slices.Insert(decisions, 1+len(outcomes), line{kind: section, part: nowPart, spans: plain("Now")})
 	}

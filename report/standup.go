@@ -19,7 +19,7 @@ func standup(r *schema.Report, zone *time.Location) string {
 		return "A standup needs a sweep with a span, and this one has none.\n"
 	}
 	var b strings.Builder
-	b.WriteString("Standup, since " + spanStart(r, zone) + "\n")
+	b.WriteString("Standup, since " + periodStart(r, zone) + "\n")
 	for _, l := range outcomeLines(r) {
 		if l.kind == bullet {
 			b.WriteString("- " + inlineMarkdown(l.spans) + "\n")
@@ -33,7 +33,7 @@ func standup(r *schema.Report, zone *time.Location) string {
 	return b.String()
 }
 
-func spanStart(r *schema.Report, zone *time.Location) string {
+func periodStart(r *schema.Report, zone *time.Location) string {
 	return r.Since.In(cmp.Or(zone, time.UTC)).Format("Mon 2 Jan 15:04 MST")
 }
 

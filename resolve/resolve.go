@@ -25,14 +25,14 @@ import (
 	"sweep/resolve/work"
 )
 
-// A Survey is one look at a machine. It remembers what it has seen, and is safe
+// A Survey reads a machine, as it is during one sweep. It remembers what it has seen, and is safe
 // for concurrent use.
 type Survey struct {
 	*host.Host
-	Git     *git.Client
-	Reading *work.Reading
-	period  agent.Period
-	list    *agentlist.List
+	Git          *git.Client
+	Repositories *work.Repositories
+	period       agent.Period
+	list         *agentlist.List
 }
 
 // NewSurvey prepares to find the live sessions, and those of a period that have ended. list may be nil.
@@ -40,7 +40,7 @@ type Survey struct {
 func NewSurvey(ctx context.Context, m host.Machine, period agent.Period, list *agentlist.List) *Survey {
 	h := host.New(ctx, m, agentsForHost())
 	g := git.New(h)
-	return &Survey{Host: h, Git: g, Reading: work.NewReading(g), period: period, list: list}
+	return &Survey{Host: h, Git: g, Repositories: work.NewRepositories(g), period: period, list: list}
 }
 
 // Found is what one agent has on the machine.
@@ -82,8 +82,8 @@ func (s *Survey) finder(name agent.Name) *agent.Finder {
 	return nil
 }
 
-// File returns the session of a transcript that the user names.
-func (s *Survey) File(path string) (*agent.Session, error) {
+// SessionInFile returns the session of a transcript that the user names.
+func (s *Survey) SessionInFile(path string) (*agent.Session, error) {
 	src := event.Source{Files: s.Files, Home: s.Home, Path: s.Expand(path)}
 	d, err := digest.Peek(src)
 	if err != nil {
@@ -91,18 +91,18 @@ func (s *Survey) File(path string) (*agent.Session, error) {
 	}
 	for _, row := range agents() {
 		if slices.Contains(row.Formats, d.Format) {
-			return s.finder(row.Name).Named(src, d.Facts), nil
+			return s.finder(row.Name).SessionInFile(src, d.Facts), nil
 		}
 	}
 	return nil, fmt.Errorf("no agent writes the format %s to a file", d.Format)
 }
 
-// Seat says how to get to a live session.
-func (s *Survey) Seat(session *agent.Session) agent.Seat {
+// Whereabouts says how to get to a live session.
+func (s *Survey) Whereabouts(session *agent.Session) agent.Whereabouts {
 	if f := s.finder(session.Agent); f != nil {
-		return f.SeatOf(session)
+		return f.WhereaboutsOf(session)
 	}
-	return agent.Seat{}
+	return agent.Whereabouts{}
 }
 
 // Resume returns a shell command that resumes a session in dir, or nothing if none can be built safely.

@@ -28,8 +28,8 @@ func Digest(ctx context.Context, m host.Machine, o Options, target string, tail 
 	defer r.survey.Close()
 	if err == nil {
 		r.readTranscript(it, judge.Whole, tail)
-		if it.Unread != "" {
-			err = errors.New(it.Unread)
+		if it.WhyUnread != "" {
+			err = errors.New(it.WhyUnread)
 		}
 	}
 	if err != nil {

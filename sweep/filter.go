@@ -14,8 +14,8 @@ import (
 	"sweep/sweep/schema"
 )
 
-// A haystack is the whole, unmasked text that filters look at.
-type haystack struct {
+// A searchText is the whole, unmasked text that filters look at.
+type searchText struct {
 	folders                     []string // on this machine: the repositories and worktrees that it works in
 	repo, worktree, branch      string
 	edited                      []string
@@ -26,8 +26,8 @@ type haystack struct {
 	isOfShownSession            bool // of a branch
 }
 
-func haystackOf(it *judge.Case, row schema.Session) haystack {
-	h := rowHaystack(row)
+func searchTextOf(it *judge.Case, row schema.Session) searchText {
+	h := rowSearchText(row)
 	h.ask, h.latest, h.name = it.Digest.First.Text, it.Digest.Latest.Text, it.Name+"\n"+it.Digest.Title
 	h.plan += "\n" + it.Digest.Plan.Text
 	h.folders, h.edited = []string{it.Checkout.Repo, it.Checkout.Worktree}, nil
@@ -41,8 +41,8 @@ func haystackOf(it *judge.Case, row schema.Session) haystack {
 	return h
 }
 
-func rowHaystack(s schema.Session) haystack {
-	h := haystack{
+func rowSearchText(s schema.Session) searchText {
+	h := searchText{
 		repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited,
 		ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title,
 	}
@@ -60,15 +60,15 @@ func rowHaystack(s schema.Session) haystack {
 	return h
 }
 
-func branchHaystack(b schema.Branch) haystack {
-	h := haystack{repo: b.Repo, worktree: b.Worktree, branch: b.Branch, changed: b.Files, plan: b.Plan}
+func branchSearchText(b schema.Branch) searchText {
+	h := searchText{repo: b.Repo, worktree: b.Worktree, branch: b.Branch, changed: b.Files, plan: b.Plan}
 	if b.PR.Number != 0 {
 		h.numbers = []string{"#" + strconv.Itoa(b.PR.Number), b.PR.URL}
 	}
 	return h
 }
 
-func (h haystack) empty() bool {
+func (h searchText) empty() bool {
 	return h.repo+h.worktree+h.branch+h.ask+h.latest == "" && len(h.edited) == 0
 }
 
@@ -90,8 +90,8 @@ func newFilter(keep, drop []string, survey *resolve.Survey) filter {
 	return f
 }
 
-// fold gives a text the form in which it is compared. The home folder is "~", or a user's name would match everything.
-func (f filter) fold(text string) string {
+// normalize gives a text the form in which it is compared. The home folder is "~", or a user's name would match everything.
+func (f filter) normalize(text string) string {
 	return strings.ToLower(norm.NFC.String(strings.ReplaceAll(shortenHome(text, f.homes...), `\`, "/")))
 }
 
@@ -99,7 +99,7 @@ func (f filter) keywords(values []string) (list []keyword) {
 	for _, value := range values {
 		for word := range strings.SplitSeq(value, ",") {
 			word = strings.TrimSpace(word)
-			k := keyword{text: f.fold(word)}
+			k := keyword{text: f.normalize(word)}
 			isOnlyPath := strings.Trim(k.text, "./~") == ""
 			if isOnlyPath || strings.Contains(k.text, "/") {
 				k.folder, _ = f.survey.NamedFolder(word)
@@ -118,7 +118,7 @@ func (f filter) keywords(values []string) (list []keyword) {
 }
 
 // match reports whether a session is to be shown, and what a keyword to keep matched.
-func (f filter) match(h haystack) (schema.Match, bool) {
+func (f filter) match(h searchText) (schema.Match, bool) {
 	if m := f.find(h, f.drop); m != "" && m != schema.MatchName && m != schema.MatchQuestion {
 		return "", false
 	}
@@ -127,7 +127,7 @@ func (f filter) match(h haystack) (schema.Match, bool) {
 }
 
 // find returns the strongest match of any of the keywords, or nothing.
-func (f filter) find(h haystack, keywords []keyword) schema.Match {
+func (f filter) find(h searchText, keywords []keyword) schema.Match {
 	if len(keywords) == 0 {
 		return ""
 	}
@@ -153,7 +153,7 @@ func (f filter) find(h haystack, keywords []keyword) schema.Match {
 		{"branch's files", strings.Join(h.changed, "\n")}, {"ask", h.ask}, {"latest ask", h.latest},
 		{"plan", h.plan}, {"open task", h.tasks}, {schema.MatchQuestion, h.question}, {schema.MatchName, h.name},
 	} {
-		text := f.fold(field.text)
+		text := f.normalize(field.text)
 		if slices.ContainsFunc(keywords, func(k keyword) bool { return k.text != "" && strings.Contains(text, k.text) }) {
 			return field.match
 		}
@@ -162,9 +162,9 @@ func (f filter) find(h haystack, keywords []keyword) schema.Match {
 }
 
 // inFolder reports whether a session works in a folder's repository or, if that is none, below the folder.
-func (f filter) inFolder(h haystack, folder git.Checkout) bool {
+func (f filter) inFolder(h searchText, folder git.Checkout) bool {
 	if h.folders == nil { // another host's, whose paths mean nothing here
-		return folder.Real() && h.repo == folder.Name()
+		return folder.OnDisk() && h.repo == folder.Name()
 	}
 	folder.Worktree = cmp.Or(folder.Repo, folder.Worktree)
 	return slices.ContainsFunc(h.folders, func(dir string) bool {
@@ -173,8 +173,8 @@ func (f filter) inFolder(h haystack, folder git.Checkout) bool {
 	})
 }
 
-// admit adds a row and its gaps to the report if the filters allow it.
-func (r *run) admit(row schema.Session, h haystack, gaps []schema.Gap) bool {
+// addRowIfMatching adds a row and its gaps to the report if the filters allow it.
+func (r *run) addRowIfMatching(row schema.Session, h searchText, gaps []schema.Gap) bool {
 	matched, ok := r.filter.match(h)
 	lacksAsk := h.ask == "" && len(r.filter.drop) == 0
 	mayHaveMatched := h.empty() || lacksAsk // in what could not be read
@@ -191,8 +191,8 @@ func (r *run) admit(row schema.Session, h haystack, gaps []schema.Gap) bool {
 	return ok
 }
 
-// admitBranch adds a branch to the report if the filters allow it.
-func (r *run) admitBranch(b schema.Branch, h haystack) bool {
+// addBranchIfMatching adds a branch to the report if the filters allow it.
+func (r *run) addBranchIfMatching(b schema.Branch, h searchText) bool {
 	_, ok := r.filter.match(h)
 	if ok = ok || h.isOfShownSession; ok {
 		r.report.Branches = append(r.report.Branches, b)

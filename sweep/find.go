@@ -32,7 +32,7 @@ func (r *run) find() {
 			r.sessions = append(r.sessions, it)
 		}
 		if r.wantsAgent(s.agent) {
-			r.note(s.agent, s.Found)
+			r.addGapsAndLeftovers(s.agent, s.Found)
 		}
 	}
 	if len(r.Agents) == 0 {
@@ -50,8 +50,8 @@ func (r *run) findAgent(name agent.Name) resolve.Found {
 	return found
 }
 
-// note adds what was found beside the sessions, in the form that the options ask for.
-func (r *run) note(agent agent.Name, found resolve.Found) {
+// addGapsAndLeftovers adds what was found beside the sessions, in the form that the options ask for.
+func (r *run) addGapsAndLeftovers(agent agent.Name, found resolve.Found) {
 	for _, g := range found.Gaps {
 		if r.NoQuotes {
 			g.Name, g.Why = g.Unquoted.Name, g.Unquoted.Why
@@ -59,7 +59,7 @@ func (r *run) note(agent agent.Name, found resolve.Found) {
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Agent: agent, Name: g.Name, Why: g.Why})
 	}
 	for _, l := range found.Leftovers {
-		if _, ok := r.filter.match(haystack{folders: []string{l.Dir}, worktree: l.Dir, name: l.Name}); !ok {
+		if _, ok := r.filter.match(searchText{folders: []string{l.Dir}, worktree: l.Dir, name: l.Name}); !ok {
 			continue
 		}
 		if r.NoQuotes {
@@ -91,6 +91,6 @@ func (r *run) findUnread() {
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: "the processes of other agents could not be listed: " + err.Error()})
 	}
 	for _, agent := range slices.Sorted(maps.Keys(unread)) {
-		r.note(agent, unread[agent])
+		r.addGapsAndLeftovers(agent, unread[agent])
 	}
 }

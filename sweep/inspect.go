@@ -19,19 +19,19 @@ func (r *run) inspect() {
 // Each of these is a step of its own, so that one that fails or is late costs only its own fields.
 func (r *run) inspectSessions() {
 	sideBySide(r, concurrent.Waiting, r.sessionsThat(func(it *judge.Case) bool { return it.MayGetRow || it.Depth == judge.Whole }), func(it *judge.Case) {
-		if place, ok := tryStep(r, it, "its checkout was not found", r.placeOf); ok {
-			it.Place = place
+		if place, ok := tryStep(r, it, "its checkout was not found", r.surroundingsOf); ok {
+			it.Surroundings = place
 		}
 		if it.MayGetRow {
 			r.probe(it)
 		}
 		if it.MayGetRow && it.Depth == judge.Whole {
-			it.Seat, _ = tryStep(r, it, "its pane was not found", func(it *judge.Case) agent.Seat { return r.survey.Seat(it.Session) })
+			it.Whereabouts, _ = tryStep(r, it, "its pane was not found", func(it *judge.Case) agent.Whereabouts { return r.survey.Whereabouts(it.Session) })
 		}
 	})
 	var live, ended []*judge.Case
-	for _, it := range r.sessionsThat(isPlaced) {
-		r.survey.Reading.Add(it.Footprint)
+	for _, it := range r.sessionsThat(hasKnownWork) {
+		r.survey.Repositories.Add(it.Work)
 		switch {
 		case !it.MayGetRow:
 		case it.Live == agent.No:
@@ -44,8 +44,8 @@ func (r *run) inspectSessions() {
 	sideBySide(r, concurrent.Waiting, ended, r.askGit)
 }
 
-// isPlaced reports whether all of a session's work is known, and where it was done.
-func isPlaced(it *judge.Case) bool { return it.Depth == judge.Whole && it.Footprint != nil }
+// hasKnownWork reports whether all of a session's work is known, and where it was done.
+func hasKnownWork(it *judge.Case) bool { return it.Depth == judge.Whole && it.Work != nil }
 
 // locate finds the checkout of a session's folder.
 func (r *run) locate(it *judge.Case) {
@@ -74,15 +74,15 @@ func (r *run) askGit(it *judge.Case) {
 	if !needsAudit && !r.getsRow(it) {
 		return
 	}
-	counts, ok := tryStep(r, it, "its checkout was not inspected", func(it *judge.Case) git.Inspection { return r.survey.Git.Inspect(it.Checkout) })
+	counts, ok := tryStep(r, it, "its checkout was not inspected", func(it *judge.Case) git.UnsavedCounts { return r.survey.Git.CountUnsaved(it.Checkout) })
 	if ok && counts.Failure == "" {
-		it.Git = &counts
-	} else if it.Checkout.Real() {
+		it.Unsaved = &counts
+	} else if it.Checkout.OnDisk() {
 		it.Audit.Failure = counts.Failure
 	}
 	if needsAudit && it.Audit.Failure == "" {
 		it.Audit, _ = tryStep(r, it, "its work was not checked against git", func(it *judge.Case) work.Audit {
-			return r.survey.Reading.Audit(it.Footprint, scope)
+			return r.survey.Repositories.Audit(it.Work, scope)
 		})
 	}
 }

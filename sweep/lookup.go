@@ -36,15 +36,14 @@ func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
 	if len(found) == 0 {
 		found = matching(func(it *judge.Case) bool {
 			isAtAnEnd := strings.HasPrefix(it.ID, handle) || strings.HasSuffix(it.ID, handle)
-			isPart := isAtAnEnd && len(handle) >= shortestPart
-			isItsFile := it.Source.Store == nil && r.filter.fold(it.Source.Path) == r.filter.fold(target)
-			return isPart || isItsFile
+			isItsFile := it.Source.Store == nil && r.filter.normalize(it.Source.Path) == r.filter.normalize(target)
+			return isAtAnEnd && len(handle) >= shortestPart || isItsFile
 		})
 	}
 	isFile := strings.HasSuffix(target, ".jsonl") || strings.HasSuffix(target, ".json") || strings.IndexAny(target, `/\.`) == 0
 	var notFile error
 	if len(found) == 0 && isFile {
-		s, err := within(r, readDeadline, func() (*agent.Session, error) { return r.survey.File(target) })
+		s, err := within(r, readDeadline, func() (*agent.Session, error) { return r.survey.SessionInFile(target) })
 		if err == nil {
 			return judge.NewCase(s), nil
 		}
@@ -68,13 +67,13 @@ func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
 	return nil, errors.New(message)
 }
 
-// byName returns the sessions whose name, title or ask is the target or, failing that, holds it.
+// byName returns the sessions whose name, title or ask is the target or, failing that, contains it.
 func (r *run) byName(all []*judge.Case, target string, withAsks bool) []*judge.Case {
-	target = r.filter.fold(strings.Join(strings.Fields(strings.TrimSuffix(target, "…")), " "))
+	target = r.filter.normalize(strings.Join(strings.Fields(strings.TrimSuffix(target, "…")), " "))
 	matching := func(matches func(name, target string) bool) []*judge.Case {
 		return slices.DeleteFunc(slices.Clone(all), func(it *judge.Case) bool {
 			return !slices.ContainsFunc([]string{it.Name, it.Digest.Title, it.Digest.First.Line}, func(name string) bool {
-				name = r.filter.fold(name)
+				name = r.filter.normalize(name)
 				if name == "" {
 					return false
 				}

@@ -28,7 +28,7 @@ func (r *run) merge() {
 		if l.err != nil {
 			r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: fmt.Sprintf("%s was not merged: %v", l.Name, l.err)})
 		} else {
-			r.absorb(l.report)
+			r.mergeReport(l.report)
 		}
 	}
 }
@@ -42,8 +42,8 @@ type sessionKey struct {
 func keyOf(s schema.Session) sessionKey { return sessionKey{s.Agent, s.ID, s.Ref, s.Name} }
 func gapKey(g schema.Gap) sessionKey    { return sessionKey{g.Agent, g.ID, g.Ref, g.Name} }
 
-// ways returns the keys that each hold just one of a session's names.
-func (k sessionKey) ways() []sessionKey {
+// singleKeys returns the keys that each contain just one of a session's names.
+func (k sessionKey) singleKeys() []sessionKey {
 	ways := []sessionKey{{agent: k.agent, id: k.id}, {agent: k.agent, ref: k.ref}, {agent: k.agent, name: k.name}}
 	return slices.DeleteFunc(ways, func(way sessionKey) bool { return way == sessionKey{agent: k.agent} })
 }
@@ -51,16 +51,16 @@ func (k sessionKey) ways() []sessionKey {
 // knownBy returns the keys by which another report can explain a row or a gap: its id or, lacking one, its other names.
 func (k sessionKey) knownBy() []sessionKey {
 	if k.id != "" {
-		return k.ways()[:1]
+		return k.singleKeys()[:1]
 	}
-	return k.ways()
+	return k.singleKeys()
 }
 
 func (r *run) wantsAgent(agent agent.Name) bool {
 	return len(r.Agents) == 0 || agent == "" || slices.Contains(r.Agents, agent)
 }
 
-func (r *run) absorb(other *schema.Report) {
+func (r *run) mergeReport(other *schema.Report) {
 	host := cmp.Or(other.Host, "unknown host")
 	r.report.Merged = slices.Concat(r.report.Merged, []schema.Origin{{Host: host, GeneratedAt: other.GeneratedAt}}, other.Merged)
 	r.report.Hidden.Sessions += max(0, other.Hidden.Sessions)
@@ -78,10 +78,10 @@ func (r *run) absorb(other *schema.Report) {
 	rows := slices.DeleteFunc(slices.Clone(other.Sessions), func(row schema.Session) bool { return !r.wantsAgent(row.Agent) })
 	for i, row := range rows {
 		row.Host = cmp.Or(row.Host, host)
-		rows[i] = r.judge.Adopt(row, other.GeneratedAt)
+		rows[i] = r.judge.RejudgeSaved(row, other.GeneratedAt)
 	}
-	for _, row := range r.makeRoom(rows, isOld) {
-		r.admit(row, rowHaystack(row), gaps[keyOf(row)])
+	for _, row := range r.dropSuperseded(rows, isOld) {
+		r.addRowIfMatching(row, rowSearchText(row), gaps[keyOf(row)])
 	}
 	for _, row := range other.Sessions {
 		delete(gaps, keyOf(row))
@@ -91,22 +91,22 @@ func (r *run) absorb(other *schema.Report) {
 			r.report.Gaps = append(r.report.Gaps, g)
 		}
 	}
-	r.absorbBranches(other, host)
-	r.absorbOutcomes(other, host)
+	r.mergeBranches(other, host)
+	r.mergeOutcomes(other, host)
 	for _, o := range other.Overlaps {
 		o.What, o.Host = o.What+" (on "+host+")", cmp.Or(o.Host, host)
 		r.report.Overlaps = append(r.report.Overlaps, o)
 	}
 	for _, l := range other.Leftovers {
-		if _, ok := r.filter.match(haystack{worktree: l.Why, name: l.Name}); ok && r.wantsAgent(l.Agent) {
+		if _, ok := r.filter.match(searchText{worktree: l.Why, name: l.Name}); ok && r.wantsAgent(l.Agent) {
 			l.Host = cmp.Or(l.Host, host)
 			r.report.Leftovers = append(r.report.Leftovers, l)
 		}
 	}
 }
 
-// absorbBranches adds another host's branches. Of two reports of one host, the first speaks.
-func (r *run) absorbBranches(other *schema.Report, host string) {
+// mergeBranches adds another host's branches. Of two reports of one host, the first speaks.
+func (r *run) mergeBranches(other *schema.Report, host string) {
 	type branchKey struct{ host, repo, branch string }
 	known := map[branchKey]bool{}
 	for _, b := range r.report.Branches {
@@ -116,33 +116,33 @@ func (r *run) absorbBranches(other *schema.Report, host string) {
 	for _, b := range other.Branches {
 		b.Host = cmp.Or(b.Host, host)
 		if !known[branchKey{b.Host, b.Repo, b.Branch}] {
-			r.admitBranch(r.judge.AdoptBranch(b, other.GeneratedAt), branchHaystack(b))
+			r.addBranchIfMatching(r.judge.RejudgeSavedBranch(b, other.GeneratedAt), branchSearchText(b))
 		}
 	}
 }
 
-// makeRoom removes the rows and gaps that merged rows explain, and returns the merged
+// dropSuperseded removes the rows and gaps that merged rows explain, and returns the merged
 // rows that tell more than the report knows already. An old report explains nothing.
-func (r *run) makeRoom(rows []schema.Session, isOld bool) (news []schema.Session) {
+func (r *run) dropSuperseded(rows []schema.Session, isOld bool) (news []schema.Session) {
 	known, named := map[sessionKey]schema.Session{}, map[sessionKey]bool{}
 	for _, s := range r.report.Sessions {
 		for _, key := range keyOf(s).knownBy() {
 			known[key] = s
 		}
-		for _, key := range keyOf(s).ways() {
+		for _, key := range keyOf(s).singleKeys() {
 			named[key] = true
 		}
 	}
 	replaced, explained := map[sessionKey]bool{}, map[sessionKey]bool{}
 	for _, row := range rows {
-		ways := keyOf(row).ways()
+		ways := keyOf(row).singleKeys()
 		isUnresolved := row.Identity.By == agent.Unresolved
 		if isUnresolved && slices.ContainsFunc(keyOf(row).knownBy(), func(key sessionKey) bool { return named[key] }) {
 			continue
 		}
 		if i := slices.IndexFunc(ways, func(key sessionKey) bool { return known[key].Agent != "" }); i >= 0 {
 			old := known[ways[i]]
-			if !tellsMore(row, old) {
+			if !supersedes(row, old) {
 				continue
 			}
 			replaced[keyOf(old)] = !isOld || old.Identity.By != agent.Unresolved
@@ -159,8 +159,8 @@ func (r *run) makeRoom(rows []schema.Session, isOld bool) (news []schema.Session
 	return news
 }
 
-// tellsMore reports whether a merged row should take the place of another of the same session.
-func tellsMore(row, old schema.Session) bool {
+// supersedes reports whether a merged row should take the place of another of the same session.
+func supersedes(row, old schema.Session) bool {
 	livesThere := row.Live == agent.Yes && old.Live != agent.Yes && old.Host != row.Host
 	return old.Identity.By == agent.Unresolved || livesThere || row.LastActivity.After(old.LastActivity)
 }

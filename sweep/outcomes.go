@@ -12,10 +12,10 @@ import (
 	"sweep/sweep/schema"
 )
 
-// reportsOutcomes reports whether the sweep has a span, and reads the work that was done in it.
+// reportsOutcomes reports whether the sweep has a period, and reads the work that was done in it.
 func (r *run) reportsOutcomes() bool { return !r.Since.IsZero() && r.scope.isEverything }
 
-// traceWork asks git what became of the work of each session that may have a part in an outcome of the span.
+// traceWork asks git what became of the work of each session that may have a part in an outcome of the period.
 func (r *run) traceWork() {
 	if !r.reportsOutcomes() {
 		return
@@ -24,9 +24,9 @@ func (r *run) traceWork() {
 		pieces []work.Piece
 		err    error
 	}
-	sideBySide(r, concurrent.Waiting, r.sessionsThat(isPlaced), func(it *judge.Case) {
+	sideBySide(r, concurrent.Waiting, r.sessionsThat(hasKnownWork), func(it *judge.Case) {
 		found, _ := tryStep(r, it, "what became of its work is unknown", func(it *judge.Case) (t trace) {
-			t.pieces, t.err = r.survey.Reading.Trace(it.Footprint)
+			t.pieces, t.err = r.survey.Repositories.Trace(it.Work)
 			return t
 		})
 		it.Pieces = found.pieces
@@ -36,7 +36,7 @@ func (r *run) traceWork() {
 	})
 }
 
-// decideOutcomes tells of the work of the sessions that are shown, and of the earlier ones that the filters allow.
+// decideOutcomes reports the work of the sessions that are shown, and of the earlier ones that the filters allow.
 func (r *run) decideOutcomes() {
 	if !r.reportsOutcomes() {
 		return
@@ -46,10 +46,10 @@ func (r *run) decideOutcomes() {
 			return !isShown
 		}
 		isLeftOut := it.Self || it.Live != agent.No // a live one has a row, unless a flag hides it
-		if !isPlaced(it) || isLeftOut || !r.wantsAgent(it.Agent) {
+		if !hasKnownWork(it) || isLeftOut || !r.wantsAgent(it.Agent) {
 			return true
 		}
-		_, isAllowed := r.filter.match(haystackOf(it, r.judge.Row(it)))
+		_, isAllowed := r.filter.match(searchTextOf(it, r.judge.Row(it)))
 		return !isAllowed
 	})
 	outcomes, inquiries := r.judge.Outcomes(told)
@@ -59,8 +59,8 @@ func (r *run) decideOutcomes() {
 	r.report.Outcomes, r.report.LookedInto = append([]schema.Outcome{}, outcomes...), inquiries
 }
 
-// absorbOutcomes adds another host's outcomes. A report that does not cover the span is a gap.
-func (r *run) absorbOutcomes(other *schema.Report, host string) {
+// mergeOutcomes adds another host's outcomes. A report that does not cover the period is a gap.
+func (r *run) mergeOutcomes(other *schema.Report, host string) {
 	const slack = time.Hour // the two sweeps do not run at the same moment
 	if r.report.Outcomes == nil {
 		return
@@ -74,14 +74,14 @@ func (r *run) absorbOutcomes(other *schema.Report, host string) {
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report ends before the span does; make a new one"})
 	}
 	theirs := slices.DeleteFunc(other.Outcomes, func(o schema.Outcome) bool {
-		h := branchHaystack(schema.Branch{Repo: o.Project, Branch: o.Branch, PR: o.PR})
+		h := branchSearchText(schema.Branch{Repo: o.Project, Branch: o.Branch, PR: o.PR})
 		h.ask = o.Title
 		_, isAllowed := r.filter.match(h)
 		return !isAllowed
 	})
 	r.report.Outcomes = r.judge.MergeOutcomes(r.report.Outcomes, theirs)
 	for _, inquiry := range other.LookedInto {
-		if _, isAllowed := r.filter.match(haystack{repo: inquiry.Project}); isAllowed && host != r.machine.Host {
+		if _, isAllowed := r.filter.match(searchText{repo: inquiry.Project}); isAllowed && host != r.machine.Host {
 			r.report.LookedInto = append(r.report.LookedInto, inquiry)
 		}
 	}

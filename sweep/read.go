@@ -29,9 +29,9 @@ func (r *run) readForRows() {
 		}
 		return judge.StartAndEnd
 	})
-	r.judge.MarkForgotten(candidates, func(it *judge.Case) string { return r.survey.Git.Locate(it.Folder(), "").Worktree })
+	r.judge.MarkAbandoned(candidates, func(it *judge.Case) string { return r.survey.Git.Locate(it.Folder(), "").Worktree })
 	for _, it := range candidates {
-		it.MayGetRow = r.isAlwaysListed(it) || it.MayHaveDied()
+		it.MayGetRow = r.isAlwaysListed(it) || it.MayBeUnfinished()
 	}
 	r.read(r.sessionsThat(mayGetRow), r.depthForRow)
 	r.widenScope()
@@ -46,8 +46,8 @@ func (r *run) startGit(sessions []*judge.Case) {
 		}
 	}
 	go func() {
-		// A fault is met again, and told of, when the answer is wanted.
-		_ = concurrent.Each(concurrent.Waiting, folders, func(dir string) { r.survey.Git.Inspect(r.survey.Git.Locate(dir, "")) })
+		// A fault is met again, and reported, when the answer is wanted.
+		_ = concurrent.Each(concurrent.Waiting, folders, func(dir string) { r.survey.Git.CountUnsaved(r.survey.Git.Locate(dir, "")) })
 	}()
 }
 
@@ -89,7 +89,7 @@ func (r *run) read(sessions []*judge.Case, wanted func(*judge.Case) judge.Depth)
 		it.Digest.Records = nil // only --digest prints them
 	})
 	for _, it := range sessions {
-		it.CheckClocks()
+		it.DropImpossibleStart()
 	}
 }
 
@@ -105,7 +105,7 @@ func (r *run) largestFirst(sessions []*judge.Case, depths map[*judge.Case]judge.
 	sizes, _ := within(r, deadline, func() (map[string]int64, error) {
 		sizes := map[string]int64{}
 		for _, path := range paths {
-			sizes[path] = r.machine.Examine(path).Size
+			sizes[path] = r.machine.StatTranscript(path).Size
 		}
 		return sizes, nil
 	})
@@ -147,15 +147,15 @@ func noteIfUnreadable(it *judge.Case, err error) {
 	hasNoHeader := d.Dir+d.Title+d.ID == "" && it.Source.Store == nil
 	switch {
 	case err != nil:
-		it.Unread = "its transcript could not be read: " + err.Error()
+		it.WhyUnread = "its transcript could not be read: " + err.Error()
 	case d.End.Turn != event.NoTurn:
 	case len(d.Problems) > 0:
-		it.Unread, it.Digest.Problems = "no conversation could be read: "+d.Problems[0], nil
+		it.WhyUnread, it.Digest.Problems = "no conversation could be read: "+d.Problems[0], nil
 	case it.Live == agent.No || it.Source.Child:
 	case it.Typed || hasNoHeader:
-		it.Unread = "its transcript holds no conversation that sweep can read"
+		it.WhyUnread = "its transcript holds no conversation that sweep can read"
 		if d.Version != "" {
-			it.Unread += ", of agent version " + d.Version
+			it.WhyUnread += ", of agent version " + d.Version
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (r *run) readRelated() {
 	r.read(others, func(*judge.Case) judge.Depth { return judge.StartAndEnd })
 	sideBySide(r, concurrent.Waiting, r.sessions, r.locate)
 	for _, it := range slices.Concat(r.sessionsThat(mayGetRow), others) {
-		r.survey.Reading.AddRepository(it.Checkout)
+		r.survey.Repositories.AddRepository(it.Checkout)
 	}
 	for _, it := range others {
 		if it.Live == agent.Unknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
@@ -45,16 +45,16 @@ func (r *run) readRelated() {
 
 // mayHaveWorkThatMatters reports whether the work of a session with no row may show in a branch, an overlap or an outcome.
 func (r *run) mayHaveWorkThatMatters(it *judge.Case) bool {
-	repositories := r.survey.Reading
+	repositories := r.survey.Repositories
 	switch {
 	case it.Self: // its overlaps come first in the report
 		return true
 	case it.Linked: // its transcript can show a push, or a file that must not be removed
 		return true
-	case it.Checkout.Real() && repositories.MayHaveEdited(it.Checkout, it.Began(), it.LastActivity()):
+	case it.Checkout.OnDisk() && repositories.MayHaveEdited(it.Checkout, it.Began(), it.LastActivity()):
 		return true
 	case repositories.MayHaveWorkedOnABranch(it.Checkout, it.Digest.Branch, it.WasActiveAt):
 		return true
 	}
-	return r.reportsOutcomes() && r.wantsAgent(it.Agent) && repositories.MayHaveLanded(it.Checkout, r.Since)
+	return r.reportsOutcomes() && r.wantsAgent(it.Agent) && repositories.DefaultBranchMovedSince(it.Checkout, r.Since)
 }

@@ -27,17 +27,17 @@ func gapsOf(it *judge.Case, row schema.Session) (gaps []schema.Gap) {
 	return gaps
 }
 
-// admitCase adds a session's row to the report, if the list and the filters allow it.
-func (r *run) admitCase(it *judge.Case) bool {
+// addSessionIfShown adds a session's row to the report, if the list and the filters allow it.
+func (r *run) addSessionIfShown(it *judge.Case) bool {
 	row := r.rowOf(it)
-	if it.Unlisted && !it.Died() { // a list of live sessions never holds one that died
+	if it.Unlisted && !it.EndedUnfinished() { // a list of live sessions never contains one that died
 		r.report.Hidden.Unlisted++
 		r.hide(row)
 		return false
 	}
-	h := haystackOf(it, row)
+	h := searchTextOf(it, row)
 	h.changed = r.changedOnItsBranches(it)
-	r.shown[it] = r.admit(row, h, gapsOf(it, row))
+	r.shown[it] = r.addRowIfMatching(row, h, gapsOf(it, row))
 	return r.shown[it]
 }
 
@@ -48,8 +48,8 @@ func (r *run) getsRow(it *judge.Case) bool {
 	case it.Live != agent.No || it.Listed:
 		return true
 	case it.Digest.End.Turn == event.NoTurn:
-		return it.Unread != ""
-	case it.Died() && r.machine.Now.Sub(last) <= judge.Recent:
+		return it.WhyUnread != ""
+	case it.EndedUnfinished() && r.machine.Now.Sub(last) <= judge.Recent:
 		return true
 	}
 	return r.isAlwaysListed(it) && !last.Before(cmp.Or(r.Since, r.period.RecentSince))

@@ -115,8 +115,7 @@ func isLink(address string) bool {
 		return false
 	}
 	isOdd := func(r rune) bool {
-		isPlain := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(":/._-#", r)
-		return r > unicode.MaxASCII || !isPlain
+		return r > unicode.MaxASCII || !(unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(":/._-#", r))
 	}
 	isWeb := u.Scheme == "https" || u.Scheme == "http"
 	return isWeb && !strings.ContainsFunc(address, isOdd)

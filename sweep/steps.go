@@ -20,7 +20,7 @@ const (
 
 // within runs work under one of those deadlines, as concurrent.WithDeadline does.
 func within[T any](r *run, deadline time.Duration, work func() (T, error)) (T, error) {
-	return concurrent.WithDeadline(r.survey.Context, r.survey.Limit(deadline), work)
+	return concurrent.WithDeadline(r.survey.Context, r.survey.Deadline(deadline), work)
 }
 
 // sideBySide calls work for each element. A panic in one call is a gap, and stops no other.
@@ -36,7 +36,7 @@ func tryStep[T any](r *run, it *judge.Case, lost string, step func(*judge.Case) 
 	copied := it.Clone()
 	found, err := within(r, inspectDeadline, func() (T, error) { return step(copied), nil })
 	if err != nil {
-		it.Uninspected = cmp.Or(it.Uninspected, lost+": "+err.Error())
+		it.WhyUninspected = cmp.Or(it.WhyUninspected, lost+": "+err.Error())
 	}
 	return found, err == nil
 }

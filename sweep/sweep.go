@@ -54,11 +54,11 @@ type run struct {
 	period  agent.Period
 	report  schema.Report // its text is raw until the last phase
 
-	sessions []*judge.Case // all that were found, whether or not they get a row
-	caller   *judge.Case   // the one that runs sweep, or nil
-	holdings []judge.Holding
-	contests []work.Contest
-	shown    map[*judge.Case]bool // for each that has a row, whether the filters kept it
+	sessions    []*judge.Case // all that were found, whether or not they get a row
+	caller      *judge.Case   // the one that runs sweep, or nil
+	branches    []judge.BranchSessions
+	sharedFiles []work.SharedFile
+	shown       map[*judge.Case]bool // for each that has a row, whether the filters kept it
 }
 
 // Run sweeps a machine. It cannot fail: what goes wrong is a gap in the report.
@@ -109,7 +109,7 @@ func (r *run) decide() {
 	failures := gitFailures{}
 	for _, it := range r.sessionsThat(mayGetRow) {
 		// One that gets no row may still have left work behind.
-		if !r.getsRow(it) || r.admitCase(it) {
+		if !r.getsRow(it) || r.addSessionIfShown(it) {
 			failures.note(it.Audit.Failure, it.Checkout.Worktree)
 		}
 	}
@@ -118,11 +118,11 @@ func (r *run) decide() {
 	for _, why := range r.survey.TmuxFaults() {
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: why})
 	}
-	r.report.Overlaps = judge.Overlaps(r.holdings, r.contests, r.sessions)
+	r.report.Overlaps = judge.Overlaps(r.branches, r.sharedFiles, r.sessions)
 	r.decideOutcomes()
 	r.merge()
 	r.keepNext()
-	r.report.Overlaps = judge.Involving(r.report.Overlaps, r.report.Sessions, r.report.Branches, cmp.Or(r.report.Self, &schema.Self{}).ID)
+	r.report.Overlaps = judge.OverlapsInvolving(r.report.Overlaps, r.report.Sessions, r.report.Branches, cmp.Or(r.report.Self, &schema.Self{}).ID)
 }
 
 // finish sorts and counts the rows, and makes the report fit to print.

@@ -54,8 +54,8 @@ const (
 	Refused
 )
 
-// A Use is one tool call, with its outcome and all that the evidence needs.
-type Use struct {
+// A ToolCall is one tool call, with its outcome and all that the evidence needs.
+type ToolCall struct {
 	Call
 	ID          string
 	Input       string // raw, to tell one call from its repeat
@@ -79,7 +79,7 @@ type Effect struct {
 	Edited     []string
 	Changed    bool // it certainly changed a file that is not temporary
 	Attempts   []Attempt
-	OnlyGit    bool     // it ran nothing but git, a code host's program, and commands that look
+	OnlyGit    bool     // it ran nothing but git, a code host's program, and read-only commands
 	DetachedIn []string // the folders in which it left a command in the background
 }
 
@@ -137,8 +137,8 @@ const (
 )
 
 // UserCommand returns a command that the user ran within the session.
-func UserCommand(command, output string, failed bool, at time.Time) *Use {
-	c := &Use{Call: Call{Kind: ShellCall, Tool: "!", Subject: command, At: at}, Output: output, Outcome: Succeeded, ByUser: true}
+func UserCommand(command, output string, failed bool, at time.Time) *ToolCall {
+	c := &ToolCall{Call: Call{Kind: ShellCall, Tool: "!", Subject: command, At: at}, Output: output, Outcome: Succeeded, ByUser: true}
 	if failed {
 		c.Outcome = Errored
 	}
@@ -146,17 +146,17 @@ func UserCommand(command, output string, failed bool, at time.Time) *Use {
 }
 
 // SetScript makes c a call of the shell that its tool is named for.
-func (c *Use) SetScript(script string) {
+func (c *ToolCall) SetScript(script string) {
 	c.Kind, c.Subject, c.Input, c.PowerShell = ShellCall, script, script, strings.EqualFold(c.Tool, "powershell")
 }
 
 // SetFile makes c an edit of one file.
-func (c *Use) SetFile(name string, whole bool) {
+func (c *ToolCall) SetFile(name string, whole bool) {
 	c.Kind, c.Subject, c.Files = EditCall, name, []FileChange{{name, whole}}
 }
 
 // setCommand reads a command given as a string or as an argument list.
-func (c *Use) setCommand(v gjson.Result) {
+func (c *ToolCall) setCommand(v gjson.Result) {
 	c.SetScript(v.Str)
 	if !v.IsArray() {
 		return
@@ -174,9 +174,9 @@ func (c *Use) setCommand(v gjson.Result) {
 	c.Subject = strings.Join(args, " ")
 }
 
-// NewUse starts a call of a tool that has this role.
-func NewUse(role Role, tool, id string, input gjson.Result, at time.Time) *Use {
-	c := &Use{Call: Call{Tool: tool, At: at}, ID: id, Input: input.Raw}
+// NewToolCall starts a call of a tool that has this role.
+func NewToolCall(role Role, tool, id string, input gjson.Result, at time.Time) *ToolCall {
+	c := &ToolCall{Call: Call{Tool: tool, At: at}, ID: id, Input: input.Raw}
 	if input.Type == gjson.String && role == PatchTool {
 		c.SetPatch(input.Str)
 	} else {
@@ -186,7 +186,7 @@ func NewUse(role Role, tool, id string, input gjson.Result, at time.Time) *Use {
 }
 
 // ReadInput reads a call by the argument names that the agents have in common.
-func (c *Use) ReadInput(role Role, input field.Object) {
+func (c *ToolCall) ReadInput(role Role, input field.Object) {
 	switch role {
 	case ShellTool:
 		c.setCommand(field.First(input, "command", "cmd", "commandLine"))
@@ -207,7 +207,7 @@ func (c *Use) ReadInput(role Role, input field.Object) {
 }
 
 // SetPatch makes c an edit of the files that a patch names.
-func (c *Use) SetPatch(patch string) {
+func (c *ToolCall) SetPatch(patch string) {
 	c.Kind = EditCall
 	var names []string
 	for line := range strings.Lines(patch) {

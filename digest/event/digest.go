@@ -19,9 +19,9 @@ type Digest struct {
 	DoneSince time.Time // set when the budget cut the search for evidence short
 	Edits     []Edit    // newest first
 	Branches  []string  // those that it made or committed on
-	RanIn     []string  // the folders in which a command of its did more than look
+	RanIn     []string  // the folders in which a command of its was not read-only
 	Discards  []Discard
-	Sightings []Sighting // oldest first
+	PRViews   []PRView // oldest first
 	OpenTasks []string
 	Plan      PlanDoc // the newest that it put up for approval or wrote
 	Temporary Temporary
@@ -68,7 +68,7 @@ type Facts struct {
 	Base         Base   // the history that it continues in another file
 	LinkedPR     string // the pull request that it is tied to, whoever opened it
 	NeverAsks    bool   // it is set up not to ask the user for approvals
-	Hosted       bool   // a program ran it through its agent's SDK
+	ViaSDK       bool   // a program ran it through its agent's SDK
 	Model        Model
 	App          string // the editor or app that it was begun in, if that is recorded
 }

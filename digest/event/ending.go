@@ -46,7 +46,7 @@ type Prompt struct {
 	Command bool // Text is a shell command
 }
 
-// An Ending is how a transcript ends. It cannot know whether a process still holds it.
+// An Ending is how a transcript ends. It cannot know whether a process still owns it.
 type Ending struct {
 	Turn     Turn
 	Unmarked bool   // Over only because text comes last, with no mark of an end
@@ -70,10 +70,10 @@ type Ending struct {
 	Repeated Call
 	Repeats  int // failures of Repeated in a row, with no success since
 
-	Jobs     []Job    // all that was started or scheduled and not seen to end, newest first
-	Delivery Delivery // what became of the last request
-	Left     bool     // the user closed or cleared the conversation
-	Obscured bool     // a record that sweep does not know is newer than all this
+	Jobs                []Job    // all that was started or scheduled and not seen to end, newest first
+	Delivery            Delivery // what became of the last request
+	Left                bool     // the user closed or cleared the conversation
+	EndsInUnknownRecord bool     // a record that sweep does not know is newer than all this
 }
 
 // A JobKind is a kind of thing that goes on, or is due, after its turn. Its value names it to the user.
@@ -117,19 +117,19 @@ func (j Job) Due() bool { return j.Kind == CronJob || j.Kind == WakeUpJob || j.K
 // Delegates reports whether the job is work that the session has handed to other agents.
 func (j Job) Delegates() bool { return j.Kind == SubagentJob || j.Kind == WorkflowJob }
 
-// A Trial is when something was attempted, and to what end.
-type Trial struct {
+// A AttemptAt is when something was attempted, and to what end.
+type AttemptAt struct {
 	Aim Aim
 	At  time.Time
 }
 
 // A Delivery is what became of the last request. Its zero value proves nothing delivered.
 type Delivery struct {
-	Since     time.Time // when it was made
-	Published bool      // something was committed, pushed, merged, posted or deployed for it
-	Edited    []string  // the files that were changed for it
-	Failures  []Trial   // the calls that failed, with nothing since to clear them; newest first
-	Passes    []Trial   // the tests, builds and their like that succeeded
-	Refused   bool      // a call was refused, with nothing since to clear it
-	Thanked   bool      // the user has thanked for the result
+	Since     time.Time   // when it was made
+	Published bool        // something was committed, pushed, merged, posted or deployed for it
+	Edited    []string    // the files that were changed for it
+	Failures  []AttemptAt // the calls that failed, with nothing since to clear them; newest first
+	Passes    []AttemptAt // the tests, builds and their like that succeeded
+	Refused   bool        // a call was refused, with nothing since to clear it
+	Thanked   bool        // the user has thanked for the result
 }

@@ -36,17 +36,17 @@ type Event struct {
 	At   time.Time
 	Text string // a message, an error, a recap or a job's id
 
-	Use     *Use
-	Wait    Wait
-	Tasks   []Todo
-	Resets  time.Time // TurnFailed: when a usage limit lifts
-	Attempt int       // Retried: its number, where it is recorded
-	Queued  bool      // HumanText: typed while a turn ran
-	Final   bool      // AgentText: nothing says that the turn goes on
-	Late    bool      // Called: recorded when it ended, which can be after its turn did
-	Lasting bool      // Prompted: open until the user writes, even past the turn's end
-	CutOff  bool      // TurnEnded: the reply reached the model's output limit
-	Maybe   bool      // Prompted: may have been answered without a trace
+	ToolCall *ToolCall
+	Wait     Wait
+	Tasks    []Todo
+	Resets   time.Time // TurnFailed: when a usage limit lifts
+	Attempt  int       // Retried: its number, where it is recorded
+	Queued   bool      // HumanText: typed while a turn ran
+	Final    bool      // AgentText: nothing says that the turn goes on
+	Late     bool      // Called: recorded when it ended, which can be after its turn did
+	Lasting  bool      // Prompted: open until the user writes, even past the turn's end
+	CutOff   bool      // TurnEnded: the reply reached the model's output limit
+	Maybe    bool      // Prompted: may have been answered without a trace
 	// Job is what JobStarted starts. With JobEnded and no id in Text, all older jobs of its kind end.
 	Job Job
 }
@@ -101,4 +101,6 @@ func (n *Node) EndJob(id string) {
 func (n *Node) EndJobs(kind JobKind) { n.Add(Event{Kind: JobEnded, Job: Job{Kind: kind}}) }
 
 // AddCall adds a tool call.
-func (n *Node) AddCall(c *Use) { n.Add(Event{Kind: Called, At: c.At, Use: c, Late: c.ByUser}) }
+func (n *Node) AddCall(c *ToolCall) {
+	n.Add(Event{Kind: Called, At: c.At, ToolCall: c, Late: c.ByUser})
+}

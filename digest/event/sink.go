@@ -26,5 +26,5 @@ type Sink interface {
 	// WantsEveryResult reports whether any call could still be pending, or part of a loop.
 	WantsEveryResult() bool
 	// WantsResult reports whether the result of this call is worth looking up.
-	WantsResult(*Use) bool
+	WantsResult(*ToolCall) bool
 }

@@ -47,8 +47,8 @@ const (
 	IsClosed // and not merged
 )
 
-// A Sighting is a call that showed how a pull request stood.
-type Sighting struct {
+// A PRView is a call that showed how a pull request stood.
+type PRView struct {
 	Work
 	Status PRStatus
 }
@@ -76,10 +76,10 @@ type Edit struct {
 	At   time.Time
 	Call string // with Path and At, the same in a fork that inherited it
 
-	Pattern  bool // Path ends in a pattern, for the command did not name its files
-	Doubtful bool // the command may have left the file as it was, as a formatter can
-	Undone   bool // the session later removed or restored the file
-	ByShell  bool // a command made it, and no edit tool
+	Pattern       bool // Path ends in a pattern, for the command did not name its files
+	MayBeNoChange bool // the command may have left the file as it was, as a formatter can
+	Undone        bool // the session later removed or restored the file
+	ByShell       bool // a command made it, and no edit tool
 }
 
 // Temporary is the work done in temporary folders. Whether it counts depends

@@ -32,7 +32,7 @@ func (a *attempts) add(r *run, found []finding) {
 	case attempt.Aim == event.CheckingCI && a.outcome != event.Refused:
 		attempt.Failed = showsFailedCI(r)
 		a.list = append(a.list, attempt)
-	case r.onlyLooks(), r.onlyAsksCodeHost(), r.Background, r.has("--dry-run"):
+	case r.isReadOnly(), r.onlyAsksCodeHost(), r.Background, r.has("--dry-run"):
 	case r.certain(), isProvenByOutput(found), r.reachedItsAim():
 		a.pass(attempt, r)
 	case r.isSettledByGit(), r.wasNotFound():
@@ -133,7 +133,7 @@ func (r *run) wasNotFound() bool {
 }
 
 // toolAttempt is the attempt of a call that runs no command, and false if it only looks or its result is unknown.
-func toolAttempt(c *event.Use) (event.Attempt, bool) {
+func toolAttempt(c *event.ToolCall) (event.Attempt, bool) {
 	attempt := event.Attempt{Aim: event.AnyTool, Program: c.Tool, Failed: c.Outcome != event.Succeeded}
 	switch toolWork(c.Tool) {
 	case event.PROpened:
@@ -146,7 +146,7 @@ func toolAttempt(c *event.Use) (event.Attempt, bool) {
 }
 
 // MayFail reports whether the failure of a call would count: it does more than look at files, keep notes or ask the user.
-func MayFail(c *event.Use) bool {
+func MayFail(c *event.ToolCall) bool {
 	if c.Kind != event.OtherCall {
 		return true
 	}

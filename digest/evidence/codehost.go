@@ -174,8 +174,8 @@ func addressesIn(text string) iter.Seq[string] {
 func numberIn(address string, kind event.WorkKind) string {
 	for _, route := range []string{"/pull/", "/merge_requests/", "/issues/"} {
 		_, rest, _ := strings.Cut(address, route)
-		fits := kind == event.Comment || (kind == event.Issue) == (route == "/issues/")
-		if fits && field.Digits(rest) != "" {
+		isLinkOfItsKind := kind == event.Comment || (kind == event.Issue) == (route == "/issues/")
+		if isLinkOfItsKind && field.Digits(rest) != "" {
 			return field.Digits(rest)
 		}
 	}

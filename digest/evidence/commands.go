@@ -54,7 +54,7 @@ func (r *run) value(flags ...string) string {
 }
 
 // runsOf parses a shell call that started in dir. Each run is valid until the next.
-func runsOf(c *event.Use, dir, home string) iter.Seq[*run] {
+func runsOf(c *event.ToolCall, dir, home string) iter.Seq[*run] {
 	return func(yield func(*run) bool) {
 		parse := shell.Commands
 		isWindowsShell := shell.OnWindows(dir) && !strings.EqualFold(c.Tool, "bash")

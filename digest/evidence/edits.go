@@ -47,7 +47,7 @@ func (v *Collector) editedName(name string) string {
 	return name
 }
 
-func (v *Collector) addEdit(c *event.Use, f *file, change event.FileChange, uncertain bool) {
+func (v *Collector) addEdit(c *event.ToolCall, f *file, change event.FileChange, uncertain bool) {
 	if v.plan == "" && !uncertain && IsPlan(f.path) && !v.isUndone(f) {
 		v.plan = f.path
 	}
@@ -56,13 +56,13 @@ func (v *Collector) addEdit(c *event.Use, f *file, change event.FileChange, unce
 	}
 	e := event.Edit{Path: f.path, At: c.At, Call: c.ID, Pattern: c.Kind == event.ShellCall && isPattern(f.path), Undone: v.isUndone(f)}
 	e.ByShell = c.Kind == event.ShellCall
-	e.Doubtful = uncertain || e.Pattern
+	e.MayBeNoChange = uncertain || e.Pattern
 	if change.Path != f.path { // a fork's copy is exact, so another spelling is another call, even if the ids are alike
 		e.Call += " " + change.Path
 	}
 	v.edits = append(v.edits, e)
 	c.Effect.Edited = append(c.Effect.Edited, f.path)
-	if e.Doubtful {
+	if e.MayBeNoChange {
 		return
 	}
 	c.Effect.Changed = c.Effect.Changed || !v.isTemporary(f.path)

@@ -38,7 +38,7 @@ func (v *Collector) StartIn(dir string) {
 }
 
 // Needs reports whether a call could add to the evidence if it succeeded.
-func (v *Collector) Needs(c *event.Use) bool {
+func (v *Collector) Needs(c *event.ToolCall) bool {
 	switch c.Kind {
 	case event.ShellCall:
 		return MayBeWork(c.Subject) || mayDetach(c.Subject)
@@ -71,7 +71,7 @@ func (v *Collector) Add(e *event.Event, aside, withAttempts bool) {
 	if e.Kind == event.TasksListed {
 		v.tasks.add(e.Tasks, e.At)
 	}
-	c := e.Use
+	c := e.ToolCall
 	if c != nil && c.PlanFile != "" && v.plan == "" {
 		v.plan = v.resolve(c.Dir, c.PlanFile)
 	}
@@ -89,7 +89,7 @@ func (v *Collector) Add(e *event.Event, aside, withAttempts bool) {
 	}
 }
 
-func (v *Collector) readTool(c *event.Use, aside bool) []finding {
+func (v *Collector) readTool(c *event.ToolCall, aside bool) []finding {
 	if attempt, ok := toolAttempt(c); ok {
 		c.Effect.Attempts = []event.Attempt{attempt}
 	}
@@ -114,7 +114,7 @@ func (v *Collector) readTool(c *event.Use, aside bool) []finding {
 	return toolFindings(c)
 }
 
-func (v *Collector) readCommands(c *event.Use, withAttempts bool) (found []finding) {
+func (v *Collector) readCommands(c *event.ToolCall, withAttempts bool) (found []finding) {
 	if !withAttempts && !v.WantsCommand(c.Dir, c.Subject) {
 		return nil
 	}
@@ -124,7 +124,7 @@ func (v *Collector) readCommands(c *event.Use, withAttempts bool) (found []findi
 	for r := range runsOf(c, v.resolve(c.Dir, ""), v.Home) {
 		var own []finding
 		if c.Outcome != event.Refused {
-			v.notePlace(c, r)
+			v.noteFolder(c, r)
 		}
 		if c.Outcome != event.Refused && hasResult {
 			own = r.findings()
@@ -134,15 +134,15 @@ func (v *Collector) readCommands(c *event.Use, withAttempts bool) (found []findi
 		}
 		found = append(found, own...)
 		if onlyGit {
-			onlyGit = r.Args[0] == "git" || r.isOfCodeHost() || r.onlyLooks()
+			onlyGit = r.Args[0] == "git" || r.isOfCodeHost() || r.isReadOnly()
 		}
 	}
 	c.Effect.Attempts, c.Effect.OnlyGit = tried.result(), onlyGit
 	return found
 }
 
-// notePlace notes the folder in which a command may have left files, or a process.
-func (v *Collector) notePlace(c *event.Use, r *run) {
+// noteFolder notes the folder in which a command may have left files, or a process.
+func (v *Collector) noteFolder(c *event.ToolCall, r *run) {
 	if !slices.Contains(v.ranIn, r.Dir) && r.mayChangeCheckout() {
 		v.ranIn = append(v.ranIn, strings.Clone(r.Dir))
 	}
@@ -151,7 +151,7 @@ func (v *Collector) notePlace(c *event.Use, r *run) {
 	}
 }
 
-func (v *Collector) addFinding(c *event.Use, f *finding) {
+func (v *Collector) addFinding(c *event.ToolCall, f *finding) {
 	// The copies keep the call's whole output from staying in memory.
 	f.Text, f.URL, f.Title, f.Hash = strings.Clone(f.Text), strings.Clone(f.URL), strings.Clone(f.Title), strings.Clone(f.Hash)
 	f.At, f.Branch, f.Dir = c.At, strings.Clone(f.Branch), strings.Clone(f.Dir)
@@ -191,8 +191,8 @@ func (v *Collector) addFinding(c *event.Use, f *finding) {
 		}
 	}
 	isOfGit := f.Kind == event.Commit || f.Kind == event.Push
-	isTrial := isOfGit && v.isTemporary(f.Dir)
-	if isWork(f) && !isTrial {
+	isInTempDir := isOfGit && v.isTemporary(f.Dir)
+	if isWork(f) && !isInTempDir {
 		c.Effect.Published = true
 	}
 	v.findings = append(v.findings, new(*f)) // a copy, or it would keep the call's other findings in memory
@@ -205,8 +205,8 @@ func (v *Collector) Finish(d *event.Digest) {
 		history.add(f)
 	}
 	for _, w := range history.work() {
-		isPlaced := w.Kind == event.Commit || w.Kind == event.Push || w.Kind == event.Doc
-		if isPlaced && v.isTrial(w.Dir, history) {
+		dependsOnFolder := w.Kind == event.Commit || w.Kind == event.Push || w.Kind == event.Doc
+		if dependsOnFolder && v.isTrial(w.Dir, history) {
 			d.Temporary.Done = append(d.Temporary.Done, w)
 		} else {
 			d.Done = append(d.Done, w)
@@ -232,7 +232,7 @@ func (v *Collector) Finish(d *event.Digest) {
 			d.RanIn = append(d.RanIn, dir)
 		}
 	}
-	d.Discards, d.Sightings, d.Plan.Path = v.discards, history.sightings, v.plan
+	d.Discards, d.PRViews, d.Plan.Path = v.discards, history.sightings, v.plan
 	slices.Sort(v.branches)
 	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
 }

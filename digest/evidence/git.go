@@ -89,8 +89,7 @@ func proveMergeCommit(r run) []finding {
 
 // proveReset counts the commits that "git reset HEAD~N" takes back while it keeps their changes. Any other reset counts none.
 func proveReset(r run) []finding {
-	succeeded := r.exitOK || len(*r.commits) > 0
-	if len(r.operands) != 1 || !succeeded {
+	if len(r.operands) != 1 || !(r.exitOK || len(*r.commits) > 0) {
 		return nil
 	}
 	back, isRelative := strings.CutPrefix(r.operands[0], "HEAD")
@@ -132,7 +131,10 @@ func proveInit(r run) []finding {
 	if r.value("-b", "--initial-branch") != "" && len(r.operands) > 0 && !r.has("--bare") {
 		r.operands = slices.DeleteFunc(slices.Clone(r.operands), func(s string) bool { return s == r.value("-b", "--initial-branch") })
 	}
-	return []finding{named(append(r.operands, ".")[0])}
+	if len(r.operands) == 0 {
+		return []finding{named(".")}
+	}
+	return []finding{named(r.operands[0])}
 }
 
 func proveClone(r run) []finding {
@@ -178,7 +180,9 @@ func provePush(r run) (pushed []finding) {
 	}
 	if pushed = movedRefs(r.output); len(pushed) > 0 {
 		for i := range pushed {
-			pushed[i].Remote = append(slices.Clip(r.operands), "")[0]
+			if len(r.operands) > 0 {
+				pushed[i].Remote = r.operands[0]
+			}
 		}
 		return pushed
 	}
@@ -189,8 +193,7 @@ func provePush(r run) (pushed []finding) {
 	refused := field.ContainsAny(r.output, "[rejected]", "[remote rejected]", "failed to push", "fatal:")
 	showsSuccess := tracked != "" || strings.Contains(r.output, "remote: Create a pull request")
 	wentThrough := showsSuccess && !refused
-	succeeded := r.certain() || wentThrough
-	if !succeeded || strings.Contains(r.output, "Everything up-to-date") {
+	if !(r.certain() || wentThrough) || strings.Contains(r.output, "Everything up-to-date") {
 		return nil
 	}
 	for _, ref := range refs {
@@ -236,8 +239,7 @@ func movedRef(from []string, to string) finding {
 // proveByStatus is for a commit whose tool prints no report in git's form.
 func proveByStatus(r run) []finding {
 	seemsToPass := r.exitOK && !r.Conditional && !showsFailure(r.output)
-	succeeded := r.certain() || seemsToPass
-	if !succeeded || strings.Contains(r.output, "Nothing changed") {
+	if !(r.certain() || seemsToPass) || strings.Contains(r.output, "Nothing changed") {
 		return nil
 	}
 	f := named(r.commitSubject())

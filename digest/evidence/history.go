@@ -20,7 +20,7 @@ type history struct {
 	lastPR    event.Work        // the last one opened
 	lastPush  string            // the branch
 	scratch   []string          // repositories that the session made with "git init"
-	sightings []event.Sighting
+	sightings []event.PRView
 	checkouts []string // worktrees and clones that it made
 }
 
@@ -93,8 +93,7 @@ func (h *history) replace(f *finding, id string) {
 // dropLastCommit takes back the newest commit, if it was made in or near dir, and returns its subject.
 func (h *history) dropLastCommit(dir string) string {
 	for i, c := range slices.Backward(h.commits) {
-		isThere := within(c.Dir, []string{dir}) || within(dir, []string{c.Dir})
-		if c.Kind != "" && isThere {
+		if c.Kind != "" && (within(c.Dir, []string{dir}) || within(dir, []string{c.Dir})) {
 			c.Kind, h.commits = "", slices.Delete(h.commits, i, i+1)
 			return c.Text
 		}
@@ -148,7 +147,7 @@ func (h *history) addPR(f *finding) {
 	case f.Kind == showsPR:
 		statuses := map[prState]event.PRStatus{stateUnmerged: event.IsOpen, stateMerged: event.IsMerged, stateClosed: event.IsClosed}
 		if status, isShown := statuses[f.state]; isShown {
-			h.sightings = append(h.sightings, event.Sighting{Work: f.Work, Status: status})
+			h.sightings = append(h.sightings, event.PRView{Work: f.Work, Status: status})
 		}
 		if merge != nil && merge.state != stateMerged && f.state != stateUnknown {
 			merge.state = f.state

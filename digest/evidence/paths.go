@@ -51,8 +51,7 @@ func (v *Collector) isTemporary(name string) bool {
 func within(name string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
 		rest, ok := strings.CutPrefix(name, folder)
-		endsThere := rest == "" || rest[0] == '/'
-		return ok && folder != "" && endsThere
+		return ok && folder != "" && (rest == "" || rest[0] == '/')
 	})
 }
 

@@ -36,7 +36,7 @@ var samples = []string{
 }
 
 func runsOfScript(script, output string) iter.Seq[*run] {
-	return runsOf(&event.Use{Call: event.Call{Kind: event.ShellCall, Subject: script}, Output: output, Outcome: event.Succeeded}, "/src", "/home")
+	return runsOf(&event.ToolCall{Call: event.Call{Kind: event.ShellCall, Subject: script}, Output: output, Outcome: event.Succeeded}, "/src", "/home")
 }
 
 func found(script, output string) (count int) {

@@ -64,7 +64,7 @@ func showsFailure(output string) bool {
 func readSummary(output string) (failed, complains bool) {
 	for _, line := range lastLines(output) {
 		switch {
-		case !complains && !mayTellOfFailure(line), passedTest().MatchString(line), isCommitLine(line):
+		case !complains && !mayReportFailure(line), passedTest().MatchString(line), isCommitLine(line):
 		case failedSummary().MatchString(line):
 			return true, complains
 		case errorLine().MatchString(line):
@@ -76,8 +76,8 @@ func readSummary(output string) (failed, complains bool) {
 	return false, complains
 }
 
-// mayTellOfFailure is the quick test that spares most lines the patterns.
-func mayTellOfFailure(line string) bool {
+// mayReportFailure is the quick test that spares most lines the patterns.
+func mayReportFailure(line string) bool {
 	return field.ContainsAny(strings.ToLower(line), "fail", "err", "exit", "fatal", "panic", "traceback", "***", "elifecycle", "rejected",
 		": undefined", ": cannot", ": syntax", ": missing", ": declared")
 }

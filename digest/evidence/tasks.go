@@ -20,15 +20,15 @@ type taskList struct {
 type taskKey struct{ id, text string }
 
 func (l *taskList) add(changes []event.Todo, at time.Time) {
-	whole := len(changes) == 0 || changes[0].ID == ""
+	isWholeList := len(changes) == 0 || changes[0].ID == ""
 	for _, change := range slices.Backward(changes) {
 		key := taskKey{id: change.ID}
-		if whole {
+		if isWholeList {
 			key.text = change.Text
 		}
 		t := l.byKey[key]
 		switch {
-		case t == nil && whole && l.sawList && change.Status != event.TodoCompleted:
+		case t == nil && isWholeList && l.sawList && change.Status != event.TodoCompleted:
 			// Dropped from a later list, so no longer open.
 		case t == nil:
 			t = &event.Todo{ID: change.ID, Text: change.Text, Status: change.Status, At: at}
@@ -44,7 +44,7 @@ func (l *taskList) add(changes []event.Todo, at time.Time) {
 			}
 		}
 	}
-	l.sawList = l.sawList || whole
+	l.sawList = l.sawList || isWholeList
 }
 
 func (l *taskList) finish() (completed []event.Work, open []string) {

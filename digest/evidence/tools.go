@@ -68,7 +68,7 @@ func toolWork(tool string) event.WorkKind {
 }
 
 // toolFindings reads a successful call of such a tool.
-func toolFindings(c *event.Use) []finding {
+func toolFindings(c *event.ToolCall) []finding {
 	kind, input, output := toolWork(c.Tool), gjson.Parse(c.Input), gjson.Parse(c.Output)
 	if kind == "" && c.Kind == event.OtherCall && writesFiles(c.Tool) {
 		return toolEdits(input)

@@ -44,7 +44,7 @@ func patchedFiles(r run) (found []finding) {
 	if r.has("--stat", "--abort") {
 		return nil
 	}
-	var patch event.Use
+	var patch event.ToolCall
 	patch.SetPatch(r.Stdin)
 	for _, f := range patch.Files {
 		found = append(found, named(f.Path))

@@ -107,7 +107,7 @@ func HasAnyPrefix(s string, prefixes ...string) bool {
 	return false
 }
 
-// ContainsAny reports whether s holds one of the parts.
+// ContainsAny reports whether s contains one of the parts.
 func ContainsAny(s string, parts ...string) bool {
 	for _, part := range parts {
 		if strings.Contains(s, part) {
@@ -127,7 +127,7 @@ func Keep(fact *string, value string) {
 // Digits returns the digits that start s.
 func Digits(s string) string { return s[:len(s)-len(strings.TrimLeft(s, "0123456789"))] }
 
-// LineHas reports whether a line holds one of the marks.
+// LineHas reports whether a line contains one of the marks.
 func LineHas(line []byte, marks ...string) bool {
 	for _, mark := range marks {
 		if bytes.Contains(line, []byte(mark)) {

@@ -63,11 +63,11 @@ func (b *branch) unseen(id string) string {
 }
 
 // release settles the records that a link passed over. Parallel calls branch too, so they
-// were rewound only if they hold a prompt or the end of a turn, and not the next parent.
+// were rewound only if they contain a prompt or the end of a turn, and not the next parent.
 func (b *branch) release(next string) {
 	rewound := b.seeking() || slices.ContainsFunc(b.held, func(n event.Node) bool { return n.Count(event.HumanText)+n.Count(event.TurnEnded) > 0 })
-	holdsNext := next != "" && slices.ContainsFunc(b.held, func(n event.Node) bool { return n.ID == next })
-	if !rewound || holdsNext {
+	hasNextParent := next != "" && slices.ContainsFunc(b.held, func(n event.Node) bool { return n.ID == next })
+	if !rewound || hasNextParent {
 		for _, n := range b.held {
 			b.pass(n)
 		}

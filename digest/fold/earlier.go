@@ -18,7 +18,7 @@ func (t *earlierTurns) add(e *event.Event, isEarlier bool) {
 	const most = 20
 	switch e.Kind {
 	case event.Called:
-		t.answered = t.answered || e.Use.Wait.Kind != "" || e.Use.ByUser
+		t.answered = t.answered || e.ToolCall.Wait.Kind != "" || e.ToolCall.ByUser
 	case event.HumanText:
 		t.answered = true
 	}

@@ -19,10 +19,10 @@ type endingFold struct {
 	loopDone  bool
 	textDone  bool
 
-	pending []*event.Use
+	pending []*event.ToolCall
 	texts   []string // the last message, newest block first
 	textAt  time.Time
-	run     *event.Use // the failure being counted
+	run     *event.ToolCall // the failure being counted
 	runs    int
 	earlier earlierTurns
 }
@@ -54,7 +54,7 @@ func (f *endingFold) add(e *event.Event) {
 		if !e.Late {
 			f.decide(event.Open)
 		}
-		f.addCall(e.Use)
+		f.addCall(e.ToolCall)
 	case event.Working:
 		f.decide(event.Open)
 	case event.Prompted:
@@ -130,7 +130,7 @@ func (f *endingFold) addPrompt(e *event.Event) {
 	}
 }
 
-func (f *endingFold) addCall(c *event.Use) {
+func (f *endingFold) addCall(c *event.ToolCall) {
 	if c.Outcome == event.Pending && !f.callsDone {
 		f.pending = append(f.pending, c)
 	}

@@ -14,7 +14,7 @@ type failureFold struct {
 }
 
 // add returns the aim of a call's first attempt that failed and still counts, or nothing.
-func (f *failureFold) add(c *event.Use) (failed event.Aim) {
+func (f *failureFold) add(c *event.ToolCall) (failed event.Aim) {
 	for _, attempt := range slices.Backward(c.Effect.Attempts) {
 		if !attempt.Failed {
 			f.passed = append(f.passed, attempt)

@@ -75,7 +75,7 @@ func (f *Fold) Unrecognised() {
 	f.unrecognised++
 	// The mark of a turn's end says nothing of how it ended.
 	if !f.ending.replied && !f.ending.done {
-		f.ending.Obscured = true
+		f.ending.EndsInUnknownRecord = true
 	}
 }
 
@@ -127,7 +127,7 @@ func (f *Fold) More() bool {
 }
 
 // WantsResult implements event.Sink.
-func (f *Fold) WantsResult(c *event.Use) bool {
+func (f *Fold) WantsResult(c *event.ToolCall) bool {
 	switch {
 	case f.mayBePendingOrLoop():
 		return true
@@ -148,13 +148,15 @@ func (f *Fold) WantsEveryResult() bool {
 func (f *Fold) wantsAttempts() bool { return f.To == ToStart && !f.request.done && !f.Full() }
 
 // isInLastRequest reports whether a call's failure could keep the last request from being delivered.
-func (f *Fold) isInLastRequest(c *event.Use) bool { return f.wantsAttempts() && evidence.MayFail(c) }
+func (f *Fold) isInLastRequest(c *event.ToolCall) bool {
+	return f.wantsAttempts() && evidence.MayFail(c)
+}
 
 // notePlan keeps the plans that were put up for approval.
 func (f *Fold) notePlan(e *event.Event) {
 	switch {
-	case e.Use != nil && e.Use.Wait.Kind == event.Plan:
-		f.plans = append(f.plans, &e.Use.Wait)
+	case e.ToolCall != nil && e.ToolCall.Wait.Kind == event.Plan:
+		f.plans = append(f.plans, &e.ToolCall.Wait)
 	case e.Wait.Kind == event.Plan:
 		f.plans = append(f.plans, new(e.Wait))
 	}
@@ -200,8 +202,8 @@ func (f *Fold) Finish() event.Digest {
 	// Where the walk reached the first prompt, that is the ask: a rewind can leave a withdrawn one at the head of the file.
 	isAtStart := f.branch.rooted || !f.Full()
 	reachedFirst := f.oldestHuman.Text != "" && isAtStart
-	isBest := reachedFirst || f.First.Text == ""
-	if isBest && !f.CutShort {
+	useOldestAsFirst := reachedFirst || f.First.Text == ""
+	if useOldestAsFirst && !f.CutShort {
 		f.First = f.oldestHuman
 	}
 	if f.Latest.Text == f.First.Text {

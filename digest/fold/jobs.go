@@ -32,11 +32,11 @@ func (f *jobFold) add(e *event.Event) {
 // addDetached adds the commands that a call left in the background. next is the time of the following event.
 func (f *jobFold) addDetached(e *event.Event, next time.Time) {
 	const longestCall = 10 * time.Minute
-	if e.Use == nil {
+	if e.ToolCall == nil {
 		return
 	}
-	for _, dir := range e.Use.Effect.DetachedIn {
-		origin := event.Origin{Dir: dir, From: e.At, To: e.Use.Ended}
+	for _, dir := range e.ToolCall.Effect.DetachedIn {
+		origin := event.Origin{Dir: dir, From: e.At, To: e.ToolCall.Ended}
 		switch {
 		case e.Late:
 			origin.From, origin.To = e.At.Add(-longestCall), e.At

@@ -8,7 +8,7 @@ import (
 )
 
 // A requestFold finds what became of the last request, from events that arrive newest first.
-// Thanks, assent and a look at the state of git are no requests: the one before them goes on.
+// Thanks, assent and a question about the state of git are no requests: the one before them goes on.
 type requestFold struct {
 	event.Delivery
 	done     bool
@@ -41,7 +41,7 @@ func (f *requestFold) add(e *event.Event) {
 			f.exchange.reply = strings.TrimSpace(e.Text + "\n\n" + f.exchange.reply)
 		}
 	case e.Kind == event.Called:
-		f.addCall(e.Use)
+		f.addCall(e.ToolCall)
 	case e.Kind == event.HumanText:
 		isRequest := f.isRequest(e.Text)
 		if !isRequest && f.passed == 0 && f.exchange.calls == 0 && prose.IsThanks(e.Text) {
@@ -83,7 +83,7 @@ func (f *requestFold) leftBeforeCourtesies() prose.Remainder {
 
 func (f *requestFold) changed() bool { return f.Published || len(f.Edited) > 0 }
 
-func (f *requestFold) addCall(c *event.Use) {
+func (f *requestFold) addCall(c *event.ToolCall) {
 	f.Published = f.Published || c.Effect.Published
 	f.Edited = append(f.Edited, c.Effect.Edited...)
 	f.exchange.calls++
@@ -94,11 +94,11 @@ func (f *requestFold) addCall(c *event.Use) {
 	case c.Outcome == event.Refused:
 		f.Refused = true
 	default:
-		f.Failures = append(f.Failures, event.Trial{Aim: failed, At: c.At})
+		f.Failures = append(f.Failures, event.AttemptAt{Aim: failed, At: c.At})
 	}
 	for _, attempt := range c.Effect.Attempts {
 		if !attempt.Failed && attempt.Aim.MustPass() {
-			f.Passes = append(f.Passes, event.Trial{Aim: attempt.Aim, At: c.At})
+			f.Passes = append(f.Passes, event.AttemptAt{Aim: attempt.Aim, At: c.At})
 		}
 	}
 }

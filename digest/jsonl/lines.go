@@ -200,7 +200,7 @@ func appendNewlines(list []int, chunk []byte, atStart bool) []int {
 	}
 }
 
-// lineStart finds the start of the line that holds offset, at most limit bytes back.
+// lineStart finds the start of the line that contains offset, at most limit bytes back.
 func (f File) lineStart(buf *buffer, offset, limit int64) (int64, error) {
 	for floor, size := max(0, offset-limit), int64(firstChunk); offset > floor; size = min(size*4, fullChunk) {
 		start := max(floor, offset-size)
@@ -217,7 +217,7 @@ func (f File) lineStart(buf *buffer, offset, limit int64) (int64, error) {
 	return offset, nil
 }
 
-// lineEnd finds the end of the line that holds offset, at most limit bytes on.
+// lineEnd finds the end of the line that contains offset, at most limit bytes on.
 func (f File) lineEnd(buf *buffer, offset, limit int64) (int64, error) {
 	for ceiling, size := min(f.Size, offset+limit), int64(firstChunk); offset < ceiling; size = min(size*4, fullChunk) {
 		chunk := buf.bytes[:min(ceiling-offset, size)]

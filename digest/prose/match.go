@@ -89,10 +89,8 @@ func (p phrase) in(marked string) bool {
 		}
 		before, after := marked[:at+i], marked[at+i+len(p.words):]
 		isSpaced := strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
-		isWhole := p.unspaced || isSpaced
 		startsRight := !p.atStart || startsClause(before)
-		endsRight := !p.atEnd || strings.HasPrefix(after, " |")
-		if isWhole && startsRight && endsRight {
+		if (p.unspaced || isSpaced) && startsRight && (!p.atEnd || strings.HasPrefix(after, " |")) {
 			return true
 		}
 		at += i + 1

@@ -197,10 +197,9 @@ func cite(blocks []block, i, j int) string {
 	}
 	var items []string
 	for _, b := range blocks[i+1 : min(len(blocks), i+4)] {
-		belongs := b.kind == listItem || len(items) == 0
 		if b.code != "" {
 			items = append(items, "`"+b.code+"`")
-		} else if belongs && len(b.sentences) > 0 {
+		} else if (b.kind == listItem || len(items) == 0) && len(b.sentences) > 0 {
 			items = append(items, b.sentences[0].text)
 		}
 		if b.kind != listItem {

@@ -23,7 +23,7 @@ func Request(text string) string {
 		return "(a long unbroken text)"
 	}
 	if request := requestAfterPaste(text); request != "" {
-		// The request goes first, for only the door may cut the paste.
+		// The request goes first, for only the mask may cut the paste.
 		return strings.Join(wordsOf(request), " ") + " [after: " + strings.Join(words, " ") + "]"
 	}
 	return strings.Join(words, " ")

@@ -82,7 +82,7 @@ func (j *joined) close() {
 	}
 }
 
-// oneLine presents a JSON document as a single line. No string in JSON holds a line break.
+// oneLine presents a JSON document as a single line. No string in JSON contains a line break.
 type oneLine struct{ io.ReaderAt }
 
 func (o oneLine) ReadAt(p []byte, offset int64) (int, error) {

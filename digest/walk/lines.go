@@ -15,7 +15,7 @@ import (
 // except in the pass over the head, which has a reader of its own.
 type LineReader interface {
 	// Candidate reports, by a byte search, whether a line older than the window
-	// may hold evidence or a fact that is still missing.
+	// may contain evidence or a fact that is still missing.
 	Candidate(line []byte) bool
 	Decode(rec jsonl.Record, n *event.Node)
 }
@@ -25,7 +25,7 @@ type Lines struct {
 	event.Sink
 	Facts  *event.Facts // for the reader to fill in
 	Child  bool         // the transcript is a subagent's
-	ID     string       // of the conversation to read, in a file that holds several
+	ID     string       // of the conversation to read, in a file that contains several
 	InHead bool         // this is the forward pass, over the head of the file
 	Head   LineReader   // in the backward pass, the reader that read the head
 	Line   jsonl.Line   // the one being decoded
@@ -86,7 +86,7 @@ func (s *Lines) parse(line jsonl.Line) parsedLine {
 }
 
 // WantsResult reports whether the result of a call is worth looking up. In the head none is.
-func (s *Lines) WantsResult(c *event.Use) bool { return !s.InHead && s.Sink.WantsResult(c) }
+func (s *Lines) WantsResult(c *event.ToolCall) bool { return !s.InHead && s.Sink.WantsResult(c) }
 
 // forward reads the header and, for a whole digest, on to the first human message.
 // If the file is one document, it hands that on, so that it is not parsed again.
@@ -109,8 +109,8 @@ func (s *Lines) forward(r LineReader, handOn func(document parsedLine)) error {
 		}
 		lines++
 		mayNameFolder := s.Facts.Dir == "" && lines < mostHeaderLines
-		goesOn := f.To == fold.ToStart || lines < headerLines || mayNameFolder
-		return goesOn && f.First.Text == ""
+		readsFurther := f.To == fold.ToStart || lines < headerLines || mayNameFolder
+		return readsFurther && f.First.Text == ""
 	})
 	if pass.OverBudget && f.To == fold.ToStart {
 		f.Problem("the first %d MiB of its transcript hold no human message", fold.Budget>>20)

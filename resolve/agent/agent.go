@@ -19,8 +19,8 @@ type Row struct {
 	Commands, Paths []string
 	// IsHelper reports whether such a process is no session: a daemon, a subcommand, a namesake. It may be nil.
 	IsHelper func(host.Program) bool
-	// WhyUnexplained says why a process may have no session. Each such process is a gap.
-	WhyUnexplained string
+	// WhyNoSession says why a process may have no session. Each such process is a gap.
+	WhyNoSession string
 
 	// Bookkeeping and Locks say what it leaves in a checkout; see host.Agents.
 	Bookkeeping, Locks []string
@@ -31,6 +31,6 @@ type Row struct {
 
 	// Formats are those of its transcript files.
 	Formats []event.Format
-	// Named completes the session of a transcript that the user names. It may be nil.
-	Named func(*Finder, *Session)
+	// CompleteFromFile completes the session of a transcript that the user names. It may be nil.
+	CompleteFromFile func(*Finder, *Session)
 }

@@ -27,7 +27,7 @@ type Finder struct {
 	Gaps      []Gap
 	Looked    []string // folders, whether or not they exist
 
-	explained map[int]bool // pids that need no session of their own
+	accountedFor map[int]bool // pids that need no session of their own
 }
 
 // A Period says which of the sessions that have ended are looked for.
@@ -64,7 +64,7 @@ type Leftover struct {
 
 // NewFinder prepares to find an agent's live sessions, and those of a period that have ended.
 func NewFinder(g *git.Client, row Row, period Period, list *agentlist.List) *Finder {
-	return &Finder{Host: g.Host, Git: g, Row: row, Period: period, List: list, ByID: map[string]*Session{}, explained: map[int]bool{}}
+	return &Finder{Host: g.Host, Git: g, Row: row, Period: period, List: list, ByID: map[string]*Session{}, accountedFor: map[int]bool{}}
 }
 
 // FindAll lists the agent's sessions, and makes a gap of each process that none accounts for.
@@ -75,8 +75,8 @@ func (f *Finder) FindAll() {
 			f.AddGap("", "not all of its sessions could be listed: a fault in sweep stopped it: %v", fault)
 		}
 		f.markOlder()
-		f.reportUnexplained()
-		f.reportDoubts()
+		f.reportUnaccounted()
+		f.reportUnknownLiveness()
 		f.markOwners()
 		for _, s := range f.Sessions {
 			s.foundBy(f)
@@ -85,12 +85,12 @@ func (f *Finder) FindAll() {
 	f.Row.Find(f)
 }
 
-// Named returns the session of a transcript that the user names.
-func (f *Finder) Named(src event.Source, facts event.Facts) *Session {
+// SessionInFile returns the session of a transcript that the user names.
+func (f *Finder) SessionInFile(src event.Source, facts event.Facts) *Session {
 	s := &Session{Agent: f.Row.Name, ID: facts.ID, Live: Unknown, By: ByFile, Source: src}
 	s.Source.Format, s.Source.Child = facts.Format, facts.Parent != ""
-	if f.Row.Named != nil {
-		f.Row.Named(f, s)
+	if f.Row.CompleteFromFile != nil {
+		f.Row.CompleteFromFile(f, s)
 	}
 	s.foundBy(f)
 	return s
@@ -100,7 +100,7 @@ func (f *Finder) Named(src event.Source, facts event.Facts) *Session {
 func (f *Finder) Installed(dir string) bool {
 	f.Looked = append(f.Looked, dir)
 	_, err := f.Stat(dir)
-	f.Unreadable(err)
+	f.AddGapIfUnreadable(err)
 	return err == nil
 }
 
@@ -117,8 +117,8 @@ func (f *Finder) AddWordedGap(gap Gap) {
 	}
 }
 
-// Unreadable makes a gap of any error but a missing file.
-func (f *Finder) Unreadable(err error) {
+// AddGapIfUnreadable makes a gap of any error but a missing file.
+func (f *Finder) AddGapIfUnreadable(err error) {
 	if err != nil && !host.IsMissing(err) {
 		f.AddGap("", "%v; sessions there are not shown", err)
 	}
@@ -127,7 +127,7 @@ func (f *Finder) Unreadable(err error) {
 // Entries lists the paths in a folder, with a gap if it cannot be read.
 func (f *Finder) Entries(dir string) []string {
 	paths, err := f.ReadDir(dir)
-	f.Unreadable(err)
+	f.AddGapIfUnreadable(err)
 	return paths
 }
 
@@ -135,7 +135,7 @@ func (f *Finder) Entries(dir string) []string {
 func (f *Finder) Transcripts(dir string, depth int, enter func(folder string) bool) []host.Transcript {
 	found, problems := f.FindTranscripts(dir, depth, enter)
 	for _, err := range problems {
-		f.Unreadable(err)
+		f.AddGapIfUnreadable(err)
 	}
 	return found
 }
@@ -147,7 +147,7 @@ func (f *Finder) InPeriod(t host.Transcript) bool { return t.Modified.After(f.Si
 func (f *Finder) Add(s *Session) *Session {
 	s.Agent, s.Dir = f.Row.Name, host.Clean(s.Dir)
 	s.Source.Files, s.Source.Home = f.Files, f.Home
-	f.Explain(s.PID)
+	f.AccountFor(s.PID)
 	old := f.ByID[s.ID]
 	if old == nil || s.ID == "" {
 		f.ByID[s.ID], f.Sessions = s, append(f.Sessions, s)
@@ -183,12 +183,12 @@ func (f *Finder) markOlder() {
 	}
 }
 
-// reportDoubts explains, once for each cause, why liveness is unknown.
-func (f *Finder) reportDoubts() {
+// reportUnknownLiveness explains, once for each cause, why liveness is unknown.
+func (f *Finder) reportUnknownLiveness() {
 	counts := map[string]int{}
 	for _, s := range f.Sessions {
-		if s.Live == Unknown && s.Doubt != "" && !s.Older {
-			counts[s.Doubt]++
+		if s.Live == Unknown && s.WhyLiveUnknown != "" && !s.Older {
+			counts[s.WhyLiveUnknown]++
 		}
 	}
 	for _, cause := range slices.Sorted(maps.Keys(counts)) {
@@ -200,20 +200,20 @@ func (f *Finder) reportDoubts() {
 	}
 }
 
-// markOwners finds the processes that hold several sessions, and the session that runs sweep.
+// markOwners finds the processes that own several sessions, and the session that runs sweep.
 func (f *Finder) markOwners() {
-	held := map[int]int{}
+	owned := map[int]int{}
 	for _, s := range f.Sessions {
-		held[s.PID]++
+		owned[s.PID]++
 	}
 	for _, s := range f.Sessions {
-		s.SharedOwner = s.SharedOwner || held[s.PID] > 1
+		s.SharedOwner = s.SharedOwner || owned[s.PID] > 1
 		isSoleOwner := s.Live == Yes && s.PID != 0 && !s.SharedOwner
 		if isSoleOwner && f.IsAncestor(s.PID, f.PID) {
 			s.Self = true
 		}
 		for _, member := range append([]*Session{s}, s.Children...) {
-			member.StartIsFirm = member.StartIsFirm || f.System() != proc.Linux
+			member.StartWasRecorded = member.StartWasRecorded || f.System() != proc.Linux
 		}
 	}
 }

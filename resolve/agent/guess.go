@@ -10,7 +10,7 @@ import (
 	"sweep/resolve/host"
 )
 
-// A Candidate is a session that a process in its folder may hold.
+// A Candidate is a session that a process in its folder may own.
 type Candidate struct {
 	*Session
 	Created, Written time.Time
@@ -19,7 +19,7 @@ type Candidate struct {
 // ByFolder groups processes by their working folder. It leaves out those whose folder is unknown.
 func (f *Finder) ByFolder(programs []host.Program) (groups [][]host.Program) {
 	for _, p := range programs {
-		i := slices.IndexFunc(groups, func(group []host.Program) bool { return f.Same(group[0].Dir, p.Dir) })
+		i := slices.IndexFunc(groups, func(group []host.Program) bool { return f.SamePath(group[0].Dir, p.Dir) })
 		switch {
 		case i >= 0:
 			groups[i] = append(groups[i], p)
@@ -31,37 +31,37 @@ func (f *Finder) ByFolder(programs []host.Program) (groups [][]host.Program) {
 }
 
 // Guess marks as live, and as guesses, the candidates that the processes of one folder
-// may hold, where nothing tells them apart. Candidates come newest first. Beyond one for
+// may own, where nothing tells them apart. Candidates come newest first. Beyond one for
 // each process, it passes over a session that came to rest before a newer one began.
-func (f *Finder) Guess(programs []host.Program, candidates []Candidate) (held []*Session) {
+func (f *Finder) Guess(programs []host.Program, candidates []Candidate) (owned []*Session) {
 	if len(programs) == 0 {
 		return nil
 	}
 	programs = slices.SortedFunc(slices.Values(programs), func(a, b host.Program) int { return a.Start.Compare(b.Start) })
 	for i, c := range candidates {
 		isOutlived := slices.ContainsFunc(candidates[:i], func(newer Candidate) bool { return newer.Created.After(c.Written) })
-		if i < len(programs) || !isOutlived || wantsTheUser(c.Session) {
-			held = append(held, c.Session)
+		if i < len(programs) || !isOutlived || isOpenOrAsking(c.Session) {
+			owned = append(owned, c.Session)
 		}
 	}
-	isOneToOne := len(held) == 1 && len(programs) == 1
-	for _, s := range held {
-		s.HeldBy(programs[0].Process) // the oldest, so that no turn is taken for older than its process
+	isOneToOne := len(owned) == 1 && len(programs) == 1
+	for _, s := range owned {
+		s.SetOwner(programs[0].Process) // the oldest, so that no turn is taken for older than its process
 		s.By, s.SharedOwner = ByProcess, !isOneToOne
 		s.Uncertain = "a guess: the newest session in the folder of a running " + f.Row.Commands[0]
 		if !isOneToOne {
 			s.Uncertain = fmt.Sprintf("a guess: nothing tells which of its folder's sessions (%d) is open in which %s (%d)",
-				len(held), f.Row.Commands[0], len(programs))
+				len(owned), f.Row.Commands[0], len(programs))
 		}
 	}
-	for _, p := range programs[:min(len(programs), len(held))] {
-		f.Explain(p.PID)
+	for _, p := range programs[:min(len(programs), len(owned))] {
+		f.AccountFor(p.PID)
 	}
-	return held
+	return owned
 }
 
-// wantsTheUser reports whether a session is mid-turn or ends on a question.
-func wantsTheUser(s *Session) bool {
+// isOpenOrAsking reports whether a session is mid-turn or ends on a question.
+func isOpenOrAsking(s *Session) bool {
 	d, err := digest.Read(s.Source, 0)
 	return err != nil || d.End.Turn == event.Open || d.End.Closing.Kind == event.Asked
 }

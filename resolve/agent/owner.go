@@ -13,8 +13,8 @@ import (
 	"sweep/resolve/host/proc"
 )
 
-// Own lists this user's processes of the agent, helpers included.
-func (f *Finder) Own() (own []host.Program) {
+// OwnProcesses lists this user's processes of the agent, helpers included.
+func (f *Finder) OwnProcesses() (own []host.Program) {
 	for _, p := range f.Programs() {
 		if p.Name == string(f.Row.Name) && !p.Foreign {
 			own = append(own, p)
@@ -23,46 +23,48 @@ func (f *Finder) Own() (own []host.Program) {
 	return own
 }
 
-// Running lists this user's processes of the agent that should each show a session.
-func (f *Finder) Running() []host.Program { return slices.DeleteFunc(f.Own(), f.isHelper) }
+// SessionProcesses lists this user's processes of the agent that should each show a session.
+func (f *Finder) SessionProcesses() []host.Program {
+	return slices.DeleteFunc(f.OwnProcesses(), f.isHelper)
+}
 
 func (f *Finder) isHelper(p host.Program) bool { return f.Row.IsHelper != nil && f.Row.IsHelper(p) }
 
-// Explain says that a process is accounted for, although no session names it as its owner.
-func (f *Finder) Explain(pid int) { f.explained[pid] = true }
+// AccountFor says that a process is accounted for, although no session names it as its owner.
+func (f *Finder) AccountFor(pid int) { f.accountedFor[pid] = true }
 
-// Unexplained lists the running processes that nothing accounts for so far.
-func (f *Finder) Unexplained() []host.Program {
+// Unaccounted lists the running processes that nothing accounts for so far.
+func (f *Finder) Unaccounted() []host.Program {
 	for _, s := range f.Sessions {
-		f.Explain(s.PID)
-		f.Explain(s.Viewer)
+		f.AccountFor(s.PID)
+		f.AccountFor(s.Viewer)
 	}
-	return slices.DeleteFunc(f.Running(), func(p host.Program) bool { return f.explained[p.PID] })
+	return slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool { return f.accountedFor[p.PID] })
 }
 
-// reportUnexplained makes a gap of each such process, and doubts the death of any session that it may hold.
-func (f *Finder) reportUnexplained() {
+// reportUnaccounted makes a gap of each such process, and doubts the death of any session that it may own.
+func (f *Finder) reportUnaccounted() {
 	for _, p := range f.Programs() {
 		if p.Name == string(f.Row.Name) && p.Foreign && !f.isHelper(p) {
 			f.AddGap("", "other users run it on this host too; their sessions are out of scope")
 		}
 	}
-	unexplained := f.Unexplained()
+	unexplained := f.Unaccounted()
 	for _, p := range unexplained {
 		where := ""
 		if p.Dir != "" {
 			where = " in " + p.Dir
 		}
-		name, why := fmt.Sprintf("pid %d", p.PID), fmt.Sprintf("a running process%s maps to no session: %s", where, f.Row.WhyUnexplained)
+		name, why := fmt.Sprintf("pid %d", p.PID), fmt.Sprintf("a running process%s maps to no session: %s", where, f.Row.WhyNoSession)
 		f.AddWordedGap(Gap{Name: name, Why: why, Unquoted: Wording{name, why}})
 	}
-	// A process that has a row, but no known session, may hold one just as well.
-	unexplained = append(unexplained, slices.DeleteFunc(f.Running(), func(p host.Program) bool {
+	// A process that has a row, but no known session, may own one just as well.
+	unexplained = append(unexplained, slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool {
 		return !slices.ContainsFunc(f.Sessions, func(s *Session) bool { return s.PID == p.PID && s.ID == "" && s.By == Unresolved })
 	})...)
 	for _, s := range f.Sessions {
-		if len(unexplained) > 0 && s.Live == No && s.By == ByFile && !s.Older && f.mayHold(unexplained, s) {
-			s.Live, s.Doubt = Unknown, "a process that maps to no session may hold it"
+		if len(unexplained) > 0 && s.Live == No && s.By == ByFile && !s.Older && f.mayOwn(unexplained, s) {
+			s.Live, s.WhyLiveUnknown = Unknown, "a process that maps to no session may hold it"
 			for _, child := range s.Children {
 				child.Live = Unknown
 			}
@@ -70,15 +72,14 @@ func (f *Finder) reportUnexplained() {
 	}
 }
 
-// mayHold reports whether a session was written since one of the processes started,
+// mayOwn reports whether a session was written since one of the processes started,
 // and is either mid-turn or in a folder that may be the process's.
-func (f *Finder) mayHold(programs []host.Program, s *Session) bool {
+func (f *Finder) mayOwn(programs []host.Program, s *Session) bool {
 	d, _ := digest.Peek(s.Source) // reading it again will name any fault
 	return slices.ContainsFunc(programs, func(p host.Program) bool {
-		mayBeThere := p.Dir == "" || f.Same(p.Dir, cmp.Or(s.Dir, d.Dir))
+		mayBeThere := p.Dir == "" || f.SamePath(p.Dir, cmp.Or(s.Dir, d.Dir))
 		mayBeOpenThere := mayBeThere && !d.End.Left
-		fits := d.End.Turn == event.Open || mayBeOpenThere
-		return fits && WrittenSince(d.LastActivity, p)
+		return (d.End.Turn == event.Open || mayBeOpenThere) && WrittenSince(d.LastActivity, p)
 	})
 }
 
@@ -96,55 +97,55 @@ func (f *Finder) CheckOwner(s *Session, pid int, stamp string, seen time.Time) {
 	beganLater := !known && !seen.IsZero() && process.Start.After(seen.Add(time.Minute))
 	switch {
 	case pid <= 0:
-		s.Live, s.Doubt = Unknown, "no pid is recorded"
+		s.Live, s.WhyLiveUnknown = Unknown, "no pid is recorded"
 	case err != nil && !errors.Is(err, proc.ErrGone):
-		s.Live, s.Doubt = Unknown, "the process could not be probed: "+rootCause(err)
+		s.Live, s.WhyLiveUnknown = Unknown, "the process could not be probed: "+rootCause(err)
 	case err != nil:
 		s.Live, s.Crashed = No, true
-	case beganLater && f.System() == proc.Linux && slices.ContainsFunc(f.Own(), func(p host.Program) bool { return p.PID == pid }):
-		s.Live, s.Doubt = Unknown, "its pid is this agent's, but seems to have started later; the clock may have been set"
+	case beganLater && f.System() == proc.Linux && slices.ContainsFunc(f.OwnProcesses(), func(p host.Program) bool { return p.PID == pid }):
+		s.Live, s.WhyLiveUnknown = Unknown, "its pid is this agent's, but seems to have started later; the clock may have been set"
 	case known && !same, beganLater:
-		f.Unheld(s)
+		f.MarkNoOwner(s)
 		s.Crashed = s.Live == No
 	default:
-		s.HeldBy(process)
+		s.SetOwner(process)
 	}
 }
 
 // CheckLock sets a session's liveness from a lock file, which outlives a killed holder.
 func (f *Finder) CheckLock(s *Session, file string) {
 	s.By = ByLock
-	switch holder, err := f.LockHolder(file, f.Own()); {
+	switch holder, err := f.LockHolder(file, f.OwnProcesses()); {
 	case errors.Is(err, proc.ErrGone):
 		s.Live, s.Crashed = No, true
 	case err != nil:
-		s.Live, s.Doubt = Unknown, "its lock could not be probed: "+rootCause(err)
+		s.Live, s.WhyLiveUnknown = Unknown, "its lock could not be probed: "+rootCause(err)
 	default:
-		s.HeldBy(holder)
+		s.SetOwner(holder)
 	}
 	if s.Live != No {
-		s.TakenUpAt(f.Modified(file))
+		s.SetRecordedStart(f.Modified(file))
 	}
 }
 
-// Unheld says that no process was seen to hold a session.
-func (f *Finder) Unheld(s *Session) {
-	s.Live, s.Doubt = No, f.WhyHidden()
-	if s.Doubt != "" {
+// MarkNoOwner says that no process was seen to own a session.
+func (f *Finder) MarkNoOwner(s *Session) {
+	s.Live, s.WhyLiveUnknown = No, f.WhyProcessesHidden()
+	if s.WhyLiveUnknown != "" {
 		s.Live = Unknown
 	}
 }
 
-// HeldBy says that a process holds the session.
-func (s *Session) HeldBy(p proc.Process) {
-	s.Live, s.Doubt, s.Crashed, s.PID, s.Started = Yes, "", false, p.PID, p.Start
+// SetOwner marks a session as live, in this process. A process owns a session while it has it open.
+func (s *Session) SetOwner(p proc.Process) {
+	s.Live, s.WhyLiveUnknown, s.Crashed, s.PID, s.Started = Yes, "", false, p.PID, p.Start
 }
 
-// TakenUpAt says when the agent itself noted that its process took up the session.
+// SetRecordedStart says when the agent itself noted that its process took up the session.
 // Unlike a start that is worked out, that time does not move when the clock is set.
-func (s *Session) TakenUpAt(at time.Time) {
+func (s *Session) SetRecordedStart(at time.Time) {
 	if !at.IsZero() {
-		s.Started, s.StartIsFirm = at, true
+		s.Started, s.StartWasRecorded = at, true
 	}
 }
 
@@ -157,5 +158,5 @@ func rootCause(err error) string {
 
 // NoteForeignPID marks a session whose pid says nothing here.
 func (s *Session) NoteForeignPID() {
-	s.Live, s.Doubt = Unknown, "its pid belongs to another machine or pid namespace, such as a container's"
+	s.Live, s.WhyLiveUnknown = Unknown, "its pid belongs to another machine or pid namespace, such as a container's"
 }

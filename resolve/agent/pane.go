@@ -10,7 +10,7 @@ import (
 )
 
 // PaneOf finds the pane that shows a session: the one above its viewer, or else above
-// its own process. A guess has none, and neither has a session whose process holds others too.
+// its own process. A guess has none, and neither has a session whose process owns others too.
 func (f *Finder) PaneOf(s *Session) (host.Pane, bool) {
 	switch {
 	case s.Live != Yes:
@@ -34,36 +34,36 @@ func (f *Finder) PaneName(s *Session) (target, server string) {
 	return p.Target, server
 }
 
-// A Seat says how to get to a live session. It has only what is known.
-type Seat struct {
+// Whereabouts say how to get to a live session. It has only what is known.
+type Whereabouts struct {
 	PID          int
 	Pane, Server string // in tmux; the server is named unless it is the default one
 	TTY, App     string
 	Attach       string // the command that opens a background session
 }
 
-// SeatOf finds a session's seat. As with a pane, a terminal is given only for a process that is known to show the session.
-func (f *Finder) SeatOf(s *Session) (seat Seat) {
+// WhereaboutsOf finds a session's process, pane and terminal. As with a pane, a terminal is given only for a process that is known to show the session.
+func (f *Finder) WhereaboutsOf(s *Session) (found Whereabouts) {
 	if s.Live != No && s.AttachID != "" {
-		seat.Attach = f.withStore(s, f.Row.Resume.Programs[0]+" "+f.Row.Resume.Attach, s.AttachID, "")
+		found.Attach = f.withStore(s, f.Row.Resume.Programs[0]+" "+f.Row.Resume.Attach, s.AttachID, "")
 	}
 	if s.Live != Yes {
-		return seat
+		return found
 	}
-	seat.PID = cmp.Or(s.Viewer, s.PID)
-	seat.Pane, seat.Server = f.PaneName(s)
+	found.PID = cmp.Or(s.Viewer, s.PID)
+	found.Pane, found.Server = f.PaneName(s)
 	hasOwnProcess := !s.SharedOwner && s.Uncertain == ""
 	if s.Viewer != 0 || hasOwnProcess {
-		seat.TTY, seat.App = strings.TrimPrefix(f.Terminal(seat.PID), "/dev/"), f.AppAbove(seat.PID)
+		found.TTY, found.App = strings.TrimPrefix(f.Terminal(found.PID), "/dev/"), f.AppAbove(found.PID)
 	}
-	return seat
+	return found
 }
 
-// Title returns the title of the pane that a process runs in, or nothing. A title outlives its
+// PaneTitle returns the title of the pane that a process runs in, or nothing. A title outlives its
 // program, so it is asked for by a living process, and only if no other of the agent shares the pane.
-func (f *Finder) Title(pid int) string {
+func (f *Finder) PaneTitle(pid int) string {
 	pane, found := f.PaneAbove(pid)
-	isShared := slices.ContainsFunc(f.Running(), func(other host.Program) bool {
+	isShared := slices.ContainsFunc(f.SessionProcesses(), func(other host.Program) bool {
 		return other.PID != pid && f.IsAncestor(pane.PID, other.PID) && !f.IsAncestor(pid, other.PID)
 	})
 	if !found || isShared {
@@ -72,8 +72,8 @@ func (f *Finder) Title(pid int) string {
 	return pane.Title
 }
 
-// Titled returns the one session that has the name shown in a title, where a long name ends in an ellipsis.
-func Titled(shown string, sessions []*Session) *Session {
+// SessionNamedInTitle returns the one session that has the name shown in a title, where a long name ends in an ellipsis.
+func SessionNamedInTitle(shown string, sessions []*Session) *Session {
 	start := strings.TrimSuffix(strings.TrimSuffix(shown, "..."), "…")
 	named := slices.DeleteFunc(slices.Clone(sessions), func(s *Session) bool {
 		isItsStart := start != shown && strings.HasPrefix(s.Name, start)

@@ -21,12 +21,12 @@ func (s *Session) Probe(d event.Digest) {
 	if s.Live == No || f == nil {
 		return
 	}
-	turnIsOlder := s.StartIsFirm && s.Predates(d.LastActivity)
+	turnIsOlder := s.StartWasRecorded && s.Predates(d.LastActivity)
 	mayWait := s.Hint.Status == Blocked || !turnIsOlder
 	if s.Prober != nil && mayWait {
 		s.Prober(s, d)
 	}
-	s.probeStrays(d)
+	s.probeDetachedCommands(d)
 	if s.Source.Child {
 		return
 	}
@@ -39,10 +39,10 @@ func (s *Session) Probe(d event.Digest) {
 	}
 }
 
-// probeStrays looks in the process table for the commands whose end the agent never records.
-func (s *Session) probeStrays(d event.Digest) {
+// probeDetachedCommands looks in the process table for the commands whose end the agent never records.
+func (s *Session) probeDetachedCommands(d event.Digest) {
 	f := s.finder
-	s.Hint.NoStrays = s.Live == Yes && f.WhyHidden() == ""
+	s.Hint.NoDetachedCommands = s.Live == Yes && f.WhyProcessesHidden() == ""
 	for _, job := range d.End.Jobs {
 		if job.Origin.From.IsZero() {
 			continue
@@ -52,7 +52,7 @@ func (s *Session) probeStrays(d event.Digest) {
 			return isInTime && !f.IsAncestor(p.PID, s.PID) && !f.IsAncestor(p.PID, f.PID)
 		}
 		if slices.ContainsFunc(slices.Concat(f.ProcessesIn(cmp.Or(s.Dir, d.Dir)), f.ProcessesIn(job.Origin.Dir)), began) {
-			s.Hint.Job, s.Hint.NoStrays = cmp.Or(s.Hint.Job, string(job.Kind)), false
+			s.Hint.Job, s.Hint.NoDetachedCommands = cmp.Or(s.Hint.Job, string(job.Kind)), false
 		}
 	}
 }

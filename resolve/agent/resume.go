@@ -52,7 +52,7 @@ func (f *Finder) withStore(s *Session, command, target, dir string) string {
 
 // MovedStore returns a store's folder if the agent's variable moves it, for another terminal may lack the variable.
 func (f *Finder) MovedStore() string {
-	if f.Setting(f.Row.Resume.Variable) == "" {
+	if f.AgentVariable(f.Row.Resume.Variable) == "" {
 		return ""
 	}
 	return f.Folder(f.Row.Resume.Variable)

@@ -10,7 +10,7 @@ import (
 	"sweep/resolve/host"
 )
 
-// Liveness says whether a process holds a session.
+// Liveness says whether a process owns a session.
 type Liveness string
 
 // The values of Liveness. A session is No only when its process is proven gone.
@@ -20,21 +20,21 @@ const (
 	Unknown Liveness = "unknown"
 )
 
-// A Step is the way in which a session was tied to its transcript.
-type Step string
+// A TieMethod is the way in which a session was tied to its transcript.
+type TieMethod string
 
 // The steps.
 const (
-	ByRegistry       Step = "registry"
-	BySessionID      Step = "session-id"
-	ByTitle          Step = "title"
-	ByWorktreeFolder Step = "worktree-folder"
-	ByLock           Step = "lock"
-	ByTerminal       Step = "terminal"
-	ByProcess        Step = "process"
-	ByFile           Step = "file"
+	ByRegistry       TieMethod = "registry"
+	BySessionID      TieMethod = "session-id"
+	ByTitle          TieMethod = "title"
+	ByWorktreeFolder TieMethod = "worktree-folder"
+	ByLock           TieMethod = "lock"
+	ByTerminal       TieMethod = "terminal"
+	ByProcess        TieMethod = "process"
+	ByFile           TieMethod = "file"
 	// Unresolved is the step of a session whose transcript was not found.
-	Unresolved Step = "none"
+	Unresolved TieMethod = "none"
 )
 
 // A Status is what something other than the transcript says a session is doing.
@@ -55,17 +55,17 @@ const (
 
 // A Hint is what a registry, a job file, a status table, a log or a pane says.
 type Hint struct {
-	Status   Status
-	Since    time.Time
-	Wait     event.Wait // with Blocked, as far as it is known; of a dead session, the prompt that was open
-	Error    string
-	Attempts int    // API attempts with no reply
-	Job      string // something of the session that still runs, as in "a teammate"
-	NoStrays bool   // the process table shows nothing of the jobs whose end is not recorded
-	AnyKind  bool   // Wait.Kind may stand for any kind of prompt
+	Status             Status
+	Since              time.Time
+	Wait               event.Wait // with Blocked, as far as it is known; of a dead session, the prompt that was open
+	Error              string
+	Attempts           int    // API attempts with no reply
+	Job                string // something of the session that still runs, as in "a teammate"
+	NoDetachedCommands bool   // the process table shows nothing of the jobs whose end is not recorded
+	AnyKind            bool   // Wait.Kind may stand for any kind of prompt
 }
 
-// Fits reports whether a prompt found in a transcript can be the one that the hint tells of.
+// Fits reports whether a prompt found in a transcript can be the one that the hint reports.
 func (h Hint) Fits(w event.Wait) bool {
 	isOfItsKind := h.AnyKind || h.Wait.Kind == w.Kind
 	return w.Kind != "" && isOfItsKind
@@ -78,8 +78,8 @@ type Session struct {
 	Dir                 string
 
 	Live      Liveness
-	Started   time.Time // of the process that holds it
-	By        Step
+	Started   time.Time // of the process that owns it
+	By        TieMethod
 	Uncertain string // why the identity is a guess
 
 	Source   event.Source // without a Path, there is no transcript
@@ -87,28 +87,28 @@ type Session struct {
 	Hint     Hint
 	Children []*Session
 
-	Typed    bool // something other than its transcript shows that a prompt was sent
-	Older    bool // it ended, or is not known to be live, and was last written to before Period.RecentSince
-	Self     bool // it runs sweep
-	Listed   bool // the agent list names it
-	Unlisted bool // the agent list leaves it out
-	Batches  bool // it writes only when a run ends, so its silence says nothing
+	Typed           bool // something other than its transcript shows that a prompt was sent
+	Older           bool // it ended, or is not known to be live, and was last written to before Period.RecentSince
+	Self            bool // it runs sweep
+	Listed          bool // the agent list names it
+	Unlisted        bool // the agent list leaves it out
+	WritesOnlyAtEnd bool // it writes only when a run ends, so its silence says nothing
 
-	StartIsFirm bool // Started was recorded, not worked out from a clock that may have been set
-	Crashed     bool // its process left behind what a clean exit removes
-	Detached    bool // only a daemon is known to hold it, and no terminal may show it
-	DerivedName bool // Name says only where it runs, as "api-3f" does
+	StartWasRecorded bool // Started was recorded, not worked out from a clock that may have been set
+	Crashed          bool // its process left behind what a clean exit removes
+	Detached         bool // only a daemon is known to own it, and no terminal may show it
+	DerivedName      bool // Name says only where it runs, as "api-3f" does
 
-	PID         int    // of the process that holds it
-	SharedOwner bool   // that process holds other sessions too, and shows in no pane of this one
-	Viewer      int    // the process that is known to show it, if that is another one
-	PaneID      string // the pane that the agent recorded
-	AttachID    string // what its agent attaches to it by
-	Doubt       string // why Live is Unknown
-	OtherRefs   []string
-	Program     string // the one that resumes it, if not the agent's usual one
-	Unresumable bool   // its agent cannot load its transcript
-	Store       string // the folder of its store, if resuming needs the agent's variable set to that
+	PID            int    // of the process that owns it
+	SharedOwner    bool   // that process owns other sessions too, and shows in no pane of this one
+	Viewer         int    // the process that is known to show it, if that is another one
+	PaneID         string // the pane that the agent recorded
+	AttachID       string // what its agent attaches to it by
+	WhyLiveUnknown string // why Live is Unknown
+	OtherRefs      []string
+	Program        string // the one that resumes it, if not the agent's usual one
+	Unresumable    bool   // its agent cannot load its transcript
+	Store          string // the folder of its store, if resuming needs the agent's variable set to that
 
 	Prober    func(*Session, event.Digest) // completes the hint once the transcript is read
 	Relocator func() string                // looks again for a transcript that moved
@@ -117,8 +117,7 @@ type Session struct {
 
 // HasRef reports whether one of the session's processes has this ref.
 func (s *Session) HasRef(ref string) bool {
-	hasIt := s.Ref == ref || slices.Contains(s.OtherRefs, ref)
-	return ref != "" && hasIt
+	return ref != "" && (s.Ref == ref || slices.Contains(s.OtherRefs, ref))
 }
 
 // Outranks says which of two processes on one session speaks for it: the more surely alive, then the more active, then the newer.
@@ -148,8 +147,8 @@ func (s *Session) Predates(t time.Time) bool {
 	return !t.IsZero() && t.Before(s.Started.Add(-host.ClockSlack))
 }
 
-// Block notes a prompt that the transcript does not record.
-func (s *Session) Block(c event.Call, uncertain string) {
+// BlockOnPermission notes a prompt that the transcript does not record.
+func (s *Session) BlockOnPermission(c event.Call, uncertain string) {
 	s.Hint.Status = Blocked
 	s.Hint.Wait = event.Wait{Kind: event.Permission, Prompts: []event.Prompt{c.Prompt()}, Context: c.Reason, Since: c.At, Uncertain: uncertain}
 }
@@ -157,7 +156,7 @@ func (s *Session) Block(c event.Call, uncertain string) {
 // AddChild starts a subagent's session, which lives and dies with its parent's process.
 func (s *Session) AddChild(id, name, path string) *Session {
 	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, By: ByFile,
-		Batches: s.Batches, StartIsFirm: s.StartIsFirm, PID: s.PID, SharedOwner: s.SharedOwner}
+		WritesOnlyAtEnd: s.WritesOnlyAtEnd, StartWasRecorded: s.StartWasRecorded, PID: s.PID, SharedOwner: s.SharedOwner}
 	c.Source = event.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
 	s.Children = append(s.Children, c)
 	return c

@@ -123,7 +123,7 @@ func parseHeading(line string) (title string, count int, ok bool) {
 	return title, count, ok
 }
 
-// parseRow reads "name [ref] · kind · status · …". A name can hold "·" and brackets.
+// parseRow reads "name [ref] · kind · status · …". A name can contain "·" and brackets.
 func parseRow(line string) (Row, bool) {
 	name, ref, rest, ok := cutRef(line)
 	fields := strings.Split(rest, "·")

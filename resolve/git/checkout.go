@@ -25,8 +25,8 @@ func (c Checkout) Name() string {
 	return strings.TrimSuffix(path.Base(host.Clean(c.Repo)), ".git")
 }
 
-// Real reports whether the checkout was found on disk, and not only named by a transcript.
-func (c Checkout) Real() bool { return c.gitDir != "" }
+// OnDisk reports whether the checkout was found on disk, and not only named by a transcript.
+func (c Checkout) OnDisk() bool { return c.gitDir != "" }
 
 // IsLinked reports whether a checkout is a worktree beside the main one, which tends to be removed with its session.
 func IsLinked(c Checkout) bool { return c.gitDir != c.commonDir }
@@ -53,15 +53,15 @@ func (g *Client) Locate(dir, recordedBranch string) Checkout {
 	}
 	dir = g.RealPath(dir)
 	err := g.folderError(dir)
-	above := g.enclosing(dir)
-	if err == nil && above.Real() {
+	above := g.checkoutAbove(dir)
+	if err == nil && above.OnDisk() {
 		return above
 	}
 	c := Checkout{Worktree: dir, Branch: recordedBranch, Gone: host.IsMissing(err)}
 	switch repo, _, nested := nestedWorktree(dir); {
-	case c.Gone && above.Real():
+	case c.Gone && above.OnDisk():
 		c.Repo = above.Repo
-	case nested && !g.Same(repo, g.Home):
+	case nested && !g.SamePath(repo, g.Home):
 		c.Repo = repo
 	case recordedBranch != "":
 		c.Repo = dir
@@ -77,22 +77,22 @@ func (g *Client) folderError(dir string) error {
 	})
 }
 
-// Holder returns the checkout that a file lies in, or would if it still existed.
-func (g *Client) Holder(file string) Checkout {
-	return g.enclosing(g.RealPath(host.Parent(host.Clean(file))))
+// CheckoutOfFile returns the checkout that a file lies in, or would if it still existed.
+func (g *Client) CheckoutOfFile(file string) Checkout {
+	return g.checkoutAbove(g.RealPath(host.Parent(host.Clean(file))))
 }
 
-// enclosing returns one value for all the spellings of a folder.
-func (g *Client) enclosing(dir string) Checkout {
+// checkoutAbove returns one value for all the spellings of a folder.
+func (g *Client) checkoutAbove(dir string) Checkout {
 	const longestPath = 4096
 	if !host.IsAbs(dir) || len(dir) > longestPath {
 		return Checkout{}
 	}
-	return g.checkouts.Get(g.Key(dir), func() Checkout {
-		if c, ok := g.checkoutAt(dir); ok || g.Key(host.Parent(dir)) == g.Key(dir) {
+	return g.checkouts.Get(g.PathKey(dir), func() Checkout {
+		if c, ok := g.checkoutAt(dir); ok || g.PathKey(host.Parent(dir)) == g.PathKey(dir) {
 			return c
 		}
-		return g.enclosing(host.Parent(dir))
+		return g.checkoutAbove(host.Parent(dir))
 	})
 }
 
@@ -126,7 +126,7 @@ func (g *Client) checkoutAt(dir string) (Checkout, bool) {
 
 // HasRemote reports whether a checkout on disk belongs to a repository that has, or may have, a remote.
 func (g *Client) HasRemote(c Checkout) bool {
-	if !c.Real() {
+	if !c.OnDisk() {
 		return false
 	}
 	config := g.configs.Get(c.commonDir, func() string { return g.Text(host.Join(c.commonDir, "config")) })
@@ -136,9 +136,9 @@ func (g *Client) HasRemote(c Checkout) bool {
 
 // Superproject returns the checkout of which c is a submodule.
 func (g *Client) Superproject(c Checkout) (Checkout, bool) {
-	above := g.Holder(c.Worktree)
-	return above, above.Real() && strings.Contains(c.gitDir, "/modules/") && !IsLinked(c)
+	above := g.CheckoutOfFile(c.Worktree)
+	return above, above.OnDisk() && strings.Contains(c.gitDir, "/modules/") && !IsLinked(c)
 }
 
 // RepositoryKey is equal for all the worktrees of one repository.
-func (g *Client) RepositoryKey(c Checkout) string { return g.Key(c.commonDir) }
+func (g *Client) RepositoryKey(c Checkout) string { return g.PathKey(c.commonDir) }

@@ -14,12 +14,12 @@ import (
 type Client struct {
 	*host.Host
 	program func() string // empty if git is not installed
-	runner  gitRunner
+	runner  runner
 
 	checkouts concurrent.Cache[Checkout] // that each folder lies in
 	folders   concurrent.Cache[error]    // why each cannot be seen
 	configs   concurrent.Cache[string]   // the text of each repository's configuration
-	guards    concurrent.Cache[[]gitSetting]
+	safety    concurrent.Cache[[]setting]
 	statuses  concurrent.Cache[Status]
 	indexes   concurrent.Cache[Index]
 	answers   concurrent.Cache[string]
@@ -29,6 +29,6 @@ type Client struct {
 func New(h *host.Host) *Client {
 	g := &Client{Host: h}
 	g.program = sync.OnceValue(g.findGit)
-	g.runner.start(h.Context, h.Limit(gitDeadline))
+	g.runner.start(h.Context, h.Deadline(gitDeadline))
 	return g
 }

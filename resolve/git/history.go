@@ -21,6 +21,14 @@ type Commit struct {
 	Changes       []Change // where they were asked for; a merge has none
 }
 
+// FirstParent returns the hash of the commit that this one was made on, or nothing.
+func (c Commit) FirstParent() string {
+	if len(c.Parents) == 0 {
+		return ""
+	}
+	return c.Parents[0]
+}
+
 // A Ref is a branch, local or remote, or the stash.
 type Ref struct {
 	Name     string // as in refs/heads/main
@@ -31,8 +39,8 @@ type Ref struct {
 	Subject  string
 }
 
-// A Move is one entry of a reflog.
-type Move struct {
+// A ReflogEntry is one entry of a reflog.
+type ReflogEntry struct {
 	Hash    string // where the ref then stood
 	At      time.Time
 	Message string // as in "commit (amend): Round totals"
@@ -59,7 +67,7 @@ func fromUnix(seconds string) time.Time {
 
 // Refs lists the branches and the stash.
 func (h History) Refs() (refs []Ref, err error) {
-	out, err := h.git.askHistory(h.in, "for-each-ref", "--format=%(refname) %(objectname) %(committerdate:unix) %(upstream) %(symref) %(subject)",
+	out, err := h.git.runWithoutIndex(h.in, "for-each-ref", "--format=%(refname) %(objectname) %(committerdate:unix) %(upstream) %(symref) %(subject)",
 		"refs/heads", "refs/remotes", "refs/stash")
 	for line := range strings.Lines(out) {
 		if f := strings.SplitN(strings.TrimRight(line, "\r\n"), " ", 6); len(f) == 6 {
@@ -69,12 +77,12 @@ func (h History) Refs() (refs []Ref, err error) {
 	return refs, err
 }
 
-// BareHead returns the branch that the HEAD of the main checkout, or of a bare repository, is on, or nothing.
-func (h History) BareHead() string {
+// MainHeadRef returns the branch that the HEAD of the main checkout, or of a bare repository, is on, or nothing.
+func (h History) MainHeadRef() string {
 	name := strings.TrimPrefix(h.git.Text(host.Join(h.in.commonDir, "HEAD")), "ref: ")
 	if strings.HasSuffix(name, "/.invalid") { // under reftable
 		main := Checkout{Worktree: h.in.commonDir, gitDir: h.in.commonDir, commonDir: h.in.commonDir}
-		name, _ = h.git.askHistory(main, "symbolic-ref", "-q", "HEAD") // it fails when HEAD is detached
+		name, _ = h.git.runWithoutIndex(main, "symbolic-ref", "-q", "HEAD") // it fails when HEAD is detached
 	}
 	return strings.TrimSpace(name)
 }
@@ -124,7 +132,7 @@ func (h History) MergeBase(tip string, others []string) (string, error) {
 func (h History) CommonBase(hashes []string) (string, error) { return h.mergeBase("--octopus", hashes) }
 
 func (h History) mergeBase(first string, others []string) (string, error) {
-	out, err := h.git.askHistory(h.in, append([]string{"merge-base", first}, others[:min(len(others), mostArguments)]...)...)
+	out, err := h.git.runWithoutIndex(h.in, append([]string{"merge-base", first}, others[:min(len(others), mostArguments)]...)...)
 	if _, foundNone := errors.AsType[*exec.ExitError](err); foundNone { // it failed and had no complaint
 		return "", nil
 	}
@@ -132,13 +140,13 @@ func (h History) mergeBase(first string, others []string) (string, error) {
 }
 
 // Reflog returns the newest moves of a ref, oldest first.
-func (h History) Reflog(ref string, most int) (moves []Move, err error) {
+func (h History) Reflog(ref string, most int) (moves []ReflogEntry, err error) {
 	out, err := h.askOnce("log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(most),
 		"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s%x00%ge", "--no-color", "--encoding=UTF-8", ref, "--")
 	for line := range strings.Lines(out) {
 		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\x00"); len(f) == 5 {
 			_, seconds, _ := strings.Cut(strings.TrimSuffix(f[1], "}"), "@{")
-			moves = append(moves, Move{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3], By: f[4]})
+			moves = append(moves, ReflogEntry{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3], By: f[4]})
 		}
 	}
 	slices.Reverse(moves)
@@ -148,7 +156,7 @@ func (h History) Reflog(ref string, most int) (moves []Move, err error) {
 // RemoteSettings returns the settings that say where a branch is pushed and what is fetched, by their keys.
 func (h History) RemoteSettings() (map[string][]string, error) {
 	const keys = `^(remote\..*\.fetch|remote\.pushdefault|branch\..*\.(remote|pushremote)|core\.fsmonitor)$` // the last is always set, so git finds one
-	out, err := h.git.askHistory(h.in, "config", "-z", "--get-regexp", keys)
+	out, err := h.git.runWithoutIndex(h.in, "config", "-z", "--get-regexp", keys)
 	settings := map[string][]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
@@ -170,7 +178,7 @@ func (h History) logInBatches(before, hashes, after []string) (commits []Commit,
 
 func (h History) log(args []string, paths ...string) (commits []Commit, err error) {
 	command := []string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae", "--no-color", "--encoding=UTF-8"}
-	out, err := h.git.askHistory(h.in, slices.Concat(command, args, []string{"--"}, paths)...)
+	out, err := h.git.runWithoutIndex(h.in, slices.Concat(command, args, []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
 	}
@@ -201,6 +209,6 @@ func (h History) InBranchReflogs() ([]string, error) {
 // askOnce runs git, unless the same was asked in this checkout before.
 func (h History) askOnce(args ...string) (string, error) {
 	return h.git.answers.Try(h.in.Worktree+"\x00"+strings.Join(args, "\x00"), func() (string, error) {
-		return h.git.askHistory(h.in, args...)
+		return h.git.runWithoutIndex(h.in, args...)
 	})
 }

@@ -6,10 +6,10 @@ import (
 	"sweep/resolve/host"
 )
 
-// An Index is what a worktree's index holds that its status hides.
+// An Index is what a worktree's index contains that its status hides.
 type Index struct {
-	Submodules []Checkout // those that are checked out
-	Overlooked []string   // files on disk that are marked skip-worktree or assume-unchanged
+	Submodules       []Checkout // those that are checked out
+	HiddenFromStatus []string   // files on disk that are marked skip-worktree or assume-unchanged
 }
 
 // HasSubmodules reports whether a worktree declares any.
@@ -31,7 +31,7 @@ func (g *Client) Index(c Checkout) (Index, error) {
 					found.Submodules = append(found.Submodules, submodule)
 				}
 			case entry[0] != 'H' && entry[0] != 'M' && g.isOnDisk(c.Worktree+"/"+name):
-				found.Overlooked = append(found.Overlooked, name)
+				found.HiddenFromStatus = append(found.HiddenFromStatus, name)
 			}
 		}
 		return found, err
@@ -42,10 +42,10 @@ func (g *Client) Index(c Checkout) (Index, error) {
 func (g *Client) listIndex(c Checkout) (string, error) {
 	args := []string{"ls-files", "-v", "--stage", "-z"}
 	if !g.hasSparseIndex(c) {
-		return g.askWorktree(c, args...)
+		return g.runWithIndex(c, args...)
 	}
 	return g.answers.Try("index "+c.Worktree, func() (string, error) {
-		return g.askWorktree(c, append(args, "--sparse")...)
+		return g.runWithIndex(c, append(args, "--sparse")...)
 	})
 }
 

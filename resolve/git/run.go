@@ -23,8 +23,8 @@ import (
 // gitDeadline is how long git may keep a sweep waiting, in all.
 const gitDeadline = 5 * time.Second
 
-// A gitRunner runs a few gits at a time, under one deadline whose clock runs only while one does.
-type gitRunner struct {
+// A runner runs a few gits at a time, under one deadline whose clock runs only while one does.
+type runner struct {
 	limit  time.Duration
 	slots  chan struct{}
 	late   context.Context
@@ -40,14 +40,14 @@ type gitRunner struct {
 // ErrLate is in the error of a git that the deadline stopped.
 var ErrLate = errors.New("git took more than")
 
-func (r *gitRunner) start(ctx context.Context, limit time.Duration) {
+func (r *runner) start(ctx context.Context, limit time.Duration) {
 	const parallelGits = 8
 	r.limit, r.slots = limit, make(chan struct{}, parallelGits)
 	r.late, r.giveUp = context.WithCancel(ctx)
 }
 
 // enter waits for a slot, and returns the function that frees it.
-func (r *gitRunner) enter() (leave func()) {
+func (r *runner) enter() (leave func()) {
 	r.mu.Lock()
 	r.running++
 	if r.running == 1 {
@@ -89,13 +89,13 @@ func (g *Client) findGit() string {
 	return ""
 }
 
-// A gitSetting overrides one key of git's configuration.
-type gitSetting struct{ key, value string }
+// A setting overrides one key of git's configuration.
+type setting struct{ key, value string }
 
 // runGit runs git in a worktree so that it writes nothing and reaches no network. Its error is worded for a gap.
-func (g *Client) runGit(c Checkout, settings []gitSetting, variables []string, args ...string) (string, error) {
+func (g *Client) runGit(c Checkout, settings []setting, variables []string, args ...string) (string, error) {
 	defer g.runner.enter()()
-	env := slices.DeleteFunc(slices.Clone(g.Env), steersGit)
+	env := slices.DeleteFunc(slices.Clone(g.Env), changesWhatGitDoes)
 	env = append(env, variables...)
 	env = append(env, "GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0",
 		"GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0", "LC_ALL=C", "GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
@@ -117,22 +117,22 @@ func (g *Client) runGit(c Checkout, settings []gitSetting, variables []string, a
 	return "", fmt.Errorf("git failed: %w", err)
 }
 
-// steersGit reports whether a variable is one of git's, other than those that name the user's own configuration.
-func steersGit(pair string) bool {
+// changesWhatGitDoes reports whether a variable is one of git's, other than those that name the user's own configuration.
+func changesWhatGitDoes(pair string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(pair), "=")
 	return strings.HasPrefix(name, "GIT_") && name != "GIT_CONFIG_GLOBAL" && name != "GIT_CONFIG_SYSTEM" && name != "GIT_CONFIG_NOSYSTEM"
 }
 
-// guardsOf returns the settings that turn off the programs which a repository's configuration names.
-func (g *Client) guardsOf(c Checkout) ([]gitSetting, error) {
-	return g.guards.Try(c.Worktree, func() ([]gitSetting, error) {
+// safetySettings returns the settings that turn off the programs which a repository's configuration names.
+func (g *Client) safetySettings(c Checkout) ([]setting, error) {
+	return g.safety.Try(c.Worktree, func() ([]setting, error) {
 		config, err := g.gitConfig(c)
-		settings := []gitSetting{{"core.fsmonitor", ""}, {"log.showSignature", "false"}, {"log.follow", "false"}, {"core.bigFileThreshold", "4m"},
+		settings := []setting{{"core.fsmonitor", ""}, {"log.showSignature", "false"}, {"log.follow", "false"}, {"core.bigFileThreshold", "4m"},
 			{"diff.autoRefreshIndex", "false"}}
 		for entry := range strings.SplitSeq(config, "\x00") {
 			if key, _, _ := strings.Cut(entry, "\n"); strings.HasPrefix(key, "filter.") {
 				filter := key[:strings.LastIndex(key, ".")]
-				settings = append(settings, gitSetting{filter + ".clean", ""}, gitSetting{filter + ".process", ""}, gitSetting{filter + ".required", "false"})
+				settings = append(settings, setting{filter + ".clean", ""}, setting{filter + ".process", ""}, setting{filter + ".required", "false"})
 			}
 		}
 		return settings, err
@@ -144,10 +144,9 @@ func (g *Client) guardsOf(c Checkout) ([]gitSetting, error) {
 func (g *Client) gitConfig(c Checkout) (string, error) {
 	list := func() (string, error) {
 		const keys = `^(filter\..*|includeif\..*|sweep\.guarded)$`
-		config, err := g.runGit(c, []gitSetting{{"sweep.guarded", "yes"}}, nil, "config", "-z", "--get-regexp", keys)
+		config, err := g.runGit(c, []setting{{"sweep.guarded", "yes"}}, nil, "config", "-z", "--get-regexp", keys)
 		_, foundNoKey := errors.AsType[*exec.ExitError](err)
-		answered := err == nil || foundNoKey
-		if answered && !strings.Contains(config, "sweep.guarded\nyes") {
+		if (err == nil || foundNoKey) && !strings.Contains(config, "sweep.guarded\nyes") {
 			err = errors.New("git 2.31 or later is needed to run it safely")
 		}
 		return config, err
@@ -161,10 +160,10 @@ func (g *Client) gitConfig(c Checkout) (string, error) {
 	return list()
 }
 
-// askWorktree runs a guarded git that may read the index. sparse.go says which calls are safe on a sparse one.
-func (g *Client) askWorktree(c Checkout, args ...string) (string, error) {
-	guards, guardErr := g.guardsOf(c)
-	if err := cmp.Or(g.rulesOutGit(c), guardErr); err != nil {
+// runWithIndex runs a guarded git that may read the index. sparse.go says which calls are safe on a sparse one.
+func (g *Client) runWithIndex(c Checkout, args ...string) (string, error) {
+	guards, guardErr := g.safetySettings(c)
+	if err := cmp.Or(g.whyGitMustNotRun(c), guardErr); err != nil {
 		return "", err
 	}
 	forIndex, err := g.indexSettings(c)
@@ -174,17 +173,17 @@ func (g *Client) askWorktree(c Checkout, args ...string) (string, error) {
 	return g.runGit(c, slices.Concat(guards, forIndex), nil, args...)
 }
 
-// askHistory runs a guarded git that is shown no index: reading a sparse or a split one can write.
-func (g *Client) askHistory(c Checkout, args ...string) (string, error) {
-	guards, guardErr := g.guardsOf(c)
+// runWithoutIndex runs a guarded git that is shown no index: reading a sparse or a split one can write.
+func (g *Client) runWithoutIndex(c Checkout, args ...string) (string, error) {
+	guards, guardErr := g.safetySettings(c)
 	if err := cmp.Or(g.unreadableGitDir(c), guardErr); err != nil {
 		return "", err
 	}
 	return g.runGit(c, guards, []string{"GIT_INDEX_FILE=" + host.Join(c.gitDir, "no-such-index")}, args...)
 }
 
-// rulesOutGit says why git must not look at a worktree, or nothing.
-func (g *Client) rulesOutGit(c Checkout) error {
+// whyGitMustNotRun says why git must not look at a worktree, or nothing.
+func (g *Client) whyGitMustNotRun(c Checkout) error {
 	paths, _ := g.ReadDir(c.gitDir) // if that fails, so does the read of HEAD
 	if slices.ContainsFunc(paths, g.isSharedIndexInUse) {
 		return errors.New("it has a split index, whose time stamp git would change; git update-index --no-split-index joins it")

@@ -20,10 +20,10 @@ import (
 // sparse: "status -uno" and "ls-files --sparse". Untracked and ignored files are then listed with no index at all.
 
 // keepIndexFull are the settings for an index that is not sparse.
-var keepIndexFull = []gitSetting{{"index.sparse", "false"}}
+var keepIndexFull = []setting{{"index.sparse", "false"}}
 
 // keepIndexSparse are those for one that is. Without the last, a file outside the cone makes git expand it.
-var keepIndexSparse = []gitSetting{
+var keepIndexSparse = []setting{
 	{"index.sparse", "true"}, {"core.sparseCheckout", "true"}, {"core.sparseCheckoutCone", "true"},
 	{"sparse.expectFilesOutsideOfPatterns", "true"},
 }
@@ -50,7 +50,7 @@ var conePatterns = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // indexSettings returns the settings under which git reads a worktree's index without writing, or says why there are none.
-func (g *Client) indexSettings(c Checkout) ([]gitSetting, error) {
+func (g *Client) indexSettings(c Checkout) ([]setting, error) {
 	if !g.hasSparseIndex(c) {
 		return keepIndexFull, nil
 	}
@@ -73,7 +73,7 @@ func (g *Client) indexSettings(c Checkout) ([]gitSetting, error) {
 // A file outside the cone is among them even if HEAD has it.
 func (g *Client) filesOutsideIndex(c Checkout, flags ...string) (names []string, err error) {
 	indexed, indexErr := g.listIndex(c)
-	onDisk, diskErr := g.askHistory(c, append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, flags...)...)
+	onDisk, diskErr := g.runWithoutIndex(c, append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, flags...)...)
 	isIndexed := map[string]bool{}
 	for entry := range strings.SplitSeq(indexed, "\x00") {
 		_, name, _ := strings.Cut(entry, "\t")

@@ -11,8 +11,8 @@ import (
 	"sweep/resolve/host"
 )
 
-// An Inspection is what git says of a checkout.
-type Inspection struct {
+// An UnsavedCounts is what git says of a checkout.
+type UnsavedCounts struct {
 	Uncommitted, Unpushed int
 	Branch                string
 	Failure               string // why the counts are unknown
@@ -35,7 +35,7 @@ type DirtyFile struct {
 
 // Status reads a worktree's state, once.
 func (g *Client) Status(c Checkout) (Status, error) {
-	if !c.Real() {
+	if !c.OnDisk() {
 		return Status{}, errors.New("its folder is not a git checkout")
 	}
 	return g.statuses.Try(c.Worktree, func() (Status, error) {
@@ -78,7 +78,7 @@ func (s *Status) setAside(isNoWork func(name string) bool) {
 var statusArgs = []string{"status", "--porcelain=v2", "--ignore-submodules=dirty", "--no-renames"}
 
 func (g *Client) readStatus(c Checkout, untracked string) (s Status, err error) {
-	out, err := g.askWorktree(c, slices.Concat(statusArgs, []string{"--branch", untracked})...)
+	out, err := g.runWithIndex(c, slices.Concat(statusArgs, []string{"--branch", untracked})...)
 	if err != nil {
 		return s, err
 	}
@@ -137,7 +137,7 @@ func (g *Client) unfinished(c Checkout) (string, error) {
 	if !hasReftable {
 		return "", err
 	}
-	picked, err := g.askHistory(c, "rev-list", "--no-walk", "--ignore-missing", "CHERRY_PICK_HEAD", "REVERT_HEAD", "--") // there they are refs
+	picked, err := g.runWithoutIndex(c, "rev-list", "--no-walk", "--ignore-missing", "CHERRY_PICK_HEAD", "REVERT_HEAD", "--") // there they are refs
 	if strings.TrimSpace(picked) != "" {
 		return picking, nil
 	}
@@ -150,7 +150,7 @@ func (g *Client) Ignored(c Checkout) (names []string, err error) {
 		return g.filesOutsideIndex(c, "--ignored", "--directory")
 	}
 	answer, err := g.answers.Try("ignored "+c.Worktree, func() (string, error) {
-		return g.askWorktree(c, slices.Concat(statusArgs, []string{"-z", "-unormal", "--ignored=matching"})...)
+		return g.runWithIndex(c, slices.Concat(statusArgs, []string{"-z", "-unormal", "--ignored=matching"})...)
 	})
 	for entry := range strings.SplitSeq(answer, "\x00") {
 		if name, ok := strings.CutPrefix(entry, "! "); ok {
@@ -160,13 +160,13 @@ func (g *Client) Ignored(c Checkout) (names []string, err error) {
 	return names, err
 }
 
-// Inspect counts a checkout's uncommitted files, and the commits of HEAD that no remote reaches.
-func (g *Client) Inspect(c Checkout) Inspection {
+// CountUnsaved counts a checkout's uncommitted files, and the commits of HEAD that no remote reaches.
+func (g *Client) CountUnsaved(c Checkout) UnsavedCounts {
 	s, err := g.Status(c)
 	if err != nil {
-		return Inspection{Failure: err.Error()}
+		return UnsavedCounts{Failure: err.Error()}
 	}
-	found := Inspection{Uncommitted: len(s.Dirty), Branch: s.Branch}
+	found := UnsavedCounts{Uncommitted: len(s.Dirty), Branch: s.Branch}
 	if s.Head != "" && !s.upToDate {
 		if found.Unpushed, err = g.countUnpushed(c, s.Head); err != nil {
 			found.Failure = err.Error()
@@ -178,7 +178,7 @@ func (g *Client) Inspect(c Checkout) Inspection {
 // countUnpushed also counts for a branch with no upstream.
 func (g *Client) countUnpushed(c Checkout, revision string) (int, error) {
 	answer, err := g.answers.Try(c.commonDir+" "+revision, func() (string, error) {
-		return g.askHistory(c, "rev-list", "--count", "--ignore-missing", revision, "--not", "--remotes", "--")
+		return g.runWithoutIndex(c, "rev-list", "--count", "--ignore-missing", revision, "--not", "--remotes", "--")
 	})
 	if err != nil {
 		return 0, err

@@ -36,7 +36,7 @@ func (g *Client) linksToIgnoredFolder(c Checkout, name string) bool {
 	if !isLink {
 		return false
 	}
-	other := g.Holder(target)
+	other := g.CheckoutOfFile(target)
 	if other.Worktree == c.Worktree || g.RepositoryKey(other) != g.RepositoryKey(c) {
 		return false
 	}

@@ -19,17 +19,17 @@ func (g *Client) Worktrees(c Checkout) (list []Checkout, err error) {
 	}
 	for _, dir := range folders {
 		tree := g.Locate(dir, "")
-		if g.Same(tree.Worktree, dir) && tree.Real() && g.RepositoryKey(tree) == g.RepositoryKey(c) && !g.isBare(tree) {
+		if g.SamePath(tree.Worktree, dir) && tree.OnDisk() && g.RepositoryKey(tree) == g.RepositoryKey(c) && !g.isBare(tree) {
 			list = append(list, tree)
 		}
 	}
-	if !slices.ContainsFunc(list, func(tree Checkout) bool { return g.Same(tree.Worktree, c.Worktree) }) && !g.isBare(c) {
+	if !slices.ContainsFunc(list, func(tree Checkout) bool { return g.SamePath(tree.Worktree, c.Worktree) }) && !g.isBare(c) {
 		list = append(list, c) // it was moved, and git was not told
 	}
 	return list, err
 }
 
-// isBare reports whether a folder only points at a bare repository, as one does that holds a worktree for each branch.
+// isBare reports whether a folder only points at a bare repository, as one does that contains a worktree for each branch.
 func (g *Client) isBare(c Checkout) bool {
 	return !IsLinked(c) && strings.Contains(g.Text(host.Join(c.commonDir, "config")), "bare = true")
 }

@@ -14,7 +14,7 @@ var terminalApps = [...]struct{ start, name string }{
 
 // AppAbove names the nearest known program among a process's parents, or nothing.
 func (h *Host) AppAbove(pid int) string {
-	for range 64 { // a table that was read over time can hold a loop
+	for range 64 { // a table that was read over time can contain a loop
 		if pid = h.all()[pid].Parent; pid <= 0 {
 			break
 		}
@@ -42,7 +42,7 @@ func (h *Host) appOf(pid int, name string) string {
 		server := Program{Args: h.table.Args(pid)}.Flag("--server")
 		return strings.TrimSuffix("zellij "+path.Base(server), " .")
 	}
-	// On macOS every app is a folder. A framework, such as Python's, holds one too.
+	// On macOS every app is a folder. A framework, such as Python's, contains one too.
 	bundle, _, isApp := strings.Cut(h.table.Executable(pid), ".app/")
 	if !isApp || strings.Contains(bundle, ".framework/") {
 		return ""

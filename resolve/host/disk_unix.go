@@ -29,7 +29,7 @@ func (disk) examineFolder(dir string) (found []Transcript, others []string, ok b
 		return nil, nil, false
 	}
 	slices.Sort(names)
-	found, others = sortOut(dir, names, func(name string) (size int64, modified time.Time) {
+	found, others = splitTranscripts(dir, names, func(name string) (size int64, modified time.Time) {
 		var stat unix.Stat_t
 		if unix.Fstatat(fd, name, &stat, 0) != nil {
 			return Machine{Files: disk{}}.measure(dir + "/" + name) // it also tries again after a signal

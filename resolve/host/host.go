@@ -11,22 +11,22 @@ import (
 	"sweep/resolve/host/sqlite"
 )
 
-// Agents is what a host is told of the coding agents.
+// Agents is what a host is reported the coding agents.
 type Agents struct {
 	Signatures  []Signature
 	Bookkeeping []string // patterns of the files that they keep for themselves in a checkout, from its top
 	Locks       []string // regular expressions for their reasons to lock a worktree, with groups for the pid and its start
 }
 
-// A Host is one look at a machine. It remembers what it has seen, and is safe for concurrent use.
+// A Host reads a machine, as it is during one sweep. It remembers what it has seen, and is safe for concurrent use.
 type Host struct {
 	Machine
 	Context  context.Context // it ends when the host is closed
 	Agents   Agents
 	Panes    func() []Pane
 	Programs func() []Program
-	// WhyHidden says why a process that is not seen may still exist, or nothing.
-	WhyHidden func() string
+	// WhyProcessesHidden says why a process that is not seen may still exist, or nothing.
+	WhyProcessesHidden func() string
 
 	cancel      context.CancelFunc
 	running     sync.RWMutex // each program that runs has a read lock
@@ -51,7 +51,7 @@ func New(ctx context.Context, m Machine, agents Agents) *Host {
 	h.all = sync.OnceValue(h.listProcesses)
 	h.children = sync.OnceValue(h.listChildren)
 	h.workingDirs = sync.OnceValue(h.listWorkingDirs)
-	h.WhyHidden = sync.OnceValue(h.findSandbox)
+	h.WhyProcessesHidden = sync.OnceValue(h.findSandbox)
 	h.Programs = sync.OnceValue(func() []Program { return h.listPrograms(agents.Signatures) })
 	h.Panes = sync.OnceValue(h.listPanes)
 	return h

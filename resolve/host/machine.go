@@ -49,16 +49,16 @@ func (m Machine) Getenv(name string) string {
 	return ""
 }
 
-// Limit returns a deadline, multiplied by SWEEP_PATIENCE if that is set.
-func (m Machine) Limit(usual time.Duration) time.Duration {
+// Deadline returns a deadline, multiplied by SWEEP_PATIENCE if that is set.
+func (m Machine) Deadline(usual time.Duration) time.Duration {
 	if factor, err := strconv.ParseFloat(m.Getenv("SWEEP_PATIENCE"), 64); err == nil && factor > 0 {
 		return time.Duration(float64(usual) * min(factor, 1e4))
 	}
 	return usual
 }
 
-// Setting returns a variable that moves an agent's files, unless those are to be ignored.
-func (m Machine) Setting(name string) string {
+// AgentVariable returns a variable that moves an agent's files, unless those are to be ignored.
+func (m Machine) AgentVariable(name string) string {
 	if m.HomeOnly {
 		return ""
 	}
@@ -67,7 +67,7 @@ func (m Machine) Setting(name string) string {
 
 // Folder returns the folder that a variable names, or else the one at these names under the home folder.
 func (m Machine) Folder(variable string, usual ...string) string {
-	if dir := m.Setting(variable); dir != "" {
+	if dir := m.AgentVariable(variable); dir != "" {
 		return m.Expand(dir)
 	}
 	return Join(m.Home, path.Join(usual...))
@@ -86,7 +86,7 @@ func (m Machine) Expand(dir string) string {
 
 // XDGFolder returns an agent's folder under an XDG variable, which it uses only if that exists.
 func (m Machine) XDGFolder(variable, agent string) string {
-	if dir := Join(m.Setting(variable), agent); m.Setting(variable) != "" && m.Exists(dir) {
+	if dir := Join(m.AgentVariable(variable), agent); m.AgentVariable(variable) != "" && m.Exists(dir) {
 		return dir
 	}
 	return ""

@@ -50,8 +50,8 @@ func Join(dir string, names ...string) string {
 // Parent returns the folder that a clean path lies in. A root is its own parent.
 func Parent(name string) string { return Join(name, "..") }
 
-// Key returns a form of a path that is equal for all the spellings which the system takes for one.
-func (h *Host) Key(name string) string {
+// PathKey returns a form of a path that is equal for all the spellings which the system takes for one.
+func (h *Host) PathKey(name string) string {
 	name = Clean(name)
 	switch h.System() {
 	case proc.Darwin: // /tmp, /var and /etc are links into /private
@@ -62,20 +62,20 @@ func (h *Host) Key(name string) string {
 	return name
 }
 
-// Same reports whether two paths are known, and lead to the same place.
-func (h *Host) Same(a, b string) bool {
+// SamePath reports whether two paths are known, and lead to the same place.
+func (h *Host) SamePath(a, b string) bool {
 	if a == "" || b == "" {
 		return false
 	}
-	return a == b || h.Key(h.RealPath(a)) == h.Key(h.RealPath(b))
+	return a == b || h.PathKey(h.RealPath(a)) == h.PathKey(h.RealPath(b))
 }
 
 // Rel returns a clean path relative to a folder, and false if it does not lie within that.
 func (h *Host) Rel(dir, name string) (string, bool) {
-	if rest, ok := below(dir, name); ok || dir == "" {
+	if rest, ok := relativeTo(dir, name); ok || dir == "" {
 		return rest, ok
 	}
-	rest, ok := below(h.Key(dir), h.Key(name))
+	rest, ok := relativeTo(h.PathKey(dir), h.PathKey(name))
 	if !ok {
 		return "", false
 	}
@@ -83,7 +83,7 @@ func (h *Host) Rel(dir, name string) (string, bool) {
 	return strings.Join(parts[max(0, len(parts)-1-strings.Count(rest, "/")):], "/"), true
 }
 
-func below(dir, name string) (string, bool) {
+func relativeTo(dir, name string) (string, bool) {
 	if dir == "" || len(name) <= len(dir) || name[len(dir)] != '/' || !strings.HasPrefix(name, dir) {
 		return "", false
 	}

@@ -15,7 +15,7 @@ import (
 const ClockSlack = 2 * time.Second
 
 func (h *Host) listProcesses() map[int]proc.Process {
-	list, _ := h.table.List() // WhyHidden tells of a failure
+	list, _ := h.table.List() // WhyHidden reports a failure
 	all := make(map[int]proc.Process, len(list))
 	for _, p := range list {
 		all[p.PID] = p
@@ -42,19 +42,22 @@ func (h *Host) findSandbox() string {
 		return ""
 	}
 	const fewProcesses = 16
-	first := path.Base(append(h.table.Args(1), h.all()[1].Comm)[0])
+	first := h.all()[1].Comm // the name of process 1
+	if args := h.table.Args(1); len(args) > 0 {
+		first = path.Base(args[0])
+	}
 	announced := h.Getenv("CODEX_SANDBOX")+h.Getenv("CODEX_SANDBOX_NETWORK_DISABLED") != ""
-	likely := h.Getenv("CODEX_PERMISSION_PROFILE") != "" && len(h.all()) < fewProcesses
-	if announced || likely || first == "bwrap" || strings.Contains(first, "linux-san") {
+	seemsSandboxed := h.Getenv("CODEX_PERMISSION_PROFILE") != "" && len(h.all()) < fewProcesses
+	if announced || seemsSandboxed || first == "bwrap" || strings.Contains(first, "linux-san") {
 		return "sweep runs in a sandbox that hides other processes"
 	}
 	return ""
 }
 
-// doubted turns a proof of absence into a doubt, where a sandbox has its own pids and locks.
-func (h *Host) doubted(err error) error {
-	if errors.Is(err, proc.ErrGone) && h.System() == proc.Linux && h.WhyHidden() != "" {
-		return errors.New(h.WhyHidden())
+// unlessSandboxed turns a proof of absence into a doubt, where a sandbox has its own pids and locks.
+func (h *Host) unlessSandboxed(err error) error {
+	if errors.Is(err, proc.ErrGone) && h.System() == proc.Linux && h.WhyProcessesHidden() != "" {
+		return errors.New(h.WhyProcessesHidden())
 	}
 	return err
 }
@@ -62,7 +65,7 @@ func (h *Host) doubted(err error) error {
 // Process returns a living process. The error is proc.ErrGone only if there provably is none.
 func (h *Host) Process(pid int) (proc.Process, error) {
 	p, err := h.table.Get(pid)
-	return p, h.doubted(err)
+	return p, h.unlessSandboxed(err)
 }
 
 // LockHolder returns which of the candidates holds a file's lock, without taking it. The error
@@ -73,7 +76,7 @@ func (h *Host) LockHolder(file string, candidates []Program) (proc.Process, erro
 		err = proc.ErrGone
 	}
 	if err != nil {
-		return proc.Process{}, h.doubted(err)
+		return proc.Process{}, h.unlessSandboxed(err)
 	}
 	for _, p := range candidates {
 		hasItOpen := func(name string) bool { return path.Base(name) == path.Base(file) }
@@ -130,16 +133,15 @@ func (h *Host) StartedAny(owner int, at time.Time) bool {
 	return slices.ContainsFunc(h.descendants(owner), func(p proc.Process) bool { return !p.Start.Before(at.Add(-ClockSlack)) })
 }
 
-// Runs reports whether a descendant of owner is running a call's command.
-func (h *Host) Runs(owner int, c event.Call) bool {
+// RunsCall reports whether a descendant of owner is running a call's command.
+func (h *Host) RunsCall(owner int, c event.Call) bool {
 	return c.Subject != "" && slices.ContainsFunc(h.descendants(owner), func(p proc.Process) bool {
 		if p.Start.Before(c.At.Add(-time.Minute)) {
 			return false
 		}
 		// A shell is given the whole command, or replaces itself with its last part.
 		line := strings.Join(h.table.Args(p.PID), " ")
-		fits := strings.Contains(line, c.Subject) || strings.Contains(c.Subject, line)
-		return line != "" && fits
+		return line != "" && (strings.Contains(line, c.Subject) || strings.Contains(c.Subject, line))
 	})
 }
 
@@ -154,10 +156,10 @@ func (h *Host) ShellsBelow(owner int) (shells []proc.Process) {
 			continue
 		}
 		parent := h.all()[p.Parent]
-		isOwners := p.Parent == owner || strings.Contains(parent.Comm, "sandbox") || strings.Contains(parent.Comm, "linux-san") || parent.Comm == "bwrap"
+		isStartedByOwner := p.Parent == owner || strings.Contains(parent.Comm, "sandbox") || strings.Contains(parent.Comm, "linux-san") || parent.Comm == "bwrap"
 		line := strings.ToLower(strings.Join(h.table.Args(p.PID), " "))
 		isAtWork := len(h.children()[p.PID]) > 0 || strings.Contains(line, "c ") || strings.Contains(line, ".sh")
-		if isOwners && isAtWork && !strings.Contains(line, "mcp") {
+		if isStartedByOwner && isAtWork && !strings.Contains(line, "mcp") {
 			shells = append(shells, p)
 		}
 	}

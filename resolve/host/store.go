@@ -18,5 +18,5 @@ func StoreFault(path string, err error) string {
 // Store returns a database, which is opened on first use and shared.
 func (h *Host) Store(path string) *sqlite.DB {
 	const deadline = 3 * time.Second // of one transaction
-	return h.stores.Get(path, func() *sqlite.DB { return sqlite.At(path, h.Limit(deadline)) })
+	return h.stores.Get(path, func() *sqlite.DB { return sqlite.At(path, h.Deadline(deadline)) })
 }

@@ -47,14 +47,14 @@ func (m Machine) sockets() (sockets []string) {
 
 // tmux asks a server. A socket outlives its server, so one that is gone has no answer and is no fault.
 func (h *Host) tmux(socket string, args ...string) string {
-	ctx, cancel := context.WithTimeout(h.Context, h.Limit(tmuxDeadline))
+	ctx, cancel := context.WithTimeout(h.Context, h.Deadline(tmuxDeadline))
 	defer cancel()
 	out, err := h.RunProgram(ctx, h.Env, "tmux", append([]string{"-u", "-S", socket}, args...)...) // without -u, tabs become "_"
 	switch {
 	case err == nil:
 		return out
 	case ctx.Err() != nil:
-		h.tmuxFaults.Store(socket, "it took more than "+h.Limit(tmuxDeadline).String())
+		h.tmuxFaults.Store(socket, "it took more than "+h.Deadline(tmuxDeadline).String())
 	case !strings.HasPrefix(err.Error(), "no server running") && !strings.HasPrefix(err.Error(), "can't find"): // a pane that was just closed
 		h.tmuxFaults.Store(socket, err.Error())
 	}

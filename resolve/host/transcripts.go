@@ -14,7 +14,7 @@ import (
 // listingDeadline is how long one search for transcripts may take.
 const listingDeadline = 3 * time.Second
 
-// A Transcript is a file that may hold a session.
+// A Transcript is a file that may contain a session.
 type Transcript struct {
 	Path     string
 	Size     int64
@@ -29,8 +29,8 @@ func (t Transcript) Stem() string {
 // NewestFirst orders transcripts.
 func NewestFirst(a, b Transcript) int { return b.Modified.Compare(a.Modified) }
 
-// Examine returns a transcript's size and time.
-func (m Machine) Examine(file string) Transcript {
+// StatTranscript returns a transcript's size and time.
+func (m Machine) StatTranscript(file string) Transcript {
 	size, modified := m.measure(file)
 	return Transcript{file, size, modified}
 }
@@ -59,7 +59,7 @@ func (h *Host) FindTranscripts(dir string, depth int, enter func(folder string) 
 		return nil, nil
 	}
 	l := &listing{Machine: h.Machine, enter: enter}
-	_, err := concurrent.WithDeadline(h.Context, h.Limit(listingDeadline), func() (struct{}, error) {
+	_, err := concurrent.WithDeadline(h.Context, h.Deadline(listingDeadline), func() (struct{}, error) {
 		l.search(dir, depth)
 		return struct{}{}, nil
 	})
@@ -114,12 +114,12 @@ func (m Machine) readFolder(dir string) (found []Transcript, others []string, er
 	for i := range names {
 		names[i] = path.Base(names[i])
 	}
-	found, others = sortOut(dir, names, func(name string) (int64, time.Time) { return m.measure(dir + "/" + name) })
+	found, others = splitTranscripts(dir, names, func(name string) (int64, time.Time) { return m.measure(dir + "/" + name) })
 	return found, others, err
 }
 
-// sortOut measures the transcripts among a folder's names. Hidden names are left out.
-func sortOut(dir string, names []string, measure func(name string) (int64, time.Time)) (found []Transcript, others []string) {
+// splitTranscripts measures the transcripts among a folder's names. Hidden names are left out.
+func splitTranscripts(dir string, names []string, measure func(name string) (int64, time.Time)) (found []Transcript, others []string) {
 	found = make([]Transcript, 0, len(names))
 	for _, name := range names {
 		switch {

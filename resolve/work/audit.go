@@ -60,16 +60,16 @@ type place struct {
 }
 
 type auditor struct {
-	*Reading
+	*Repositories
 	Audit
-	work   *Footprint
+	work   *SessionWork
 	scope  Scope
 	places []*place
 }
 
 // Audit asks whether git holds a session's work, whoever committed it. The session must have been added.
-func (r *Reading) Audit(work *Footprint, scope Scope) Audit {
-	a := &auditor{Reading: r, work: work, scope: scope, Audit: Audit{Files: map[string]Fate{}}}
+func (r *Repositories) Audit(work *SessionWork, scope Scope) Audit {
+	a := &auditor{Repositories: r, work: work, scope: scope, Audit: Audit{Files: map[string]Fate{}}}
 	a.checkUnplaced()
 	for _, c := range work.checkouts {
 		a.enter(c)
@@ -168,12 +168,12 @@ func (a *auditor) eachPlace(check func(*place)) func() {
 
 // checkUnplaced accounts for the edits that lie in no checkout on disk.
 func (a *auditor) checkUnplaced() {
-	for _, e := range a.work.Placed {
+	for _, e := range a.work.FileEdits {
 		switch {
 		case !host.IsAbs(e.Path):
 			a.miss(a.work.Own, "it changed files in a folder that its transcript does not name")
-		case e.In.Gone, e.Undone, e.Doubtful: // a worktree that was removed needs only its commits
-		case !e.In.Real(), strings.HasPrefix(e.Name, ".git/"):
+		case e.In.Gone, e.Undone, e.MayBeNoChange: // a worktree that was removed needs only its commits
+		case !e.In.OnDisk(), strings.HasPrefix(e.Name, ".git/"):
 			a.Files[e.Path] = Unkept
 		}
 	}
@@ -193,24 +193,24 @@ func (a *auditor) checkStash(p *place) {
 }
 
 // ownStashes lists those that were made since the session began, less those that name a branch that is not the session's.
-func (a *auditor) ownStashes(p *place) []git.Move {
+func (a *auditor) ownStashes(p *place) []git.ReflogEntry {
 	since := a.work.Since.Truncate(time.Second)
 	if newest, exists := p.repo.refs["refs/stash"]; !exists || newest.At.Before(since) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.repo.reflog(p.repo.checkout, "refs/stash")), func(stash git.Move) bool {
+	return slices.DeleteFunc(slices.Clone(p.repo.reflog(p.repo.checkout, "refs/stash")), func(stash git.ReflogEntry) bool {
 		return stash.At.Before(since) || !a.mayBeOwnStash(p, stash)
 	})
 }
 
 // mayBeOwnStash reads "WIP on BRANCH: …" and "On BRANCH: …". Its own are the branches that its worktree has been on.
-func (a *auditor) mayBeOwnStash(p *place, stash git.Move) bool {
+func (a *auditor) mayBeOwnStash(p *place, stash git.ReflogEntry) bool {
 	lead, _, _ := strings.Cut(stash.Message, ": ")
 	branch, isNamed := strings.CutPrefix(strings.Replace(lead, "WIP on ", "On ", 1), "On ")
 	if !isNamed || branch == "(no branch)" || branch == p.Status.Branch || slices.Contains(a.work.Branches, branch) {
 		return true
 	}
-	return slices.ContainsFunc(p.repo.reflog(p.Checkout, "HEAD"), func(m git.Move) bool {
+	return slices.ContainsFunc(p.repo.reflog(p.Checkout, "HEAD"), func(m git.ReflogEntry) bool {
 		return !m.At.Before(stash.At) && strings.HasPrefix(m.Message, "checkout: moving from "+branch+" ")
 	})
 }

@@ -166,9 +166,9 @@ func TestEditedFiles(t *testing.T) {
 			func(w *world) { w.session("api").edit("a").edit("b").then("git checkout -q .") }},
 		{"wiped after an earlier commit", lost, func(w *world) { w.session("api").ship().edit("a").then("git checkout -q a") }},
 		{"undone", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Undone = true }},
-		{"perhaps not changed", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Doubtful = true }},
+		{"perhaps not changed", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].MayBeNoChange = true }},
 		{"wiped, and then perhaps not changed", lost, func(w *world) {
-			w.session("api").edit("a").edit("a").run("git checkout -q a").work.Edits[0].Doubtful = true
+			w.session("api").edit("a").edit("a").run("git checkout -q a").work.Edits[0].MayBeNoChange = true
 		}},
 		{"left out of its next commit", "held", func(w *world) { w.session("api").edit("b").run("git checkout -q b").ship() }},
 		{"in an unknown folder", "it changed files in a folder that its transcript does not name",
@@ -192,8 +192,8 @@ func TestEditedFiles(t *testing.T) {
 func TestTheFateOfEachFile(t *testing.T) {
 	w := newWorld(t)
 	s := w.session("api").edit("../notes").edit(".git/description").edit("out/results").edit("b").edit("d/f").run("git rm -q --cached b; echo b >>.gitignore").ship()
-	s.work.Edits = append(s.work.Edits, event.Edit{Path: w.path("api/d/*"), Pattern: true, Doubtful: true},
-		event.Edit{Path: w.path("api/e/*"), Pattern: true, Doubtful: true},
+	s.work.Edits = append(s.work.Edits, event.Edit{Path: w.path("api/d/*"), Pattern: true, MayBeNoChange: true},
+		event.Edit{Path: w.path("api/e/*"), Pattern: true, MayBeNoChange: true},
 		event.Edit{Path: w.path("undone"), Undone: true})
 	reading, footprints := w.read()
 	got := strings.ReplaceAll(fmt.Sprint(reading.Audit(footprints[0], ToClose).Files), w.dir+"/", "")
@@ -205,7 +205,7 @@ func TestTheFateOfEachFile(t *testing.T) {
 
 func TestEditsInARemovedWorktreeHaveNoFate(t *testing.T) {
 	w := newWorld(t)
-	w.session("wt").ship().then("git worktree remove .").work.Trials = []event.Work{{Kind: event.Commit}}
+	w.session("wt").ship().then("git worktree remove .").work.TempDirCommits = []event.Work{{Kind: event.Commit}}
 	reading, footprints := w.read()
 	if a := reading.Audit(footprints[0], ToClose); len(a.Files) > 0 || a.Proven() {
 		t.Errorf("got %+v", a)

@@ -43,15 +43,15 @@ type Branch struct {
 	Removal *Removal
 	Kept    string
 
-	tip       string
-	line      line
-	changes   []git.Change // of all its commits together
-	untracked map[string]bool
+	tip        string
+	ownCommits commitRange
+	changes    []git.Change // of all its commits together
+	untracked  map[string]bool
 }
 
 // Branches lists a repository's linked worktrees, its other recent branches that are not merged, and its main checkout
-// if that holds unpushed commits or a session's uncommitted edits. A worktree whose HEAD has moved since settled is kept.
-func (r *Reading) Branches(c git.Checkout, settled time.Time) (list []Branch, err error) {
+// if that contains unpushed commits or a session's uncommitted edits. A worktree whose HEAD has moved since settled is kept.
+func (r *Repositories) Branches(c git.Checkout, settled time.Time) (list []Branch, err error) {
 	repo := r.repositoryOf(c)
 	trees, err := r.git.Worktrees(repo.checkout)
 	if err != nil {
@@ -64,7 +64,7 @@ func (r *Reading) Branches(c git.Checkout, settled time.Time) (list []Branch, er
 	err = repo.use(func() {
 		for _, ref := range repo.branchesSince(r.host.Now.Add(-recentBranch)) {
 			hasRow := slices.ContainsFunc(list, func(b Branch) bool { return b.Name == branchOf(ref) })
-			if !hasRow && len(repo.lineOf(ref.Hash).bases) > 0 { // else it shares no history with the default branch
+			if !hasRow && len(repo.ownCommits(ref.Hash).bases) > 0 { // else it shares no history with the default branch
 				list = append(list, Branch{Repository: repo.checkout, Name: branchOf(ref), tip: ref.Hash})
 			}
 		}
@@ -88,7 +88,7 @@ func (r *Reading) Branches(c git.Checkout, settled time.Time) (list []Branch, er
 }
 
 // worktreeBranch starts the row of a worktree from its status, and those of its submodules.
-func (r *Reading) worktreeBranch(repo *repository, tree git.Checkout) Branch {
+func (r *Repositories) worktreeBranch(repo *repository, tree git.Checkout) Branch {
 	b := Branch{Repository: repo.checkout, Worktree: tree, Name: tree.Branch}
 	status, err := r.git.Status(tree)
 	if err == nil {
@@ -106,7 +106,7 @@ func (r *Reading) worktreeBranch(repo *repository, tree git.Checkout) Branch {
 	return b
 }
 
-func (r *Reading) dirtyFiles(c git.Checkout) (names []string, err error) {
+func (r *Repositories) dirtyFiles(c git.Checkout) (names []string, err error) {
 	status, err := r.git.Status(c)
 	for _, f := range status.Dirty {
 		names = append(names, f.Name)
@@ -142,23 +142,23 @@ func (r *repository) describe(b *Branch) {
 		files[change.File] = true
 	}
 	b.Files = slices.Sorted(maps.Keys(files))
-	if len(b.Dirty) > 0 && r.reading.countsDirt(*b) {
+	if len(b.Dirty) > 0 && r.all.countsUncommitted(*b) {
 		b.Status = Uncommitted
 	}
 }
 
 // describeCommits gives a branch the status of its commits, and their whole change.
 func (r *repository) describeCommits(b *Branch) {
-	ours, merged := r.lineOf(b.tip), r.merged(b.tip)
-	b.line, b.Commits = ours, len(ours.commits)
+	ours, merged := r.ownCommits(b.tip), r.merged(b.tip)
+	b.ownCommits, b.Commits = ours, len(ours.commits)
 	if ref := r.refs[localPrefix+b.Name]; ref.Hash == b.tip {
 		b.LastSubject, b.LastCommit = ref.Subject, ref.At
 	} else if last := r.find(b.tip); last != nil {
 		b.LastSubject, b.LastCommit = last.Subject, last.At
 	}
 	switch {
-	case merged.held:
-	case r.isPushed(tip{b.tip, b.Name}, r.reading.known()):
+	case merged.isContained:
+	case r.isPushed(tip{b.tip, b.Name}, r.all.sessions()):
 		b.Status = Pushed
 	default:
 		b.Status, b.Unpushed = Unpushed, len(r.unpushed(b.tip))
@@ -171,21 +171,21 @@ func (r *repository) describeCommits(b *Branch) {
 	b.changes = changes
 }
 
-// countsDirt reports whether a worktree's uncommitted files are work to tell of. A main checkout
+// countsUncommitted reports whether a worktree's uncommitted files are work to report. A main checkout
 // often has some of its owner's, so there they count beside unpushed commits, or if a session edited one.
-func (r *Reading) countsDirt(b Branch) bool {
+func (r *Repositories) countsUncommitted(b Branch) bool {
 	if git.IsLinked(b.Worktree) || b.Status == Unpushed {
 		return true
 	}
-	edits := r.editsBy(r.known(), b.Worktree)
+	edits := r.editsBy(r.sessions(), b.Worktree)
 	return slices.ContainsFunc(b.Dirty, func(name string) bool {
-		ofFile := edits[r.host.Key(name)]
+		ofFile := edits[r.host.PathKey(name)]
 		isSinceLastCommit := func(e Edit) bool { return e.At.After(b.LastCommit) }
 		return slices.ContainsFunc(ofFile, isSinceLastCommit) || explains(ofFile, r.written(b.Worktree, name))
 	})
 }
 
-func (r *Reading) isListed(b Branch) bool {
+func (r *Repositories) isListed(b Branch) bool {
 	switch {
 	case git.IsLinked(b.Worktree), b.Status == Unknown, b.Status == Uncommitted, b.Status == Unpushed:
 		return true
@@ -197,15 +197,15 @@ func (r *Reading) isListed(b Branch) bool {
 
 // MayHaveWorkedOnABranch reports whether a session of a checkout may have commits on a recent branch that the default branch lacks:
 // the branch that its transcript records is one, or it was active when such a branch got its last commit.
-func (r *Reading) MayHaveWorkedOnABranch(c git.Checkout, recordedBranch string, wasActiveAt func(time.Time) bool) (mayHave bool) {
+func (r *Repositories) MayHaveWorkedOnABranch(c git.Checkout, recordedBranch string, wasActiveAt func(time.Time) bool) (mayHave bool) {
 	repo := r.repositoryOf(c)
 	if repo == nil {
 		return false
 	}
-	_ = repo.use(func() { // the list of branches tells of a failure
+	_ = repo.use(func() { // the list of branches reports a failure
 		mayHave = slices.ContainsFunc(repo.branchesSince(r.host.Now.Add(-recentBranch)), func(ref git.Ref) bool {
 			isItsBranch := branchOf(ref) == recordedBranch && !repo.isDefault(recordedBranch)
-			return (isItsBranch || wasActiveAt(ref.At)) && len(repo.lineOf(ref.Hash).commits) > 0
+			return (isItsBranch || wasActiveAt(ref.At)) && len(repo.ownCommits(ref.Hash).commits) > 0
 		})
 	})
 	return mayHave

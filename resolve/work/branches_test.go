@@ -55,7 +55,7 @@ func TestWhichBranchesAreListed(t *testing.T) {
 		{"a main checkout on an old, pushed branch", idle,
 			func(w *world) { w.clock = now.Add(-20 * day); w.sh("api", "git checkout -qb old; "+pushed) }},
 		{"a main checkout with a change that a formatter may have made", idle, func(w *world) {
-			w.session("api").edit("a").then("git commit -q --allow-empty -m Other; git push -q").work.Edits[0].Doubtful = true
+			w.session("api").edit("a").then("git commit -q --allow-empty -m Other; git push -q").work.Edits[0].MayBeNoChange = true
 		}},
 		{"a main checkout on a recent, pushed branch", "new pushed 0/1 [a], " + idle, func(w *world) { w.sh("api", "git checkout -qb new; "+pushed) }},
 		{"no commit yet", "fresh merged 0/0 []", func(w *world) { w.sh("wt", "git checkout -q --orphan fresh; git rm -qrf .") }},
@@ -266,7 +266,7 @@ func edited(edits ...edit) (lines []string) {
 	return lines
 }
 
-// The default branch takes some edits of each branch, in some way. It holds the branch only if it took exactly those.
+// The default branch takes some edits of each branch, in some way. It contains the branch only if it took exactly those.
 func TestRandomHistories(t *testing.T) {
 	t.Parallel()
 	const trunk = "refs/remotes/origin/main"

@@ -12,7 +12,7 @@ import (
 
 // removeCommand returns the command that removes a worktree. It has no --force, so git still refuses one that has
 // changed since. For git to accept it, a dead agent's lock and the untracked files that are no work go first, by name.
-func (r *Reading) removeCommand(c git.Checkout) string {
+func (r *Repositories) removeCommand(c git.Checkout) string {
 	h := r.git
 	inRepository, worktree := "git -C "+h.ShellWord(c.Repo), h.ShellWord(c.Worktree)
 	var steps []string

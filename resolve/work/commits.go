@@ -52,13 +52,13 @@ func (a *auditor) checkCommits() {
 // checkTrials finds the commits from temporary folders that a branch of the session's repository still holds.
 func (a *auditor) checkTrials() {
 	r := a.repositoryOf(a.work.Own)
-	if r == nil || len(a.work.Trials) == 0 {
+	if r == nil || len(a.work.TempDirCommits) == 0 {
 		return
 	}
 	a.fail(r.use(func() {
 		for _, c := range r.commitsSince(a.work) {
 			isIt := func(w event.Work) bool { return mayBe(w, c.Hash, c.Subject, c.At) }
-			if slices.ContainsFunc(a.work.Trials, isIt) && !a.isCommitSafe(r, c.Hash) {
+			if slices.ContainsFunc(a.work.TempDirCommits, isIt) && !a.isCommitSafe(r, c.Hash) {
 				a.noteOwnUnpushed(located{repo: r, hash: c.Hash})
 			}
 		}
@@ -67,7 +67,7 @@ func (a *auditor) checkTrials() {
 
 func (a *auditor) isOnABranch(c located) bool {
 	isOnHead := func(p *place) bool { return p.unpushed[c.hash] }
-	hasIt := func(t tip) bool { return t.branch != "" && c.repo.lineOf(t.hash).has[c.hash] }
+	hasIt := func(t tip) bool { return t.branch != "" && c.repo.ownCommits(t.hash).has[c.hash] }
 	return slices.ContainsFunc(a.places, isOnHead) || slices.ContainsFunc(a.tipsIn(c.repo), hasIt)
 }
 
@@ -84,7 +84,7 @@ func (a *auditor) noteOwnUnpushed(c located) {
 }
 
 // locate finds a session's commits in git: by hash first, so that a subject cannot take another's match.
-func (r *Reading) locate(f *Footprint, works []event.Work) (commits []located, failure error) {
+func (r *Repositories) locate(f *SessionWork, works []event.Work) (commits []located, failure error) {
 	commits = make([]located, len(works))
 	taken := map[string]bool{}
 	byHash := func(repo *repository, w event.Work) string { return cmp.Or(repo.commitOf(w), &git.Commit{}).Hash }
@@ -109,7 +109,7 @@ func (r *Reading) locate(f *Footprint, works []event.Work) (commits []located, f
 
 // whereToLook lists the repositories that may have a commit. If its folder does not tell, those
 // are the session's own; and if the session has none on disk, any in which another session worked.
-func (r *Reading) whereToLook(f *Footprint, w event.Work) (list []*repository) {
+func (r *Repositories) whereToLook(f *SessionWork, w event.Work) (list []*repository) {
 	if made := r.repositoryOf(r.git.Locate(w.Dir, "")); made != nil {
 		return []*repository{made}
 	}
@@ -119,7 +119,7 @@ func (r *Reading) whereToLook(f *Footprint, w event.Work) (list []*repository) {
 		}
 	}
 	if len(list) == 0 && w.Hash != "" {
-		for _, c := range r.Repositories() {
+		for _, c := range r.Known() {
 			list = append(list, r.repositoryOf(c))
 		}
 	}
@@ -141,8 +141,8 @@ func mayBe(w event.Work, hash, subject string, at time.Time) bool {
 
 // findBySubject finds a commit whose hash was not printed, or that git no longer has. The reflog knows which were made here.
 // Among the others, one that no remote reaches comes first, so that a colleague's with the same subject cannot stand for it.
-func (r *repository) findBySubject(f *Footprint, w event.Work, taken map[string]bool) string {
-	if made := r.reading.git.Locate(w.Dir, ""); made.Real() {
+func (r *repository) findBySubject(f *SessionWork, w event.Work, taken map[string]bool) string {
+	if made := r.all.git.Locate(w.Dir, ""); made.OnDisk() {
 		for _, m := range r.reflog(made, "HEAD") {
 			if makesCommit(m) && !taken[m.Hash] && mayBe(w, m.Hash, m.Subject, m.At) {
 				return m.Hash
@@ -153,7 +153,7 @@ func (r *repository) findBySubject(f *Footprint, w event.Work, taken map[string]
 	for _, c := range slices.Backward(r.commitsSince(f)) {
 		switch {
 		case !taken[c.Hash] && mayBe(w, c.Hash, c.Subject, c.At):
-			if !r.isReached(c.Hash) {
+			if !r.reachableFromRemote(c.Hash) {
 				return c.Hash
 			}
 			found = cmp.Or(found, c.Hash)
@@ -165,7 +165,7 @@ func (r *repository) findBySubject(f *Footprint, w event.Work, taken map[string]
 }
 
 // makesCommit reports whether a move of a reflog made the commit that it went to.
-func makesCommit(m git.Move) bool {
+func makesCommit(m git.ReflogEntry) bool {
 	action, rest, _ := strings.Cut(m.Message, ": ")
 	onlyMoves := action == "checkout" || action == "reset" || strings.HasSuffix(action, "(start)") || strings.HasPrefix(rest, "returning to ")
 	skippedAll := strings.HasSuffix(rest, " onto "+m.Hash) // a rebase that ends where it began
@@ -195,8 +195,8 @@ func (a *auditor) isAccountedFor(c located, hash string) bool {
 // successor returns the commit that took the place of another, as the reflogs tell, or says that the session dropped it.
 func (a *auditor) successor(c located, hash string) (next string, dropped bool) {
 	r := c.repo
-	var reflogs [][]git.Move
-	if made := a.git.Locate(c.work.Dir, ""); made.Real() {
+	var reflogs [][]git.ReflogEntry
+	if made := a.git.Locate(c.work.Dir, ""); made.OnDisk() {
 		reflogs = append(reflogs, r.reflog(made, "HEAD"))
 	}
 	for _, branch := range a.work.Branches {
@@ -205,14 +205,14 @@ func (a *auditor) successor(c located, hash string) (next string, dropped bool) 
 		}
 	}
 	for _, moves := range reflogs {
-		moves = slices.DeleteFunc(slices.Clone(moves), func(m git.Move) bool { return m.At.Before(c.work.At.Add(-clockSlack)) })
+		moves = slices.DeleteFunc(slices.Clone(moves), func(m git.ReflogEntry) bool { return m.At.Before(c.work.At.Add(-clockSlack)) })
 		var tips []string
 		for _, m := range moves {
 			tips = append(tips, m.Hash)
 		}
 		r.load(tips...)
-		switch move := lastRewrite(moves, func(tip string) bool { return r.lineOf(tip).has[hash] }); {
-		case slices.ContainsFunc(move.made, func(m git.Move) bool { return makesCommit(m) && r.shareAFile(hash, m.Hash) }):
+		switch move := lastRewrite(moves, func(tip string) bool { return r.ownCommits(tip).has[hash] }); {
+		case slices.ContainsFunc(move.made, func(m git.ReflogEntry) bool { return makesCommit(m) && r.shareAFile(hash, m.Hash) }):
 			return move.made[len(move.made)-1].Hash, false
 		case a.work.didReset(move.at):
 			return "", true
@@ -225,11 +225,11 @@ func (a *auditor) successor(c located, hash string) (next string, dropped bool) 
 type rewrite struct {
 	at time.Time
 	// made are the moves that may have taken over its change, up to where the ref then stood. A rebase can also skip it.
-	made []git.Move
+	made []git.ReflogEntry
 }
 
 // lastRewrite finds the last amend, rebase or reset after which a ref no longer had a commit.
-func lastRewrite(moves []git.Move, hasIt func(tip string) bool) (last rewrite) {
+func lastRewrite(moves []git.ReflogEntry, hasIt func(tip string) bool) (last rewrite) {
 	for i := 1; i < len(moves); i++ {
 		if !hasIt(moves[i-1].Hash) || hasIt(moves[i].Hash) {
 			continue
@@ -238,7 +238,7 @@ func lastRewrite(moves []git.Move, hasIt func(tip string) bool) (last rewrite) {
 		first, end := i, i
 		switch {
 		case strings.HasSuffix(action, "(start)"): // of a rebase
-			steps := slices.IndexFunc(moves[i:], func(m git.Move) bool {
+			steps := slices.IndexFunc(moves[i:], func(m git.ReflogEntry) bool {
 				return strings.Contains(m.Message, "(finish): ") || strings.Contains(m.Message, "(abort): ")
 			})
 			if steps < 0 || hasIt(moves[i+steps].Hash) {
@@ -265,21 +265,21 @@ func (r *repository) shareAFile(a, b string) bool {
 }
 
 // didReset reports whether a call of the session may have made the reset or the rebase that a reflog has at this time.
-func (f *Footprint) didReset(at time.Time) bool {
+func (f *SessionWork) didReset(at time.Time) bool {
 	return slices.ContainsFunc(f.Discards, func(d event.Discard) bool {
 		return d.Kind == event.Reset && !at.Before(d.At.Add(-host.ClockSlack)) && at.Before(d.At.Add(clockSlack))
 	})
 }
 
 // deletedBranch reports whether the session later deleted the branch of a commit by force.
-func (f *Footprint) deletedBranch(w event.Work) bool {
+func (f *SessionWork) deletedBranch(w event.Work) bool {
 	return slices.ContainsFunc(f.Discards, func(d event.Discard) bool {
 		return d.Kind == event.DeletedBranch && d.What == w.Branch && !d.At.Before(w.At)
 	})
 }
 
 // RemovedOwnWorktree reports whether the session's folder is gone because the session removed it.
-func (f *Footprint) RemovedOwnWorktree() bool {
+func (f *SessionWork) RemovedOwnWorktree() bool {
 	return slices.ContainsFunc(f.Discards, func(d event.Discard) bool {
 		_, within := f.host.Rel(f.host.RealPath(d.What), f.Own.Worktree+"/x")
 		return d.Kind == event.RemovedWorktree && within

@@ -59,11 +59,11 @@ func TestCommits(t *testing.T) {
 		{"in a temporary folder", one + " in api", func(w *world) {
 			s := w.session("wt").ship().then("cd ../api; git checkout -qb trial; echo x >b; commit Trial; git checkout -q main")
 			s.cwd, s.work.Done, s.work.Edits, s.work.RanIn, s.work.Branches = "api/gone", nil, nil, nil, nil
-			s.work.Trials = []event.Work{{Kind: event.Commit, Text: "Trial"}}
+			s.work.TempDirCommits = []event.Work{{Kind: event.Commit, Text: "Trial"}}
 		}},
 
 		{"somebody else's, beside one of its own in a temporary folder", "held", func(w *world) {
-			w.session("wt").ship().then("cd ../api; git checkout -qb side; echo x >b; commit Side; git checkout -q main").work.Trials = []event.Work{{Kind: event.Commit, Text: "Trial"}}
+			w.session("wt").ship().then("cd ../api; git checkout -qb side; echo x >b; commit Side; git checkout -q main").work.TempDirCommits = []event.Work{{Kind: event.Commit, Text: "Trial"}}
 		}},
 		{"its content on a colleague's branch", one, func(w *world) {
 			w.session("wt").then("echo x >a").run("commit").then("peer 'echo x >a; commit Theirs; git push -q origin HEAD:theirs'")
@@ -165,7 +165,7 @@ func TestCommits(t *testing.T) {
 		{"none yet on its branch", "held", func(w *world) { w.session("wt").run("git checkout -q --orphan fresh; git rm -qrf .") }},
 
 		{"in a temporary folder, and pushed", "held", func(w *world) {
-			w.session("wt").ship().work.Trials = []event.Work{{Kind: event.Commit, Text: "Work"}}
+			w.session("wt").ship().work.TempDirCommits = []event.Work{{Kind: event.Commit, Text: "Work"}}
 		}},
 		{"in a second worktree", one + " in api", func(w *world) { w.session("wt").ship().in("api").edit("b").run("commit").in("wt") }},
 		{"on a side branch, with two worktrees", one, func(w *world) { w.session("wt").ship().run(elsewhere).in("api").run("true").in("wt") }},
@@ -280,7 +280,7 @@ func TestWhichMovesMakeACommit(t *testing.T) {
 		"checkout: moving from a to b": false, "reset: moving to HEAD~": false, "rebase (start): checkout main": false,
 		"rebase (finish): returning to refs/heads/a": false, "rebase (finish): refs/heads/a onto 1234567": false, "pull: Fast-forward": false,
 	} {
-		if makesCommit(git.Move{Hash: "1234567", Message: message}) != want {
+		if makesCommit(git.ReflogEntry{Hash: "1234567", Message: message}) != want {
 			t.Errorf("%s: want %v", message, want)
 		}
 	}

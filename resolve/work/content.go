@@ -11,9 +11,9 @@ import (
 
 // The bounds of one comparison. Past them, nothing is held.
 const (
-	mostCommits      = 500  // of a branch
-	mostFilesByLines = 60   // that are compared line by line
-	mostRivals       = 1200 // changes to one such file
+	mostCommits        = 500  // of a branch
+	mostFilesByLines   = 60   // that are compared line by line
+	mostChangesToAFile = 1200 // changes to one such file
 )
 
 var errTooLarge = errors.New("it is too large to compare")
@@ -40,9 +40,9 @@ type comparison struct {
 	hunks func([]git.Change) (map[git.Blobs][]git.Hunk, error)
 }
 
-// holds returns the ref's changes that match the branch's, or nil if it lacks one. What the ref reverted later was still held.
+// findMatches returns the ref's changes that match the branch's, or nil if it lacks one. What the ref reverted later was still held.
 // A branch that changes nothing has no content to prove.
-func (c comparison) holds() (matches []git.Change, err error) {
+func (c comparison) findMatches() (matches []git.Change, err error) {
 	var byLines []git.Change
 	for _, ours := range c.whole {
 		theirs := c.theirs(ours.File)
@@ -65,7 +65,7 @@ func (c comparison) holds() (matches []git.Change, err error) {
 	// Most branches are not held, and the file with the fewest changes shows that soonest.
 	slices.SortStableFunc(byLines, func(a, b git.Change) int { return cmp.Compare(len(c.theirs(a.File)), len(c.theirs(b.File))) })
 	for i, ours := range byLines {
-		if i == mostFilesByLines || len(c.theirs(ours.File)) > mostRivals {
+		if i == mostFilesByLines || len(c.theirs(ours.File)) > mostChangesToAFile {
 			return nil, errTooLarge
 		}
 		match, ok, err := c.findByLines(ours, steps[ours.File])

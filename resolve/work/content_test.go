@@ -116,7 +116,7 @@ func TestWhatARefHolds(t *testing.T) {
 		{"no change at all", "f:a>b>a", "f:a>b>a", false},
 		{"a binary file that was changed back after the squash", "f:a>b g:#a>#b>#a", "f:a>b g:#a>#b", false},
 	} {
-		matches, err := comparisonOf(c.branch, c.ref).holds()
+		matches, err := comparisonOf(c.branch, c.ref).findMatches()
 		if held := len(matches) > 0; held != c.held || err != nil {
 			t.Errorf("%s: held is %v (error: %v)", c.story, held, err)
 		}
@@ -135,10 +135,10 @@ func TestPastABoundOrAFailureNothingIsHeld(t *testing.T) {
 	noUndoing.hunks = noHunks.hunks
 	for name, c := range map[string]comparison{
 		"many files":  comparisonOf(branch, ref),
-		"a busy file": comparisonOf("f:abcde>Abcde", "f:abcde"+strings.Repeat(">abcdE>abcde", mostRivals)+">abcdE>AbcdE"),
+		"a busy file": comparisonOf("f:abcde>Abcde", "f:abcde"+strings.Repeat(">abcdE>abcde", mostChangesToAFile)+">abcdE>AbcdE"),
 		"no hunks":    noHunks, "no steps": noSteps, "no hunks of what was undone": noUndoing,
 	} {
-		if matches, err := c.holds(); len(matches) > 0 || err == nil {
+		if matches, err := c.findMatches(); len(matches) > 0 || err == nil {
 			t.Errorf("%s: got %v, %v", name, matches, err)
 		}
 	}
@@ -148,9 +148,9 @@ func TestALine(t *testing.T) {
 	g := graph{}
 	g.add([]git.Commit{{Hash: "merge", Parents: []string{"b", "main2"}}, {Hash: "b", Parents: []string{"a"}},
 		{Hash: "a", Parents: []string{"main1"}}, {Hash: "c", Parents: []string{"a"}}})
-	for want, l := range map[string]line{
-		"[a b merge] [main1 main2]": g.reach("merge"), "[a b c] [main1]": g.reach("b", "c"),
-		"[b] [a]": g.walk(g.reach("c"), "b"), "[] [main1]": g.reach("main1", "main1"),
+	for want, l := range map[string]commitRange{
+		"[a b merge] [main1 main2]": g.ancestors("merge"), "[a b c] [main1]": g.ancestors("b", "c"),
+		"[b] [a]": g.walk(g.ancestors("c"), "b"), "[] [main1]": g.ancestors("main1", "main1"),
 	} {
 		if got := fmt.Sprint(l.hashes(), l.bases); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -202,10 +202,10 @@ func TestTheLastRewrite(t *testing.T) {
 		"c commit, m rebase (start), c rebase (abort), x checkout, y rebase (finish)":         "", "c commit, m rebase (start)": "",
 		"c commit, x checkout, y commit (amend)": "", "c commit, c2 commit, c3 commit (amend)": "",
 	} {
-		var moves []git.Move
+		var moves []git.ReflogEntry
 		for entry := range strings.SplitSeq(log, ", ") {
 			hash, action, _ := strings.Cut(entry, " ")
-			moves = append(moves, git.Move{Hash: hash, Message: action + ": words"})
+			moves = append(moves, git.ReflogEntry{Hash: hash, Message: action + ": words"})
 		}
 		got := ""
 		if found := lastRewrite(moves, func(tip string) bool { return tip[0] == 'c' }); len(found.made) > 0 {
@@ -222,7 +222,7 @@ func TestWhatBlobsSettleNeedsNoLines(t *testing.T) {
 	for _, told := range [][2]string{{"f:a>b", "f:a>b"}, {"f:a>b g:a>b>a", "f:a>b"}, {"f:a>b g:a>b", "g:a>c"}} {
 		c := comparisonOf(told[0], told[1])
 		c.hunks = func([]git.Change) (map[git.Blobs][]git.Hunk, error) { return nil, errors.New("it read lines") }
-		if _, err := c.holds(); err != nil {
+		if _, err := c.findMatches(); err != nil {
 			t.Errorf("%s: %v", told, err)
 		}
 	}

@@ -22,7 +22,7 @@ func TestHistoryIsReadOnceForAllSessions(t *testing.T) {
 	reading, footprints := w.read(failing(0, &runs))
 	reading.Audit(footprints[2], ToClose)
 	first := runs
-	if slices.ContainsFunc(footprints, func(f *Footprint) bool { return !reading.Audit(f, ToClose).Proven() }) || runs > first {
+	if slices.ContainsFunc(footprints, func(f *SessionWork) bool { return !reading.Audit(f, ToClose).Proven() }) || runs > first {
 		t.Errorf("git ran %d times for one session, and %d for all", first, runs)
 	}
 }
@@ -54,7 +54,7 @@ func TestGitIsAskedNothingTwice(t *testing.T) {
 }
 
 // runsOfGit counts them by their command, as in "log:2 status:1".
-func (w *world) runsOfGit(ask func(*Reading, []*Footprint)) string {
+func (w *world) runsOfGit(ask func(*Repositories, []*SessionWork)) string {
 	var mu sync.Mutex
 	runs := map[string]int{}
 	ask(w.read(func(m *host.Machine) {
@@ -90,7 +90,7 @@ func TestWhatAnAuditCosts(t *testing.T) {
 		{"commits in two repositories", "config:1 for-each-ref:2 log:6 ls-files:2 status:3",
 			func(w *world) { w.session("wt").ship().in("peer").edit("b").run("commit; git push") }},
 	}, func(w *world) string {
-		return w.runsOfGit(func(r *Reading, footprints []*Footprint) { r.Audit(footprints[0], ToClose) })
+		return w.runsOfGit(func(r *Repositories, footprints []*SessionWork) { r.Audit(footprints[0], ToClose) })
 	})
 }
 
@@ -100,7 +100,7 @@ func TestWhatATraceCosts(t *testing.T) {
 		{"two files in one commit", "config:1 diff-tree:1 for-each-ref:1 log:7 merge-base:1 status:1",
 			func(w *world) { w.session("wt").edit("b").ship() }},
 	}, func(w *world) string {
-		return w.runsOfGit(func(r *Reading, footprints []*Footprint) { _, _ = r.Trace(footprints[0]) })
+		return w.runsOfGit(func(r *Repositories, footprints []*SessionWork) { _, _ = r.Trace(footprints[0]) })
 	})
 }
 
@@ -117,7 +117,7 @@ func TestWhatTheBranchesCost(t *testing.T) {
 		{"a stack", "config:1 diff-tree:2 for-each-ref:1 log:4 merge-base:1 status:3", both("echo x >a; commit", "topic", "echo y >b; commit")},
 	}, func(w *world) string {
 		w.session("api")
-		return w.runsOfGit(func(r *Reading, _ []*Footprint) { r.Contests(branchesOf(r)) })
+		return w.runsOfGit(func(r *Repositories, _ []*SessionWork) { r.SharedFiles(branchesOf(r)) })
 	})
 }
 

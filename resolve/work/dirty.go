@@ -18,11 +18,11 @@ func (a *auditor) checkDirty(p *place) {
 	if len(p.Dirty) == 0 {
 		return
 	}
-	others := slices.DeleteFunc(slices.Clone(a.known()), func(f *Footprint) bool { return f == a.work })
-	ours, theirs := a.editsBy([]*Footprint{a.work}, p.Checkout), a.editsBy(others, p.Checkout)
+	others := slices.DeleteFunc(slices.Clone(a.sessions()), func(f *SessionWork) bool { return f == a.work })
+	ours, theirs := a.editsBy([]*SessionWork{a.work}, p.Checkout), a.editsBy(others, p.Checkout)
 	counted, miss := 0, a.miss
 	for _, f := range p.Dirty {
-		key, written := a.host.Key(f.Name), a.written(p.Checkout, f.Name)
+		key, written := a.host.PathKey(f.Name), a.written(p.Checkout, f.Name)
 		isAnothers := !p.disposable && !f.Staged && !f.Deleted && explains(theirs[key], written)
 		switch {
 		case len(ours[key]) > 0 && isAnothers && a.wasCommitted(p, ours[key][0]):
@@ -43,11 +43,11 @@ func (a *auditor) checkDirty(p *place) {
 func (a *auditor) checkHidden(p *place) {
 	index, err := a.git.Index(p.Checkout)
 	a.fail(err)
-	ours := a.editsBy([]*Footprint{a.work}, p.Checkout)
+	ours := a.editsBy([]*SessionWork{a.work}, p.Checkout)
 	mayBeChanged := func(name string) bool {
-		return p.disposable || len(ours[a.host.Key(name)]) > 0 || !a.isOlder(a.written(p.Checkout, name))
+		return p.disposable || len(ours[a.host.PathKey(name)]) > 0 || !a.isOlder(a.written(p.Checkout, name))
 	}
-	if slices.ContainsFunc(index.Overlooked, mayBeChanged) {
+	if slices.ContainsFunc(index.HiddenFromStatus, mayBeChanged) {
 		a.miss(p.Checkout, "git is told to overlook changes to some of its files")
 	}
 	for _, submodule := range index.Submodules {
@@ -65,12 +65,12 @@ func (a *auditor) isOlder(written time.Time) bool {
 
 // explains reports whether one of these edits may be the last change to a file.
 func explains(edits []Edit, written time.Time) bool {
-	return slices.ContainsFunc(edits, func(e Edit) bool { return !e.Doubtful && written.Sub(e.At).Abs() < clockSlack })
+	return slices.ContainsFunc(edits, func(e Edit) bool { return !e.MayBeNoChange && written.Sub(e.At).Abs() < clockSlack })
 }
 
 // written returns when a file of a checkout last changed, or zero.
 // A repository within it goes by its HEAD, or by its newest file if it is untracked.
-func (r *Reading) written(c git.Checkout, name string) (newest time.Time) {
+func (r *Repositories) written(c git.Checkout, name string) (newest time.Time) {
 	file := host.Join(c.Worktree, name)
 	info, err := fs.Lstat(r.host.Files, file)
 	switch {
@@ -97,7 +97,7 @@ func (r *Reading) written(c git.Checkout, name string) (newest time.Time) {
 }
 
 // MayHaveEdited reports whether a session that was active over this span may have made one of the uncommitted changes of a checkout.
-func (r *Reading) MayHaveEdited(c git.Checkout, from, to time.Time) bool {
+func (r *Repositories) MayHaveEdited(c git.Checkout, from, to time.Time) bool {
 	status, _ := r.git.Status(c) // its branch, or its session, reports a failure
 	return slices.ContainsFunc(status.Dirty, func(f git.DirtyFile) bool {
 		written := r.written(c, f.Name)

@@ -41,7 +41,9 @@ func TestAFailureThatIsKeptProvesNothing(t *testing.T) {
 	reading, footprints := w.read()
 	r, main, older := reading.repositoryOf(footprints[0].Own), strings.TrimSpace(w.sh("wt", "git rev-parse main")),
 		strings.TrimSpace(w.sh("wt", "git rev-parse HEAD~"))
-	proofs := func() string { return fmt.Sprint(r.isReached(main), r.merged(main).held, r.wasSent(older, footprints)) }
+	proofs := func() string {
+		return fmt.Sprint(r.reachableFromRemote(main), r.merged(main).isContained, r.wasPushedUntracked(older, footprints))
+	}
 	_ = r.use(func() {
 		before := proofs()
 		r.keepIfLate(errors.New("a blob is missing"))
@@ -54,7 +56,7 @@ func TestAFailureThatIsKeptProvesNothing(t *testing.T) {
 }
 
 // withEachFailure reads a world once for each run of git, which then fails, and once more with no failure.
-func (w *world) withEachFailure(check func(r *Reading, f *Footprint, hasFailed func() bool)) {
+func (w *world) withEachFailure(check func(r *Repositories, f *SessionWork, hasFailed func() bool)) {
 	for n, runs := 1, 1; n <= runs+1; n++ {
 		runs = 0
 		reading, footprints := w.read(failing(n, &runs))
@@ -72,7 +74,7 @@ func squashedAfterAMerge(t *testing.T) *world {
 
 func TestNoFailureOfGitPassesForProof(t *testing.T) {
 	t.Parallel()
-	squashedAfterAMerge(t).withEachFailure(func(r *Reading, f *Footprint, hasFailed func() bool) {
+	squashedAfterAMerge(t).withEachFailure(func(r *Repositories, f *SessionWork, hasFailed func() bool) {
 		a := r.Audit(f, LooseEnds)
 		if a.Proven() == hasFailed() {
 			t.Errorf("git failed: %v, and yet %+v", hasFailed(), a)
@@ -87,12 +89,12 @@ func TestNoFailureOfGitLosesAPiece(t *testing.T) {
 	t.Parallel()
 	w := squashedAfterAMerge(t)
 	w.sessions[0].work.Edits = nil
-	w.withEachFailure(func(r *Reading, f *Footprint, _ func() bool) {
+	w.withEachFailure(func(r *Repositories, f *SessionWork, _ func() bool) {
 		pieces, err := r.Trace(f)
 		if len(pieces) != 1 {
 			t.Fatalf("got %+v, %v", pieces, err)
 		}
-		if err == nil && !pieces[0].HasLanded() {
+		if err == nil && !pieces[0].IsMerged() {
 			t.Errorf("no failure is told of, and yet it has not landed: %+v", pieces)
 		}
 	})

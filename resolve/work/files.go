@@ -31,7 +31,7 @@ func (a *auditor) checkFiles(p *place) {
 		case e.Pattern:
 		case a.isIgnored(p, e):
 			a.Files[e.Path] = Unkept
-		case e.Undone, e.Doubtful:
+		case e.Undone, e.MayBeNoChange:
 		case lastCommit.IsZero() || lastCommit.Before(e.At): // else it committed what it meant to keep
 			lost = append(lost, e.Name)
 		}
@@ -71,7 +71,7 @@ func (a *auditor) fateOf(p *place, e Edit) (fate editFate) {
 		commits := a.laterCommits(p, e)
 		tried := commits[:min(len(commits), mostTried)]
 		switch {
-		case slices.ContainsFunc(commits, p.repo.isReached), slices.ContainsFunc(tried, func(hash string) bool { return a.isCommitSafe(p.repo, hash) }):
+		case slices.ContainsFunc(commits, p.repo.reachableFromRemote), slices.ContainsFunc(tried, func(hash string) bool { return a.isCommitSafe(p.repo, hash) }):
 			fate = inSafeCommit
 		case len(commits) > 0:
 			fate = inUnpushedCommit
@@ -86,7 +86,7 @@ func (a *auditor) fateOf(p *place, e Edit) (fate editFate) {
 func (a *auditor) laterCommits(p *place, e Edit) (hashes []string) {
 	byFile, err := p.repo.localChanges(a.work)
 	a.fail(err)
-	key := a.host.Key(e.Name)
+	key := a.host.PathKey(e.Name)
 	changes := slices.Clip(byFile[key])
 	if e.Pattern {
 		folder := folderOfPattern(key)
@@ -100,7 +100,7 @@ func (a *auditor) laterCommits(p *place, e Edit) (hashes []string) {
 		onlyUntracks := c.New.Missing() && a.host.Exists(host.Join(p.Worktree, c.File))
 		return !c.at.Before(e.At.Truncate(time.Second)) && !onlyUntracks
 	}
-	if !e.Doubtful && !slices.ContainsFunc(changes, isLater) {
+	if !e.MayBeNoChange && !slices.ContainsFunc(changes, isLater) {
 		changes = a.ownChanges(p, key)
 	}
 	for _, c := range changes {
@@ -123,7 +123,7 @@ func (a *auditor) ownChanges(p *place, key string) []recentChange {
 			continue
 		}
 		for _, change := range p.repo.changesOf(c.Hash) {
-			file := a.host.Key(change.File)
+			file := a.host.PathKey(change.File)
 			p.ownChanges[file] = append(p.ownChanges[file], recentChange{change, c.At})
 		}
 	}

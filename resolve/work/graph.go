@@ -17,16 +17,16 @@ func (g graph) add(commits []git.Commit) {
 	}
 }
 
-// A line is the commits of a graph that some tips reach.
-type line struct {
+// A commitRange is the commits of a graph that some tips reach.
+type commitRange struct {
 	commits []*git.Commit // each after its parents
 	has     map[string]bool
 	bases   []string // the commits below it that it stands on
 }
 
 // walk returns the line that ends in these tips. It stops at the commits of another line.
-func (g graph) walk(stop line, tips ...string) line {
-	l := line{has: map[string]bool{}}
+func (g graph) walk(stop commitRange, tips ...string) commitRange {
+	l := commitRange{has: map[string]bool{}}
 	var visit func(hash string)
 	visit = func(hash string) {
 		c := g[hash]
@@ -50,10 +50,10 @@ func (g graph) walk(stop line, tips ...string) line {
 	return l
 }
 
-// reach is walk with nothing to stop at.
-func (g graph) reach(tips ...string) line { return g.walk(line{}, tips...) }
+// ancestors is walk with nothing to stop at.
+func (g graph) ancestors(tips ...string) commitRange { return g.walk(commitRange{}, tips...) }
 
-func (l line) hashes() (list []string) {
+func (l commitRange) hashes() (list []string) {
 	for _, c := range l.commits {
 		list = append(list, c.Hash)
 	}

@@ -57,8 +57,8 @@ func (p *place) noteUnpushed(hash string) {
 
 // isCommitSafe reports whether a remote holds a commit: as a part of a branch or a HEAD, or by itself.
 func (a *auditor) isCommitSafe(r *repository, hash string) bool {
-	hasIt := func(t tip) bool { return r.lineOf(t.hash).has[hash] && r.isSafe(t, a.work) }
-	return r.isReached(hash) || slices.ContainsFunc(a.tipsIn(r), hasIt) || r.isSafe(tip{hash: hash}, a.work)
+	hasIt := func(t tip) bool { return r.ownCommits(t.hash).has[hash] && r.isSafe(t, a.work) }
+	return r.reachableFromRemote(hash) || slices.ContainsFunc(a.tipsIn(r), hasIt) || r.isSafe(tip{hash: hash}, a.work)
 }
 
 // tipsIn lists the tips that may have the session's commits.

@@ -9,76 +9,76 @@ import (
 	"sweep/resolve/git"
 )
 
-// mostTrunkCommits is how far back the default branch is read.
-const mostTrunkCommits = 5000
+// mostDefaultCommits is how far back the default branch is read.
+const mostDefaultCommits = 5000
 
-// A holding says whether a ref holds a tip.
-type holding struct {
-	held  bool
-	by    *git.Commit // the commit that completed its content; nil if the ref reaches the tip
-	doubt error       // why the content could not be compared
+// A mergeResult says whether a ref contains a tip.
+type mergeResult struct {
+	isContained bool
+	by          *git.Commit // the commit that completed its content; nil if the ref reaches the tip
+	doubt       error       // why the content could not be compared
 }
 
-// A trunk is the default branch since the oldest of the other branches left it.
-type trunk struct {
+// A defaultHistory is the default branch since the oldest of the other branches left it.
+type defaultHistory struct {
 	commits graph
 	changes changesByFile
 	covers  map[string]bool // the bases that it was read for
 }
 
-// merged says whether the default branch holds a tip.
-func (r *repository) merged(tip string) holding {
-	ours := r.lineOf(tip)
+// merged says whether the default branch contains a tip.
+func (r *repository) merged(tip string) mergeResult {
+	ours := r.ownCommits(tip)
 	switch {
 	case r.err != nil || len(r.defaults) == 0:
-		return holding{}
+		return mergeResult{}
 	case len(ours.commits) == 0:
-		return holding{held: true}
+		return mergeResult{isContained: true}
 	}
-	return r.remember(tip, "", func() holding {
-		if err := r.readTrunk(ours.bases); err != nil {
-			return holding{doubt: err}
+	return r.remember(tip, "", func() mergeResult {
+		if err := r.readDefaultHistory(ours.bases); err != nil {
+			return mergeResult{doubt: err}
 		}
-		before := r.trunk.commits.reach(ours.bases...)
-		return r.compare(tip, ours, r.trunk.commits, func(file string) []git.Change {
-			return slices.DeleteFunc(slices.Clone(r.trunk.changes[file]), func(c git.Change) bool { return before.has[c.To] })
+		before := r.defaultHistory.commits.ancestors(ours.bases...)
+		return r.compare(tip, ours, r.defaultHistory.commits, func(file string) []git.Change {
+			return slices.DeleteFunc(slices.Clone(r.defaultHistory.changes[file]), func(c git.Change) bool { return before.has[c.To] })
 		})
 	})
 }
 
-// heldBy says whether another branch has the content of a tip that it does not reach.
-func (r *repository) heldBy(other, tip string) holding {
-	return r.remember(tip, other, func() holding {
-		all, theirs := r.lineOf(tip), r.lineOf(other)
-		commits, err := r.withChanges(r.side.walk(all, other))
+// containedIn says whether another branch has the content of a tip that it does not reach.
+func (r *repository) containedIn(other, tip string) mergeResult {
+	return r.remember(tip, other, func() mergeResult {
+		all, theirs := r.ownCommits(tip), r.ownCommits(other)
+		commits, err := r.withChanges(r.notOnDefault.walk(all, other))
 		if err != nil {
-			return holding{doubt: err}
+			return mergeResult{doubt: err}
 		}
 		changes := byFile(commits)
-		return r.compare(tip, r.side.walk(theirs, tip), r.side, func(file string) []git.Change { return changes[file] })
+		return r.compare(tip, r.notOnDefault.walk(theirs, tip), r.notOnDefault, func(file string) []git.Change { return changes[file] })
 	})
 }
 
-func (r *repository) remember(tip, other string, decide func() holding) holding {
+func (r *repository) remember(tip, other string, decide func() mergeResult) mergeResult {
 	key := [2]string{tip, other}
-	if _, ok := r.holdings[key]; !ok {
-		r.holdings[key] = decide()
-		r.keepIfLate(r.holdings[key].doubt)
+	if _, ok := r.mergeResults[key]; !ok {
+		r.mergeResults[key] = decide()
+		r.keepIfLate(r.mergeResults[key].doubt)
 	}
-	return r.holdings[key]
+	return r.mergeResults[key]
 }
 
-func (r *repository) compare(tip string, ours line, theirCommits graph, theirs func(string) []git.Change) holding {
+func (r *repository) compare(tip string, ours commitRange, theirCommits graph, theirs func(string) []git.Change) mergeResult {
 	whole, err := r.wholeChange(tip, ours)
 	if len(whole) == 0 {
-		return holding{doubt: err}
+		return mergeResult{doubt: err}
 	}
 	steps := func() (changesByFile, error) {
 		commits, err := r.withChanges(ours)
 		return byFile(commits), err
 	}
-	matches, err := comparison{whole: whole, steps: steps, theirs: theirs, hunks: r.hunksOf}.holds()
-	found := holding{held: len(matches) > 0, doubt: err}
+	matches, err := comparison{whole: whole, steps: steps, theirs: theirs, hunks: r.hunksOf}.findMatches()
+	found := mergeResult{isContained: len(matches) > 0, doubt: err}
 	for _, match := range matches {
 		if c := theirCommits[match.To]; found.by == nil || c.At.After(found.by.At) {
 			found.by = c
@@ -88,7 +88,7 @@ func (r *repository) compare(tip string, ours line, theirCommits graph, theirs f
 }
 
 // wholeChange returns all that a line changed since it parted from what it stands on.
-func (r *repository) wholeChange(tip string, l line) (changes []git.Change, err error) {
+func (r *repository) wholeChange(tip string, l commitRange) (changes []git.Change, err error) {
 	if len(l.bases) == 0 || len(l.commits) == 0 {
 		return nil, nil
 	}
@@ -109,7 +109,7 @@ func (r *repository) wholeChange(tip string, l line) (changes []git.Change, err 
 }
 
 // withChanges returns the commits of a line, with their changes.
-func (r *repository) withChanges(l line) ([]*git.Commit, error) {
+func (r *repository) withChanges(l commitRange) ([]*git.Commit, error) {
 	if len(l.commits) > mostCommits {
 		return nil, errTooLarge
 	}
@@ -139,16 +139,16 @@ func (r *repository) hunksOf(changes []git.Change) (map[git.Blobs][]git.Hunk, er
 	return r.hunks, nil
 }
 
-// readTrunk reads the default branch back to these bases and, while it is at it, to those of every other known tip.
-func (r *repository) readTrunk(bases []string) error {
-	isNew := func(base string) bool { return !r.trunk.covers[base] && r.trunk.commits[base] == nil }
+// readDefaultHistory reads the default branch back to these bases and, while it is at it, to those of every other known tip.
+func (r *repository) readDefaultHistory(bases []string) error {
+	isNew := func(base string) bool { return !r.defaultHistory.covers[base] && r.defaultHistory.commits[base] == nil }
 	if !slices.ContainsFunc(bases, isNew) {
 		return nil
 	}
 	covers := map[string]bool{}
-	for _, c := range r.side {
+	for _, c := range r.notOnDefault {
 		for _, parent := range c.Parents {
-			if r.side[parent] == nil {
+			if r.notOnDefault[parent] == nil {
 				covers[parent] = true
 			}
 		}
@@ -157,13 +157,13 @@ func (r *repository) readTrunk(bases []string) error {
 	if err != nil {
 		return err
 	}
-	commits, err := r.history.Newest(mostTrunkCommits, r.defaultTips(), strings.Fields(oldest))
+	commits, err := r.history.Newest(mostDefaultCommits, r.defaultTips(), strings.Fields(oldest))
 	if err != nil {
 		return err
 	}
-	r.trunk = trunk{commits: graph{}, covers: covers}
-	r.trunk.commits.add(commits)
-	r.trunk.changes = byFile(r.trunk.commits.reach(r.defaultTips()...).commits)
+	r.defaultHistory = defaultHistory{commits: graph{}, covers: covers}
+	r.defaultHistory.commits.add(commits)
+	r.defaultHistory.changes = byFile(r.defaultHistory.commits.ancestors(r.defaultTips()...).commits)
 	return nil
 }
 

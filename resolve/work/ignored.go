@@ -30,7 +30,7 @@ type deletion struct {
 }
 
 // deletionOf works out what would go with a worktree.
-func (r *Reading) deletionOf(c git.Checkout) (deletion, error) {
+func (r *Repositories) deletionOf(c git.Checkout) (deletion, error) {
 	status, statusErr := r.git.Status(c)
 	ignored, err := r.git.Ignored(c)
 	if err = cmp.Or(statusErr, err); err != nil {
@@ -43,7 +43,7 @@ func (r *Reading) deletionOf(c git.Checkout) (deletion, error) {
 		}
 		return deletion{lost: "git ignores " + name}
 	}
-	for _, f := range r.known() {
+	for _, f := range r.sessions() {
 		for _, e := range f.editsIn(c) {
 			if !e.ByShell && r.isAmong(paths, e.Name) && r.host.Exists(host.Join(c.Worktree, e.Name)) {
 				return losing(e.Name), nil
@@ -61,7 +61,7 @@ func (r *Reading) deletionOf(c git.Checkout) (deletion, error) {
 
 // joinSelfIgnoring puts a folder in the place of its entries, if git ignores each of them and a tool rebuilds the folder.
 // git lists them one by one for a folder with a .gitignore of its own, such as .venv, and for a pattern such as "dist/*".
-func (r *Reading) joinSelfIgnoring(c git.Checkout, ignored []string) (joined []string) {
+func (r *Repositories) joinSelfIgnoring(c git.Checkout, ignored []string) (joined []string) {
 	entries := map[string][]string{} // by their folder
 	for _, name := range ignored {
 		folder := path.Dir(path.Clean(name))
@@ -78,13 +78,13 @@ func (r *Reading) joinSelfIgnoring(c git.Checkout, ignored []string) (joined []s
 }
 
 // isRebuiltFolder reports whether a tool makes a folder again. Its name proves that only if it lies in no other ignored folder.
-func (r *Reading) isRebuiltFolder(folder string, isOutermost bool) bool {
+func (r *Repositories) isRebuiltFolder(folder string, isOutermost bool) bool {
 	isProven := r.hasCacheMarker(folder) || isOutermost && r.hasToolOutputName(folder, true)
 	return isProven && !r.mayContainRepository(folder)
 }
 
 // firstIrreplaceable names the first file at or below an ignored path that cannot be proven to be had again, or nothing.
-func (r *Reading) firstIrreplaceable(c git.Checkout, ignored string) (lost string) {
+func (r *Repositories) firstIrreplaceable(c git.Checkout, ignored string) (lost string) {
 	top := host.Join(c.Worktree, ignored)
 	sawAll := r.walk(top, func(file string, info fs.FileInfo) error {
 		name, _ := r.host.Rel(c.Worktree, file)
@@ -107,7 +107,7 @@ func (r *Reading) firstIrreplaceable(c git.Checkout, ignored string) (lost strin
 }
 
 // isReplaceableFile reports whether a file has nothing in it, or nothing that is only there.
-func (r *Reading) isReplaceableFile(c git.Checkout, name string, info fs.FileInfo) bool {
+func (r *Repositories) isReplaceableFile(c git.Checkout, name string, info fs.FileInfo) bool {
 	switch {
 	case !info.Mode().IsRegular(), info.Size() == 0: // a link is not followed, so its target stays
 		return true
@@ -120,15 +120,15 @@ func (r *Reading) isReplaceableFile(c git.Checkout, name string, info fs.FileInf
 }
 
 // isAmong reports whether a file is in a list, or lies in a folder that is.
-func (r *Reading) isAmong(list []string, name string) bool {
+func (r *Repositories) isAmong(list []string, name string) bool {
 	return slices.ContainsFunc(list, func(entry string) bool {
 		_, isWithin := r.host.Rel(path.Clean(entry), name)
-		return isWithin || r.host.Same(entry, name)
+		return isWithin || r.host.SamePath(entry, name)
 	})
 }
 
 // isCompiled knows a program or a library by its first bytes: ELF, Mach-O, PE or WebAssembly. A script is somebody's writing.
-func (r *Reading) isCompiled(file string) bool {
+func (r *Repositories) isCompiled(file string) bool {
 	if strings.HasPrefix(path.Base(file), ".") { // no compiler writes one, and it may have keys in it
 		return false
 	}
@@ -137,10 +137,10 @@ func (r *Reading) isCompiled(file string) bool {
 
 // isCopy reports whether a file of a worktree is the same as the main checkout's, which must not be a link back to it.
 // It opens neither, for either may have a key in it, unless their sizes agree.
-func (r *Reading) isCopy(c git.Checkout, name string, size int64) bool {
+func (r *Repositories) isCopy(c git.Checkout, name string, size int64) bool {
 	original := r.host.RealPath(host.Join(c.Repo, name))
 	info, err := r.host.Stat(original)
-	if err != nil || info.Size() != size || git.IsLinked(r.git.Holder(original)) || r.host.Same(c.Repo, c.Worktree) {
+	if err != nil || info.Size() != size || git.IsLinked(r.git.CheckoutOfFile(original)) || r.host.SamePath(c.Repo, c.Worktree) {
 		return false
 	}
 	ours, ourErr := fs.ReadFile(r.host.Files, host.Join(c.Worktree, name))
@@ -149,7 +149,7 @@ func (r *Reading) isCopy(c git.Checkout, name string, size int64) bool {
 }
 
 // walk is fs.WalkDir, but it follows no link, not even at the top. It returns false if it could not go on: at an error, or past mostFiles.
-func (r *Reading) walk(top string, visit func(file string, info fs.FileInfo) error) bool {
+func (r *Repositories) walk(top string, visit func(file string, info fs.FileInfo) error) bool {
 	info, err := fs.Lstat(r.host.Files, top)
 	if err == nil && !info.IsDir() {
 		_ = visit(top, info) // there is nothing to skip

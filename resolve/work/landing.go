@@ -12,8 +12,8 @@ import (
 	"sweep/resolve/git"
 )
 
-// A Landing is how the default branch came to hold a commit.
-type Landing struct {
+// A Merge is how the default branch came to contain a commit.
+type Merge struct {
 	At time.Time
 	// These are what the message of a squash or a merge says. They name the work, and prove nothing.
 	PR            int
@@ -27,14 +27,14 @@ type arrivals struct {
 	at      map[string]time.Time // when each commit of that line got there
 }
 
-// landingOf says when the default branch came to hold a commit: by itself, or as a part of a branch.
-func (r *repository) landingOf(hash string, f *Footprint) Landing {
+// mergeOf says when the default branch came to contain a commit: by itself, or as a part of a branch.
+func (r *repository) mergeOf(hash string, f *SessionWork) Merge {
 	if !r.hasRemoteRefs && r.hasRemote { // nothing shows what the remote has
-		return Landing{}
+		return Merge{}
 	}
 	for _, tip := range r.withLaterOnes(hash) {
 		held := r.merged(tip)
-		if !held.held {
+		if !held.isContained {
 			continue
 		}
 		if held.by != nil {
@@ -42,7 +42,7 @@ func (r *repository) landingOf(hash string, f *Footprint) Landing {
 		}
 		return r.arrivalOf(tip, f)
 	}
-	return Landing{}
+	return Merge{}
 }
 
 // withLaterOnes lists a commit and the known ones that follow it, nearest first: a branch may have been squashed at any of them.
@@ -50,13 +50,13 @@ func (r *repository) withLaterOnes(hash string) []string {
 	const nearest, farthest = 20, 10
 	r.load(hash)
 	var later []string
-	for other := range r.side {
-		if other != hash && r.lineOf(other).has[hash] {
+	for other := range r.notOnDefault {
+		if other != hash && r.ownCommits(other).has[hash] {
 			later = append(later, other)
 		}
 	}
 	slices.SortFunc(later, func(a, b string) int {
-		return cmp.Or(len(r.lineOf(a).commits)-len(r.lineOf(b).commits), strings.Compare(a, b))
+		return cmp.Or(len(r.ownCommits(a).commits)-len(r.ownCommits(b).commits), strings.Compare(a, b))
 	})
 	if len(later) > nearest+farthest {
 		later = slices.Delete(later, nearest, len(later)-farthest)
@@ -65,15 +65,15 @@ func (r *repository) withLaterOnes(hash string) []string {
 }
 
 // arrivalOf describes the landing of a commit that the default branch reaches.
-func (r *repository) arrivalOf(hash string, f *Footprint) Landing {
+func (r *repository) arrivalOf(hash string, f *SessionWork) Merge {
 	if commits := r.commitsSince(f); r.arrivals.readFor != len(commits) {
 		r.readArrivals(commits)
 	}
 	by := r.arrivals.by[hash]
 	if by == nil { // it is older than the session
-		return Landing{At: f.Since}
+		return Merge{At: f.Since}
 	}
-	landing := describeLanding(by)
+	landing := describeMerge(by)
 	landing.At = r.arrivals.at[by.Hash]
 	return landing
 }
@@ -85,11 +85,11 @@ func (r *repository) readArrivals(commits []git.Commit) {
 	r.arrivals = arrivals{readFor: len(commits), by: map[string]*git.Commit{}, at: map[string]time.Time{}}
 	for _, ref := range r.defaults {
 		var own []*git.Commit
-		for c := recent[ref.Hash]; c != nil; c = recent[append(slices.Clip(c.Parents), "")[0]] {
+		for c := recent[ref.Hash]; c != nil; c = recent[c.FirstParent()] {
 			own = append(own, c)
 		}
 		slices.Reverse(own)
-		moves, arrived := r.reflog(r.checkout, ref.Name), line{has: map[string]bool{}}
+		moves, arrived := r.reflog(r.checkout, ref.Name), commitRange{has: map[string]bool{}}
 		for _, c := range own {
 			for hash := range recent.walk(arrived, c.Hash).has {
 				arrived.has[hash], r.arrivals.by[hash] = true, cmp.Or(r.arrivals.by[hash], c)
@@ -115,8 +115,8 @@ var (
 	mergeRequest  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`See merge request \S*!(\d+)`) })
 )
 
-// describeLanding reads the messages that code hosts give to a squash and to a merge.
-func describeLanding(c *git.Commit) (l Landing) {
+// describeMerge reads the messages that code hosts give to a squash and to a merge.
+func describeMerge(c *git.Commit) (l Merge) {
 	number := ""
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(c.Body), "\n")
 	if m := squashSubject().FindStringSubmatch(c.Subject); m != nil {
@@ -133,15 +133,15 @@ func describeLanding(c *git.Commit) (l Landing) {
 	return l
 }
 
-// MayHaveLanded reports whether a repository's default branch has moved since a time, as far as git tells.
+// DefaultBranchMovedSince reports whether a repository's default branch has moved since a time, as far as git tells.
 // A worktree that is gone may have been of any known repository.
-func (r *Reading) MayHaveLanded(c git.Checkout, since time.Time) (moved bool) {
+func (r *Repositories) DefaultBranchMovedSince(c git.Checkout, since time.Time) (moved bool) {
 	repo := r.repositoryOf(c)
 	if repo == nil {
-		return c.Gone && slices.ContainsFunc(r.Repositories(), func(known git.Checkout) bool { return r.MayHaveLanded(known, since) })
+		return c.Gone && slices.ContainsFunc(r.Known(), func(known git.Checkout) bool { return r.DefaultBranchMovedSince(known, since) })
 	}
-	_ = repo.use(func() { // the list of branches tells of a failure
-		isSince := func(m git.Move) bool { return !m.At.Before(since) }
+	_ = repo.use(func() { // the list of branches reports a failure
+		isSince := func(m git.ReflogEntry) bool { return !m.At.Before(since) }
 		moved = slices.ContainsFunc(repo.defaults, func(ref git.Ref) bool {
 			return !ref.At.Before(since) || slices.ContainsFunc(repo.reflog(repo.checkout, ref.Name), isSince)
 		})

@@ -12,35 +12,35 @@ import (
 // A tip is a commit, and the local branch that stands on it, if one does. A branch that is deleted, or has no commit yet, has no hash.
 type tip struct{ hash, branch string }
 
-// isReached reports whether a remote reaches a commit. In a repository with no remote, a branch does in its place.
-func (r *repository) isReached(hash string) bool {
+// reachableFromRemote reports whether a remote reaches a commit. In a repository with no remote, a branch does in its place.
+func (r *repository) reachableFromRemote(hash string) bool {
 	r.load(hash)
 	hasNothingToShow := r.hasRemote && !r.hasRemoteRefs // as a bare clone has
-	return r.err == nil && !hasNothingToShow && !r.stranded[hash]
+	return r.err == nil && !hasNothingToShow && !r.localOnly[hash]
 }
 
-// isPushed reports whether a remote reaches a tip, or a remote branch that belongs to it holds it. It may be merged or not.
-func (r *repository) isPushed(t tip, by []*Footprint) bool {
+// isPushed reports whether a remote reaches a tip, or a remote branch that belongs to it contains it. It may be merged or not.
+func (r *repository) isPushed(t tip, by []*SessionWork) bool {
 	if !r.hasRemote {
 		return false
 	}
-	if r.isReached(t.hash) || r.wasSent(t.hash, by) {
+	if r.reachableFromRemote(t.hash) || r.wasPushedUntracked(t.hash, by) {
 		return true
 	}
-	return slices.ContainsFunc(r.remoteBranchesOf(t, by), func(ref git.Ref) bool { return r.heldBy(ref.Hash, t.hash).held })
+	return slices.ContainsFunc(r.remoteBranchesOf(t, by), func(ref git.Ref) bool { return r.containedIn(ref.Hash, t.hash).isContained })
 }
 
-// isSafe reports whether a remote holds a tip. With no remote, a branch is enough.
-func (r *repository) isSafe(t tip, by *Footprint) bool {
-	if t.hash == "" || r.isReached(t.hash) || r.isPushed(t, []*Footprint{by}) {
+// isSafe reports whether a remote contains a tip. With no remote, a branch is enough.
+func (r *repository) isSafe(t tip, by *SessionWork) bool {
+	if t.hash == "" || r.reachableFromRemote(t.hash) || r.isPushed(t, []*SessionWork{by}) {
 		return true
 	}
 	isDefaultShared := r.hasRemoteRefs || !r.hasRemote
-	return isDefaultShared && r.merged(t.hash).held
+	return isDefaultShared && r.merged(t.hash).isContained
 }
 
 // remoteBranchesOf lists a tip's upstream, and the branches that these sessions pushed.
-func (r *repository) remoteBranchesOf(t tip, by []*Footprint) (list []git.Ref) {
+func (r *repository) remoteBranchesOf(t tip, by []*SessionWork) (list []git.Ref) {
 	pushed := map[string]bool{}
 	for _, f := range by {
 		for _, w := range f.pushes {
@@ -61,11 +61,11 @@ func (r *repository) remoteBranchesOf(t tip, by []*Footprint) (list []git.Ref) {
 
 // unpushed lists the commits of a tip that no remote reaches and the default branch lacks.
 func (r *repository) unpushed(hash string) []string {
-	return slices.DeleteFunc(r.lineOf(hash).hashes(), func(hash string) bool { return r.hasRemoteRefs && !r.stranded[hash] })
+	return slices.DeleteFunc(r.ownCommits(hash).hashes(), func(hash string) bool { return r.hasRemoteRefs && !r.localOnly[hash] })
 }
 
-// wasSent reports whether a push of these sessions sent a commit to a ref of which git keeps no record here.
-func (r *repository) wasSent(hash string, by []*Footprint) bool {
+// wasPushedUntracked reports whether a push of these sessions sent a commit to a ref of which git keeps no record here.
+func (r *repository) wasPushedUntracked(hash string, by []*SessionWork) bool {
 	var sent []string
 	for _, f := range by {
 		for i, w := range f.Done {
@@ -123,7 +123,13 @@ func (r *repository) isFetched(push event.Work) bool {
 	if r.settings == nil {
 		r.settings = ask(r, r.history.RemoteSettings)
 	}
-	setting := func(key string) string { return append([]string{""}, r.settings[key]...)[len(r.settings[key])] }
+	setting := func(key string) string {
+		values := r.settings[key]
+		if len(values) == 0 {
+			return ""
+		}
+		return values[len(values)-1] // the last one counts
+	}
 	branch := "branch." + push.Branch + "."
 	remote := cmp.Or(push.Remote, setting(branch+"pushremote"), setting("remote.pushdefault"), setting(branch+"remote"), "origin")
 	if strings.HasPrefix(remote, "$") { // only the shell knew

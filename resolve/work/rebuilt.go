@@ -41,7 +41,7 @@ var toolOutputs = []toolOutput{
 }
 
 // hasToolOutputName reports whether the name of a file or a folder, with the manifest beside it, shows that a tool rebuilds it.
-func (r *Reading) hasToolOutputName(file string, isFolder bool) bool {
+func (r *Repositories) hasToolOutputName(file string, isFolder bool) bool {
 	name := path.Base(file)
 	if isFolder {
 		name += "/"
@@ -58,20 +58,20 @@ func (r *Reading) hasToolOutputName(file string, isFolder bool) bool {
 var keyFiles = strings.Fields(".env .env.* *.p12 *.pfx *.pem *.key *.jks *.keystore *.mobileprovision")
 
 // hasEntry reports whether a name in a folder matches one of these patterns.
-func (r *Reading) hasEntry(folder string, patterns []string) bool {
+func (r *Repositories) hasEntry(folder string, patterns []string) bool {
 	entries, _ := r.host.ReadDir(folder) // a folder that cannot be read fails mayContainRepository too
 	return slices.ContainsFunc(entries, func(entry string) bool { return host.MatchesAny(patterns, path.Base(entry)) })
 }
 
 // hasCacheMarker reports whether a folder says of itself that it is a cache or a Python environment.
-func (r *Reading) hasCacheMarker(folder string) bool {
+func (r *Repositories) hasCacheMarker(folder string) bool {
 	const signature = "Signature: 8a477f597d28d172789f06886806bc55" // from the Cache Directory Tagging Specification
 	return r.host.Head(host.Join(folder, "CACHEDIR.TAG"), int64(len(signature))) == signature || r.host.Exists(host.Join(folder, "pyvenv.cfg"))
 }
 
 // mayContainRepository looks for a repository at the top of a folder and just below it. It looks through
 // the folders that have only folders in them, for packages are filed so: vendor/OWNER/NAME, node_modules/@SCOPE/NAME.
-func (r *Reading) mayContainRepository(top string) bool {
+func (r *Repositories) mayContainRepository(top string) bool {
 	const deepest = 3
 	var search func(folder string, depth int) bool
 	search = func(folder string, depth int) bool {

@@ -12,9 +12,9 @@ import (
 // recent is what was committed since the oldest of the known sessions began. It is read once for all of them.
 type recent struct {
 	local    map[string][]recentChange // by the key of each file
-	localFor []*Footprint
+	localFor []*SessionWork
 	all      []git.Commit
-	allFor   []*Footprint
+	allFor   []*SessionWork
 }
 
 // A recentChange is a change by a commit on a local branch or on a worktree's HEAD.
@@ -24,10 +24,10 @@ type recentChange struct {
 }
 
 // sessionsHere lists a session and the known others that worked in the repository, and says when the first began.
-func (r *repository) sessionsHere(f *Footprint) (list []*Footprint, since time.Time) {
-	list, since = []*Footprint{f}, f.Since
-	isHere := func(c git.Checkout) bool { return r.reading.repositoryOf(c) == r }
-	for _, other := range r.reading.known() {
+func (r *repository) sessionsHere(f *SessionWork) (list []*SessionWork, since time.Time) {
+	list, since = []*SessionWork{f}, f.Since
+	isHere := func(c git.Checkout) bool { return r.all.repositoryOf(c) == r }
+	for _, other := range r.all.sessions() {
 		if slices.ContainsFunc(other.checkouts, isHere) {
 			list, since = append(list, other), slices.MinFunc([]time.Time{since, other.Since}, time.Time.Compare)
 		}
@@ -36,7 +36,7 @@ func (r *repository) sessionsHere(f *Footprint) (list []*Footprint, since time.T
 }
 
 // localChanges lists the changes to each file that a session edited, since it began, on a local branch or a detached HEAD.
-func (r *repository) localChanges(f *Footprint) (map[string][]recentChange, error) {
+func (r *repository) localChanges(f *SessionWork) (map[string][]recentChange, error) {
 	const most = 20_000
 	if slices.Contains(r.recent.localFor, f) {
 		return r.recent.local, nil
@@ -55,7 +55,7 @@ func (r *repository) localChanges(f *Footprint) (map[string][]recentChange, erro
 	for _, c := range commits {
 		r.loaded[c.Hash] = true // as a part of those tips
 		for _, change := range c.Changes {
-			key := r.reading.host.Key(change.File)
+			key := r.all.host.PathKey(change.File)
 			r.recent.local[key] = append(r.recent.local[key], recentChange{change, c.At})
 		}
 	}
@@ -65,7 +65,7 @@ func (r *repository) localChanges(f *Footprint) (map[string][]recentChange, erro
 func (r *repository) detachedHeads() (heads []string) {
 	for _, tree := range r.worktrees {
 		if tree.Branch == "" {
-			status, _ := r.reading.git.Status(tree) // whoever asks about that worktree is told of a failure
+			status, _ := r.all.git.Status(tree) // whoever asks about that worktree is reported a failure
 			heads = append(heads, strings.Fields(status.Head)...)
 		}
 	}
@@ -73,11 +73,11 @@ func (r *repository) detachedHeads() (heads []string) {
 }
 
 // editedPaths lists the files and folders that some sessions edited here. It gives none, which means all, if they are many.
-func (r *repository) editedPaths(sessions []*Footprint) []string {
+func (r *repository) editedPaths(sessions []*SessionWork) []string {
 	const most = 100
 	paths := map[string]bool{}
 	for _, f := range sessions {
-		for _, e := range f.Placed {
+		for _, e := range f.FileEdits {
 			switch {
 			case e.In.Repo != r.checkout.Repo:
 			case e.Pattern:
@@ -94,7 +94,7 @@ func (r *repository) editedPaths(sessions []*Footprint) []string {
 }
 
 // commitsSince lists the commits of all branches, local and remote, at least since a session began.
-func (r *repository) commitsSince(f *Footprint) []git.Commit {
+func (r *repository) commitsSince(f *SessionWork) []git.Commit {
 	if !slices.Contains(r.recent.allFor, f) {
 		var since time.Time
 		r.recent.allFor, since = r.sessionsHere(f)

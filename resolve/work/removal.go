@@ -26,7 +26,7 @@ type Removal struct {
 var usualDefaults = []string{"main", "master", "trunk", "develop"}
 
 // judgeRemoval proves that removing a merged worktree loses nothing, or says what keeps it. Removing one deletes files.
-func (r *Reading) judgeRemoval(b *Branch, all []git.Checkout, settled time.Time) {
+func (r *Repositories) judgeRemoval(b *Branch, all []git.Checkout, settled time.Time) {
 	if b.Status != Merged || !git.IsLinked(b.Worktree) {
 		return
 	}
@@ -49,7 +49,7 @@ func (r *Reading) judgeRemoval(b *Branch, all []git.Checkout, settled time.Time)
 }
 
 // keptByUse looks at what needs no git.
-func (r *Reading) keptByUse(b Branch, all []git.Checkout) string {
+func (r *Repositories) keptByUse(b Branch, all []git.Checkout) string {
 	h := r.git
 	status, _ := h.Status(b.Worktree) // it answered, for the branch is merged
 	isWithin := func(other git.Checkout) bool {
@@ -69,22 +69,22 @@ func (r *Reading) keptByUse(b Branch, all []git.Checkout) string {
 		return "another worktree lies within it"
 	case len(processes) > 0:
 		return fmt.Sprintf("%s (pid %d) runs in it", processes[0].Comm, processes[0].PID)
-	case h.WhyHidden() != "":
-		return "a process may run in it: " + h.WhyHidden()
+	case h.WhyProcessesHidden() != "":
+		return "a process may run in it: " + h.WhyProcessesHidden()
 	}
 	return ""
 }
 
 // isNamedLikeDefault knows a standing worktree, such as the folder "main" beside a bare repository, whatever branch it is on today.
-func (r *Reading) isNamedLikeDefault(b Branch) bool {
+func (r *Repositories) isNamedLikeDefault(b Branch) bool {
 	repo := r.repositoryOf(b.Repository) // its defaults were read for the branch's status, and do not change
 	return slices.ContainsFunc([]string{b.Name, path.Base(b.Worktree.Worktree)}, func(name string) bool {
 		return slices.Contains(usualDefaults, name) || repo.isDefault(name)
 	})
 }
 
-func (r *Reading) keptByContent(b Branch, settled time.Time) (string, error) {
-	moves, err := r.git.History(b.Worktree).Reflog("HEAD", mostMoves)
+func (r *Repositories) keptByContent(b Branch, settled time.Time) (string, error) {
+	moves, err := r.git.History(b.Worktree).Reflog("HEAD", mostReflogEntries)
 	moved := r.git.HeadWritten(b.Worktree) // a reflog expires
 	if len(moves) > 0 {
 		moved = moves[len(moves)-1].At
@@ -98,15 +98,15 @@ func (r *Reading) keptByContent(b Branch, settled time.Time) (string, error) {
 		return "", err
 	case len(index.Submodules) > 0:
 		return "the repository of a submodule would go with it", nil
-	case len(index.Overlooked) > 0:
-		return "git is told to overlook changes to " + index.Overlooked[0], nil
+	case len(index.HiddenFromStatus) > 0:
+		return "git is told to overlook changes to " + index.HiddenFromStatus[0], nil
 	}
 	return r.keptByReflog(b, moves)
 }
 
 // keptByReflog looks for a commit that only the worktree's reflog or its own refs have. Both go with the worktree.
-func (r *Reading) keptByReflog(b Branch, moves []git.Move) (kept string, err error) {
-	if len(moves) == mostMoves {
+func (r *Repositories) keptByReflog(b Branch, moves []git.ReflogEntry) (kept string, err error) {
+	if len(moves) == mostReflogEntries {
 		return "its reflog is too long to check for commits that nothing else has", nil
 	}
 	history := r.git.History(b.Worktree)
@@ -119,7 +119,7 @@ func (r *Reading) keptByReflog(b Branch, moves []git.Move) (kept string, err err
 	repo := r.repositoryOf(b.Repository)
 	err = cmp.Or(err, repo.use(func() {
 		for _, c := range tips {
-			if !slices.Contains(inBranchReflogs, c.Hash) && !repo.merged(c.Hash).held {
+			if !slices.Contains(inBranchReflogs, c.Hash) && !repo.merged(c.Hash).isContained {
 				kept = "its commit " + c.Hash[:7] + " is on no branch, and would be lost with it"
 			}
 		}
@@ -128,7 +128,7 @@ func (r *Reading) keptByReflog(b Branch, moves []git.Move) (kept string, err err
 }
 
 // leftBehind lists the commits that HEAD last moved away from by a checkout or a reset. An amend or a rebase makes a commit again.
-func leftBehind(moves []git.Move) (hashes []string) {
+func leftBehind(moves []git.ReflogEntry) (hashes []string) {
 	lastMoveFrom := map[string]string{}
 	for i := 1; i < len(moves); i++ {
 		if moves[i].Hash != moves[i-1].Hash {
@@ -155,7 +155,7 @@ func tipsOf(commits []git.Commit) []git.Commit {
 }
 
 // isLocked reports whether a worktree has a lock, other than that of an agent which is provably gone. An agent's lock stays when it is killed.
-func (r *Reading) isLocked(c git.Checkout) bool {
+func (r *Repositories) isLocked(c git.Checkout) bool {
 	reason, locked := r.git.Lock(c)
 	if !locked {
 		return false
@@ -169,7 +169,7 @@ func (r *Reading) isLocked(c git.Checkout) bool {
 }
 
 // mayBeRunning reports whether the process with this pid and start may still exist.
-func (r *Reading) mayBeRunning(pid, start string) bool {
+func (r *Repositories) mayBeRunning(pid, start string) bool {
 	number, _ := strconv.Atoi(pid) // one that is out of range is no process's
 	process, err := r.host.Process(number)
 	if err != nil {

@@ -18,14 +18,14 @@ const (
 	remotePrefix = "refs/remotes/"
 )
 
-// mostMoves is how many entries of a reflog are read.
-const mostMoves = 2000
+// mostReflogEntries is how many entries of a reflog are read.
+const mostReflogEntries = 2000
 
 // A repository is what git has said of one, so far. Every method but use needs its lock.
 //
 // The first question that git fails to answer is kept in err. From then on nothing is held, and no more is asked.
 type repository struct {
-	reading  *Reading
+	all      *Repositories
 	checkout git.Checkout // the main one, if there is one
 	history  git.History
 
@@ -39,20 +39,20 @@ type repository struct {
 	hasRemoteRefs bool
 	worktrees     []git.Checkout
 
-	side     graph           // the commits that the default branch does not reach
-	loaded   map[string]bool // the tips whose commits are in side
-	stranded map[string]bool // those of side that no remote reaches or, with no remote, no branch
-	lines    map[string]line // of each tip, in side
-	found    map[string]*git.Commit
+	notOnDefault graph                  // the commits that the default branch does not reach
+	loaded       map[string]bool        // the tips whose commits are in side
+	localOnly    map[string]bool        // those of side that no remote reaches or, with no remote, no branch
+	ranges       map[string]commitRange // of each tip, in side
+	found        map[string]*git.Commit
 
-	trunk    trunk
-	diffs    map[[2]string][]git.Change
-	hunks    map[git.Blobs][]git.Hunk
-	holdings map[[2]string]holding
-	recent   recent
-	settings map[string][]string
-	withDiff graph
-	arrivals arrivals
+	defaultHistory defaultHistory
+	diffs          map[[2]string][]git.Change
+	hunks          map[git.Blobs][]git.Hunk
+	mergeResults   map[[2]string]mergeResult
+	recent         recent
+	settings       map[string][]string
+	withDiff       graph
+	arrivals       arrivals
 }
 
 // use runs work under the repository's lock, and returns why git's answers are incomplete.
@@ -79,10 +79,10 @@ func ask[T any](r *repository, question func() (T, error)) (answer T) {
 
 // open reads the refs, and the commits of the worktrees and the recent branches.
 func (r *repository) open() {
-	h := r.reading.git
-	r.refs, r.side, r.loaded, r.stranded, r.lines = map[string]git.Ref{}, graph{}, map[string]bool{}, map[string]bool{}, map[string]line{}
+	h := r.all.git
+	r.refs, r.notOnDefault, r.loaded, r.localOnly, r.ranges = map[string]git.Ref{}, graph{}, map[string]bool{}, map[string]bool{}, map[string]commitRange{}
 	r.found, r.diffs, r.hunks = map[string]*git.Commit{}, map[[2]string][]git.Change{}, map[git.Blobs][]git.Hunk{}
-	r.holdings, r.withDiff = map[[2]string]holding{}, graph{}
+	r.mergeResults, r.withDiff = map[[2]string]mergeResult{}, graph{}
 	for _, ref := range ask(r, r.history.Refs) {
 		r.refs[ref.Name] = ref
 		if strings.HasPrefix(ref.Name, remotePrefix) {
@@ -90,7 +90,7 @@ func (r *repository) open() {
 		}
 	}
 	r.hasRemote = r.hasRemoteRefs || h.HasRemote(r.checkout)
-	r.defaults = defaultBranches(r.refs, r.history.BareHead)
+	r.defaults = defaultBranches(r.refs, r.history.MainHeadRef)
 	r.worktrees = ask(r, func() ([]git.Checkout, error) { return h.Worktrees(r.checkout) })
 
 	var tips []string
@@ -166,7 +166,7 @@ func (r *repository) load(tips ...string) {
 	floor := r.defaultTips()
 	var news []string
 	for _, tip := range tips {
-		if tip != "" && !r.loaded[tip] && r.side[tip] == nil && !slices.Contains(floor, tip) {
+		if tip != "" && !r.loaded[tip] && r.notOnDefault[tip] == nil && !slices.Contains(floor, tip) {
 			r.loaded[tip], news = true, append(news, tip)
 		}
 	}
@@ -174,8 +174,8 @@ func (r *repository) load(tips ...string) {
 		floor = []string{"--remotes"}
 	}
 	commits := ask(r, func() ([]git.Commit, error) { return r.history.Between(news, floor) })
-	r.side.add(commits)
-	news = slices.DeleteFunc(news, func(tip string) bool { return r.side[tip] == nil })
+	r.notOnDefault.add(commits)
+	news = slices.DeleteFunc(news, func(tip string) bool { return r.notOnDefault[tip] == nil })
 	switch {
 	case r.hasRemoteRefs:
 		commits = ask(r, func() ([]git.Commit, error) { return r.history.Between(news, []string{"--remotes"}) })
@@ -183,17 +183,17 @@ func (r *repository) load(tips ...string) {
 		commits = ask(r, func() ([]git.Commit, error) { return r.history.Between(news, []string{"--branches"}) })
 	}
 	for _, c := range commits {
-		r.stranded[c.Hash] = true
+		r.localOnly[c.Hash] = true
 	}
 }
 
-// lineOf returns the commits that a tip has and the default branch lacks.
-func (r *repository) lineOf(tip string) line {
-	if _, ok := r.lines[tip]; !ok {
+// ownCommits returns the commits that a tip has and the default branch lacks.
+func (r *repository) ownCommits(tip string) commitRange {
+	if _, ok := r.ranges[tip]; !ok {
 		r.load(tip)
-		r.lines[tip] = r.side.reach(tip)
+		r.ranges[tip] = r.notOnDefault.ancestors(tip)
 	}
-	return r.lines[tip]
+	return r.ranges[tip]
 }
 
 // find returns the commit whose hash starts so, or nil if git does not have it. It asks at once for all that the sessions show.
@@ -202,7 +202,7 @@ func (r *repository) find(hash string) *git.Commit {
 		return r.found[hash]
 	}
 	wanted := map[string]bool{hash: true}
-	for _, f := range r.reading.known() {
+	for _, f := range r.all.sessions() {
 		for _, w := range slices.Concat(f.commits, f.pushes) {
 			if _, asked := r.found[w.Hash]; w.Hash != "" && !asked && r.mayHave(w) {
 				wanted[w.Hash] = true
@@ -234,13 +234,13 @@ func (r *repository) commitOf(w event.Work) *git.Commit {
 
 // mayHave reports whether work was done in this repository, or in a folder that no longer tells.
 func (r *repository) mayHave(w event.Work) bool {
-	made := r.reading.repositoryOf(r.reading.git.Locate(w.Dir, ""))
+	made := r.all.repositoryOf(r.all.git.Locate(w.Dir, ""))
 	return made == nil || made == r
 }
 
 // reflog returns the newest moves of a ref, as a worktree sees it, oldest first.
-func (r *repository) reflog(in git.Checkout, ref string) []git.Move {
-	return ask(r, func() ([]git.Move, error) { return r.reading.git.History(in).Reflog(ref, mostMoves) })
+func (r *repository) reflog(in git.Checkout, ref string) []git.ReflogEntry {
+	return ask(r, func() ([]git.ReflogEntry, error) { return r.all.git.History(in).Reflog(ref, mostReflogEntries) })
 }
 
 // keepIfLate keeps an error that would spoil every later answer too.

@@ -22,16 +22,16 @@ type Piece struct {
 	Key      string
 	IsCommit bool
 	Subject  string
-	Landing  Landing // zero unless the default branch is known to hold it
+	Merge    Merge // zero unless the default branch is known to hold it
 }
 
-// HasLanded reports whether the default branch is known to hold a piece.
-func (p Piece) HasLanded() bool { return !p.Landing.At.IsZero() }
+// IsMerged reports whether the default branch is known to hold a piece.
+func (p Piece) IsMerged() bool { return !p.Merge.At.IsZero() }
 
 // Trace finds what became of a session's commits and edits, oldest first. What was scrapped is left out.
 // Where git does not answer, the transcript's word stands, and nothing has landed.
-func (r *Reading) Trace(f *Footprint) (pieces []Piece, err error) {
-	a := &auditor{Reading: r, work: f}
+func (r *Repositories) Trace(f *SessionWork) (pieces []Piece, err error) {
+	a := &auditor{Repositories: r, work: f}
 	for _, c := range f.checkouts {
 		a.enter(c)
 	}
@@ -87,7 +87,7 @@ func (a *auditor) follow(c located, piece Piece) []Piece {
 }
 
 // rewriteOf finds a commit's new form, given where its ref stood after the rewrite. A rebase keeps its subject, and an amend need not.
-func (r *repository) rewriteOf(subject, tip string, f *Footprint) (hash, newSubject string) {
+func (r *repository) rewriteOf(subject, tip string, f *SessionWork) (hash, newSubject string) {
 	for _, c := range r.commitsSince(f) {
 		if c.Subject == subject {
 			return c.Hash, subject
@@ -103,25 +103,25 @@ func (r *repository) subjectOf(hash string) string {
 // pieceOf completes the piece of a commit, or returns none if no branch has it and it has not landed.
 func (a *auditor) pieceOf(c located, hash string, piece Piece) []Piece {
 	r := c.repo
-	piece.Repo, piece.Key, piece.Landing = r.checkout.Repo, hash, r.landingOf(hash, a.work)
+	piece.Repo, piece.Key, piece.Merge = r.checkout.Repo, hash, r.mergeOf(hash, a.work)
 	holders := r.branchesWith(hash, a.work.Since)
-	isOnAHead := slices.ContainsFunc(a.places, func(p *place) bool { return p.repo == r && r.lineOf(p.Head).has[hash] })
-	isHere := len(holders) > 0 || isOnAHead || len(r.lineOf(hash).commits) == 0
-	if !isHere && !piece.HasLanded() && !r.isReached(hash) && !r.wasSent(hash, []*Footprint{a.work}) {
+	isOnAHead := slices.ContainsFunc(a.places, func(p *place) bool { return p.repo == r && r.ownCommits(p.Head).has[hash] })
+	isHere := len(holders) > 0 || isOnAHead || len(r.ownCommits(hash).commits) == 0
+	if !isHere && !piece.IsMerged() && !r.reachableFromRemote(hash) && !r.wasPushedUntracked(hash, []*SessionWork{a.work}) {
 		return nil
 	}
 	if piece.Subject == "" {
 		piece.Subject = r.subjectOf(hash)
 	}
-	if made := a.git.Locate(c.work.Dir, ""); piece.Branch == "" && made.Real() {
+	if made := a.git.Locate(c.work.Dir, ""); piece.Branch == "" && made.OnDisk() {
 		piece.Branch = branchAt(r.reflog(made, "HEAD"), c.hash, piece.At)
 	}
-	wasMoved := !piece.HasLanded() && !slices.Contains(holders, piece.Branch) // to another branch, or that was renamed
+	wasMoved := !piece.IsMerged() && !slices.Contains(holders, piece.Branch) // to another branch, or that was renamed
 	isInDoubt := wasMoved || piece.Branch == ""
 	if len(holders) > 0 && isInDoubt {
 		piece.Branch = holders[0]
 	}
-	if piece.Branch = cmp.Or(piece.Branch, piece.Landing.Branch); piece.Branch == "" && piece.HasLanded() {
+	if piece.Branch = cmp.Or(piece.Branch, piece.Merge.Branch); piece.Branch == "" && piece.IsMerged() {
 		piece.Branch = branchOf(r.defaults[0])
 	}
 	piece.OnDefault = r.isDefault(piece.Branch)
@@ -130,8 +130,8 @@ func (a *auditor) pieceOf(c located, hash string, piece Piece) []Piece {
 
 // branchesWith names the local branches that have a commit which the default branch does not reach, the shortest first.
 func (r *repository) branchesWith(hash string, since time.Time) (names []string) {
-	refs := slices.DeleteFunc(r.branchesSince(since.Add(-clockSlack)), func(ref git.Ref) bool { return !r.lineOf(ref.Hash).has[hash] })
-	slices.SortStableFunc(refs, func(a, b git.Ref) int { return len(r.lineOf(a.Hash).commits) - len(r.lineOf(b.Hash).commits) })
+	refs := slices.DeleteFunc(r.branchesSince(since.Add(-clockSlack)), func(ref git.Ref) bool { return !r.ownCommits(ref.Hash).has[hash] })
+	slices.SortStableFunc(refs, func(a, b git.Ref) int { return len(r.ownCommits(a.Hash).commits) - len(r.ownCommits(b.Hash).commits) })
 	for _, ref := range refs {
 		names = append(names, branchOf(ref))
 	}
@@ -139,7 +139,7 @@ func (r *repository) branchesWith(hash string, since time.Time) (names []string)
 }
 
 // branchAt returns the branch that a worktree was on when a commit was made, if a checkout before or after that tells.
-func branchAt(moves []git.Move, hash string, at time.Time) (branch string) {
+func branchAt(moves []git.ReflogEntry, hash string, at time.Time) (branch string) {
 	isPast := false
 	for _, m := range moves {
 		isPast = isPast || m.Hash == hash || m.At.After(at)
@@ -167,7 +167,7 @@ func unlessDetached(name string) string {
 
 // traceEdits finds the first commit that took up each of a session's edits in a checkout. An edit that is in none must be on disk.
 func (a *auditor) traceEdits(p *place) (pieces []Piece) {
-	edits := slices.DeleteFunc(slices.Clone(a.work.Placed), func(e Edit) bool { return e.In.Worktree != p.Worktree || e.Undone || e.Pattern })
+	edits := slices.DeleteFunc(slices.Clone(a.work.FileEdits), func(e Edit) bool { return e.In.Worktree != p.Worktree || e.Undone || e.Pattern })
 	uncommitted := func(e Edit) Piece {
 		branch := cmp.Or(p.Status.Branch, p.Checkout.Branch)
 		return Piece{Repo: p.Repo, Branch: branch, OnDefault: p.repo.isDefault(branch), At: e.At, Key: e.Path + e.Call + e.At.String()}
@@ -179,7 +179,7 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 		takers, stashes, took := a.takersIn(p), a.stashesIn(p), graph{}
 		for _, e := range edits {
 			isLater := func(c *git.Commit) bool { return !c.At.Before(e.At.Truncate(time.Second)) }
-			commits, stashed := takers[a.host.Key(e.Name)], stashes[a.host.Key(e.Name)]
+			commits, stashed := takers[a.host.PathKey(e.Name)], stashes[a.host.PathKey(e.Name)]
 			i, j := slices.IndexFunc(commits, isLater), slices.IndexFunc(stashed, isLater)
 			isSetAside := j >= 0
 			if isSetAside && i >= 0 {
@@ -188,7 +188,7 @@ func (a *auditor) traceEdits(p *place) (pieces []Piece) {
 			switch {
 			case isSetAside, i < 0 && slices.ContainsFunc(p.Dirty, func(f git.DirtyFile) bool { return f.Name == e.Name }):
 				pieces = append(pieces, uncommitted(e))
-			case i >= 0 && !e.Doubtful:
+			case i >= 0 && !e.MayBeNoChange:
 				took[commits[i].Hash] = commits[i]
 			}
 		}
@@ -228,24 +228,24 @@ func (a *auditor) takersIn(p *place) map[string][]*git.Commit {
 	a.fail(err)
 	isLogged := len(moves) > 0 && moves[0].At.Before(a.work.Since)
 	for _, e := range p.edits {
-		for _, change := range byFile[a.host.Key(e.Name)] {
+		for _, change := range byFile[a.host.PathKey(e.Name)] {
 			if !isLogged || change.at.Before(e.At.Add(afterwards)) {
 				hashes = append(hashes, change.To)
 			}
 		}
 	}
 	takers := map[string][]*git.Commit{}
-	pulled := slices.IndexFunc(moves, func(m git.Move) bool {
+	pulled := slices.IndexFunc(moves, func(m git.ReflogEntry) bool {
 		action, _, _ := strings.Cut(strings.ReplaceAll(m.Message, ":", " "), " ")
 		return m.At.After(since) && slices.Contains([]string{"pull", "merge", "rebase"}, action)
 	})
 	for _, c := range r.described(hashes) {
-		wasMadeHere := slices.ContainsFunc(moves, func(m git.Move) bool { return m.Hash == c.Hash && makesCommit(m) })
+		wasMadeHere := slices.ContainsFunc(moves, func(m git.ReflogEntry) bool { return m.Hash == c.Hash && makesCommit(m) })
 		if pulled >= 0 && !wasMadeHere && !strings.EqualFold(c.Author, moves[pulled].By) {
 			continue
 		}
 		for _, change := range c.Changes {
-			takers[a.host.Key(change.File)] = append(takers[a.host.Key(change.File)], c)
+			takers[a.host.PathKey(change.File)] = append(takers[a.host.PathKey(change.File)], c)
 		}
 	}
 	return takers
@@ -258,7 +258,7 @@ func (a *auditor) stashesIn(p *place) map[string][]*git.Commit {
 		stash := &git.Commit{Hash: m.Hash, At: m.At}
 		stash.Changes = ask(p.repo, func() ([]git.Change, error) { return p.repo.history.Diff(m.Hash+"^", m.Hash) })
 		for _, change := range stash.Changes {
-			byFile[a.host.Key(change.File)] = append(byFile[a.host.Key(change.File)], stash)
+			byFile[a.host.PathKey(change.File)] = append(byFile[a.host.PathKey(change.File)], stash)
 		}
 	}
 	return byFile

@@ -21,11 +21,11 @@ func traced(w *world) string {
 		if p.OnDefault {
 			words += "*"
 		}
-		if p.HasLanded() {
-			words += fmt.Sprint(" landed@", int(p.Landing.At.Sub(footprints[0].Since)/(30*time.Minute)))
+		if p.IsMerged() {
+			words += fmt.Sprint(" landed@", int(p.Merge.At.Sub(footprints[0].Since)/(30*time.Minute)))
 		}
-		if p.Landing.PR != 0 {
-			words += fmt.Sprintf(" #%d %s", p.Landing.PR, p.Landing.Title)
+		if p.Merge.PR != 0 {
+			words += fmt.Sprintf(" #%d %s", p.Merge.PR, p.Merge.Title)
 		}
 		told = append(told, words)
 	}
@@ -186,7 +186,7 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		}},
 		{"a formatter's, which changed nothing", "", func(w *world) {
 			s := w.session("wt").edit("a").then("git checkout a").then("echo x >a; commit Owner")
-			s.work.Edits[0].Doubtful = true
+			s.work.Edits[0].MayBeNoChange = true
 		}},
 		{"in a repository that git cannot read", "edit on topic; unknown",
 			func(w *world) { w.session("wt").edit("a").then("echo x >../api/.git/worktrees/wt/index") }},
@@ -212,7 +212,7 @@ func TestWhetherSomethingMayHaveLanded(t *testing.T) {
 	for _, want := range []bool{false, true} {
 		reading, footprints := w.read()
 		for _, c := range []git.Checkout{footprints[0].Own, {Worktree: w.path("gone"), Gone: true}} {
-			if reading.MayHaveLanded(c, since) != want {
+			if reading.DefaultBranchMovedSince(c, since) != want {
 				t.Errorf("%s: want %v", c.Worktree, want)
 			}
 		}
@@ -226,9 +226,9 @@ func TestTheBranchThatAReflogShows(t *testing.T) {
 		"main>one commit one>two": "one", "main>one commit": "one", "commit two>main": "two", "commit": "",
 		"main>1234567 commit": "", "main>HEAD~2 commit": "", "main>cafe commit": "cafe", "main>release commit": "release",
 	} {
-		var moves []git.Move
+		var moves []git.ReflogEntry
 		for entry := range strings.FieldsSeq(log) {
-			moves = append(moves, git.Move{Hash: entry, Message: "commit: Work"})
+			moves = append(moves, git.ReflogEntry{Hash: entry, Message: "commit: Work"})
 			if from, to, isCheckout := strings.Cut(entry, ">"); isCheckout {
 				moves[len(moves)-1].Message = "checkout: moving from " + from + " to " + to
 			}
@@ -237,7 +237,7 @@ func TestTheBranchThatAReflogShows(t *testing.T) {
 			t.Errorf("%s: got %q", log, got)
 		}
 	}
-	if got := branchAt([]git.Move{{Message: "checkout: moving from one to two", At: now.Add(time.Hour)}}, "rewritten", now); got != "one" {
+	if got := branchAt([]git.ReflogEntry{{Message: "checkout: moving from one to two", At: now.Add(time.Hour)}}, "rewritten", now); got != "one" {
 		t.Errorf("by its time alone: got %q", got)
 	}
 }
@@ -252,7 +252,7 @@ func TestWhatMayHaveLandedWithoutAReflog(t *testing.T) {
 		want   bool
 	}{{"true", false}, {"peer 'echo x >a; commit; git push -q'", true}} {
 		w.sh("api", c.script+"; git reflog expire --expire=all --all")
-		if reading, footprints := w.read(); reading.MayHaveLanded(footprints[0].Own, since) != c.want || reading.MayHaveLanded(git.Checkout{}, since) {
+		if reading, footprints := w.read(); reading.DefaultBranchMovedSince(footprints[0].Own, since) != c.want || reading.DefaultBranchMovedSince(git.Checkout{}, since) {
 			t.Errorf("after %s: want %v", c.script, c.want)
 		}
 	}

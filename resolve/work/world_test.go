@@ -89,12 +89,12 @@ func (w *world) sh(dir, script string) string {
 type session struct {
 	*world
 	cwd  string
-	work Work
+	work Activity
 }
 
 func (w *world) session(cwd string) *session {
 	w.clock = w.clock.Add(time.Hour)
-	s := &session{world: w, cwd: cwd, work: Work{Since: w.clock}}
+	s := &session{world: w, cwd: cwd, work: Activity{Since: w.clock}}
 	w.sessions = append(w.sessions, s)
 	return s
 }
@@ -149,17 +149,17 @@ func (s *session) then(script string) *session {
 func (s *session) ship() *session { return s.edit("a").run("commit; git push -u origin HEAD") }
 
 // read starts a reading, on a machine with no process but the first, and returns the sessions' footprints.
-func (w *world) read(adjust ...func(*host.Machine)) (*Reading, []*Footprint) {
+func (w *world) read(adjust ...func(*host.Machine)) (*Repositories, []*SessionWork) {
 	m := host.Local()
 	m.Home, m.Now, m.Env, m.ProcDir = w.dir, now, w.env(), w.path("proc")
 	for _, adjust := range adjust {
 		adjust(&m)
 	}
 	h := git.New(host.New(w.Context(), m, host.Agents{Bookkeeping: []string{".agent-id"}, Locks: []string{`^claude \w+ .*\(pid (\d+)(?: start (.+))?\)$`}}))
-	reading := NewReading(h)
-	var footprints []*Footprint
+	reading := NewRepositories(h)
+	var footprints []*SessionWork
 	for _, s := range w.sessions {
-		footprints = append(footprints, Place(h, h.Locate(s.path(s.cwd), ""), s.work))
+		footprints = append(footprints, NewSessionWork(h, h.Locate(s.path(s.cwd), ""), s.work))
 		reading.Add(footprints[len(footprints)-1])
 	}
 	return reading, footprints

@@ -50,7 +50,7 @@ func TestWhoOwnsABranch(t *testing.T) {
 			when(in(mainCheckout), committedOn("main"), dead, func(it *Case) { it.Digest.Created = ago(6) }), false},
 		"all that it committed was pushed": {pushedMain, when(in(mainCheckout), committedOn("main"), dead), false},
 	} {
-		if got := len(Hold(c.branch, []*Case{caseOf(c.changes...)}).Owners) > 0; got != c.want {
+		if got := len(WithSessions(c.branch, []*Case{caseOf(c.changes...)}).Sessions) > 0; got != c.want {
 			t.Errorf("%s: want %v", name, c.want)
 		}
 	}
@@ -58,7 +58,7 @@ func TestWhoOwnsABranch(t *testing.T) {
 
 func TestTheNextStepOfABranch(t *testing.T) {
 	live, ended := []*Case{caseOf()}, []*Case{caseOf(dead)}
-	for want, h := range map[string]Holding{
+	for want, h := range map[string]BranchSessions{
 		"save: 1 uncommitted file, 2 unpushed commits": {work.Branch{Status: work.Uncommitted,
 			Dirty: []string{"a"}, Unpushed: 2}, ended},
 		"save: 1 unpushed commit; whether it was merged is unknown: large": {work.Branch{Status: work.Unpushed,
@@ -96,7 +96,7 @@ func TestThePROfABranch(t *testing.T) {
 		{when(opened("PR #1", ""), opened("PR #2", "other"), recordedOn("topic"), did(event.Issue, "#4", 1)), 1},
 		{when(linked, recordedOn("topic")), 3},
 	} {
-		if got := (Holding{work.Branch{Name: "topic"}, []*Case{caseOf(c.changes...)}}).Row().PR.Number; got != c.want {
+		if got := (BranchSessions{work.Branch{Name: "topic"}, []*Case{caseOf(c.changes...)}}).Row().PR.Number; got != c.want {
 			t.Errorf("case %d: got %d", i, got)
 		}
 	}

@@ -11,21 +11,21 @@ import (
 	"sweep/sweep/schema"
 )
 
-// A Case is one session and all that the phases learn about it.
+// A Case is one session and all the facts that the phases gather about it, from which the judge makes its row.
 type Case struct {
 	*agent.Session
 	// MayGetRow is set unless the session matters only for its work: it is the caller, has ended in good order, or was not asked for.
 	MayGetRow bool
 	Depth     Depth
 	Digest    event.Digest
-	Unread    string // why there is no digest
+	WhyUnread string // why there is no digest
 	Children  []*Case
-	// Forgotten is set for an ended session that the user is not known to have moved on from.
-	Forgotten bool
-	Place
-	Audit       work.Audit
-	Pieces      []work.Piece // only with a span
-	Uninspected string       // why a part of the inspection is missing
+	// MayBeAbandoned is set for an ended session that the user is not known to have moved on from.
+	MayBeAbandoned bool
+	Surroundings
+	Audit          work.Audit
+	Pieces         []work.Piece // only with a period
+	WhyUninspected string       // why a part of the inspection is missing
 }
 
 // A Depth is how much of a session's transcript has been read.
@@ -39,24 +39,24 @@ const (
 	Whole               // its ask and its work too
 )
 
-// A Place is what the machine says about a session's surroundings.
-type Place struct {
-	Checkout  git.Checkout
-	Linked    bool              // the checkout is a linked worktree
-	RemovedIt bool              // the checkout is gone, for the session removed it
-	Footprint *work.Footprint   // nil unless its work was placed in its checkouts
-	Git       *git.Inspection   // nil unless git answered
-	Edits     []work.Edit       // its own and its children's, newest first
-	Done      []event.Work      // likewise, oldest first
-	Branches  []string          // those that they made, committed on, rewrote or pushed
-	RepoOf    map[string]string // the repository of each folder in which it used a code host
-	Plan      string            // its path, within the checkout if it lies there
-	Seat      agent.Seat
+// Surroundings are the checkouts that a session works in, what it did there, and where its terminal is.
+type Surroundings struct {
+	Checkout           git.Checkout
+	Linked             bool               // the checkout is a linked worktree
+	RemovedOwnWorktree bool               // the checkout is gone, for the session removed it
+	Work               *work.SessionWork  // nil unless its work was placed in its checkouts
+	Unsaved            *git.UnsavedCounts // nil unless git answered
+	Edits              []work.Edit        // its own and its children's, newest first
+	Done               []event.Work       // likewise, oldest first
+	Branches           []string           // those that they made, committed on, rewrote or pushed
+	RepoOf             map[string]string  // the repository of each folder in which it used a code host
+	Plan               string             // its path, within the checkout if it lies there
+	Whereabouts        agent.Whereabouts
 }
 
 // NewCase starts the case of a session and its children.
 func NewCase(s *agent.Session) *Case {
-	it := &Case{Session: s, Unread: s.Missing}
+	it := &Case{Session: s, WhyUnread: s.Missing}
 	for _, child := range s.Children {
 		it.Children = append(it.Children, NewCase(child))
 	}
@@ -80,7 +80,7 @@ func (it *Case) Folder() string { return cmp.Or(it.Dir, it.Digest.Dir) }
 // run, until a second request or a question shows a person. An ended one must not be dropped on that doubt.
 func (it *Case) kind() string {
 	d := it.Digest
-	if d.Hosted && it.Live == agent.Yes && d.Latest.Text == "" && d.End.Closing.Kind == "" && d.End.Prompt.Kind == "" {
+	if d.ViaSDK && it.Live == agent.Yes && d.Latest.Text == "" && d.End.Closing.Kind == "" && d.End.Prompt.Kind == "" {
 		return cmp.Or(it.Kind, "headless")
 	}
 	return cmp.Or(it.Kind, d.Kind)
@@ -100,20 +100,20 @@ func (it *Case) LastActivity() time.Time {
 	return cmp.Or(latest, it.Started)
 }
 
-// Problems lists what could not be read or told of a session and its children.
+// Problems lists what could not be read or reported a session and its children.
 func (it *Case) Problems() (list []string) {
 	for _, member := range it.Family() {
 		prefix := ""
 		if member != it {
 			prefix = "subagent " + cmp.Or(schema.ShortID(member.ID), "folder") + ": "
 		}
-		for _, why := range append([]string{member.Unread, member.Uninspected}, member.Digest.Problems...) {
+		for _, why := range append([]string{member.WhyUnread, member.WhyUninspected}, member.Digest.Problems...) {
 			if why != "" {
 				list = append(list, prefix+why)
 			}
 		}
 	}
-	if it.turnInDoubt() {
+	if it.mayBeOverByClock() {
 		list = append(list, "its last turn is open and seems older than its process; unless the clock was set, that turn is over")
 	}
 	return list

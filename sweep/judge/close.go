@@ -11,17 +11,17 @@ import (
 	"sweep/sweep/schema"
 )
 
-// A proof is one of the things that "close" needs. The zero value does not hold,
+// A proof is one of the things that "close" needs. The zero value is not true,
 // so a check that was never made cannot pass for one that found nothing.
 type proof struct {
 	checked bool
 	missing []string // in words that quote no conversation
 }
 
-func (p proof) holds() bool { return p.checked && len(p.missing) == 0 }
+func (p proof) isTrue() bool { return p.checked && len(p.missing) == 0 }
 
-// need notes what is missing unless something is so.
-func (p *proof) need(so bool, otherwise string) {
+// require notes what is missing unless something is so.
+func (p *proof) require(so bool, otherwise string) {
 	p.checked = true
 	if !so {
 		p.missing = append(p.missing, otherwise)
@@ -30,66 +30,66 @@ func (p *proof) need(so bool, otherwise string) {
 
 // proofs returns the four proofs that nothing is lost by closing an idle session.
 func (j Judge) proofs(it *Case) [4]proof {
-	return [...]proof{it.wasUnderstood(), j.isAtRest(it), it.wasDelivered(), it.isHeldByGit()}
+	return [...]proof{it.checkFullyRead(), j.checkNothingRuns(it), it.checkDelivered(), it.checkWorkSaved()}
 }
 
 // AuditScope says how much git must be asked about a session's work, and false if nothing. Of an
-// ended session its loose ends matter. For an idle one, git's word is the last proof that is sought.
+// ended session its loose ends matter. An idle one is audited only if every other proof for closing it is true.
 func (j Judge) AuditScope(it *Case) (work.Scope, bool) {
-	if it.Forgotten {
+	if it.MayBeAbandoned {
 		return work.LooseEnds, len(it.Edits)+len(it.Done) > 0
 	}
 	state, _ := j.state(it)
-	onlyGitIsLeft := state == schema.StateIdle && it.wasUnderstood().holds() && j.isAtRest(it).holds() && it.wasDelivered().holds()
-	if it.blank() {
+	onlyGitIsLeft := state == schema.StateIdle && it.checkFullyRead().isTrue() && j.checkNothingRuns(it).isTrue() && it.checkDelivered().isTrue()
+	if it.isBlank() {
 		return work.Untyped, onlyGitIsLeft && it.Linked
 	}
 	return work.ToClose, onlyGitIsLeft
 }
 
-func (it *Case) wasUnderstood() (p proof) {
-	p.need(it.Uncertain == "", "its identity is a guess")
-	p.need(it.Live == agent.Yes, "its process could not be seen")
-	p.need(len(it.Problems()) == 0 && it.incompleteBefore().IsZero(), "not all of it could be read")
+func (it *Case) checkFullyRead() (p proof) {
+	p.require(it.Uncertain == "", "its identity is a guess")
+	p.require(it.Live == agent.Yes, "its process could not be seen")
+	p.require(len(it.Problems()) == 0 && it.incompleteBefore().IsZero(), "not all of it could be read")
 	return p
 }
 
-// isAtRest proves that nothing of a session runs or is due.
-func (j Judge) isAtRest(it *Case) (p proof) {
+// checkNothingRuns proves that nothing of a session runs or is due.
+func (j Judge) checkNothingRuns(it *Case) (p proof) {
 	for _, job := range it.Digest.End.Jobs {
 		// A scheduled job comes back when its session is resumed. The others die with their process.
 		isGone := job.Kind != event.CronJob && it.Predates(job.Since)
 		hasExpired := !job.Until.IsZero() && job.Until.Before(j.Now)
 		switch {
 		case !job.Origin.From.IsZero():
-			p.need(it.Hint.NoStrays, string(job.Kind)+" was not seen to end")
+			p.require(it.Hint.NoDetachedCommands, string(job.Kind)+" was not seen to end")
 		case job.Due():
-			p.need(isGone || hasExpired, string(job.Kind)+" is due")
+			p.require(isGone || hasExpired, string(job.Kind)+" is due")
 		default:
-			p.need(isGone || hasExpired, string(job.Kind)+" was not seen to end")
+			p.require(isGone || hasExpired, string(job.Kind)+" was not seen to end")
 		}
 	}
 	for _, child := range it.Children {
-		p.need(child.Hint.Job == "", child.Hint.Job+" still runs")
+		p.require(child.Hint.Job == "", child.Hint.Job+" still runs")
 	}
-	p.need(it.Hint.Status != agent.Shell, "a background shell still runs")
-	p.need(it.Hint.Job == "", it.Hint.Job+" still runs")
+	p.require(it.Hint.Status != agent.Shell, "a background shell still runs")
+	p.require(it.Hint.Job == "", it.Hint.Job+" still runs")
 	slices.Reverse(p.missing) // what was seen running comes first
 	return p
 }
 
-func (it *Case) wasDelivered() (p proof) {
+func (it *Case) checkDelivered() (p proof) {
 	end := it.Digest.End
-	p.need(len(it.Digest.OpenTasks) == 0, count(len(it.Digest.OpenTasks), "open task"))
-	if it.blank() {
+	p.require(len(it.Digest.OpenTasks) == 0, count(len(it.Digest.OpenTasks), "open task"))
+	if it.isBlank() {
 		return p
 	}
-	p.need(end.Remaining == "", "it says that something is left")
-	p.need(end.Turn == event.Over, "its last turn was interrupted")
-	p.need(!end.CutOff, "its last reply was cut off at the output limit")
+	p.require(end.Remaining == "", "it says that something is left")
+	p.require(end.Turn == event.Over, "its last turn was interrupted")
+	p.require(!end.CutOff, "its last reply was cut off at the output limit")
 	failed := it.leftFailed()
-	p.need(failed == "", failure(failed))
-	p.need(!end.Delivery.Refused, "a step of its last request was refused")
+	p.require(failed == "", failure(failed))
+	p.require(!end.Delivery.Refused, "a step of its last request was refused")
 
 	published, edited := it.lastChanges()
 	reachedRemote := func(e work.Edit) bool { return it.Audit.Files[e.Path] == work.OnRemote }
@@ -97,11 +97,11 @@ func (it *Case) wasDelivered() (p proof) {
 	switch {
 	case end.Delivery.Thanked:
 	case !published && len(edited) == 0:
-		p.need(false, "its last result is only in the conversation")
+		p.require(false, "its last result is only in the conversation")
 	case slices.ContainsFunc(edited, func(e work.Edit) bool { return isUnkept(e) && e.In.Repo == "" }):
-		p.need(false, "it last wrote a file outside every repository")
+		p.require(false, "it last wrote a file outside every repository")
 	case it.Audit.Proven():
-		p.need(published || slices.ContainsFunc(edited, reachedRemote), "no change from its last request is in a commit")
+		p.require(published || slices.ContainsFunc(edited, reachedRemote), "no change from its last request is in a commit")
 	}
 	return p
 }
@@ -113,13 +113,12 @@ func (it *Case) leftFailed() string {
 	for _, member := range family {
 		for _, failed := range member.Digest.End.Delivery.Failures {
 			clears := func(other *Case) bool {
-				return other != member && slices.ContainsFunc(other.Digest.End.Delivery.Passes, func(passed event.Trial) bool {
+				return other != member && slices.ContainsFunc(other.Digest.End.Delivery.Passes, func(passed event.AttemptAt) bool {
 					return passed.Aim == failed.Aim && passed.At.After(failed.At)
 				})
 			}
 			hadToPass := failed.Aim.MustPass() && !failed.At.Before(it.Digest.End.Delivery.Since)
-			counts := member == it || hadToPass
-			if counts && !slices.ContainsFunc(family, clears) {
+			if (member == it || hadToPass) && !slices.ContainsFunc(family, clears) {
 				return string(failed.Aim)
 			}
 		}
@@ -146,26 +145,26 @@ func (it *Case) lastChanges() (published bool, edited []work.Edit) {
 	return published, edited
 }
 
-// isHeldByGit returns the audit as a proof. It does not hold where git was not asked or did not answer.
+// checkWorkSaved returns the audit as a proof. It is not true where git was not asked or did not answer.
 // An audit is spared when another proof fails, and then the checkout's counts say what else is in the way.
-func (it *Case) isHeldByGit() (p proof) {
+func (it *Case) checkWorkSaved() (p proof) {
 	switch {
-	case it.blank() && !it.Linked:
+	case it.isBlank() && !it.Linked:
 		p.checked = true
 	case it.Audit.Complete || len(it.Audit.Missing) > 0:
 		p = proof{checked: it.Audit.Complete, missing: it.Audit.Missing}
-	case it.Audit.Failure != "", it.Checkout.Real() && it.Git == nil:
-		p.need(false, "git could not inspect its work")
-	case it.Git != nil && len(it.Edits)+len(it.Branches) > 0:
-		p.need(it.Git.Uncommitted == 0, count(it.Git.Uncommitted, "uncommitted file"))
-		p.need(it.Git.Unpushed == 0, count(it.Git.Unpushed, "unpushed commit"))
+	case it.Audit.Failure != "", it.Checkout.OnDisk() && it.Unsaved == nil:
+		p.require(false, "git could not inspect its work")
+	case it.Unsaved != nil && len(it.Edits)+len(it.Branches) > 0:
+		p.require(it.Unsaved.Uncommitted == 0, count(it.Unsaved.Uncommitted, "uncommitted file"))
+		p.require(it.Unsaved.Unpushed == 0, count(it.Unsaved.Unpushed, "unpushed commit"))
 		p.checked = false
 	}
 	return p
 }
 
-// proven says what the proofs showed of a session that is safe to close, and no more.
-func (it *Case) proven() string {
+// describeClose says what the proofs showed of a session that is safe to close, and no more.
+func (it *Case) describeClose() string {
 	inGit, outside := slices.ContainsFunc(it.Done, func(w event.Work) bool { return w.Kind == event.Commit || w.Kind == event.Push }), 0
 	for _, fate := range it.Audit.Files {
 		if fate == work.Unkept {
@@ -179,7 +178,7 @@ func (it *Case) proven() string {
 		unkept = "; git does not keep " + count(outside, "file") + " that it edited"
 	}
 	switch {
-	case it.blank():
+	case it.isBlank():
 		return "nothing was ever typed"
 	case inGit && it.Audit.NoRemote:
 		return "its work is committed, in a repository with no remote" + unkept

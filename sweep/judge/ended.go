@@ -12,35 +12,35 @@ import (
 // Recent is how long an ended session is of interest.
 const Recent = 24 * time.Hour
 
-// Died reports whether a session ended mid-turn, with a prompt open, or with a loose end that the user has not moved on from.
-func (it *Case) Died() bool {
+// EndedUnfinished reports whether a session ended mid-turn, with a prompt open, or with a loose end that the user has not moved on from.
+func (it *Case) EndedUnfinished() bool {
 	if it.Live != agent.No || it.Hint.Status == agent.Stopped {
 		return false
 	}
 	end := it.Digest.End
 	hasLooseEnd := end.Closing.Kind == event.Asked || end.Prompt.Kind != "" || it.Audit.Loose != ""
-	wasAbandoned := it.Forgotten && hasLooseEnd
+	wasAbandoned := it.MayBeAbandoned && hasLooseEnd
 	return end.Turn == event.Open || wasAbandoned
 }
 
-// MayHaveDied reports whether a peek leaves it possible that an ended session has work unfinished.
-func (it *Case) MayHaveDied() bool {
+// MayBeUnfinished reports whether a peek leaves it possible that an ended session has work unfinished.
+func (it *Case) MayBeUnfinished() bool {
 	if isTeammate := it.Digest.Parent != ""; isTeammate {
 		return false
 	}
-	return it.Forgotten || it.Digest.End.Turn == event.Open || it.Digest.End.Turn == event.NoTurn
+	return it.MayBeAbandoned || it.Digest.End.Turn == event.Open || it.Digest.End.Turn == event.NoTurn
 }
 
-// MarkForgotten marks the interactive sessions that ended recently, by a crash or with no
+// MarkAbandoned marks the interactive sessions that ended recently, by a crash or with no
 // sign that the user moved on: by leaving it, or by beginning a later one in its worktree.
-func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
+func (j Judge) MarkAbandoned(cases []*Case, worktreeOf func(*Case) string) {
 	isInteractive := func(it *Case) bool {
 		return cmp.Or(it.kind(), "interactive") == "interactive" && it.Digest.Parent == ""
 	}
 	var ended []*Case
 	for _, it := range cases {
-		isInSpan := !j.Since.IsZero() && !it.LastActivity().Before(j.Since)
-		isRecent := isInSpan || j.Now.Sub(it.LastActivity()) <= Recent
+		isInPeriod := !j.Since.IsZero() && !it.LastActivity().Before(j.Since)
+		isRecent := isInPeriod || j.Now.Sub(it.LastActivity()) <= Recent
 		if it.Live == agent.No && isInteractive(it) && isRecent {
 			ended = append(ended, it)
 		}
@@ -51,22 +51,22 @@ func (j Judge) MarkForgotten(cases []*Case, worktreeOf func(*Case) string) {
 	lastBegun := map[string]time.Time{}
 	for _, it := range cases {
 		begun := it.Digest.Created
-		if it.blank() {
+		if it.isBlank() {
 			begun = cmp.Or(begun, it.Started)
 		}
-		mayBeScript := it.Digest.Hosted && it.Live == agent.No && it.LastActivity().Sub(begun) < time.Minute
+		mayBeScript := it.Digest.ViaSDK && it.Live == agent.No && it.LastActivity().Sub(begun) < time.Minute
 		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && !mayBeScript && worktree != "" && begun.After(lastBegun[worktree]) {
 			lastBegun[worktree] = begun
 		}
 	}
 	for _, it := range ended {
 		movedOn := it.Digest.End.Left || lastBegun[worktreeOf(it)].After(it.LastActivity())
-		it.Forgotten = it.Crashed || !movedOn
+		it.MayBeAbandoned = it.Crashed || !movedOn
 	}
 }
 
-// death says what a session left unfinished. A hang-up looks like a clean exit, so only a proven crash is called one.
-func death(it *Case, quiet time.Duration) string {
+// describeUnfinished says what a session left unfinished. A hang-up looks like a clean exit, so only a proven crash is called one.
+func describeUnfinished(it *Case, quiet time.Duration) string {
 	end := it.Digest.End
 	how := "ended"
 	if it.Crashed {
@@ -75,9 +75,9 @@ func death(it *Case, quiet time.Duration) string {
 	how += " (last active " + schema.Age(quiet) + " ago) "
 	switch {
 	case end.Prompt.Kind != "":
-		return how + "with a prompt open" + suffix(": ", promptText(end.Prompt))
+		return how + "with a prompt open" + withLead(": ", promptText(end.Prompt))
 	case end.Turn == event.Open && it.Hint.Wait.Kind != "":
-		return how + "with a prompt open" + suffix(": ", promptText(end.Likely))
+		return how + "with a prompt open" + withLead(": ", promptText(end.Likely))
 	case len(end.Pending) > 0 && end.Pending[0].Started:
 		return how + "during " + pendingCall(it)
 	case len(end.Pending) > 0:

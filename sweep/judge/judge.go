@@ -15,14 +15,14 @@ import (
 	"sweep/sweep/schema"
 )
 
-// A Judge holds the time and the limits by which sessions are judged.
+// A Judge contains the time and the limits by which sessions are judged.
 type Judge struct {
 	Now          time.Time
 	Stall, Stale time.Duration
-	Since        time.Time // the start of the span that is asked for, if one is
+	Since        time.Time // the start of the period that is asked for, if one is
 }
 
-// Row judges one session. Done and Edited show only what lies within the span, but all of it is judged.
+// Row judges one session. Done and Edited show only what lies within the period, but all of it is judged.
 func (j Judge) Row(it *Case) schema.Session {
 	d, since := it.Digest, j.Since
 	state, wait := j.state(it)
@@ -31,7 +31,7 @@ func (j Judge) Row(it *Case) schema.Session {
 		Live: it.Live, State: state, Identity: schema.Identity{By: it.By, Uncertain: it.Uncertain},
 		Ask: it.ask(), LatestAsk: d.Latest.Line, Project: it.Checkout.Name(), Where: it.where(),
 		DoneSince: it.incompleteBefore(), OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.LastActivity(),
-		Stuck: j.stuck(it, state), Transcript: it.Source.Path, Plan: it.Plan, Model: schema.Model(d.Model), Attach: it.Seat.Attach,
+		Stuck: j.stuck(it, state), Transcript: it.Source.Path, Plan: it.Plan, Model: schema.Model(d.Model), Attach: it.Whereabouts.Attach,
 	}
 	if it.DerivedName {
 		row.NameDerived, row.Title = true, d.Title
@@ -82,8 +82,7 @@ func (it *Case) editedSince(since time.Time) []string {
 	var files, patterns []string
 	seen := map[string]bool{}
 	for _, e := range it.Edits {
-		isOlder := !e.At.IsZero() && e.At.Before(since)
-		if seen[e.Name] || isOlder {
+		if seen[e.Name] || !e.At.IsZero() && e.At.Before(since) {
 			continue
 		}
 		seen[e.Name] = true
@@ -100,13 +99,13 @@ func (it *Case) editedSince(since time.Time) []string {
 }
 
 func (it *Case) where() schema.Where {
-	w := schema.Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Seat.Pane, PaneServer: it.Seat.Server}
-	w.PID, w.TTY, w.App = it.Seat.PID, it.Seat.TTY, it.Seat.App
+	w := schema.Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Whereabouts.Pane, PaneServer: it.Whereabouts.Server}
+	w.PID, w.TTY, w.App = it.Whereabouts.PID, it.Whereabouts.TTY, it.Whereabouts.App
 	if w.App+w.TTY == "" && it.Live != agent.No {
 		w.App = it.Digest.App
 	}
-	if it.Git != nil {
-		w.Branch, w.Uncommitted, w.Unpushed = cmp.Or(w.Branch, it.Git.Branch), new(it.Git.Uncommitted), new(it.Git.Unpushed)
+	if it.Unsaved != nil {
+		w.Branch, w.Uncommitted, w.Unpushed = cmp.Or(w.Branch, it.Unsaved.Branch), new(it.Unsaved.Uncommitted), new(it.Unsaved.Unpushed)
 	}
 	return w
 }
@@ -125,8 +124,8 @@ func doneSince(list []schema.Done, since time.Time) []schema.Done {
 	return slices.DeleteFunc(list, func(d schema.Done) bool { return !d.At.IsZero() && d.At.Before(since) })
 }
 
-// Adopt judges again a row of another host's report, which was made at this time. Done keeps what lies within the span.
-func (j Judge) Adopt(row schema.Session, made time.Time) schema.Session {
+// RejudgeSaved judges again a row of another host's report, which was made at this time. Done keeps what lies within the period.
+func (j Judge) RejudgeSaved(row schema.Session, made time.Time) schema.Session {
 	row.Label = cmp.Or(row.Label, savedLabel(row)) // an older sweep gives none
 	settlePRs(&row, row.UnmergedPRs...)
 	row.Done = doneSince(row.Done, j.Since)

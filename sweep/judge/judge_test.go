@@ -21,7 +21,7 @@ func ago(minutes time.Duration) time.Time { return noon.Add(-minutes * time.Minu
 // A change turns the closable case into another.
 type change func(*Case)
 
-// caseOf returns a session for which every proof holds, after these changes.
+// caseOf returns a session for which every proof contains, after these changes.
 func caseOf(changes ...change) *Case {
 	it := NewCase(&agent.Session{ID: "s", Live: agent.Yes, Started: ago(6000)})
 	it.Digest.LastActivity = ago(5)
@@ -110,9 +110,9 @@ func edited(worktree, name string, minutes time.Duration) change {
 }
 
 func dead(it *Case)      { it.Live = agent.No }
-func crashed(it *Case)   { it.Live, it.Crashed, it.Forgotten = agent.No, true, true }
+func crashed(it *Case)   { it.Live, it.Crashed, it.MayBeAbandoned = agent.No, true, true }
 func blank(it *Case)     { it.Digest.End, it.Audit = event.Ending{}, work.Audit{} }
-func unread(it *Case)    { it.Unread = "unreadable" }
-func obscured(it *Case)  { it.Digest.End.Obscured = true }
+func unread(it *Case)    { it.WhyUnread = "unreadable" }
+func obscured(it *Case)  { it.Digest.End.EndsInUnknownRecord = true }
 func unmarked(it *Case)  { it.Digest.End.Unmarked = true }
-func firmStart(it *Case) { it.StartIsFirm = true }
+func firmStart(it *Case) { it.StartWasRecorded = true }

@@ -24,15 +24,15 @@ func (it *Case) label() string {
 	if it.DerivedName {
 		own = ""
 	}
-	if isTelling(ask) && utf8.RuneCountInString(ask.Line) <= schema.LabelLength {
+	if namesItsSubject(ask) && utf8.RuneCountInString(ask.Line) <= schema.LabelLength {
 		whole = ask.Line
 	}
-	byWork := cmp.Or(it.firstOf(event.PROpened).Title, it.firstOf(event.Commit).Text, it.tellingBranch())
+	byWork := cmp.Or(it.firstOf(event.PROpened).Title, it.firstOf(event.Commit).Text, it.descriptiveBranch())
 	return cmp.Or(own, d.Title, d.Plan.Title, whole, byWork, start, it.Name, schema.ShortID(it.ID))
 }
 
-// isTelling reports whether a request names its subject. A slash command mostly names only a procedure.
-func isTelling(ask event.Message) bool {
+// namesItsSubject reports whether a request names its subject. A slash command mostly names only a procedure.
+func namesItsSubject(ask event.Message) bool {
 	const fewestWords = 4
 	isBareCommand := strings.HasPrefix(ask.Line, "/") && len(strings.Fields(ask.Line)) < fewestWords
 	return !ask.Chore && !ask.Pointer && !isBareCommand
@@ -45,8 +45,8 @@ func (it *Case) firstOf(kind event.WorkKind) event.Work {
 	return event.Work{}
 }
 
-// tellingBranch returns the branch on which a session changed files, if that is named with several words and by no tool.
-func (it *Case) tellingBranch() string {
+// descriptiveBranch returns the branch on which a session changed files, if that is named with several words and by no tool.
+func (it *Case) descriptiveBranch() string {
 	branch := it.Digest.Branch
 	isOfATool := strings.HasPrefix(branch, "worktree-") || branch == "gh-pages"
 	if len(it.Edits) == 0 || !strings.ContainsAny(branch, "-_") || isOfATool {

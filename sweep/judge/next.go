@@ -29,25 +29,25 @@ func (j Judge) next(it *Case, row schema.Session) (schema.Next, string) {
 	case row.State == schema.StateEnded:
 		return schema.NextLeave, "it has ended"
 	}
-	if rest := j.isAtRest(it); !rest.holds() {
+	if rest := j.checkNothingRuns(it); !rest.isTrue() {
 		return schema.NextLeave, rest.missing[0]
 	}
 	var missing []string
 	allHold := true
 	for _, p := range j.proofs(it) {
-		missing, allHold = append(missing, p.missing...), allHold && p.holds()
+		missing, allHold = append(missing, p.missing...), allHold && p.isTrue()
 	}
 	if !allHold {
 		return schema.NextReview, cmp.Or(strings.Join(missing, "; "), "its work was not checked against git")
 	}
-	return schema.NextClose, it.proven() + suffix("; not seen merged: ", strings.Join(row.UnmergedPRs, ", "))
+	return schema.NextClose, it.describeClose() + withLead("; not seen merged: ", strings.Join(row.UnmergedPRs, ", "))
 }
 
 // MayNeed reports whether a session that was read only to its last request may turn out to have one of the
 // next steps that its state decides: answer, check or resume. Of older records, only a subagent's start bears on those.
 func (j Judge) MayNeed(it *Case, next schema.Next) bool {
 	if it.Live == agent.No {
-		return next == schema.NextResume && it.MayHaveDied()
+		return next == schema.NextResume && it.MayBeUnfinished()
 	}
 	row := j.Row(it)
 	switch next {

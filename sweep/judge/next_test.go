@@ -39,7 +39,7 @@ func TestItWasUnderstood(t *testing.T) {
 		{"review: its identity is a guess", when(func(it *Case) { it.Uncertain = "a guess" })},
 		{"review: its process could not be seen", when(func(it *Case) { it.Live = agent.Unknown })},
 		{partly, when(func(it *Case) { it.Digest.Problems = []string{"damaged"} })},
-		{partly, when(func(it *Case) { it.Uninspected = "late" })},
+		{partly, when(func(it *Case) { it.WhyUninspected = "late" })},
 		{partly, when(func(it *Case) { it.Digest.DoneSince = ago(60) })},
 		{partly, when(child(unread))},
 	}.check(t, nextOf)
@@ -55,7 +55,7 @@ func TestNothingOfItRuns(t *testing.T) {
 		{"leave: a scheduled job is due", when(job(event.Job{Kind: event.CronJob, Until: ago(-9)}, 9))},
 		{noFileChanged, when(job(event.Job{Kind: event.CronJob, Until: ago(1)}, 9))},
 		{"leave: a backgrounded command was not seen to end", when(job(stray, 9000))},
-		{noFileChanged, when(job(stray, 9), func(it *Case) { it.Hint.NoStrays = true })},
+		{noFileChanged, when(job(stray, 9), func(it *Case) { it.Hint.NoDetachedCommands = true })},
 		{noFileChanged, when(job(event.Job{Kind: shell.Kind, Until: ago(1)}, 9))},
 		{"leave: a background shell still runs", when(status(agent.Shell))},
 		{"leave: a command still runs", when(job(shell, 9), func(it *Case) { it.Hint.Job = "a command" })},
@@ -66,14 +66,14 @@ func unpublished(it *Case) {
 	it.Digest.End.Delivery.Published, it.Digest.End.Delivery.Since = false, ago(10)
 }
 
-var tests, command = event.Trial{Aim: "test"}, event.Trial{Aim: "command"}
+var tests, command = event.AttemptAt{Aim: "test"}, event.AttemptAt{Aim: "command"}
 
-func failed(what event.Trial, minutes time.Duration) change {
+func failed(what event.AttemptAt, minutes time.Duration) change {
 	what.At = ago(minutes)
 	return func(it *Case) { it.Digest.End.Delivery.Failures = append(it.Digest.End.Delivery.Failures, what) }
 }
 
-func passed(what event.Trial, minutes time.Duration) change {
+func passed(what event.AttemptAt, minutes time.Duration) change {
 	what.At = ago(minutes)
 	return func(it *Case) { it.Digest.End.Delivery.Passes = append(it.Digest.End.Delivery.Passes, what) }
 }
@@ -89,7 +89,7 @@ func TestASubagentsTestsCountForItsParent(t *testing.T) {
 		{red, when(inChild(failed(tests, 8)))},
 		{red, when(passed(tests, 9), inChild(failed(tests, 8)))},
 		{red, when(failed(tests, 8), passed(tests, 7))}, // its own pass would have cleared it, had it been as wide
-		{red, when(failed(tests, 8), inChild(passed(event.Trial{Aim: "build"}, 7)))},
+		{red, when(failed(tests, 8), inChild(passed(event.AttemptAt{Aim: "build"}, 7)))},
 		{noFileChanged, when(inChild(failed(tests, 20)))},
 		{noFileChanged, when(inChild(failed(command, 8)))},
 		{noFileChanged, when(inChild(failed(tests, 8)), passed(tests, 7))},
@@ -112,7 +112,7 @@ func TestItsLastRequestWasDelivered(t *testing.T) {
 			when(unpublished, func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
 		{"review: a test failed", when(failed(tests, 8))},
 		{"review: a command failed", when(failed(command, 8))},
-		{"review: an attempt failed", when(failed(event.Trial{Aim: "attempt"}, 8))},
+		{"review: an attempt failed", when(failed(event.AttemptAt{Aim: "attempt"}, 8))},
 		{"review: it last wrote a file outside every repository", when(unpublished, edited("/notes", "a.md", 9), outside, kept(work.Unkept))},
 		{"review: no change from its last request is in a commit", when(unpublished, edited("/api", "out", 9), kept(work.Unkept))},
 		{"close: its work is committed and pushed", when(unpublished, edited("/api", "a.go", 9), outside, kept(work.OnRemote))},
@@ -147,7 +147,7 @@ func TestHowMuchGitIsAsked(t *testing.T) {
 func TestGitHoldsItsWork(t *testing.T) {
 	counts := func(uncommitted, unpushed int) change {
 		return func(it *Case) {
-			it.Audit, it.Git = work.Audit{}, &git.Inspection{Uncommitted: uncommitted, Unpushed: unpushed}
+			it.Audit, it.Unsaved = work.Audit{}, &git.UnsavedCounts{Uncommitted: uncommitted, Unpushed: unpushed}
 		}
 	}
 	fate := func(f work.Fate) change {

@@ -15,33 +15,33 @@ func (j Judge) stateNow(it *Case, row schema.Session, wait event.Wait) string {
 	said := cmp.Or(end.Recap, end.Gist)
 	switch {
 	case row.State == schema.StateWaiting && wait.Kind == event.Asked:
-		return "asked " + schema.Age(j.Now.Sub(row.Waiting.Since)) + " ago" + suffix(": ", promptText(wait)) + suffix(" Context: ", contextOf(wait, said))
+		return "asked " + schema.Age(j.Now.Sub(row.Waiting.Since)) + " ago" + withLead(": ", promptText(wait)) + withLead(" Context: ", contextOf(wait, said))
 	case row.State == schema.StateWaiting:
 		return "waiting " + schema.Age(j.Now.Sub(row.Waiting.Since)) + " " + waitingFor(wait)
 	case row.State == schema.StateFailed:
 		return j.failure(it)
-	case row.State == schema.StateOffline || it.Died():
+	case row.State == schema.StateOffline || it.EndedUnfinished():
 		return row.Stuck.Why
 	case row.State == schema.StateAwaitingSubagent:
-		return "waiting for " + count(max(1, len(j.runningChildren(it))), "subagent") + suffix(": ", cmp.Or(end.Gist, j.runningCall(it)))
+		return "waiting for " + count(max(1, len(j.runningChildren(it))), "subagent") + withLead(": ", cmp.Or(end.Gist, j.runningCall(it)))
 	case row.State == schema.StateBusy && len(end.Pending) > 0:
 		return "running for " + schema.Age(j.Now.Sub(cmp.Or(end.Pending[0].At, j.Now))) + ": " + pendingCall(it)
 	case row.State == schema.StateBusy && end.Turn == event.Open:
-		return "working" + cmp.Or(suffix(": ", end.Gist), "; no reply is on disk yet")
+		return "working" + cmp.Or(withLead(": ", end.Gist), "; no reply is on disk yet")
 	case row.State == schema.StateBusy:
 		return "working"
-	case it.Unread != "" || row.State == schema.StateUnknown:
+	case it.WhyUnread != "" || row.State == schema.StateUnknown:
 		return "unknown; see Gaps"
-	case it.blank():
+	case it.isBlank():
 		return "nothing has been typed"
 	case end.Turn == event.Interrupted || end.Turn == event.Open:
-		return "interrupted" + cmp.Or(suffix("; last said: ", said), suffix(" before it replied to: ", end.Request))
+		return "interrupted" + cmp.Or(withLead("; last said: ", said), withLead(" before it replied to: ", end.Request))
 	case end.CutOff:
-		return "cut off at the output limit" + suffix("; last said: ", said)
+		return "cut off at the output limit" + withLead("; last said: ", said)
 	case end.Turn == event.Failed:
 		return j.failure(it)
-	case row.State == schema.StateIdle && !j.isAtRest(it).holds():
-		return j.isAtRest(it).missing[0] + suffix("; last said: ", said)
+	case row.State == schema.StateIdle && !j.checkNothingRuns(it).isTrue():
+		return j.checkNothingRuns(it).missing[0] + withLead("; last said: ", said)
 	}
 	return cmp.Or(said, "the turn ended with no message")
 }

@@ -11,22 +11,22 @@ import (
 	"sweep/sweep/schema"
 )
 
-// Outcomes tells what became of the sessions' work within the span, and counts those that changed nothing.
+// Outcomes tells what became of the sessions' work within the period, and counts those that changed nothing.
 func (j Judge) Outcomes(cases []*Case) (outcomes []schema.Outcome, inquiries []schema.Inquiry) {
 	// A fork began when its parent did, and went on for longer.
 	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b *Case) int {
 		return cmp.Or(a.Began().Compare(b.Began()), a.LastActivity().Compare(b.LastActivity()))
 	})
-	l := &loom{pulls: pullsOf(cases), byKey: map[threadKey]*thread{}, byPiece: map[string]*thread{}, posted: map[event.Work]bool{}}
+	l := &grouper{pulls: pullRequestsOf(cases), byKey: map[groupKey]*workGroup{}, byPiece: map[string]*workGroup{}, posted: map[event.Work]bool{}}
 	asked := map[string]int{}
 	for _, it := range cases {
-		if t := j.currentThread(l, it); t != nil {
+		if t := j.currentGroup(l, it); t != nil {
 			t.current = append(t.current, it)
 		} else if j.onlyAsked(it) {
 			asked[projectOf(it.repo())]++
 		}
 	}
-	for _, t := range l.threads {
+	for _, t := range l.groups {
 		if o, isTold := j.outcomeOf(t); isTold {
 			outcomes = append(outcomes, o)
 		}
@@ -37,24 +37,24 @@ func (j Judge) Outcomes(cases []*Case) (outcomes []schema.Outcome, inquiries []s
 	return outcomes, inquiries
 }
 
-// currentThread sorts in a session's work, and returns the thread on which its state bears, or nil.
-func (j Judge) currentThread(l *loom, it *Case) *thread {
+// currentGroup sorts in a session's work, and returns the group on which its state bears, or nil.
+func (j Judge) currentGroup(l *grouper, it *Case) *workGroup {
 	last, lastAt := l.add(it)
 	state, wait := j.state(it)
 	posts := l.newPosts(it, j.Since)
-	hasMovedOn, isQuiet := true, true // from its last thread, and that within the span
+	hasMovedOn, isQuiet := true, true // from its last group, and that within the period
 	if last != nil {
-		hasMovedOn = !last.landed().IsZero() && lastAt.Before(it.Digest.End.Delivery.Since)
+		hasMovedOn = !last.mergedAt().IsZero() && lastAt.Before(it.Digest.End.Delivery.Since)
 		isQuiet = last.lastMoved().Before(j.Since)
 	}
 	switch {
 	case len(posts) > 0 && isQuiet:
-		last = l.own(it)
+		last = l.newGroupFor(it)
 		last.posts = posts
 	case it.isOfAProject() && hasMovedOn && isDecision(state, wait):
-		last = l.own(it)
+		last = l.newGroupFor(it)
 	case it.isOfAProject() && hasMovedOn && isQuiet && isAtWork(state, wait):
-		last = l.own(it)
+		last = l.newGroupFor(it)
 	case hasMovedOn && isQuiet:
 		return nil
 	}
@@ -71,26 +71,25 @@ func isAtWork(state schema.State, wait event.Wait) bool {
 	return state.Working() || isAtPermissionPrompt
 }
 
-// onlyAsked reports whether a person put a question about a project to a session within the span, and it changed nothing.
+// onlyAsked reports whether a person put a question about a project to a session within the period, and it changed nothing.
 func (j Judge) onlyAsked(it *Case) bool {
 	isInSpan := func(e work.Edit) bool { return !e.At.Before(j.Since) && e.In.Repo != "" }
 	hasAsk := it.Digest.First.Text != "" && !it.Digest.First.Chore
-	hasSubject := hasAsk || it.Digest.Latest.Text != ""
 	wasAnswered := it.Digest.End.Turn == event.Over && !it.LastActivity().Before(j.Since)
-	return it.isOfAProject() && hasSubject && wasAnswered && !slices.ContainsFunc(it.Edits, isInSpan)
+	return it.isOfAProject() && (hasAsk || it.Digest.Latest.Text != "") && wasAnswered && !slices.ContainsFunc(it.Edits, isInSpan)
 }
 
 // isOfAProject tells a person's session in a repository from private chat and from a program's own runs.
 func (it *Case) isOfAProject() bool { return it.repo() != "" && it.kind() != "headless" }
 
-// outcomeOf judges a thread. It is told if it moved within the span, or needs a decision, or a session is at work on it.
-func (j Judge) outcomeOf(t *thread) (o schema.Outcome, isTold bool) {
-	if t.pull != nil && !t.pull.closed.IsZero() && t.landed().IsZero() {
+// outcomeOf judges a group. It is reported if it moved within the period, or needs a decision, or a session is at work on it.
+func (j Judge) outcomeOf(t *workGroup) (o schema.Outcome, isTold bool) {
+	if t.pull != nil && !t.pull.closed.IsZero() && t.mergedAt().IsZero() {
 		return o, false // it was scrapped
 	}
 	slices.SortStableFunc(t.cases, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
 	slices.SortStableFunc(t.pieces, func(a, b work.Piece) int { return a.At.Compare(b.At) })
-	p := cmp.Or(t.pull, &pull{})
+	p := cmp.Or(t.pull, &pullRequest{})
 	o = schema.Outcome{
 		Project: cmp.Or(projectOf(t.repo), p.project()), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault,
 		PR: p.PR, At: t.lastMoved(), Sessions: []string{},
@@ -109,10 +108,10 @@ func (j Judge) outcomeOf(t *thread) (o schema.Outcome, isTold bool) {
 	return o, !o.At.Before(j.Since)
 }
 
-// standing is git's word, and the code host's.
-func (t *thread) standing() schema.Standing {
+// standing is done once the work is merged or posted, in review if it has a pull request, and else in progress.
+func (t *workGroup) standing() schema.Standing {
 	switch {
-	case !t.landed().IsZero(), len(t.posts) > 0:
+	case !t.mergedAt().IsZero(), len(t.posts) > 0:
 		return schema.StandingDone
 	case t.pull != nil:
 		return schema.StandingInReview
@@ -120,8 +119,8 @@ func (t *thread) standing() schema.Standing {
 	return schema.StandingInProgress
 }
 
-// applyState adds what the state of a thread's newest session says.
-func (j Judge) applyState(o *schema.Outcome, t *thread, it *Case) {
+// applyState adds what the state of a group's newest session says.
+func (j Judge) applyState(o *schema.Outcome, t *workGroup, it *Case) {
 	state, wait := j.state(it)
 	end := it.Digest.End
 	hasFailed := state == schema.StateFailed || end.Turn == event.Failed || end.Blocked
@@ -130,7 +129,7 @@ func (j Judge) applyState(o *schema.Outcome, t *thread, it *Case) {
 		o.Standing, o.Detail, o.At = schema.StandingNeedsDecision, promptText(wait), j.Now
 	case isAtWork(state, wait) && o.Standing != schema.StandingDone:
 		o.At = j.Now
-	case hasFailed && !isAtWork(state, wait) && !t.landed().After(it.LastActivity()):
+	case hasFailed && !isAtWork(state, wait) && !t.mergedAt().After(it.LastActivity()):
 		o.Standing, o.At = schema.StandingBlocked, later(o.At, it.LastActivity())
 		if end.Blocked {
 			o.Detail = end.Remaining
@@ -142,21 +141,21 @@ func (j Judge) applyState(o *schema.Outcome, t *thread, it *Case) {
 	o.Uncertain = it.Uncertain != ""
 }
 
-// name gives an outcome the title of its pull request, else the subjects of its commits within the span, else its session's name.
-func (j Judge) name(o *schema.Outcome, t *thread) {
+// name gives an outcome the title of its pull request, else the subjects of its commits within the period, else its session's name.
+func (j Judge) name(o *schema.Outcome, t *workGroup) {
 	const mostSubjects = 3
 	var older []string
 	for _, piece := range t.pieces {
 		switch {
 		case piece.Subject == "", strings.HasPrefix(piece.Subject, "Merge "), slices.Contains(o.Commits, piece.Subject):
-		case piece.At.Before(j.Since) && t.session == nil, piece.At.Before(j.Since) && piece.Landing.At.Before(j.Since):
+		case piece.At.Before(j.Since) && t.session == nil, piece.At.Before(j.Since) && piece.Merge.At.Before(j.Since):
 			older = append(older, piece.Subject)
 		default:
 			o.Commits = append(o.Commits, piece.Subject)
 		}
 	}
 	hasNewEdits := slices.ContainsFunc(t.pieces, func(p work.Piece) bool { return !p.IsCommit && !p.At.Before(j.Since) })
-	if len(o.Commits) == 0 && !hasNewEdits { // only its landing lies in the span
+	if len(o.Commits) == 0 && !hasNewEdits { // only its merge lies in the period
 		o.Commits = older
 	}
 	subjects := o.Commits[:min(len(o.Commits), mostSubjects)]
@@ -184,7 +183,7 @@ func (it *Case) workName() string {
 	return ""
 }
 
-// MergeOutcomes adds another host's outcomes of the span. Of two that tell of the same work, the one that moved last stays.
+// MergeOutcomes adds another host's outcomes of the period. Of two that report the same work, the one that moved last stays.
 func (j Judge) MergeOutcomes(ours, theirs []schema.Outcome) []schema.Outcome {
 	known := len(ours)
 	for _, o := range theirs {

@@ -35,7 +35,7 @@ func commit(subject, branch string, minutes time.Duration) change {
 func landed(minutes time.Duration, pr int) change {
 	return func(it *Case) {
 		for i := range it.Pieces {
-			if l := &it.Pieces[i].Landing; l.At.IsZero() {
+			if l := &it.Pieces[i].Merge; l.At.IsZero() {
 				l.At, l.PR, l.Title = ago(minutes), pr, "Squashed"
 			}
 		}
@@ -49,7 +49,7 @@ func opened(number, branch string, minutes time.Duration) change {
 
 func saw(number string, status event.PRStatus, minutes time.Duration) change {
 	return func(it *Case) {
-		it.Digest.Sightings = append(it.Digest.Sightings, event.Sighting{Work: event.Work{Text: "PR #" + number, At: ago(minutes)}, Status: status})
+		it.Digest.PRViews = append(it.Digest.PRViews, event.PRView{Work: event.Work{Text: "PR #" + number, At: ago(minutes)}, Status: status})
 	}
 }
 
@@ -71,7 +71,7 @@ func told(cases ...*Case) string {
 		if o.Uncertain {
 			line += " ?"
 		}
-		lines = append(lines, line+suffix(" ", o.Detail))
+		lines = append(lines, line+withLead(" ", o.Detail))
 	}
 	for _, inquiry := range inquiries {
 		lines = append(lines, fmt.Sprint(inquiry))

@@ -11,30 +11,30 @@ import (
 	"sweep/sweep/schema"
 )
 
-// Overlaps words the contests among the branches, and adds the worktrees that live sessions share.
+// Overlaps words the files that are shared among the branches, and adds the worktrees that live sessions share.
 // Those on the same lines come first, and changelogs and lock files last.
-func Overlaps(holdings []Holding, contests []work.Contest, cases []*Case) []schema.Overlap {
+func Overlaps(listed []BranchSessions, sharedFiles []work.SharedFile, cases []*Case) []schema.Overlap {
 	live := map[*work.Branch][]*Case{}
-	for i, h := range holdings {
-		live[&holdings[i].Branch] = slices.DeleteFunc(slices.Clone(h.Owners), func(it *Case) bool { return !it.mayBeLive() })
+	for i, h := range listed {
+		live[&listed[i].Branch] = slices.DeleteFunc(slices.Clone(h.Sessions), func(it *Case) bool { return !it.mayBeLive() })
 	}
-	edited := map[*Case]map[site]bool{}
+	edited := map[*Case]map[fileInWorktree]bool{}
 	for _, it := range cases {
-		edited[it] = map[site]bool{}
+		edited[it] = map[fileInWorktree]bool{}
 		for _, e := range it.Edits {
-			edited[it][site{e.In.Worktree, e.Name}] = true
+			edited[it][fileInWorktree{e.In.Worktree, e.Name}] = true
 		}
 	}
 	var sameLines, others, routine []schema.Overlap
-	for _, c := range contests {
+	for _, c := range sharedFiles {
 		repo := c.Branches[0].Repository.Name()
 		o := schema.Overlap{Kind: schema.OverlapFile, What: repo + ": " + c.File, Repo: repo, Files: []string{c.File}, Branches: namesOf(c.Branches)}
 		o.SameLines, o.OnSameLines = len(c.SameLines) > 0, namesOf(c.SameLines)
 		var parties []*Case
 		for _, b := range c.Branches {
 			for _, it := range live[b] {
-				// Many sit in a main checkout, and have no part in what its default branch holds.
-				if !b.IsDefault || edited[it][site{b.Worktree.Worktree, c.File}] {
+				// Many sit in a main checkout, and have no part in what its default branch contains.
+				if !b.IsDefault || edited[it][fileInWorktree{b.Worktree.Worktree, c.File}] {
 					parties = append(parties, it)
 				}
 			}
@@ -48,11 +48,11 @@ func Overlaps(holdings []Holding, contests []work.Contest, cases []*Case) []sche
 			others = append(others, o)
 		}
 	}
-	return slices.Concat(sameLines, sharedWorktrees(holdings, cases), others, routine)
+	return slices.Concat(sameLines, sharedWorktrees(listed, cases), others, routine)
 }
 
-// A site is a file of a worktree.
-type site struct{ worktree, name string }
+// A fileInWorktree is a file of a worktree.
+type fileInWorktree struct{ worktree, name string }
 
 // namesOf names branches. One that is detached goes by its folder.
 func namesOf(branches []*work.Branch) (names []string) {
@@ -75,9 +75,9 @@ func idsOf(cases []*Case) []string {
 }
 
 // EditedFiles lists what the live owners' transcripts show to be edited in a branch's worktree. It stands in where git did not answer.
-func (h Holding) EditedFiles() []string {
+func (h BranchSessions) EditedFiles() []string {
 	files := map[string]bool{}
-	for _, it := range h.Owners {
+	for _, it := range h.Sessions {
 		for _, e := range it.Edits {
 			if it.mayBeLive() && e.In.Worktree == h.Worktree.Worktree && !e.Pattern && !e.Undone {
 				files[e.Name] = true
@@ -88,8 +88,8 @@ func (h Holding) EditedFiles() []string {
 }
 
 // sharedWorktrees finds the worktrees in which several live sessions have uncommitted edits.
-func sharedWorktrees(holdings []Holding, cases []*Case) (list []schema.Overlap) {
-	byWorktree := uncommittedEdits(holdings, cases)
+func sharedWorktrees(listed []BranchSessions, cases []*Case) (list []schema.Overlap) {
+	byWorktree := uncommittedEdits(listed, cases)
 	for _, worktree := range slices.Sorted(maps.Keys(byWorktree)) {
 		editors, copies := byWorktree[worktree], map[event.Edit]int{}
 		for it := range editors {
@@ -102,7 +102,7 @@ func sharedWorktrees(holdings []Holding, cases []*Case) (list []schema.Overlap) 
 		var parties []*Case
 		editorsOf, repo := map[string]int{}, ""
 		for it, edits := range editors {
-			// A fork holds its parent's edits too, so what all of them have does not count.
+			// A fork contains its parent's edits too, so what all of them have does not count.
 			edits = slices.DeleteFunc(edits, func(e work.Edit) bool { return copies[origin(e)] >= len(editors) })
 			for _, e := range edits {
 				editorsOf[e.Name]++
@@ -126,25 +126,25 @@ func origin(e work.Edit) event.Edit {
 }
 
 // uncommittedEdits lists, by worktree and live session, the newest edit of each file that is not committed.
-func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]work.Edit {
-	branches, newest := map[string]work.Branch{}, map[site]work.Edit{}
-	for _, h := range holdings {
+func uncommittedEdits(listed []BranchSessions, cases []*Case) map[string]map[*Case][]work.Edit {
+	branches, newest := map[string]work.Branch{}, map[fileInWorktree]work.Edit{}
+	for _, h := range listed {
 		branches[h.Worktree.Worktree] = h.Branch
 	}
 	for _, it := range cases {
 		for _, e := range it.Edits {
-			if old, isKnown := newest[site{e.In.Worktree, e.Name}]; !isKnown || e.At.After(old.At) {
-				newest[site{e.In.Worktree, e.Name}] = e
+			if old, isKnown := newest[fileInWorktree{e.In.Worktree, e.Name}]; !isKnown || e.At.After(old.At) {
+				newest[fileInWorktree{e.In.Worktree, e.Name}] = e
 			}
 		}
 	}
 	isUncommitted := func(e work.Edit) bool {
 		b := branches[e.In.Worktree]
-		if b.Status == work.Unknown || !e.In.Real() { // the transcripts stand in for git
+		if b.Status == work.Unknown || !e.In.OnDisk() { // the transcripts stand in for git
 			return !e.In.Gone && !e.Undone
 		}
 		_, isDirty := slices.BinarySearch(b.Dirty, e.Name)
-		mayBeUncommitted := e.At.After(b.LastCommit) || !e.At.Before(newest[site{e.In.Worktree, e.Name}].At)
+		mayBeUncommitted := e.At.After(b.LastCommit) || !e.At.Before(newest[fileInWorktree{e.In.Worktree, e.Name}].At)
 		return isDirty && mayBeUncommitted
 	}
 	found := map[string]map[*Case][]work.Edit{}
@@ -163,8 +163,8 @@ func uncommittedEdits(holdings []Holding, cases []*Case) map[string]map[*Case][]
 	return found
 }
 
-// Involving keeps the overlaps in which one of these sessions or branches has a part, or the caller. The caller's come first.
-func Involving(list []schema.Overlap, sessions []schema.Session, branches []schema.Branch, caller string) []schema.Overlap {
+// OverlapsInvolving keeps the overlaps in which one of these sessions or branches has a part, or the caller. The caller's come first.
+func OverlapsInvolving(list []schema.Overlap, sessions []schema.Session, branches []schema.Branch, caller string) []schema.Overlap {
 	type branchKey struct{ repo, name string }
 	ids, shown := map[string]bool{}, map[branchKey]bool{}
 	for _, s := range sessions {

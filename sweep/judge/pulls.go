@@ -12,15 +12,15 @@ import (
 	"sweep/sweep/schema"
 )
 
-// A pull is all that the sessions and git show of one pull request.
-type pull struct {
+// A pullRequest is all that the sessions and git show of one pull request.
+type pullRequest struct {
 	schema.PR
 	repo, branch           string
 	opened, merged, closed time.Time // zero unless that was seen
 }
 
 // project is the repository that a pull request's address names, or nothing.
-func (p *pull) project() string {
+func (p *pullRequest) project() string {
 	for _, route := range []string{"/pull/", "/-/merge_requests/"} {
 		if repository, _, found := strings.Cut(p.URL, route); found {
 			return path.Base(repository)
@@ -34,26 +34,26 @@ type pullKey struct {
 	number int
 }
 
-type pulls map[pullKey]*pull
+type pullRequests map[pullKey]*pullRequest
 
 // get returns the pull request that a call names, with what the call adds to it.
-func (all pulls) get(it *Case, w event.Work) *pull {
+func (all pullRequests) get(it *Case, w event.Work) *pullRequest {
 	pr := prOf(w)
 	key := pullKey{cmp.Or(it.RepoOf[w.Dir], it.repo()), pr.Number}
 	if pr.Number == 0 { // it cannot be told from another by that, and is known by its time
 		key.number = -int(w.At.Unix())
 	}
 	if all[key] == nil {
-		all[key] = &pull{repo: key.repo}
+		all[key] = &pullRequest{repo: key.repo}
 	}
 	p := all[key]
 	p.PR = schema.PR{Number: pr.Number, URL: cmp.Or(p.URL, pr.URL), Title: cmp.Or(pr.Title, p.Title)}
 	return p
 }
 
-// pullsOf gathers the pull requests of some sessions.
-func pullsOf(cases []*Case) pulls {
-	all := pulls{}
+// pullRequestsOf gathers the pull requests of some sessions.
+func pullRequestsOf(cases []*Case) pullRequests {
+	all := pullRequests{}
 	for _, it := range cases {
 		for _, w := range it.Done {
 			switch w.Kind {
@@ -65,9 +65,9 @@ func pullsOf(cases []*Case) pulls {
 			}
 		}
 		for _, piece := range it.Pieces {
-			if l := piece.Landing; l.PR != 0 {
+			if l := piece.Merge; l.PR != 0 {
 				key := pullKey{piece.Repo, l.PR}
-				p := cmp.Or(all[key], &pull{PR: schema.PR{Number: l.PR}, repo: piece.Repo})
+				p := cmp.Or(all[key], &pullRequest{PR: schema.PR{Number: l.PR}, repo: piece.Repo})
 				p.Title, p.branch, all[key] = cmp.Or(p.Title, l.Title), cmp.Or(p.branch, l.Branch), p
 			}
 		}
@@ -75,8 +75,8 @@ func pullsOf(cases []*Case) pulls {
 	all.addSightings(cases)
 	for _, it := range cases {
 		for _, piece := range it.Pieces {
-			if p := all[pullKey{piece.Repo, piece.Landing.PR}]; p != nil {
-				p.merged = piece.Landing.At // git knows the time best
+			if p := all[pullKey{piece.Repo, piece.Merge.PR}]; p != nil {
+				p.merged = piece.Merge.At // git knows the time best
 			}
 		}
 	}
@@ -84,10 +84,10 @@ func pullsOf(cases []*Case) pulls {
 }
 
 // addSightings lets the newest look at each known pull request say whether it was closed or merged.
-func (all pulls) addSightings(cases []*Case) {
-	newest := map[*pull]time.Time{}
+func (all pullRequests) addSightings(cases []*Case) {
+	newest := map[*pullRequest]time.Time{}
 	for _, it := range cases {
-		for _, s := range it.Digest.Sightings {
+		for _, s := range it.Digest.PRViews {
 			p := all[pullKey{cmp.Or(it.RepoOf[s.Dir], it.repo()), prOf(s.Work).Number}]
 			if p == nil || s.At.Before(newest[p]) {
 				continue
@@ -115,11 +115,11 @@ func (it *Case) branchBefore(t time.Time) string {
 }
 
 // of returns the pull request that a piece belongs to, or nil. A branch can have one after another.
-func (all pulls) of(piece work.Piece) *pull {
-	if p := all[pullKey{piece.Repo, piece.Landing.PR}]; p != nil {
+func (all pullRequests) of(piece work.Piece) *pullRequest {
+	if p := all[pullKey{piece.Repo, piece.Merge.PR}]; p != nil {
 		return p
 	}
-	var fitting []*pull
+	var fitting []*pullRequest
 	for _, p := range all {
 		ended := cmp.Or(p.merged, p.closed)
 		cameLater := !ended.IsZero() && piece.At.After(ended)
@@ -127,9 +127,12 @@ func (all pulls) of(piece work.Piece) *pull {
 			fitting = append(fitting, p)
 		}
 	}
-	slices.SortFunc(fitting, func(a, b *pull) int { return a.opened.Compare(b.opened) })
-	if i := slices.IndexFunc(fitting, func(p *pull) bool { return p.closed.IsZero() }); i >= 0 {
+	slices.SortFunc(fitting, func(a, b *pullRequest) int { return a.opened.Compare(b.opened) })
+	if i := slices.IndexFunc(fitting, func(p *pullRequest) bool { return p.closed.IsZero() }); i >= 0 {
 		return fitting[i]
 	}
-	return append(fitting, nil)[0]
+	if len(fitting) == 0 {
+		return nil
+	}
+	return fitting[0]
 }

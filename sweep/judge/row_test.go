@@ -90,7 +90,7 @@ func TestASpanLimitsWhatIsShown(t *testing.T) {
 }
 
 func TestCountsAreUnknownUnlessGitAnswered(t *testing.T) {
-	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.Git = &git.Inspection{} }).Where.Unpushed == nil {
+	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.Unsaved = &git.UnsavedCounts{} }).Where.Unpushed == nil {
 		t.Error("a count does not follow git's answer")
 	}
 }
@@ -110,12 +110,12 @@ func TestARowOfAnotherHost(t *testing.T) {
 		return schema.Session{Ask: "Round it", Next: next,
 			Done: []schema.Done{{Kind: schema.DonePROpened, Text: "PR #1"}, {Kind: schema.DonePRMerged, Text: "PR #1"}, {Kind: schema.DonePROpened, Text: "PR #2"}}}
 	}
-	fresh := usual.Adopt(saved(schema.NextClose), ago(9))
+	fresh := usual.RejudgeSaved(saved(schema.NextClose), ago(9))
 	if fresh.Label != "Round it" || fmt.Sprint(fresh.MergedPRs, fresh.UnmergedPRs) != "[PR #1] [PR #2]" || fresh.Next != schema.NextClose {
 		t.Errorf("got %+v", fresh)
 	}
 	for next, want := range map[schema.Next]schema.Next{schema.NextClose: schema.NextReview, schema.NextAnswer: schema.NextAnswer} {
-		if got := usual.Adopt(saved(next), ago(3000)).Next; got != want {
+		if got := usual.RejudgeSaved(saved(next), ago(3000)).Next; got != want {
 			t.Errorf("in an old report, %s became %s", next, got)
 		}
 	}
@@ -158,7 +158,7 @@ func TestTheLabelOfAnOlderSweepsRow(t *testing.T) {
 	}
 }
 
-func hosted(it *Case) { it.Digest.Hosted, it.Digest.Kind = true, "interactive" }
+func hosted(it *Case) { it.Digest.ViaSDK, it.Digest.Kind = true, "interactive" }
 
 func TestALiveSessionOfAnSDKNeedsASignOfAPerson(t *testing.T) {
 	table{
@@ -180,8 +180,8 @@ func TestOnlyAPersonsLaterSessionShowsThatTheyMovedOn(t *testing.T) {
 		{"moved on", when(dead, begun(5))},
 	}) {
 		old := caseOf(dead, quietFor(60))
-		usual.MarkForgotten([]*Case{old, caseOf(c.changes...)}, func(*Case) string { return "/api" })
-		if old.Forgotten != (c.want == "forgotten") {
+		usual.MarkAbandoned([]*Case{old, caseOf(c.changes...)}, func(*Case) string { return "/api" })
+		if old.MayBeAbandoned != (c.want == "forgotten") {
 			t.Errorf("case %d: want %s", i, c.want)
 		}
 	}
@@ -190,7 +190,7 @@ func TestOnlyAPersonsLaterSessionShowsThatTheyMovedOn(t *testing.T) {
 func TestASpanReachesOlderForgottenSessions(t *testing.T) {
 	week := Judge{Now: noon, Since: ago(9000)}
 	within, before := caseOf(dead, quietFor(8000)), caseOf(dead, quietFor(9500))
-	if week.MarkForgotten([]*Case{within, before}, func(*Case) string { return "/api" }); !within.Forgotten || before.Forgotten {
-		t.Errorf("got %v and %v", within.Forgotten, before.Forgotten)
+	if week.MarkAbandoned([]*Case{within, before}, func(*Case) string { return "/api" }); !within.MayBeAbandoned || before.MayBeAbandoned {
+		t.Errorf("got %v and %v", within.MayBeAbandoned, before.MayBeAbandoned)
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"sweep/sweep/schema"
 )
 
-// turnInDoubt reports whether only a start time that the clock can move says that an open turn is over.
-func (it *Case) turnInDoubt() bool {
+// mayBeOverByClock reports whether only a start time that the clock can move says that an open turn is over.
+func (it *Case) mayBeOverByClock() bool {
 	isOpen := it.Live != agent.No && it.Hint.Status == agent.NoStatus && it.Digest.End.Turn == event.Open
-	return isOpen && it.Predates(it.Digest.LastActivity) && !it.StartIsFirm
+	return isOpen && it.Predates(it.Digest.LastActivity) && !it.StartWasRecorded
 }
 
 // midTurn reports whether the session's own turn is running. Its status, if it has one, knows better than its transcript.
@@ -27,9 +27,9 @@ func (it *Case) midTurn() bool {
 	return false
 }
 
-// blank reports whether provably nothing was ever typed.
-func (it *Case) blank() bool {
-	return it.Unread == "" && it.Digest.End.Turn == event.NoTurn && len(it.Digest.Done)+len(it.Digest.Edits) == 0
+// isBlank reports whether provably nothing was ever typed.
+func (it *Case) isBlank() bool {
+	return it.WhyUnread == "" && it.Digest.End.Turn == event.NoTurn && len(it.Digest.Done)+len(it.Digest.Edits) == 0
 }
 
 // delegatesInBackground reports whether the transcript shows a subagent or a workflow that was not seen to end.
@@ -37,8 +37,7 @@ func (it *Case) delegatesInBackground() bool {
 	// A registry stays busy while a subagent runs, so one that is at rest knows better.
 	isAtRest := it.Hint.Status == agent.Idle || it.Hint.Status == agent.Shell
 	return slices.ContainsFunc(it.Digest.End.Jobs, func(job event.Job) bool {
-		mayRun := !isAtRest || job.Kind == event.WorkflowJob
-		return mayRun && job.Delegates() && !it.Predates(job.Since)
+		return (!isAtRest || job.Kind == event.WorkflowJob) && job.Delegates() && !it.Predates(job.Since)
 	})
 }
 
@@ -67,7 +66,7 @@ func (j Judge) runningChildren(it *Case) []*Case {
 func (j Judge) prompt(it *Case) event.Wait {
 	end, hint := it.Digest.End, it.Hint
 	if hint.Status == agent.Blocked {
-		return j.wording(it)
+		return j.findPromptText(it)
 	}
 	isAbandoned := end.Turn == event.Open && !it.midTurn()
 	if end.Prompt.Kind != "" && !isAbandoned {
@@ -81,8 +80,8 @@ func (j Judge) prompt(it *Case) event.Wait {
 	return event.Wait{}
 }
 
-// wording finds the words of a prompt that is known to be open. Older prose never stands in for them.
-func (j Judge) wording(it *Case) event.Wait {
+// findPromptText finds the words of a prompt that is known to be open. Older prose never stands in for them.
+func (j Judge) findPromptText(it *Case) event.Wait {
 	wait := it.Hint.Wait
 	candidates := []event.Wait{it.Digest.End.Prompt, it.Digest.End.Likely}
 	for _, child := range j.runningChildren(it) {
@@ -106,7 +105,7 @@ func (j Judge) state(it *Case) (schema.State, event.Wait) {
 		return schema.StateOffline, event.Wait{}
 	case it.Live == agent.No:
 		return schema.StateEnded, event.Wait{}
-	case it.turnInDoubt(), end.Obscured && status != agent.Blocked && status != agent.Busy:
+	case it.mayBeOverByClock(), end.EndsInUnknownRecord && status != agent.Blocked && status != agent.Busy:
 		return schema.StateUnknown, event.Wait{}
 	}
 	if wait := j.prompt(it); wait.Kind != "" {
@@ -129,7 +128,7 @@ func (j Judge) state(it *Case) (schema.State, event.Wait) {
 		return schema.StateFailed, event.Wait{}
 	case delegates:
 		return schema.StateAwaitingSubagent, end.Closing
-	case it.Unread != "":
+	case it.WhyUnread != "":
 		return schema.StateUnknown, event.Wait{}
 	}
 	return schema.StateIdle, end.Closing
@@ -141,14 +140,13 @@ func (j Judge) subagents(it *Case) (list []schema.Subagent) {
 	hasChildsPrompt := it.Hint.Status == agent.Blocked && it.Digest.End.Likely.Kind == ""
 	for _, child := range children {
 		sub := schema.Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.Digest.Title, child.Digest.First.Line), State: schema.StateEnded}
-		holdsThePrompt := hasChildsPrompt && it.Hint.Fits(child.Digest.End.Likely)
-		isBlocked := holdsThePrompt || j.prompt(child).Kind != ""
+		hasThePrompt := hasChildsPrompt && it.Hint.Fits(child.Digest.End.Likely)
 		switch running := j.running(it, child); {
-		case running && isBlocked:
+		case running && (hasThePrompt || j.prompt(child).Kind != ""):
 			sub.State = schema.StateWaiting
 		case running:
 			sub.State = schema.StateBusy
-		case child.Unread != "":
+		case child.WhyUnread != "":
 			sub.State = schema.StateUnknown
 		case child.Digest.End.Turn == event.Failed || child.Hint.Status == agent.Failed:
 			sub.State = schema.StateFailed
@@ -158,9 +156,9 @@ func (j Judge) subagents(it *Case) (list []schema.Subagent) {
 	return list
 }
 
-// CheckClocks forgets a start time that cannot be right, as after the clock was set: a
+// DropImpossibleStart forgets a start time that cannot be right, as after the clock was set: a
 // session whose own status says that it is mid-turn has written since its process began.
-func (it *Case) CheckClocks() {
+func (it *Case) DropImpossibleStart() {
 	isMidTurn := it.Hint.Status == agent.Busy || it.Hint.Status == agent.Blocked
 	if isMidTurn && it.Predates(it.Digest.LastActivity) {
 		for _, member := range it.Family() {

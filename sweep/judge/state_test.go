@@ -107,7 +107,7 @@ func TestAStartAfterTheLastWriteOfABusySessionIsForgotten(t *testing.T) {
 		{caseOf(status(agent.Busy), justStarted), true}, {caseOf(status(agent.Blocked), justStarted), true},
 		{caseOf(status(agent.Idle), justStarted), false}, {caseOf(status(agent.Busy)), false},
 	} {
-		c.it.CheckClocks()
+		c.it.DropImpossibleStart()
 		if c.it.Started.IsZero() != c.forgotten {
 			t.Errorf("with the status %d, it started %v", c.it.Hint.Status, c.it.Started)
 		}

@@ -33,19 +33,19 @@ func (j Judge) stuck(it *Case, state schema.State) *schema.Stuck {
 	switch {
 	case state == schema.StateOffline:
 		return because(schema.StuckOffline, "its host is not connected")
-	case it.Died():
-		return because(schema.StuckDied, "%s", death(it, quiet))
+	case it.EndedUnfinished():
+		return because(schema.StuckDied, "%s", describeUnfinished(it, quiet))
 	case state == schema.StateEnded:
 		return nil
 	case state == schema.StateFailed:
 		return because(schema.StuckError, "%s", j.failure(it))
 	case state == schema.StateBusy && attempts >= retryingAfter:
-		return because(schema.StuckRetrying, "%d API attempts with no reply%s", attempts, suffix(": ", cmp.Or(it.Hint.Error, end.Error)))
+		return because(schema.StuckRetrying, "%d API attempts with no reply%s", attempts, withLead(": ", cmp.Or(it.Hint.Error, end.Error)))
 	case end.Repeats >= loopAfter:
 		return because(schema.StuckLoop, "the same call failed %d times running: %s", end.Repeats, describe(end.Repeated))
-	case state.Working() && quiet > j.Stall && !it.Batches && it.Unread == "":
-		return because(schema.StuckStalled, "nothing written for %s%s", schema.Age(quiet), cmp.Or(suffix(", during ", j.runningCall(it)), ", with no call running"))
-	case it.Live == agent.Yes && it.Checkout.Gone && !it.RemovedIt && it.By != agent.Unresolved:
+	case state.Working() && quiet > j.Stall && !it.WritesOnlyAtEnd && it.WhyUnread == "":
+		return because(schema.StuckStalled, "nothing written for %s%s", schema.Age(quiet), cmp.Or(withLead(", during ", j.runningCall(it)), ", with no call running"))
+	case it.Live == agent.Yes && it.Checkout.Gone && !it.RemovedOwnWorktree && it.By != agent.Unresolved:
 		return because(schema.StuckWorktreeGone, "its folder no longer exists: %s", it.Folder())
 	case atRest && end.WrapUp && quiet > j.Stall:
 		return because(schema.StuckWrap, "told to wrap up, and still open after %s", schema.Age(quiet))

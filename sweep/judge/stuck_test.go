@@ -52,13 +52,13 @@ func TestStuck(t *testing.T) {
 		{"stalled: nothing written for 16 min, with no call running", when(status(agent.Busy), quietFor(16))},
 		{"", when(status(agent.Busy), quietFor(16), since(1))},
 		{"", when(open, quietFor(16), child(quietFor(1)))},
-		{"", when(open, quietFor(16), func(it *Case) { it.Batches = true })},
+		{"", when(open, quietFor(16), func(it *Case) { it.WritesOnlyAtEnd = true })},
 		{"", when(open, quietFor(16), unread)},
 		{"", when(status(agent.Busy), func(it *Case) { it.Digest.LastActivity, it.Started = time.Time{}, time.Time{} })},
 
 		{"worktree-gone: its folder no longer exists: /wt", when(gone)},
 		{"", when(gone, func(it *Case) { it.Live = agent.Unknown })},
-		{"", when(gone, func(it *Case) { it.RemovedIt = true })},
+		{"", when(gone, func(it *Case) { it.RemovedOwnWorktree = true })},
 		{"", when(gone, func(it *Case) { it.By = agent.Unresolved })},
 		{"wrap: told to wrap up, and still open after 16 min", when(wrapUp, quietFor(16))},
 		{"", when(wrapUp)},
@@ -102,8 +102,8 @@ func TestWhichEndedSessionsAreForgotten(t *testing.T) {
 		"the later one is headless":     {[]*Case{caseOf(dead), later(headless)}, true},
 		"neither has a folder":          {[]*Case{caseOf(dead, nowhere), later(nowhere)}, true},
 	} {
-		usual.MarkForgotten(c.cases, func(it *Case) string { return map[string]string{"": "/api"}[it.Name] })
-		if c.cases[0].Forgotten != c.want {
+		usual.MarkAbandoned(c.cases, func(it *Case) string { return map[string]string{"": "/api"}[it.Name] })
+		if c.cases[0].MayBeAbandoned != c.want {
 			t.Errorf("%s: want %v", name, c.want)
 		}
 	}
@@ -117,7 +117,7 @@ func TestWhichPeeksLeaveADeathPossible(t *testing.T) {
 		{caseOf(dead), false}, {caseOf(crashed), true}, {caseOf(dead, turn(event.Open)), true}, {caseOf(dead, blank), true},
 		{caseOf(crashed, func(it *Case) { it.Digest.Parent = "team" }), false},
 	} {
-		if c.it.MayHaveDied() != c.want {
+		if c.it.MayBeUnfinished() != c.want {
 			t.Errorf("case %d: want %v", i, c.want)
 		}
 	}

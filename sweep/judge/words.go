@@ -10,8 +10,8 @@ import (
 
 func stamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
 
-// suffix returns lead and text, or nothing if there is no text.
-func suffix(lead, text string) string {
+// withLead returns lead and text, or nothing if there is no text.
+func withLead(lead, text string) string {
 	if text == "" {
 		return ""
 	}

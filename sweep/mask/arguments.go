@@ -89,7 +89,7 @@ var notPassword = sync.OnceValue(func() *regexp.Regexp {
 // mayBePassword rules out paths, ids, variables and their like.
 func mayBePassword(v string) bool {
 	isInParts := (strings.Count(v, "-")+strings.Count(v, "_")+strings.Count(v, "/")+strings.Count(v, ".")+strings.Count(v, ":"))*6 > len(v)
-	return !isInParts && !standsIn(v) && !isPlace(v) && !holdsID(v) && !isTestName(v) && !notPassword().MatchString(v)
+	return !isInParts && !isPlaceholderText(v) && !isPathOrURL(v) && !containsID(v) && !isTestName(v) && !notPassword().MatchString(v)
 }
 
 // standards are the names with digits that programmers build other names from.

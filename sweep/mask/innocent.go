@@ -23,15 +23,14 @@ func isWords(groups []string) bool {
 			return len(word) > 6
 		}
 		isMixed := hasDigit(word) || word != strings.ToLower(word)
-		isOdd := len(word) > 3 && isMixed
-		return isOdd || len(word) > 14
+		return len(word) > 3 && isMixed || len(word) > 14
 	})
 }
 
 // isPlaceholder reports whether a value only stands for a secret.
-func isPlaceholder(groups []string) bool { return standsIn(last(groups)) }
+func isPlaceholder(groups []string) bool { return isPlaceholderText(last(groups)) }
 
-func standsIn(v string) bool {
+func isPlaceholderText(v string) bool {
 	starts := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(v), prefix) }
 	isPasswordLike := hasDigit(v) && strings.ContainsFunc(v, unicode.IsLower)
 	switch {
@@ -98,7 +97,7 @@ func isPlainParameter(groups []string) bool {
 	name, v := strings.Join(splitName(groups[1]), ""), last(groups)
 	switch {
 	case slices.Contains([]string{"sig", "key", "appid", "appkey"}, name) || strings.HasSuffix(name, "signature"):
-		return standsIn(v)
+		return isPlaceholderText(v)
 	case slices.Contains([]string{"code", "ticket", "otp", "invite"}, name):
 		return !hasDigit(v)
 	}
@@ -110,8 +109,7 @@ func isPlainParameter(groups []string) bool {
 func isPlainSegment(groups []string) bool {
 	const places = "github gitlab bitbucket notion. /commit /blob /tree /raw /compare /archive /src /trace /events"
 	_, afterLabel, _ := strings.Cut(strings.Replace(groups[2], "_", "-", 1), "-") // as in "private-…"
-	isKey := looksLikeKey(groups[2]) || looksLikeKey(afterLabel)
-	return !isKey || containsAny(groups[1], strings.Fields(places))
+	return !(looksLikeKey(groups[2]) || looksLikeKey(afterLabel)) || containsAny(groups[1], strings.Fields(places))
 }
 
 func isNotCard(groups []string) bool {

@@ -9,7 +9,7 @@ import (
 
 // The functions here judge a value by its looks alone.
 
-func isPlace(v string) bool { return strings.Contains(v, "://") || isPath(v) }
+func isPathOrURL(v string) bool { return strings.Contains(v, "://") || isPath(v) }
 
 // isPath takes a leading slash for a path's only if a word follows, for a made-up secret can start with one too.
 func isPath(v string) bool {
@@ -35,7 +35,7 @@ func isID(v string) bool { return shapes().id.MatchString(v) }
 
 // looksLikeValue tells what nobody would write as a word, a number or an identifier.
 func looksLikeValue(v string) bool {
-	if len(v) < 6 || standsIn(v) || isPlace(v) || v[0] == '-' || strings.ContainsFunc(v, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if len(v) < 6 || isPlaceholderText(v) || isPathOrURL(v) || v[0] == '-' || strings.ContainsFunc(v, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return false
 	}
 	sh := shapeOf(v)
@@ -61,8 +61,7 @@ func looksMadeUp(v string) bool {
 	sh := shapeOf(v)
 	isLongHex := len(v) >= 24 && strings.Trim(v, "0123456789abcdef") == ""
 	isMixed := sh.count[lowerCase] > 0 && sh.count[upperCase] > 0 && sh.count[digit] > 0 && sh.wordy*10 < len(v)*7
-	isUnbrokenMix := isMixed && !strings.ContainsAny(v, "._-")
-	return isLongHex || isUnbrokenMix
+	return isLongHex || isMixed && !strings.ContainsAny(v, "._-")
 }
 
 // looksLikeKey knows a part of an address that a machine drew at random: long hex, or mixed cases and digits with few words.
@@ -71,6 +70,5 @@ func looksLikeKey(v string) bool {
 	isHex := len(v) >= 24 && sh.count[digit] < len(v) && strings.Trim(strings.ToLower(v), "0123456789abcdef") == ""
 	isMixed := sh.count[lowerCase] > 0 && sh.runs[upperCase] >= 3 && sh.count[digit] > 0
 	isUnbroken := sh.count[other] == 0 && sh.count[joiner]*6 <= len(v)
-	isRandom := isMixed && isUnbroken && sh.wordy*2 < len(v) && !holdsID(v)
-	return isHex || isRandom
+	return isHex || isMixed && isUnbroken && sh.wordy*2 < len(v) && !containsID(v)
 }

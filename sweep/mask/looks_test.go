@@ -24,7 +24,7 @@ func ofAMatch(innocent func([]string) bool) func(string) bool {
 }
 
 func TestPlaceholders(t *testing.T) {
-	sorts(t, standsIn, `$ $TOKEN2 $token $⟨db2pass} $(cat␣key2) %TOKEN% %s <token> ⟨⟨token}} Your-Key your_key sk_xxxx abxxxxxxxx *** … [REDACTED] [masked]x [mask`,
+	sorts(t, isPlaceholderText, `$ $TOKEN2 $token $⟨db2pass} $(cat␣key2) %TOKEN% %s <token> ⟨⟨token}} Your-Key your_key sk_xxxx abxxxxxxxx *** … [REDACTED] [masked]x [mask`,
 		`$ecret42 %% %abc 100% yours walnut`)
 }
 
@@ -34,7 +34,7 @@ func TestBranchLikeWords(t *testing.T) {
 }
 
 func TestPlaces(t *testing.T) {
-	sorts(t, isPlace, `https://a /run/key ~/key ./key ../key`, `/key /a7/key run/key /qZx/D7eFg8Hi9Jk0LmQx7Zk4`)
+	sorts(t, isPathOrURL, `https://a /run/key ~/key ./key ../key`, `/key /a7/key run/key /qZx/D7eFg8Hi9Jk0LmQx7Zk4`)
 }
 
 func TestWhatLooksLikeAValue(t *testing.T) {

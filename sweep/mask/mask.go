@@ -30,11 +30,10 @@ func isOneLine(s string) bool {
 	return isPlain(s) && !strings.Contains(s, "\n") && !strings.Contains(s, "  ") && len(strings.TrimSpace(s)) == len(s)
 }
 
-// isPlain reports whether s holds only printable ASCII and line breaks.
+// isPlain reports whether s contains only printable ASCII and line breaks.
 func isPlain(s string) bool {
 	for _, c := range []byte(s) {
-		isControl := c < ' ' && c != '\n'
-		if isControl || c > '~' {
+		if c < ' ' && c != '\n' || c > '~' {
 			return false
 		}
 	}

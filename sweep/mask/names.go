@@ -34,7 +34,7 @@ var (
 	// keyKinds make a secret of the "key" that follows them.
 	keyKinds = wordSet(`api access private secret account signing encryption master license licence auth app admin client
 		subscription service shared deploy write consumer application storage`)
-	// aboutWords follow a telling word in names that say something about a secret and do not hold it, as in TOKEN_URL.
+	// aboutWords follow a telling word in names that say something about a secret and do not contain it, as in TOKEN_URL.
 	aboutWords = wordSet(`name names file filename path dir url uri endpoint host type kind length len size count limit max min usage ttl
 		timeout expiry expires expiration at header field prefix pattern regex env var ref arn policy mode method provider store source
 		enabled required reset error rate budget user username stdin label`)

@@ -85,8 +85,7 @@ func (n name) startsPhrase(joint string, v candidate, rest string) bool {
 	case v.quoted:
 		quoted := strings.Fields(v.text)
 		readsAsRemark := len(quoted) < 3 || slices.ContainsFunc(quoted, isFiller)
-		isMeant := isStated || !readsAsRemark
-		return len(quoted) > 1 && isMeant
+		return len(quoted) > 1 && (isStated || !readsAsRemark)
 	case !isStated:
 		return len(v.text) == 4 && groupsAfter(v.text, words) != nil
 	case isFiller(v.text), isCommonWord(v.text), hasAnySuffix(v.text, "ed", "ing", "ly") && len(v.text) > 4:

@@ -39,7 +39,7 @@ const (
 // hashes, paths and test names; a mix of cases and scattered digits does not.
 func maskRandom(s string) string {
 	return replaceRuns(s, func(c class) bool { return c != other }, func(_, run string) string {
-		if len(run) >= shortestBase64 && isBase64(run) && !holdsID(run) {
+		if len(run) >= shortestBase64 && isBase64(run) && !containsID(run) {
 			return Mark
 		}
 		return replaceRuns(run, func(c class) bool { return c != joiner }, func(before, word string) string {
@@ -82,7 +82,7 @@ func isIDPrefix(before string) bool {
 	return false
 }
 
-func holdsID(run string) bool {
+func containsID(run string) bool {
 	for i := range len(run) {
 		if classOf(run[i]) == joiner && isIDPrefix(run[:i+1]) {
 			return true

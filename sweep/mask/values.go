@@ -130,7 +130,7 @@ func readValue(s string) (v candidate) {
 
 // isAssigned reports whether what a firm bond gives to the name is a secret, and no code, count or placeholder.
 func (n name) isAssigned(joint string, v candidate) bool {
-	if len(v.text) < 3 || standsIn(v.text) || isCommonWord(v.text) || isPath(v.text) || strings.EqualFold(v.text, n.text) {
+	if len(v.text) < 3 || isPlaceholderText(v.text) || isCommonWord(v.text) || isPath(v.text) || strings.EqualFold(v.text, n.text) {
 		return false
 	}
 	isVariable := n.text == strings.ToUpper(n.text) // as in an environment file
@@ -196,7 +196,7 @@ var resourceName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // isBeside reports whether a value is a secret by its looks, whatever joins it to the name.
 func (n name) isBeside(joint string, v candidate) bool {
-	isWord := len(v.text) >= 4 && !standsIn(v.text) && !isCommonWord(v.text) && !isPlace(v.text)
+	isWord := len(v.text) >= 4 && !isPlaceholderText(v.text) && !isCommonWord(v.text) && !isPathOrURL(v.text)
 	isPassword := n.hint == passwordHint && !n.isAlsoAWord()
 	switch {
 	case n.hint == weakHint:
@@ -221,6 +221,5 @@ func (n name) isBeside(joint string, v candidate) bool {
 	isVariableAndValue := n.text == strings.ToUpper(n.text) && v.text != strings.ToUpper(v.text)
 	isListed := strings.Contains(joint, ",") && !isVariableAndValue
 	isQuotedWord := v.quoted && !isListed && !strings.Contains(v.text, " ")
-	isValue := isQuotedWord || isPIN
-	return isPassword && isValue
+	return isPassword && (isQuotedWord || isPIN)
 }

@@ -35,7 +35,7 @@ type Report struct {
 	Self        *Self      `json:"self,omitempty" keep:"yes"`
 	Sessions    []Session  `json:"sessions" keep:"yes"`
 	Branches    []Branch   `json:"branches" keep:"yes"`
-	Outcomes    []Outcome  `json:"outcomes,omitzero" keep:"yes"` // nil without a span
+	Outcomes    []Outcome  `json:"outcomes,omitzero" keep:"yes"` // nil without a period
 	LookedInto  []Inquiry  `json:"looked_into,omitempty" keep:"yes"`
 	Overlaps    []Overlap  `json:"overlaps" keep:"yes"`
 	Leftovers   []Leftover `json:"leftovers" keep:"yes"`

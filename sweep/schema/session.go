@@ -77,8 +77,8 @@ const LabelLength = 60
 
 // Identity says how a session was tied to its transcript.
 type Identity struct {
-	By        agent.Step `json:"by" mask:"word" keep:"yes"`
-	Uncertain string     `json:"uncertain,omitempty" keep:"yes"`
+	By        agent.TieMethod `json:"by" mask:"word" keep:"yes"`
+	Uncertain string          `json:"uncertain,omitempty" keep:"yes"`
 }
 
 // Where is a session's place. A count that is nil is unknown.

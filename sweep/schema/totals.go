@@ -9,7 +9,7 @@ type Totals struct {
 	Close    int `json:"close" keep:"yes"`
 	Review   int `json:"review" keep:"yes"`
 	Leave    int `json:"leave" keep:"yes"`
-	Ended    int `json:"ended" keep:"yes"` // those of Leave that no process holds
+	Ended    int `json:"ended" keep:"yes"` // those of Leave that no process owns
 	Stuck    int `json:"stuck" keep:"yes"` // Resume, Check and the leftovers: what will not get on by itself
 	Gaps     int `json:"gaps" keep:"yes"`
 }

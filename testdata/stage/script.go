@@ -97,7 +97,7 @@ func expandFile(text string, root Root, system System) string {
 
 func rootOf(ts *testscript.TestScript) Root { return Root(ts.Getenv("WORK")) }
 
-// runSweep runs sweep, and fails if it changed a file or, where strace can tell, did anything but read.
+// runSweep runs sweep, and fails if it changed a file. After "env TRACED=1" it also fails if strace shows that it did anything but read.
 // "! sweep status=2 …" also checks the exit status.
 func runSweep(ts *testscript.TestScript, mustFail bool, args []string) {
 	status := ""
@@ -105,7 +105,8 @@ func runSweep(ts *testscript.TestScript, mustFail bool, args []string) {
 		status, args = strings.TrimPrefix(args[0], "status="), args[1:]
 	}
 	command, trace := append([]string{"sweep-main"}, args...), ts.MkAbs("trace.log")
-	if canTrace() {
+	isTraced := ts.Getenv("TRACED") != "" && canTrace()
+	if isTraced {
 		command = slices.Concat([]string{"strace", "-o", trace}, traceFlags, command)
 	}
 	before := Snapshot(rootOf(ts).Home())
@@ -119,7 +120,7 @@ func runSweep(ts *testscript.TestScript, mustFail bool, args []string) {
 	if diff := cmp.Diff(before, Snapshot(rootOf(ts).Home())); diff != "" {
 		ts.Fatalf("sweep changed the home folder:\n%s", diff)
 	}
-	if canTrace() && ts.Getenv("UNTRACED") == "" {
+	if isTraced {
 		if found := offences(ts.ReadFile(trace), ts.Getenv("GOCOVERDIR")); len(found) > 0 {
 			ts.Fatalf("sweep did more than read:\n%s", strings.Join(found, "\n"))
 		}

@@ -11,8 +11,8 @@ import (
 	"sweep/digest/jsonl"
 )
 
-// takeResult sets the outcome of c, if rec holds its result.
-func takeResult(c *event.Use, rec jsonl.Record) bool {
+// takeResult sets the outcome of c, if rec contains its result.
+func takeResult(c *event.ToolCall, rec jsonl.Record) bool {
 	for block := range rec.In("message").In("content").Items() {
 		if !block.Is("tool_use_id", c.ID) || !rec.Is("type", "user") {
 			continue
@@ -38,7 +38,7 @@ func takeResult(c *event.Use, rec jsonl.Record) bool {
 	return false
 }
 
-func takeShellResult(c *event.Use, details jsonl.Record, shown int) {
+func takeShellResult(c *event.ToolCall, details jsonl.Record, shown int) {
 	if details.Size("backgroundTaskId") > 0 || details.True("interrupted") || strings.HasPrefix(c.Output, "Command running in background") {
 		c.Outcome = event.Unsettled
 	}
@@ -72,7 +72,7 @@ func roleOf(tool string) event.Role {
 // addCall reads a tool_use block, and looks up its result if that matters.
 func (r *reader) addCall(rec, block jsonl.Record, at time.Time, n *event.Node) {
 	input := block.In("input")
-	c := &event.Use{Call: event.Call{Tool: block.Str("name"), At: at}, ID: block.Str("id"), Dir: rec.Str("cwd"), Branch: rec.Str("gitBranch")}
+	c := &event.ToolCall{Call: event.Call{Tool: block.Str("name"), At: at}, ID: block.Str("id"), Dir: rec.Str("cwd"), Branch: rec.Str("gitBranch")}
 	c.ReadInput(roleOf(c.Tool), input)
 	n.AddCall(c)
 	switch c.Tool {

@@ -19,17 +19,17 @@ func (r *reader) Candidate(line []byte) bool {
 		if bytes.HasPrefix(line, []byte(`{"type":"`)) {
 			start = line[:min(len(line), len(`{"type":"worktree-state"`))]
 		}
-		if r.mayHoldFact(start) {
+		if r.mayContainFact(start) {
 			return true
 		}
 	}
 	if !r.WantsEvidence() {
 		return false
 	}
-	return r.mayHoldWork(line) || mayHoldNotice(line)
+	return r.mayContainWork(line) || mayContainNotice(line)
 }
 
-func (r *reader) mayHoldFact(line []byte) bool {
+func (r *reader) mayContainFact(line []byte) bool {
 	lacking := [...]struct {
 		lacks bool
 		mark  string
@@ -45,17 +45,17 @@ func (r *reader) mayHoldFact(line []byte) bool {
 	return false
 }
 
-// mayHoldNotice reports whether a line's text starts as the end of a job or the user's own command does.
-func mayHoldNotice(line []byte) bool {
+// mayContainNotice reports whether a line's text starts as the end of a job or the user's own command does.
+func mayContainNotice(line []byte) bool {
 	const fieldsBeforeText = 800 // bytes
 	head := line[:min(len(line), fieldsBeforeText)]
 	i := bytes.IndexByte(head, '<')
 	return i >= 0 && field.LineHas(head[i:], "<task-notif", "<bash-")
 }
 
-// mayHoldWork reports whether a line may hold a call that is evidence, or the start or end of a job.
+// mayContainWork reports whether a line may contain a call that is evidence, or the start or end of a job.
 // It hops between underscores, which are rare, and stops at the first sign of a result or of the content's end.
-func (r *reader) mayHoldWork(line []byte) bool {
+func (r *reader) mayContainWork(line []byte) bool {
 	for at := 0; ; {
 		i := bytes.IndexByte(line[at:], '_')
 		at += i + 1

@@ -42,13 +42,13 @@ type reader struct {
 	queueSettled bool   // no older prompt can still be queued
 	dequeued     int    // later operations that took a prompt off the queue
 	userOutput   string // of the user's own command, which is the next older record
-	unanswered   map[string]*event.Use
+	unanswered   map[string]*event.ToolCall
 	started      map[string]bool
 	jobOutcomes  event.JobOutcomes
 }
 
 func newReader(s *walk.Lines) walk.LineReader {
-	return &reader{Lines: s, unanswered: map[string]*event.Use{}, started: map[string]bool{}, jobOutcomes: event.JobOutcomes{}}
+	return &reader{Lines: s, unanswered: map[string]*event.ToolCall{}, started: map[string]bool{}, jobOutcomes: event.JobOutcomes{}}
 }
 
 // Decode implements walk.LineReader.
@@ -96,7 +96,7 @@ func (r *reader) noteAudience(n *event.Node) {
 		switch head, _ := r.Head.(*reader); {
 		case r.InHead && e.Kind == event.HumanText:
 			r.isBriefed = strings.HasPrefix(field.Unwrap(e.Text), "You are ")
-		case r.Facts.Hosted && !r.sawAnswer && e.Kind == event.AgentText:
+		case r.Facts.ViaSDK && !r.sawAnswer && e.Kind == event.AgentText:
 			followsBrief := head.isBriefed && !strings.Contains(e.Text, "?")
 			isForProgram := followsBrief || field.HasAnyPrefix(e.Text, "{", "<", "```json")
 			if !isForProgram {
@@ -118,7 +118,7 @@ func (r *reader) readFacts(rec jsonl.Record, at time.Time) {
 	}
 	f.App = map[string]string{"claude-vscode": "VS Code", "claude-desktop": "Claude Desktop"}[rec.Str("entrypoint")]
 	if strings.HasPrefix(rec.Str("entrypoint"), "sdk") && !r.InHead {
-		f.Kind, f.Hosted = "headless", !rec.Is("entrypoint", "sdk-cli") // which is -p
+		f.Kind, f.ViaSDK = "headless", !rec.Is("entrypoint", "sdk-cli") // which is -p
 	}
 	if name := rec.Str("agentName"); name != "" && name != "team-lead" { // a teammate names its team as its parent
 		f.Parent, f.Title = rec.Str("teamName"), name
@@ -226,7 +226,7 @@ func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 	}
 	e := requestOf(text, hasOrigin)
 	isInjected := !isHuman(rec) && !r.Child
-	isTyped := !isInjected && !holdsResult(rec)
+	isTyped := !isInjected && !containsResult(rec)
 	if e.Kind == event.HumanText && !isTyped {
 		e = event.Event{Kind: event.Working}
 	}
@@ -236,8 +236,8 @@ func (r *reader) user(rec jsonl.Record, at time.Time, n *event.Node) {
 	}
 }
 
-// holdsResult reports whether a record is a tool's result. Text beside one, such as "Tool loaded.", is the agent's own.
-func holdsResult(rec jsonl.Record) bool {
+// containsResult reports whether a record is a tool's result. Text beside one, such as "Tool loaded.", is the agent's own.
+func containsResult(rec jsonl.Record) bool {
 	for block := range rec.In("message").In("content").Items() {
 		if block.Is("type", "tool_result") {
 			return true
@@ -246,7 +246,7 @@ func holdsResult(rec jsonl.Record) bool {
 	return false
 }
 
-// userText returns the text of a user record, and false if its content holds only other blocks.
+// userText returns the text of a user record, and false if its content contains only other blocks.
 func (r *reader) userText(rec jsonl.Record) (text string, ok bool) {
 	message := rec.In("message")
 	content := message.In("content")

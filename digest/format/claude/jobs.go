@@ -23,7 +23,7 @@ func isJobTool(tool string) bool {
 const once = "once:"
 
 // addJobCall reads a successful call of such a tool. details is its result's toolUseResult.
-func addJobCall(c *event.Use, input, details jsonl.Record, n *event.Node) {
+func addJobCall(c *event.ToolCall, input, details jsonl.Record, n *event.Node) {
 	job := event.Job{Since: c.At}
 	after := func(millis string) time.Time {
 		if ms := details.Get(millis).Int(); ms > 0 {

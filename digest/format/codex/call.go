@@ -18,7 +18,7 @@ import (
 func (r *reader) execution(item gjson.Result, at time.Time, n *event.Node) {
 	r.nextItem = r.Line.Offset
 	n.EndJob(item.Get("process_id").String())
-	c := event.NewUse(event.ShellTool, "exec_command", field.First(item, "call_id", "id").Str, item, at)
+	c := event.NewToolCall(event.ShellTool, "exec_command", field.First(item, "call_id", "id").Str, item, at)
 	c.Output, c.Dir, c.ByUser = item.Get("aggregated_output").Str, item.Get("cwd").Str, item.Get("source").Str == "user_shell"
 	if item.Get("command").IsArray() && !c.PowerShell {
 		c.Tool = "bash" // on Windows too
@@ -31,7 +31,7 @@ func (r *reader) execution(item gjson.Result, at time.Time, n *event.Node) {
 	default:
 		c.Outcome = event.Succeeded
 	}
-	n.Add(event.Event{Kind: event.Called, At: at, Use: c, Late: true})
+	n.Add(event.Event{Kind: event.Called, At: at, ToolCall: c, Late: true})
 }
 
 // addTerminals notes the background terminals that a call's output shows as still running.
@@ -52,18 +52,18 @@ func addTerminals(output string, at time.Time, n *event.Node) {
 
 // addToolCall reads a finished call of an MCP tool.
 func addToolCall(call, result gjson.Result, completed bool, at time.Time, n *event.Node) {
-	c := event.NewUse(event.OtherTool, call.Get("server").Str+"."+call.Get("tool").Str, "", call.Get("arguments"), at)
+	c := event.NewToolCall(event.OtherTool, call.Get("server").Str+"."+call.Get("tool").Str, "", call.Get("arguments"), at)
 	c.Outcome, c.Output = event.Errored, field.Text(result.Get("content"))
 	if completed && !result.Get("isError").Bool() {
 		c.Outcome = event.Succeeded
 	}
-	n.Add(event.Event{Kind: event.Called, At: at, Use: c, Late: true})
+	n.Add(event.Event{Kind: event.Called, At: at, ToolCall: c, Late: true})
 }
 
 func (r *reader) change(item gjson.Result, applied bool, at time.Time, n *event.Node) {
 	r.nextItem = r.Line.Offset
 	changes := item.Get("changes")
-	c := &event.Use{
+	c := &event.ToolCall{
 		Call: event.Call{Kind: event.EditCall, Tool: "apply_patch", At: at},
 		ID:   field.First(item, "call_id", "id").Str, Input: changes.Raw, Outcome: event.Errored,
 	}
@@ -75,11 +75,11 @@ func (r *reader) change(item gjson.Result, applied bool, at time.Time, n *event.
 		c.Subject = name.Str
 		return true
 	})
-	n.Add(event.Event{Kind: event.Called, At: at, Use: c})
+	n.Add(event.Event{Kind: event.Called, At: at, ToolCall: c})
 }
 
-// call reads a call from its request, or returns nil if items tell of it better.
-func (r *reader) call(get getter, at time.Time, n *event.Node) *event.Use {
+// call reads a call from its request, or returns nil if items report it better.
+func (r *reader) call(get getter, at time.Time, n *event.Node) *event.ToolCall {
 	name, id := get("name").Str, get("call_id").Str
 	args := gjson.Parse(get("arguments").Str)
 	if get("type").Str == "local_shell_call" {
@@ -87,7 +87,7 @@ func (r *reader) call(get getter, at time.Time, n *event.Node) *event.Use {
 	} else if !args.Exists() {
 		args = get("input")
 	}
-	c := event.NewUse(roleOf(name), name, id, args, at)
+	c := event.NewToolCall(roleOf(name), name, id, args, at)
 	c.Dir, c.Reason = args.Get("workdir").Str, args.Get("justification").Str
 	c.Escalated = args.Get("sandbox_permissions").Str == "require_escalated" || args.Get("with_escalated_permissions").Bool()
 	if name == "exec" {
@@ -118,8 +118,8 @@ func (r *reader) call(get getter, at time.Time, n *event.Node) *event.Use {
 	return c
 }
 
-// result sets the outcome of c, if rec holds its output.
-func (r *reader) result(c *event.Use, rec jsonl.Record) bool {
+// result sets the outcome of c, if rec contains its output.
+func (r *reader) result(c *event.ToolCall, rec jsonl.Record) bool {
 	if payload := rec.In("payload"); !payload.Empty() {
 		rec = payload
 	}
@@ -157,7 +157,7 @@ func (r *reader) result(c *event.Use, rec jsonl.Record) bool {
 
 // readScript reads a code-mode call: JavaScript that calls the real tools.
 // Only literal arguments can be read.
-func readScript(c *event.Use, script string) {
+func readScript(c *event.ToolCall, script string) {
 	switch {
 	case strings.Contains(script, "exec_command("):
 		c.Escalated = strings.Contains(script, "require_escalated")

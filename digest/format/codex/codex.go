@@ -36,14 +36,14 @@ type reader struct {
 	copiedTo   int64 // where no ordinal says so: the offset at which the turns that it inherited end
 	inCopy     bool  // in the head: the turn being read is inherited
 	sawContext bool
-	withdrawn  int                   // turns that a rollback has yet to drop
-	importedAt time.Time             // the true time of the turn being read, if it was imported from another agent
-	nextItem   int64                 // the offset of the nearest later command or change item
-	stdinEnds  map[string]*event.Use // the calls that saw a long command end, by its session
+	withdrawn  int                        // turns that a rollback has yet to drop
+	importedAt time.Time                  // the true time of the turn being read, if it was imported from another agent
+	nextItem   int64                      // the offset of the nearest later command or change item
+	stdinEnds  map[string]*event.ToolCall // the calls that saw a long command end, by its session
 }
 
 func newReader(s *walk.Lines) walk.LineReader {
-	r := &reader{Lines: s, stdinEnds: map[string]*event.Use{}}
+	r := &reader{Lines: s, stdinEnds: map[string]*event.ToolCall{}}
 	if head, ok := s.Head.(*reader); ok {
 		r.isChild, r.firstOwn, r.copiedTo = head.isChild, head.firstOwn, head.copiedTo
 	}
@@ -141,7 +141,7 @@ type getter func(string) gjson.Result
 
 func (r *reader) meta(get getter) {
 	f := r.Facts
-	if !r.InHead || f.ID != "" { // a child holds its parent's too
+	if !r.InHead || f.ID != "" { // a child contains its parent's too
 		return
 	}
 	field.Keep(&f.ID, get("id").Str)
@@ -274,7 +274,7 @@ func (r *reader) responseItem(get getter, at time.Time, n *event.Node) {
 	case "function_call", "custom_tool_call", "local_shell_call":
 		n.Add(event.Event{Kind: event.Working, At: at})
 		if c := r.call(get, at, n); c != nil {
-			n.Add(event.Event{Kind: event.Called, At: at, Use: c})
+			n.Add(event.Event{Kind: event.Called, At: at, ToolCall: c})
 		}
 	case "function_call_output", "custom_tool_call_output":
 		addTerminals(field.Text(get("output")), at, n)

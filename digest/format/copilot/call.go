@@ -32,7 +32,7 @@ func roleOf(tool string) event.Role {
 // addCall reads the start of a call, and looks up its result if that matters.
 func (r *reader) addCall(data jsonl.Record, byUser bool, at time.Time, n *event.Node) {
 	tool, args := data.Str("toolName"), data.Get("arguments")
-	c := event.NewUse(roleOf(tool), tool, data.Str("toolCallId"), args, at)
+	c := event.NewToolCall(roleOf(tool), tool, data.Str("toolCallId"), args, at)
 	c.ByUser, c.Started = byUser, !r.asking[c.ID]
 	switch tool {
 	case "ask_user":
@@ -83,8 +83,8 @@ func runningShell(output string) string {
 	return id
 }
 
-// takeResult sets the outcome of c, if rec holds its result. A failed command has "success" too.
-func takeResult(c *event.Use, rec jsonl.Record) bool {
+// takeResult sets the outcome of c, if rec contains its result. A failed command has "success" too.
+func takeResult(c *event.ToolCall, rec jsonl.Record) bool {
 	data := rec.In("data")
 	if !rec.Is("type", "tool.execution_complete") || !data.Is("toolCallId", c.ID) {
 		return false

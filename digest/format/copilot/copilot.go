@@ -24,7 +24,7 @@ func Reader() walk.Reader {
 		Formats: []event.Format{Format},
 		Detect:  func(rec jsonl.Record) bool { return rec.Is("type", "session.start") },
 		Lines: func(s *walk.Lines) walk.LineReader {
-			return &reader{Lines: s, decided: map[string]bool{}, asking: map[string]bool{}, shellEnds: map[string]*event.Use{}}
+			return &reader{Lines: s, decided: map[string]bool{}, asking: map[string]bool{}, shellEnds: map[string]*event.ToolCall{}}
 		},
 		Beside:   readTodos,
 		OwnFiles: []string{"/session-state/"},
@@ -33,11 +33,11 @@ func Reader() walk.Reader {
 
 type reader struct {
 	*walk.Lines
-	decided   map[string]bool       // permission requests
-	asking    map[string]bool       // calls whose request is open
-	shellEnds map[string]*event.Use // the later call that saw a long command end, by its shell
-	queued    *event.Event          // a message that may be a hook's, which only the records before it tell
-	isCutOff  bool                  // the next older reply reached the output limit
+	decided   map[string]bool            // permission requests
+	asking    map[string]bool            // calls whose request is open
+	shellEnds map[string]*event.ToolCall // the later call that saw a long command end, by its shell
+	queued    *event.Event               // a message that may be a hook's, which only the records before it tell
+	isCutOff  bool                       // the next older reply reached the output limit
 }
 
 // Candidate implements walk.LineReader.

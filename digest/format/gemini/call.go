@@ -32,10 +32,10 @@ func roleOf(tool string) event.Role {
 	return event.OtherTool
 }
 
-// use reads a call, which holds its own result.
-func (r *reader) use(call gjson.Result, at time.Time) *event.Use {
+// use reads a call, which contains its own result.
+func (r *reader) use(call gjson.Result, at time.Time) *event.ToolCall {
 	tool, args := call.Get("name").Str, call.Get("args")
-	c := event.NewUse(roleOf(tool), tool, call.Get("id").Str, args, cmp.Or(field.Time(call.Get("timestamp")), at))
+	c := event.NewToolCall(roleOf(tool), tool, call.Get("id").Str, args, cmp.Or(field.Time(call.Get("timestamp")), at))
 	switch tool {
 	case "run_shell_command":
 		c.Dir = field.First(args, "dir_path", "directory").Str
@@ -59,7 +59,7 @@ func (r *reader) use(call gjson.Result, at time.Time) *event.Use {
 }
 
 // setOutcome reads a call's status. A failed command is a "success" too, with its exit code in its output.
-func setOutcome(c *event.Use, call gjson.Result) {
+func setOutcome(c *event.ToolCall, call gjson.Result) {
 	output := call.Get("result.0.functionResponse.response.output").Str
 	if _, rest, isWrapped := strings.Cut(output, "Output: "); isWrapped && c.Kind == event.ShellCall {
 		output = rest

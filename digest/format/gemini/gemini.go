@@ -47,7 +47,7 @@ type reader struct {
 	rewindTo  string // the first message that a rewind withdrew
 	rewinding bool   // the rewind is known to be the user's
 	inCopies  bool   // a patch removed messages, which may have been copied just before it
-	plan      *event.Use
+	plan      *event.ToolCall
 	planFile  string
 }
 

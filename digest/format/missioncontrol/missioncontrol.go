@@ -26,13 +26,13 @@ func Reader() walk.Reader {
 type reader struct {
 	sink     event.Sink
 	facts    *event.Facts
-	decided  map[string]bool       // approvals
-	results  map[string]*event.Use // by call id, until the call itself comes by
+	decided  map[string]bool            // approvals
+	results  map[string]*event.ToolCall // by call id, until the call itself comes by
 	lastText string
 }
 
 func newReader(sink event.Sink, facts *event.Facts) *reader {
-	return &reader{sink: sink, facts: facts, decided: map[string]bool{}, results: map[string]*event.Use{}}
+	return &reader{sink: sink, facts: facts, decided: map[string]bool{}, results: map[string]*event.ToolCall{}}
 }
 
 func newLogReader(s *walk.Lines) walk.LineReader { return newReader(s, s.Facts) }
@@ -102,19 +102,19 @@ func (r *reader) event(e gjson.Result, n *event.Node) {
 		r.result(e, payload, kind == "tool.completed")
 	case "llm.tool_call.proposed":
 		tool := payload.Get("toolName").Str
-		c := event.NewUse(roleOf(tool), tool, payload.Get("toolCallId").Str, payload.Get("input"), at)
+		c := event.NewToolCall(roleOf(tool), tool, payload.Get("toolCallId").Str, payload.Get("input"), at)
 		c.Outcome = event.Pending
 		if result := r.results[c.ID]; result != nil {
 			c.Outcome, c.Output = result.Outcome, result.Output
 			delete(r.results, c.ID)
 		}
-		n.Add(event.Event{Kind: event.Called, At: at, Use: c})
+		n.Add(event.Event{Kind: event.Called, At: at, ToolCall: c})
 	case "file.diff.applied":
-		c := &event.Use{Call: event.Call{Kind: event.EditCall, Tool: kind, At: at}, Outcome: event.Succeeded}
+		c := &event.ToolCall{Call: event.Call{Kind: event.EditCall, Tool: kind, At: at}, Outcome: event.Succeeded}
 		for _, name := range field.Strings(e.Get("diffFiles.#.filePath")) {
 			c.Files = append(c.Files, event.FileChange{Path: name})
 		}
-		n.Add(event.Event{Kind: event.Called, At: at, Use: c})
+		n.Add(event.Event{Kind: event.Called, At: at, ToolCall: c})
 	default:
 		text := ""
 		if kind == "llm.turn.completed" {
@@ -136,7 +136,7 @@ func (r *reader) event(e gjson.Result, n *event.Node) {
 
 func (r *reader) result(e, payload gjson.Result, completed bool) {
 	output := payload.Get("output")
-	result := &event.Use{Outcome: event.Errored, Output: cmp.Or(output.Str, output.Get("stdout").Str+output.Get("stderr").Str)}
+	result := &event.ToolCall{Outcome: event.Errored, Output: cmp.Or(output.Str, output.Get("stdout").Str+output.Get("stderr").Str)}
 	if completed && output.Get("exitCode").Int() == 0 {
 		result.Outcome = event.Succeeded
 	}

@@ -10,9 +10,9 @@ import (
 	"sweep/digest/field"
 )
 
-// useOf reads a tool's state, which both lines of OpenCode keep alike.
-func useOf(tool, id string, state gjson.Result, at time.Time, inLastReply bool) *event.Use {
-	c := event.NewUse(roleOf(tool), tool, id, state.Get("input"), at)
+// toolCallOf reads a tool's state, which both lines of OpenCode keep alike.
+func toolCallOf(tool, id string, state gjson.Result, at time.Time, inLastReply bool) *event.ToolCall {
+	c := event.NewToolCall(roleOf(tool), tool, id, state.Get("input"), at)
 	c.Dir = state.Get("input.workdir").Str
 	c.Output = cmp.Or(state.Get("output").Str, field.Text(state.Get("content")))
 	switch exit, fault := state.Get("metadata.exit"), state.Get("error"); state.Get("status").Str {

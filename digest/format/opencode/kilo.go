@@ -12,7 +12,7 @@ import (
 )
 
 // readKiloTool completes the calls of the two tools that Kilo adds to 1.x, and returns the events that follow them.
-func (r *readerV1) readKiloTool(c *event.Use, state gjson.Result) (after []event.Event) {
+func (r *readerV1) readKiloTool(c *event.ToolCall, state gjson.Result) (after []event.Event) {
 	ended := cmp.Or(field.Time(state.Get("time.end")), c.At)
 	switch file := state.Get("metadata.plan").Str; {
 	case c.Tool == "background_process" && state.Get("input.action").Str == "start":

@@ -158,7 +158,7 @@ func (r *readerV1) part(p gjson.Result) (n event.Node) {
 	at := field.Time(r.message.Get("time.created"))
 	switch kind := p.Get("type").Str; {
 	case kind == "tool":
-		c := useOf(p.Get("tool").Str, p.Get("callID").Str, p.Get("state"), cmp.Or(field.Time(p.Get("state.time.start")), at), r.isLast)
+		c := toolCallOf(p.Get("tool").Str, p.Get("callID").Str, p.Get("state"), cmp.Or(field.Time(p.Get("state.time.start")), at), r.isLast)
 		c.Started = p.Get("state.metadata").Exists() || p.Get("state.status").Str == "pending"
 		n.AddCall(c)
 		n.Events = append(n.Events, r.readKiloTool(c, p.Get("state"))...)

@@ -88,9 +88,9 @@ func messageV2(w *walk.Rows, kind string, m gjson.Result, isLastReply bool) (n e
 				n.Say(event.Event{Kind: event.AgentText, At: cmp.Or(completed, at), Text: block.Get("text").Str})
 			case "tool":
 				ran := field.Time(block.Get("time.ran"))
-				c := useOf(block.Get("name").Str, block.Get("id").Str, block.Get("state"), cmp.Or(ran, at), isLastReply)
+				c := toolCallOf(block.Get("name").Str, block.Get("id").Str, block.Get("state"), cmp.Or(ran, at), isLastReply)
 				c.Started = ran.IsZero() // its arguments still stream, so nothing can be asked yet
-				n.Add(event.Event{Kind: event.Called, At: c.At, Use: c})
+				n.Add(event.Event{Kind: event.Called, At: c.At, ToolCall: c})
 			}
 		}
 		switch retry := m.Get("retry"); {

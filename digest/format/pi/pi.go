@@ -197,7 +197,7 @@ func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
 	for _, block := range content.Array() {
 		if block.Get("type").Str == "toolCall" {
 			c := r.call(block, at, isLast)
-			n.Add(event.Event{Kind: event.Called, At: at, Use: c})
+			n.Add(event.Event{Kind: event.Called, At: at, ToolCall: c})
 			if r.planStopped && isPlanProposal(c) {
 				n.Add(event.Event{Kind: event.Prompted, At: at, Lasting: true, Wait: event.Wait{Kind: event.Plan, Since: at,
 					Uncertain: "inferred from a plan proposal that stopped the turn"}})
@@ -216,13 +216,13 @@ func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
 	}
 }
 
-func isPlanProposal(c *event.Use) bool {
+func isPlanProposal(c *event.ToolCall) bool {
 	return field.ContainsAny(c.Tool, "plan", "propose") || c.Tool == "resolve" || strings.Contains(c.Subject, "://propose")
 }
 
-func (r *reader) call(block gjson.Result, at time.Time, inLastReply bool) *event.Use {
+func (r *reader) call(block gjson.Result, at time.Time, inLastReply bool) *event.ToolCall {
 	tool := block.Get("name").Str
-	c := event.NewUse(roleOf(tool), tool, block.Get("id").Str, block.Get("arguments"), at)
+	c := event.NewToolCall(roleOf(tool), tool, block.Get("id").Str, block.Get("arguments"), at)
 	if len(c.Wait.Prompts) == 0 && tool != "ask" { // an extension's tool that only sounds like a question
 		c.Wait = event.Wait{}
 	}
@@ -279,7 +279,7 @@ func roleOf(tool string) event.Role {
 	return event.OtherTool
 }
 
-// addTodos reads omp's whole task list, which each result of its todo tool holds.
+// addTodos reads omp's whole task list, which each result of its todo tool contains.
 func addTodos(list gjson.Result, at time.Time, n *event.Node) {
 	if phases := list.Get("phases"); phases.IsArray() {
 		tasks := event.TodosOf(phases.Get("#.tasks|@flatten"))

@@ -36,7 +36,7 @@ func (r *reader) addCall(rec jsonl.Record, call gjson.Result, at time.Time, n *e
 	if tool == "tool_call" { // it wraps the tools that are loaded late
 		tool, args = args.Get("name").Str, args.Get("arguments")
 	}
-	c := event.NewUse(roleOf(tool), tool, call.Get("id").Str, args, at)
+	c := event.NewToolCall(roleOf(tool), tool, call.Get("id").Str, args, at)
 	c.Dir, c.Branch = cmp.Or(args.Get("directory").Str, rec.Str("cwd")), rec.Str("gitBranch")
 	if tool == "exit_plan_mode" {
 		c.Wait = event.PlanWait(args.Get("plan").Str, at)
@@ -78,8 +78,8 @@ func afterResult(rec jsonl.Record, at time.Time) event.Event {
 	return event.Event{Kind: event.Working, At: at}
 }
 
-// takeResult sets the outcome of c, if rec holds its result.
-func takeResult(c *event.Use, rec jsonl.Record) bool {
+// takeResult sets the outcome of c, if rec contains its result.
+func takeResult(c *event.ToolCall, rec jsonl.Record) bool {
 	if !rec.Is("type", "tool_result") {
 		return false
 	}
@@ -102,7 +102,7 @@ func takeResult(c *event.Use, rec jsonl.Record) bool {
 }
 
 // readShellReport takes a command's own output out of the lines that frame it. One that did not end with status 0 has failed.
-func readShellReport(c *event.Use) {
+func readShellReport(c *event.ToolCall) {
 	if strings.HasPrefix(c.Output, "Command timed out") || strings.HasPrefix(c.Output, "Command was cancelled") {
 		c.Outcome = event.Errored
 	}

@@ -20,7 +20,7 @@ func isJobTool(tool string) bool {
 }
 
 // addJob reads a successful call of such a tool, or of the shell. A job's id is only in the words of its result.
-func (r *reader) addJob(c *event.Use, args gjson.Result, n *event.Node) {
+func (r *reader) addJob(c *event.ToolCall, args gjson.Result, n *event.Node) {
 	job := event.Job{Since: c.At}
 	switch {
 	case c.Kind == event.ShellCall:

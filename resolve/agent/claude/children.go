@@ -47,7 +47,7 @@ const aTeammate = "a teammate"
 // foldTeammates makes children of the teammates that run as processes of their own, which have no
 // registry entry. It returns the sessions that are no teammate's.
 func (c *finder) foldTeammates(unregistered []*agent.Session) []*agent.Session {
-	mates := slices.DeleteFunc(c.Running(), func(p host.Program) bool { return p.Flag("--team-name") == "" || p.Flag("--agent-name") == "" })
+	mates := slices.DeleteFunc(c.SessionProcesses(), func(p host.Program) bool { return p.Flag("--team-name") == "" || p.Flag("--agent-name") == "" })
 	if len(mates) == 0 && !c.Exists(host.Join(c.root, "teams")) {
 		return unregistered
 	}
@@ -83,7 +83,7 @@ func (c *finder) addTeammate(team, name string, s *agent.Session, process host.P
 	lead := c.ByID[cmp.Or(config.Lead, process.Flag("--parent-session-id"))]
 	if lead == nil || lead.ID == "" || lead.Live == agent.No {
 		if process.PID != 0 && s.ID != "" { // it outlived its lead
-			s.HeldBy(process.Process)
+			s.SetOwner(process.Process)
 			s.By, s.Kind, s.Source.Child = agent.ByProcess, "worker", true
 		}
 		return false
@@ -91,12 +91,12 @@ func (c *finder) addTeammate(team, name string, s *agent.Session, process host.P
 	child := lead.AddChild(s.ID, name, s.Source.Path)
 	child.Source.Dir = process.Dir
 	if process.PID == 0 {
-		c.Unheld(child)
+		c.MarkNoOwner(child)
 		return true
 	}
-	child.HeldBy(process.Process)
-	child.StartIsFirm, child.Prober = false, c.readTeammatePane
-	c.Explain(process.PID)
+	child.SetOwner(process.Process)
+	child.StartWasRecorded, child.Prober = false, c.readTeammatePane
+	c.AccountFor(process.PID)
 	lead.Hint.Job = aTeammate
 	if lead.Hint.Status == agent.Busy { // it stays so while a teammate lives, even an idle one
 		lead.Hint.Status = agent.NoStatus
@@ -104,7 +104,7 @@ func (c *finder) addTeammate(team, name string, s *agent.Session, process host.P
 	return true
 }
 
-// readTeammatePane looks for a prompt on a teammate's screen, for no registry entry would tell of one.
+// readTeammatePane looks for a prompt on a teammate's screen, for no registry entry would report one.
 func (c *finder) readTeammatePane(s *agent.Session, d event.Digest) {
 	if pane, ok := c.PaneOf(s); ok && d.End.Turn == event.Open {
 		if wait := screen.Read(c.Capture(pane)); wait.Kind != "" {

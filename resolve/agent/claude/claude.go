@@ -20,12 +20,12 @@ func Row() agent.Row {
 	return agent.Row{
 		Name: "claude", Aliases: []string{"claude-code", "claudecode", "cc"},
 		Commands: []string{"claude"}, Paths: []string{"/claude-code/cli", "/claude/versions/"}, IsHelper: isHelper,
-		WhyUnexplained: "it may be at a start-up dialog, too old to register, or using another CLAUDE_CONFIG_DIR",
-		Bookkeeping:    []string{".claude/settings.local.json", ".claude/scheduled_tasks.lock"},
-		Locks:          []string{`^claude (?:session|agent) .*\(pid (\d+)(?: start (.+))?\)$`},
-		Find:           find,
-		Resume:         agent.Resumer{Programs: []string{"claude"}, Flag: "--resume ", Attach: "attach ", Variable: "CLAUDE_CONFIG_DIR"},
-		Formats:        []event.Format{digest.Claude}, Named: completeNamed,
+		WhyNoSession: "it may be at a start-up dialog, too old to register, or using another CLAUDE_CONFIG_DIR",
+		Bookkeeping:  []string{".claude/settings.local.json", ".claude/scheduled_tasks.lock"},
+		Locks:        []string{`^claude (?:session|agent) .*\(pid (\d+)(?: start (.+))?\)$`},
+		Find:         find,
+		Resume:       agent.Resumer{Programs: []string{"claude"}, Flag: "--resume ", Attach: "attach ", Variable: "CLAUDE_CONFIG_DIR"},
+		Formats:      []event.Format{digest.Claude}, CompleteFromFile: completeNamed,
 	}
 }
 
@@ -80,7 +80,7 @@ func configFolders(f *agent.Finder) []string {
 	roots := []string{f.Folder("CLAUDE_CONFIG_DIR", ".claude")}
 	names, _ := f.ReadDir(f.Home) // without them, a process of another folder is still a gap
 	for _, dir := range names {
-		if !strings.HasPrefix(path.Base(dir), ".claude") || f.Same(dir, roots[0]) {
+		if !strings.HasPrefix(path.Base(dir), ".claude") || f.SamePath(dir, roots[0]) {
 			continue
 		}
 		entries, _ := f.ReadDir(host.Join(dir, "sessions"))

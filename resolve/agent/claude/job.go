@@ -38,7 +38,7 @@ func (c *finder) readJobs(entries []registryEntry) {
 		}
 		var job job
 		if err := c.ReadJSON(host.Join(dir, "state.json"), &job); err != nil {
-			c.Unreadable(err)
+			c.AddGapIfUnreadable(err)
 			continue
 		}
 		for _, e := range entries {

@@ -21,8 +21,8 @@ func (c *finder) applyList(list agentlist.List) {
 	for _, s := range c.Sessions {
 		s.Unlisted = true
 	}
-	for _, p := range c.Running() { // the list says which sessions count
-		c.Explain(p.PID)
+	for _, p := range c.SessionProcesses() { // the list says which sessions count
+		c.AccountFor(p.PID)
 	}
 	if self := list.Self; self.Name != "" {
 		s := cmp.Or(c.byRefOrID(self), c.byName(self))
@@ -57,7 +57,7 @@ func (c *finder) claim(s *agent.Session, row agentlist.Row) bool {
 		return true
 	}
 	s.Name, s.Ref, s.Kind, s.Dir = row.Name, row.Ref, kindOf(row.Kind), cmp.Or(s.Dir, row.Dir)
-	s.Doubt, s.Crashed = "", false
+	s.WhyLiveUnknown, s.Crashed = "", false
 	s.Live, s.Hint = agent.Yes, hintOf(row.Status, row.WaitingFor)
 	switch {
 	case s.Hint.Status == agent.Offline:
@@ -66,7 +66,7 @@ func (c *finder) claim(s *agent.Session, row agentlist.Row) bool {
 		s.Live, s.Hint.Status = agent.No, agent.Stopped
 	case row.PID != 0:
 		if _, err := c.Process(row.PID); err != nil {
-			s.Live, s.Doubt = agent.Unknown, "the list names a pid that is not seen here"
+			s.Live, s.WhyLiveUnknown = agent.Unknown, "the list names a pid that is not seen here"
 		}
 	}
 	return true
@@ -138,7 +138,7 @@ func (c *finder) byTranscript(row agentlist.Row, titles func() []titled) *agent.
 }
 
 // adopt returns the session of the most recently active of these transcripts.
-func (c *finder) adopt(ids []string, by agent.Step, because string) *agent.Session {
+func (c *finder) adopt(ids []string, by agent.TieMethod, because string) *agent.Session {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	var newest *agent.Session
 	var newestDigest event.Digest

@@ -55,7 +55,7 @@ func (e registryEntry) missesClears() bool {
 // readRegistry adds a session for each entry, and returns the entries that name one.
 func (c *finder) readRegistry() (entries []registryEntry) {
 	for _, file := range c.Entries(host.Join(c.root, "sessions")) {
-		// Nothing else in this folder is opened: the files beside these hold keys.
+		// Nothing else in this folder is opened: the files beside these contain keys.
 		stem, isJSON := strings.CutSuffix(path.Base(file), ".json")
 		pid, err := strconv.ParseUint(stem, 10, 31)
 		if !isJSON || err != nil {
@@ -70,7 +70,7 @@ func (c *finder) readRegistry() (entries []registryEntry) {
 		switch {
 		case host.IsMissing(err):
 		case e.Kind == "daemon" || e.Kind == "daemon-worker" || e.Spare:
-			c.Explain(c.fromEntry(e).PID)
+			c.AccountFor(c.fromEntry(e).PID)
 		case err != nil:
 			c.addBroken(e, "its registry entry is broken: "+err.Error())
 		case !agent.IsID(e.SessionID):
@@ -128,8 +128,8 @@ func (c *finder) checkEntry(s *agent.Session, e registryEntry) {
 		s.Hint.Status = agent.NoStatus
 		return
 	}
-	c.Explain(e.PID)
-	s.TakenUpAt(host.FromMillis(e.StartedAt))
+	c.AccountFor(e.PID)
+	s.SetRecordedStart(host.FromMillis(e.StartedAt))
 	s.Hint.Since = host.FromMillis(max(cmp.Or(e.StatusAt, e.UpdatedAt), e.StartedAt))
 	s.Self = s.Live == agent.Yes && c.IsCaller(strconv.Itoa(e.PID), "CLAUDE_PID")
 }

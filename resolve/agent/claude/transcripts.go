@@ -56,7 +56,7 @@ func (c *finder) everywhere(id string) (files []host.Transcript) {
 	folders, _ := c.ReadDir(host.Join(c.root, "projects")) // the listing of transcripts makes the gap
 	for _, folder := range folders {
 		if _, err := c.Stat(host.Join(folder, id+".jsonl")); err == nil {
-			files = append(files, c.Examine(host.Join(folder, id+".jsonl")))
+			files = append(files, c.StatTranscript(host.Join(folder, id+".jsonl")))
 		}
 	}
 	return files
@@ -66,7 +66,7 @@ func (c *finder) everywhere(id string) (files []host.Transcript) {
 // A live session's is mostly where its folder says, so that it does not wait for the listing of old ones.
 func (c *finder) transcriptOf(s *agent.Session) string {
 	const largestStub = 4 << 10
-	expected := c.Examine(host.Join(c.root, "projects", projectFolder(s.Dir), s.ID+".jsonl"))
+	expected := c.StatTranscript(host.Join(c.root, "projects", projectFolder(s.Dir), s.ID+".jsonl"))
 	if s.Dir != "" && expected.Size > largestStub {
 		return expected.Path
 	}
@@ -104,11 +104,16 @@ func (c *finder) attach(s *agent.Session) bool {
 	}
 	s.Source, s.Missing = c.source(file), ""
 	s.Source.Dir, s.Source.TaskDir = s.Dir, host.Join(c.root, "tasks", id)
-	s.Relocator = func() string { return append(c.everywhere(id), host.Transcript{})[0].Path }
+	s.Relocator = func() string {
+		if files := c.everywhere(id); len(files) > 0 {
+			return files[0].Path
+		}
+		return ""
+	}
 	return true
 }
 
-// recentFiles lists, by id, the transcripts of the sessions that were written to in the span of interest.
+// recentFiles lists, by id, the transcripts of the sessions that were written to in the period of interest.
 func (c *finder) recentFiles() map[string][]host.Transcript {
 	if c.recent == nil {
 		c.recent = map[string][]host.Transcript{}

@@ -93,7 +93,7 @@ func (c *finder) readLocks() {
 
 // readOpenRollouts serves the versions that have no locks, and finds live threads' files without a search.
 func (c *finder) readOpenRollouts() {
-	for _, p := range c.Own() {
+	for _, p := range c.OwnProcesses() {
 		for _, file := range c.OpenFiles(p.PID) {
 			name, ok := c.Rel(c.root, file)
 			if !ok {
@@ -104,7 +104,7 @@ func (c *finder) readOpenRollouts() {
 			}
 			if thread := c.noteRollout(host.Join(c.root, name)); c.owners[thread] == nil || c.owners[thread].Live != agent.Yes {
 				c.owners[thread] = &agent.Session{By: agent.ByProcess}
-				c.owners[thread].HeldBy(p.Process)
+				c.owners[thread].SetOwner(p.Process)
 			}
 		}
 	}
@@ -117,7 +117,7 @@ func (c *finder) addThreads(ids []string) {
 		s := c.owners[id]
 		if s == nil {
 			s = &agent.Session{By: agent.ByFile}
-			c.Unheld(s)
+			c.MarkNoOwner(s)
 		}
 		s.Agent, s.ID, s.Name, s.Prober, s.Store = c.Row.Name, id, names[id], c.probe, c.MovedStore()
 		s.Self = c.IsCaller(id, "CODEX_THREAD_ID", "CODEX_SESSION_ID")
@@ -208,7 +208,7 @@ func Row() agent.Row {
 	}
 	return agent.Row{
 		Name: "codex", Aliases: []string{"codex-cli"},
-		Commands: []string{"codex"}, IsHelper: isHelper, WhyUnexplained: "nothing may have been typed yet, or it uses another CODEX_HOME",
+		Commands: []string{"codex"}, IsHelper: isHelper, WhyNoSession: "nothing may have been typed yet, or it uses another CODEX_HOME",
 		Find:    find,
 		Resume:  agent.Resumer{Programs: []string{"codex"}, Flag: "resume ", Variable: "CODEX_HOME"},
 		Formats: []event.Format{digest.Codex},

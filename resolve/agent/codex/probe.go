@@ -25,11 +25,11 @@ func (c *finder) probe(s *agent.Session, d event.Digest) {
 	pane, _ := c.PaneOf(s)
 	for _, call := range d.End.Pending {
 		if call.Kind != event.SubagentCall && strings.Contains(pane.Title, actionRequired) {
-			s.Block(call, "")
+			s.BlockOnPermission(call, "")
 			return
 		}
 		if sign := c.signOfApproval(s, call); sign != "" && !d.NeverAsks {
-			s.Block(call, "Codex records no approval prompts; "+sign)
+			s.BlockOnPermission(call, "Codex records no approval prompts; "+sign)
 			return
 		}
 	}
@@ -40,7 +40,7 @@ func (c *finder) signOfApproval(s *agent.Session, call event.Call) string {
 	const yieldsWithin = 40 * time.Second // a script that runs reports after about 31 s
 	age := c.Now.Sub(call.At)
 	switch {
-	case c.Runs(s.PID, call):
+	case c.RunsCall(s.PID, call):
 	case call.Escalated:
 		return "this call needs one and is not seen running"
 	case call.Kind == event.ShellCall && s.PID != 0 && age > agent.InstantCall && !c.StartedAny(s.PID, call.At):
@@ -55,7 +55,7 @@ func (c *finder) signOfApproval(s *agent.Session, call event.Call) string {
 
 // attempts reads the debug log, the only trace of retries. It is optional, so its faults are no gap.
 func (c *finder) attempts(thread string, since time.Time) (attempts int) {
-	paths, _ := c.ReadDir(cmp.Or(c.Setting("CODEX_SQLITE_HOME"), c.root))
+	paths, _ := c.ReadDir(cmp.Or(c.AgentVariable("CODEX_SQLITE_HOME"), c.root))
 	newest, generation := "", -1
 	for _, file := range paths {
 		number, isLog := strings.CutPrefix(strings.TrimSuffix(path.Base(file), ".sqlite"), "logs_")

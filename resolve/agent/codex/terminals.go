@@ -13,10 +13,10 @@ import (
 // tieTerminals accounts for the terminals that show a daemon's threads. Only a pane's title says which
 // shows which. The rest are counted off by folder, and a thread that no terminal is left for is detached.
 func (c *finder) tieTerminals() {
-	terminals := c.Unexplained()
+	terminals := c.Unaccounted()
 	var threads []*agent.Session
 	for _, s := range c.Sessions {
-		inOwnTerminal := slices.ContainsFunc(c.Running(), func(p host.Program) bool { return p.PID == s.PID })
+		inOwnTerminal := slices.ContainsFunc(c.SessionProcesses(), func(p host.Program) bool { return p.PID == s.PID })
 		if s.Live != agent.No && !inOwnTerminal {
 			s.SharedOwner = true
 			threads = append(threads, s)
@@ -24,18 +24,18 @@ func (c *finder) tieTerminals() {
 	}
 	inFolder := func(p host.Program) []*agent.Session {
 		return slices.DeleteFunc(slices.Clone(threads), func(s *agent.Session) bool {
-			fits := c.Same(s.Dir, p.Dir) || s.ID == p.Flag("resume")
-			return s.Viewer != 0 || !fits
+			mayShowIt := c.SamePath(s.Dir, p.Dir) || s.ID == p.Flag("resume")
+			return s.Viewer != 0 || !mayShowIt
 		})
 	}
 	for _, p := range terminals {
-		name := shownName(c.Title(p.PID))
-		if s := cmp.Or(agent.Titled(name, inFolder(p)), agent.Titled(name, threads)); s != nil {
+		name := shownName(c.PaneTitle(p.PID))
+		if s := cmp.Or(agent.SessionNamedInTitle(name, inFolder(p)), agent.SessionNamedInTitle(name, threads)); s != nil {
 			s.Viewer = p.PID
 		}
 	}
 	counted := map[*agent.Session]bool{}
-	for _, p := range c.Unexplained() {
+	for _, p := range c.Unaccounted() {
 		i := slices.IndexFunc(threads, func(s *agent.Session) bool { return !counted[s] && slices.Contains(inFolder(p), s) })
 		if i < 0 { // a blank thread has no folder yet, and a sandbox hides a process's
 			i = slices.IndexFunc(threads, func(s *agent.Session) bool {
@@ -45,13 +45,13 @@ func (c *finder) tieTerminals() {
 		}
 		if i >= 0 {
 			counted[threads[i]] = true
-			c.Explain(p.PID)
+			c.AccountFor(p.PID)
 		}
 	}
 	for _, s := range threads {
 		// If one thread of a folder has no terminal, it can be any that no title names.
 		s.Detached = s.Live == agent.Yes && s.Viewer == 0 && s.Dir != "" && slices.ContainsFunc(threads, func(other *agent.Session) bool {
-			return other.Viewer == 0 && !counted[other] && c.Same(other.Dir, s.Dir)
+			return other.Viewer == 0 && !counted[other] && c.SamePath(other.Dir, s.Dir)
 		})
 	}
 }

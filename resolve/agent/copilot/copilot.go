@@ -31,10 +31,10 @@ func Row() agent.Row {
 	return agent.Row{
 		Name: "copilot", Aliases: []string{"copilot-cli", "github-copilot"},
 		Commands: []string{"copilot"}, Paths: []string{"/@github/copilot/"}, IsHelper: isHelper,
-		WhyUnexplained: "it may still be starting, or it uses another COPILOT_HOME",
-		Find:           find,
-		Resume:         agent.Resumer{Programs: []string{"copilot"}, Flag: "--resume=", Variable: "COPILOT_HOME"},
-		Formats:        []event.Format{digest.Copilot}, Named: addChildren,
+		WhyNoSession: "it may still be starting, or it uses another COPILOT_HOME",
+		Find:         find,
+		Resume:       agent.Resumer{Programs: []string{"copilot"}, Flag: "--resume=", Variable: "COPILOT_HOME"},
+		Formats:      []event.Format{digest.Copilot}, CompleteFromFile: addChildren,
 	}
 }
 
@@ -59,7 +59,7 @@ func find(f *agent.Finder) {
 			continue
 		}
 		c.checkOwner(s, dir, shown[s.ID])
-		events := f.Examine(host.Join(dir, "events.jsonl"))
+		events := f.StatTranscript(host.Join(dir, "events.jsonl"))
 		if s.Live != agent.Yes && !f.InPeriod(events) {
 			continue
 		}
@@ -83,10 +83,10 @@ type showing struct {
 func (c *finder) readLogs() map[string]showing {
 	shown := map[string]showing{}
 	var files []string
-	if len(c.Own()) > 0 {
+	if len(c.OwnProcesses()) > 0 {
 		files = c.Entries(host.Join(c.root, "logs"))
 	}
-	for _, p := range c.Own() {
+	for _, p := range c.OwnProcesses() {
 		last := showing{Program: p}
 		id := p.Flag("--resume") // if logging is off
 		for _, file := range files {
@@ -117,7 +117,7 @@ func (c *finder) isLogOf(p host.Program, file string, begun int64) bool {
 
 // checkOwner sets a session's liveness from its lock files, or else from the process that shows it.
 func (c *finder) checkOwner(s *agent.Session, dir string, shown showing) {
-	c.Unheld(s)
+	c.MarkNoOwner(s)
 	files, _ := c.ReadDir(dir) // reading its transcript will name any fault
 	for _, file := range files {
 		number, isLock := strings.CutPrefix(strings.TrimSuffix(path.Base(file), ".lock"), "inuse.")
@@ -126,7 +126,7 @@ func (c *finder) checkOwner(s *agent.Session, dir string, shown showing) {
 			continue
 		}
 		hold := strings.TrimSuffix(file, ".lock") + ".hold"
-		s.By, s.Doubt = agent.ByLock, ""
+		s.By, s.WhyLiveUnknown = agent.ByLock, ""
 		if c.Exists(hold) {
 			c.CheckLock(s, hold)
 		}
@@ -136,9 +136,9 @@ func (c *finder) checkOwner(s *agent.Session, dir string, shown showing) {
 		}
 	}
 	if shown.PID != 0 && s.Live != agent.Yes { // a resumed session takes no lock until the next prompt
-		s.HeldBy(shown.Process)
+		s.SetOwner(shown.Process)
 		s.By = agent.ByProcess
-		s.TakenUpAt(shown.since)
+		s.SetRecordedStart(shown.since)
 	}
 	if shown.PID != 0 && shown.PID == s.PID {
 		s.Viewer = s.PID
@@ -165,7 +165,7 @@ func (c *finder) describe(s *agent.Session, dir string) {
 	if tasks := host.Join(dir, "session.db"); c.Exists(tasks) {
 		s.Source.Store = c.Store(tasks).View
 	}
-	if slices.ContainsFunc(c.Own(), func(p host.Program) bool { return p.PID == s.PID && p.HasArgument("-p", "--prompt") }) {
+	if slices.ContainsFunc(c.OwnProcesses(), func(p host.Program) bool { return p.PID == s.PID && p.HasArgument("-p", "--prompt") }) {
 		s.Kind = "headless"
 	}
 }

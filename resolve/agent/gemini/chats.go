@@ -49,7 +49,7 @@ func (c *chat) wasQuit() bool {
 	return isQuit && !c.lastTyped.At.Before(c.updated.Add(-5*time.Second))
 }
 
-// readChats reads the chats that are recent, or that one of these processes may hold.
+// readChats reads the chats that are recent, or that one of these processes may own.
 func (p *project) readChats(programs []host.Program) {
 	files := p.Entries(host.Join(p.folder, "chats"))
 	for _, file := range files {
@@ -59,13 +59,13 @@ func (p *project) readChats(programs []host.Program) {
 		if !isChat || !strings.HasPrefix(path.Base(file), "session-") {
 			continue
 		}
-		t := p.Examine(file)
-		mayHold := func(program host.Program) bool {
+		t := p.StatTranscript(file)
+		mayOwn := func(program host.Program) bool {
 			id := namedSession(program)
 			isNamed := id != "" && strings.Contains(path.Base(file), id[:8])
 			return isNamed || agent.WrittenSince(t.Modified, program)
 		}
-		if !p.InPeriod(t) && !slices.ContainsFunc(programs, mayHold) {
+		if !p.InPeriod(t) && !slices.ContainsFunc(programs, mayOwn) {
 			continue
 		}
 		if len(p.chats) == 0 {
@@ -80,7 +80,7 @@ func (p *project) readChat(t host.Transcript) *chat {
 	s := &agent.Session{Dir: p.dir, By: agent.ByFile, Store: p.MovedStore(), Prober: p.probe}
 	s.Source = event.Source{Format: digest.Gemini, Files: p.Files, Path: t.Path, Dir: p.dir}
 	d, err := digest.Peek(s.Source) // reading it again will name any fault
-	p.Unheld(s)
+	p.MarkNoOwner(s)
 	c := &chat{Session: s, started: d.Created, startedBy: d.Created, updated: cmp.Or(p.lastUpdated(t.Path), d.LastActivity, t.Modified)}
 	c.isEmpty = err == nil && d.End.Turn == event.NoTurn && len(d.Problems) == 0
 	if s.ID = d.ID; s.ID == "" {

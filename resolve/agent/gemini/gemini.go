@@ -24,10 +24,10 @@ func Row() agent.Row {
 	return agent.Row{
 		Name: "gemini", Aliases: []string{"gemini-cli"},
 		Commands: []string{"gemini"}, Paths: []string{"/@google/gemini-cli/bundle/", "/@google/gemini-cli/dist/"}, IsHelper: isHelper,
-		WhyUnexplained: "nothing may have been typed yet, or it uses another GEMINI_CLI_HOME",
-		Find:           find,
-		Resume:         agent.Resumer{Programs: []string{"gemini"}, Flag: "--resume ", Variable: "GEMINI_CLI_HOME"},
-		Formats:        []event.Format{digest.Gemini}, Named: completeNamed,
+		WhyNoSession: "nothing may have been typed yet, or it uses another GEMINI_CLI_HOME",
+		Find:         find,
+		Resume:       agent.Resumer{Programs: []string{"gemini"}, Flag: "--resume ", Variable: "GEMINI_CLI_HOME"},
+		Formats:      []event.Format{digest.Gemini}, CompleteFromFile: completeNamed,
 	}
 }
 
@@ -56,12 +56,12 @@ func find(f *agent.Finder) {
 }
 
 func (p *project) find() {
-	programs := slices.DeleteFunc(p.Running(), func(program host.Program) bool {
+	programs := slices.DeleteFunc(p.SessionProcesses(), func(program host.Program) bool {
 		sum := sha256.Sum256([]byte(program.Dir)) // older versions name the folder so
 		if hex.EncodeToString(sum[:]) == path.Base(p.folder) {
 			p.dir = program.Dir
 		}
-		return !p.Same(program.Dir, p.dir)
+		return !p.SamePath(program.Dir, p.dir)
 	})
 	p.readChats(programs)
 	p.tieAll(programs)
@@ -85,7 +85,7 @@ func (p *project) find() {
 func (p *project) probe(s *agent.Session, d event.Digest) {
 	title := ""
 	if !s.SharedOwner {
-		title = p.Title(s.PID)
+		title = p.PaneTitle(s.PID)
 	}
 	asks := strings.Contains(title, "Action Required")
 	if len(d.End.Pending) == 0 && !s.Source.Child { // older versions record a call only when it ends
@@ -102,13 +102,13 @@ func (p *project) probe(s *agent.Session, d event.Digest) {
 		isLate := p.Now.Sub(call.At) > agent.InstantCall
 		switch {
 		case call.Kind == event.SubagentCall:
-		case p.Runs(s.PID, call):
+		case p.RunsCall(s.PID, call):
 			return
 		case asks:
-			s.Block(call, "")
+			s.BlockOnPermission(call, "")
 			return
 		case call.Kind == event.ShellCall && s.PID != 0, call.Kind == event.EditCall && isLate:
-			s.Block(call, "Gemini CLI records no permission prompts; this call has not started")
+			s.BlockOnPermission(call, "Gemini CLI records no permission prompts; this call has not started")
 			return
 		}
 	}

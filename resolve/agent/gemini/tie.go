@@ -32,8 +32,8 @@ func isResuming(p host.Program) bool { return p.HasArgument("--resume", "-r") }
 
 func servesEditor(p host.Program) bool { return p.HasArgument("--acp", "--experimental-acp") }
 
-// mayBeOf reports whether nothing rules out that a process holds a chat.
-func (c *chat) mayBeOf(p host.Program) bool {
+// mayOwn reports whether nothing rules out that a process owns a chat.
+func (c *chat) mayOwn(p host.Program) bool {
 	wasTypedInSince := c.hadTerminal() && agent.WrittenSince(c.lastTyped.At, p)
 	hasNoKeyboard := isHeadless(p) || servesEditor(p)
 	switch {
@@ -43,8 +43,8 @@ func (c *chat) mayBeOf(p host.Program) bool {
 	return agent.WrittenSince(c.updated, p)
 }
 
-// free returns the chats that no process holds or has left and that pass a test, oldest first.
-func (p *project) free(test func(*chat) bool) []*chat {
+// unowned returns the chats that no process owns or has left and that pass a test, oldest first.
+func (p *project) unowned(test func(*chat) bool) []*chat {
 	return slices.DeleteFunc(slices.Clone(p.chats), func(c *chat) bool { return c.Live == agent.Yes || c.isLeft || !test(c) })
 }
 
@@ -55,13 +55,13 @@ func (p *project) tieAll(programs []host.Program) {
 	rest := slices.DeleteFunc(slices.Clone(unnamed), func(program host.Program) bool { return p.tieBegun(program, unnamed) })
 	p.guess(slices.DeleteFunc(rest, p.tieThreads))
 	for _, c := range p.chats {
-		p.doubtRivals(c, unnamed)
+		p.markRivalsUnknown(c, unnamed)
 	}
 }
 
 // tieNamed ties a process to the chat that its arguments name.
 func (p *project) tieNamed(program host.Program) bool {
-	named := p.free(func(c *chat) bool { return c.ID == namedSession(program) })
+	named := p.unowned(func(c *chat) bool { return c.ID == namedSession(program) })
 	if len(named) > 0 {
 		p.tie(named[0], program, "").Viewer = program.PID
 	}
@@ -73,8 +73,8 @@ func (p *project) begunWith(program host.Program, span time.Duration) []*chat {
 	if isResuming(program) || servesEditor(program) {
 		return nil
 	}
-	return p.free(func(c *chat) bool {
-		return c.mayBeOf(program) && c.begunWithin(program.Start.Add(-host.ClockSlack), span)
+	return p.unowned(func(c *chat) bool {
+		return c.mayOwn(program) && c.begunWithin(program.Start.Add(-host.ClockSlack), span)
 	})
 }
 
@@ -109,8 +109,8 @@ func (p *project) tie(c *chat, program host.Program, guess string) *chat {
 		c.isLeft = true
 		c, guess = later, "the session that followed a /clear or /resume in a running gemini"
 	}
-	c.HeldBy(program.Process)
-	c.By, c.StartIsFirm = agent.ByProcess, agent.WrittenSince(c.updated, program)
+	c.SetOwner(program.Process)
+	c.By, c.StartWasRecorded = agent.ByProcess, agent.WrittenSince(c.updated, program)
 	if isHeadless(program) {
 		c.Kind = "headless"
 	}
@@ -128,9 +128,9 @@ func (p *project) laterChat(first *chat, program host.Program) *chat {
 		case t.SessionID != first.ID || !agent.WrittenSince(t.At, program):
 			continue
 		case t.isClear():
-			later = p.free(func(c *chat) bool { return c != first && c.begunBy(t) })
+			later = p.unowned(func(c *chat) bool { return c != first && c.begunBy(t) })
 		case strings.HasPrefix(t.Message, "/resume") && !first.updated.After(t.At):
-			later = p.free(func(c *chat) bool { return c.started.Before(t.At) && c.updated.After(t.At) })
+			later = p.unowned(func(c *chat) bool { return c.started.Before(t.At) && c.updated.After(t.At) })
 		default:
 			continue
 		}
@@ -142,13 +142,13 @@ func (p *project) laterChat(first *chat, program host.Program) *chat {
 	return nil
 }
 
-// tieThreads gives an editor's process every chat that it may hold. It also has an empty one, which is no thread.
+// tieThreads gives an editor's process every chat that it may own. It also has an empty one, which is no thread.
 func (p *project) tieThreads(program host.Program) bool {
 	if !servesEditor(program) {
 		return false
 	}
-	p.Explain(program.PID)
-	for _, c := range p.free(func(c *chat) bool { return !c.isEmpty && c.mayBeOf(program) }) {
+	p.AccountFor(program.PID)
+	for _, c := range p.unowned(func(c *chat) bool { return !c.isEmpty && c.mayOwn(program) }) {
 		c = p.tie(c, program, "a thread that was written since an editor started gemini in its folder")
 		c.SharedOwner, c.Kind = true, "interactive"
 	}
@@ -157,7 +157,7 @@ func (p *project) tieThreads(program host.Program) bool {
 
 // guess serves the processes that began no chat: they resumed one, or lost their file.
 func (p *project) guess(programs []host.Program) {
-	chats := p.free(func(c *chat) bool { return slices.ContainsFunc(programs, c.mayBeOf) })
+	chats := p.unowned(func(c *chat) bool { return slices.ContainsFunc(programs, c.mayOwn) })
 	slices.SortStableFunc(chats, func(a, b *chat) int { return b.updated.Compare(a.updated) })
 	var candidates []agent.Candidate
 	for _, c := range chats {
@@ -165,15 +165,15 @@ func (p *project) guess(programs []host.Program) {
 	}
 	p.Guess(programs, candidates)
 	for _, c := range chats {
-		c.StartIsFirm = c.Live == agent.Yes
+		c.StartWasRecorded = c.Live == agent.Yes
 		if c.Live == agent.Yes && !c.SharedOwner && !agent.WrittenSince(c.startedBy, programs[0]) { // the only one that was resumed
 			c.Viewer = c.PID
 		}
 	}
 }
 
-// doubtRivals keeps from being called dead the chats that fit a process as well as the one that it was given.
-func (p *project) doubtRivals(given *chat, programs []host.Program) {
+// markRivalsUnknown keeps from being called dead the chats that fit a process as well as the one that it was given.
+func (p *project) markRivalsUnknown(given *chat, programs []host.Program) {
 	for _, program := range programs {
 		if program.PID != given.PID {
 			continue
@@ -182,7 +182,7 @@ func (p *project) doubtRivals(given *chat, programs []host.Program) {
 			if given.isOfKind(program) && !rival.isOfKind(program) {
 				continue
 			}
-			rival.Live, rival.Doubt = agent.Unknown, "several sessions began as one gemini started"
+			rival.Live, rival.WhyLiveUnknown = agent.Unknown, "several sessions began as one gemini started"
 			rival.Uncertain = "a guess: it too began as a running gemini started"
 			given.SharedOwner, given.Viewer = true, 0
 		}

@@ -24,7 +24,7 @@ import (
 func find(f *agent.Finder) {
 	dir := host.Join(f.Folder("XDG_DATA_HOME", ".local", "share"), "mission-control")
 	switch {
-	case f.Setting("MCTRL_DATA_DIR") != "":
+	case f.AgentVariable("MCTRL_DATA_DIR") != "":
 		dir = f.Folder("MCTRL_DATA_DIR")
 	case f.System() == proc.Darwin && !f.Exists(dir):
 		dir = host.Join(f.Home, "Library", "Application Support", "mission-control")
@@ -59,7 +59,7 @@ func find(f *agent.Finder) {
 }
 
 func addLog(f *agent.Finder, t host.Transcript) {
-	s := &agent.Session{ID: t.Stem(), Live: agent.No, By: agent.ByFile, Batches: true,
+	s := &agent.Session{ID: t.Stem(), Live: agent.No, By: agent.ByFile, WritesOnlyAtEnd: true,
 		Source: event.Source{Format: digest.MissionControl, Path: t.Path}}
 	var lock struct {
 		PID       int    `json:"pid"`
@@ -70,7 +70,7 @@ func addLog(f *agent.Finder, t host.Transcript) {
 		s.By = agent.ByLock
 		f.CheckOwner(s, lock.PID, "", host.FromRFC3339(lock.CreatedAt))
 	case !host.IsMissing(err):
-		s.Live, s.Doubt = agent.Unknown, err.Error()
+		s.Live, s.WhyLiveUnknown = agent.Unknown, err.Error()
 	}
 	if s.Live != agent.No || f.InPeriod(t) {
 		f.Add(s)
@@ -120,17 +120,17 @@ func (c *store) read(tx *sql.Tx) (err error) {
 			s := owners[id]
 			if s == nil {
 				s = &agent.Session{By: agent.ByFile}
-				c.Unheld(s)
+				c.MarkNoOwner(s)
 			}
 			if s.Live != agent.Yes && parents[id] == "" && !host.FromRFC3339(active).After(c.Since) {
 				return
 			}
-			s.ID, s.Batches, s.Older = id, true, !host.FromRFC3339(active).After(c.RecentSince)
+			s.ID, s.WritesOnlyAtEnd, s.Older = id, true, !host.FromRFC3339(active).After(c.RecentSince)
 			s.Name, s.Dir = cmp.Or(title, gjson.Get(metadata, "name").Str), cmp.Or(dir, gjson.Get(metadata, "cwd").Str)
 			s.Source = event.Source{Format: digest.MissionControl, Dir: s.Dir, Path: c.path, Store: c.Store(c.path).View, ID: id}
 			s.Hint = hintOf(status, reason, parents[id] != "", running[id])
 			s.Hint.Since = host.FromRFC3339(active)
-			s.StartIsFirm = true          // a lease has its process's start in ticks, and is renewed with the clock
+			s.StartWasRecorded = true     // a lease has its process's start in ticks, and is renewed with the clock
 			if s.Predates(s.Hint.Since) { // left by an earlier process
 				s.Hint.Status = agent.NoStatus
 			}

@@ -17,7 +17,7 @@ type member struct {
 	helpers     string   // its own subcommands that show no session
 	titlePrefix string   // what stands before a session's name in its terminal's title
 	blankTitle  string   // the title that proves that nothing was typed, if one does
-	paths       []string // where other programs have its name too: its path holds one of these
+	paths       []string // where other programs have its name too: its path contains one of these
 }
 
 // secondProgram is the command that only 2.x has. "opencode" can be either line.
@@ -44,10 +44,10 @@ func KiloRow() agent.Row {
 func (m member) row() agent.Row {
 	return agent.Row{
 		Name: agent.Name(m.name), Aliases: m.aliases, Commands: m.commands,
-		IsHelper:       func(p host.Program) bool { return !m.showsSession(p) || m.mayBeNamesake(p) },
-		WhyUnexplained: "nothing may have been typed yet, or it shows an older session",
-		Find:           m.find,
-		Resume:         agent.Resumer{Programs: m.programs, Flag: "-s "},
+		IsHelper:     func(p host.Program) bool { return !m.showsSession(p) || m.mayBeNamesake(p) },
+		WhyNoSession: "nothing may have been typed yet, or it shows an older session",
+		Find:         m.find,
+		Resume:       agent.Resumer{Programs: m.programs, Flag: "-s "},
 	}
 }
 
@@ -66,7 +66,7 @@ func (m member) mayBeNamesake(p host.Program) bool {
 // processes returns those that show a session, and those that serve others. An open database tells one from a namesake.
 func (m member) processes(f *agent.Finder) (terminals, servers []host.Program) {
 	isDatabase := func(file string) bool { return strings.HasSuffix(file, "/"+m.name+".db") }
-	for _, p := range f.Own() {
+	for _, p := range f.OwnProcesses() {
 		switch {
 		case isServer(p):
 			servers = append(servers, p)

@@ -42,7 +42,7 @@ func (m member) find(f *agent.Finder) {
 		data:  host.Join(f.Folder("XDG_DATA_HOME", ".local", "share"), m.name),
 		state: host.Join(f.Folder("XDG_STATE_HOME", ".local", "state"), m.name)}
 	c.terminals, c.servers = m.processes(f)
-	if !f.Installed(c.data) && f.Setting(c.variable("DB")) == "" {
+	if !f.Installed(c.data) && f.AgentVariable(c.variable("DB")) == "" {
 		return
 	}
 	c.readTabs()
@@ -73,7 +73,7 @@ func (m member) find(f *agent.Finder) {
 }
 
 func (c *finder) databases() (files []string) {
-	switch name := c.Setting(c.variable("DB")); {
+	switch name := c.AgentVariable(c.variable("DB")); {
 	case name == ":memory:":
 		c.AddGap("", "%s keeps its sessions in memory, where they cannot be read", c.variable("DB"))
 	case host.IsAbs(name) && c.Exists(name):
@@ -89,7 +89,7 @@ func (c *finder) databases() (files []string) {
 	return files
 }
 
-// readRows reads the top-level sessions that are recent or that a process may hold.
+// readRows reads the top-level sessions that are recent or that a process may own.
 func (c *finder) readRows(tx *sql.Tx, file string) error {
 	tables, err := sqlite.Tables(tx)
 	if err != nil {
@@ -120,7 +120,7 @@ func (c *finder) readRows(tx *sql.Tx, file string) error {
 			found := row
 			found.Candidate = agent.Candidate{Session: s, Written: host.FromMillis(updated)}
 			s.Prober = func(s *agent.Session, d event.Digest) { c.probe(s, d, found.project) }
-			c.Unheld(s)
+			c.MarkNoOwner(s)
 			c.rows = append(c.rows, &found)
 		})
 		if err != nil {
@@ -155,7 +155,7 @@ func (c *finder) wanted() (conditions string, args []any) {
 func (c *finder) dropCopies() {
 	rank := func(row *sessionRow) int64 {
 		inTabs := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return slices.Contains(c.tabs[p.PID], row.ID) })
-		hasV1Terminal := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return c.isV1(p) && c.Same(p.Dir, row.Dir) })
+		hasV1Terminal := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return c.isV1(p) && c.SamePath(p.Dir, row.Dir) })
 		switch {
 		case !row.isV2():
 			return 2 * row.Written.UnixMilli()

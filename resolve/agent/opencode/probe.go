@@ -13,7 +13,7 @@ import (
 	"sweep/resolve/host"
 )
 
-// probe looks for a permission prompt and for retries, which the database does not hold.
+// probe looks for a permission prompt and for retries, which the database does not contain.
 func (c *finder) probe(s *agent.Session, d event.Digest, project string) {
 	if d.End.Turn != event.Open || d.End.Prompt.Kind != "" {
 		return
@@ -22,11 +22,11 @@ func (c *finder) probe(s *agent.Session, d event.Digest, project string) {
 		switch {
 		case call.Started, call.Kind == event.SubagentCall && s.Source.Format == digest.OpenCode2:
 		case s.Source.Format == digest.OpenCode1 && c.asked(call):
-			s.Block(call, "")
+			s.BlockOnPermission(call, "")
 		case call.Kind == event.ShellCall && s.Source.Format == digest.OpenCode1,
 			call.Kind == event.ShellCall && !c.spawned(call, project),
 			call.Kind == event.EditCall && c.Now.Sub(call.At) > agent.InstantCall:
-			s.Block(call, "no permission prompt was recorded, but this call has not started")
+			s.BlockOnPermission(call, "no permission prompt was recorded, but this call has not started")
 		}
 		if s.Hint.Status == agent.Blocked {
 			return
@@ -70,7 +70,7 @@ func (c *finder) spawned(call event.Call, project string) bool {
 			return true
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(c.servers, c.terminals), func(p host.Program) bool { return c.Runs(p.PID, call) }) {
+	if slices.ContainsFunc(slices.Concat(c.servers, c.terminals), func(p host.Program) bool { return c.RunsCall(p.PID, call) }) {
 		return true
 	}
 	outputs, _ := c.ReadDir(host.Join(c.data, "shell", path.Base(project)))

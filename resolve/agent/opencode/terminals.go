@@ -25,7 +25,7 @@ func continues(p host.Program) bool {
 
 // shownName takes a session's name from its terminal's title.
 func (c *finder) shownName(p host.Program) string {
-	if name, ok := strings.CutPrefix(c.Title(p.PID), c.titlePrefix); ok {
+	if name, ok := strings.CutPrefix(c.PaneTitle(p.PID), c.titlePrefix); ok {
 		return name
 	}
 	return ""
@@ -44,12 +44,12 @@ func (c *finder) readTabs() {
 			Global tabs            `json:"global"`
 		}
 		if len(c.terminals) > 0 {
-			c.Unreadable(c.ReadJSON(host.Join(channel, "tui", "tabs.json"), &file))
+			c.AddGapIfUnreadable(c.ReadJSON(host.Join(channel, "tui", "tabs.json"), &file))
 		}
 		for _, p := range slices.DeleteFunc(slices.Clone(c.terminals), c.isV1) {
 			open := file.Global.Tabs
 			for dir, list := range file.Dirs {
-				if c.Same(dir, p.Dir) {
+				if c.SamePath(dir, p.Dir) {
 					open = slices.Concat(open, list.Tabs)
 				}
 			}
@@ -60,12 +60,12 @@ func (c *finder) readTabs() {
 	}
 }
 
-// free lists the sessions that nothing holds yet, and that pass a test.
-func (c *finder) free(test func(*sessionRow) bool) []*sessionRow {
+// unowned lists the sessions that nothing owns yet, and that pass a test.
+func (c *finder) unowned(test func(*sessionRow) bool) []*sessionRow {
 	return slices.DeleteFunc(slices.Clone(c.rows), func(row *sessionRow) bool { return row.Live == agent.Yes || !test(row) })
 }
 
-// tieAll finds the process that holds each session. Exact ties go first, so that a guess cannot take their terminal.
+// tieAll finds the process that owns each session. Exact ties go first, so that a guess cannot take their terminal.
 func (c *finder) tieAll() {
 	untied := slices.DeleteFunc(slices.Clone(c.terminals), c.tieExactly)
 	for _, group := range c.ByFolder(c.terminals) {
@@ -86,19 +86,19 @@ func (c *finder) tieAll() {
 // tieExactly goes by a terminal's title, which follows a switch of session, or else by its arguments.
 func (c *finder) tieExactly(p host.Program) bool {
 	var inFolder, named []*agent.Session
-	for _, row := range c.free(func(*sessionRow) bool { return true }) {
-		if c.Same(row.Dir, p.Dir) {
+	for _, row := range c.unowned(func(*sessionRow) bool { return true }) {
+		if c.SamePath(row.Dir, p.Dir) {
 			inFolder = append(inFolder, row.Session)
 		}
 		if row.ID == p.Flag("-s", "--session") {
 			named = append(named, row.Session)
 		}
 	}
-	s := cmp.Or(append([]*agent.Session{agent.Titled(c.shownName(p), inFolder)}, named...)...)
+	s := cmp.Or(append([]*agent.Session{agent.SessionNamedInTitle(c.shownName(p), inFolder)}, named...)...)
 	if s != nil {
-		s.HeldBy(p.Process)
+		s.SetOwner(p.Process)
 		s.By, s.Viewer = agent.ByProcess, p.PID
-		c.Explain(p.PID)
+		c.AccountFor(p.PID)
 	}
 	return s != nil
 }
@@ -109,18 +109,18 @@ func (c *finder) tieTabs(group, untied []host.Program) []host.Program {
 	if len(group) == 0 {
 		return untied
 	}
-	open := c.free(func(row *sessionRow) bool { return row.isV2() && slices.Contains(c.tabs[group[0].PID], row.ID) })
+	open := c.unowned(func(row *sessionRow) bool { return row.isV2() && slices.Contains(c.tabs[group[0].PID], row.ID) })
 	left := len(open)
 	untied = slices.DeleteFunc(untied, func(p host.Program) bool {
 		isTied := left > 0 && slices.ContainsFunc(group, func(other host.Program) bool { return other.PID == p.PID })
 		if isTied {
 			left--
-			c.Explain(p.PID)
+			c.AccountFor(p.PID)
 		}
 		return isTied
 	})
 	for _, row := range open {
-		row.HeldBy(group[0].Process)
+		row.SetOwner(group[0].Process)
 		row.By, row.SharedOwner = agent.ByProcess, len(group) > 1 || left > 0
 		// The list keeps the tab of a terminal that was closed.
 		if row.Detached = left > 0; row.Detached {
@@ -132,9 +132,11 @@ func (c *finder) tieTabs(group, untied []host.Program) []host.Program {
 
 // guess offers the terminals of one folder the sessions written there since they started.
 func (c *finder) guess(group []host.Program) {
-	group = slices.DeleteFunc(group, func(p host.Program) bool { return c.blankTitle != "" && c.Title(p.PID) == c.blankTitle })
+	group = slices.DeleteFunc(group, func(p host.Program) bool { return c.blankTitle != "" && c.PaneTitle(p.PID) == c.blankTitle })
 	var candidates []agent.Candidate
-	for _, row := range c.free(func(row *sessionRow) bool { return !row.archived && len(group) > 0 && c.Same(row.Dir, group[0].Dir) }) {
+	for _, row := range c.unowned(func(row *sessionRow) bool {
+		return !row.archived && len(group) > 0 && c.SamePath(row.Dir, group[0].Dir)
+	}) {
 		mayShow := func(p host.Program) bool {
 			continuesIt := continues(p) && len(candidates) == 0
 			return continuesIt || agent.WrittenSince(row.Written, p)
@@ -144,7 +146,7 @@ func (c *finder) guess(group []host.Program) {
 			candidates = append(candidates, row.Candidate)
 		}
 	}
-	held := c.Guess(group, candidates)
+	owned := c.Guess(group, candidates)
 	begun := map[*agent.Session]host.Program{}
 	for _, p := range group {
 		if s := c.lastBegun(p, candidates); s != nil {
@@ -152,9 +154,9 @@ func (c *finder) guess(group []host.Program) {
 		}
 	}
 	// A terminal can go on to a session that it did not begin, so this is a guess too.
-	hasRival := slices.ContainsFunc(held, func(s *agent.Session) bool { return begun[s].PID == 0 })
+	hasRival := slices.ContainsFunc(owned, func(s *agent.Session) bool { return begun[s].PID == 0 })
 	for s, p := range begun {
-		s.HeldBy(p.Process)
+		s.SetOwner(p.Process)
 		s.By, s.Uncertain = agent.ByProcess, "a guess: the last session that a running "+c.name+" began"
 		if !hasRival {
 			s.Viewer = p.PID
@@ -165,7 +167,7 @@ func (c *finder) guess(group []host.Program) {
 // lastBegun returns the candidate that a process began last, by a log that Kilo keeps for each process.
 func (c *finder) lastBegun(p host.Program, candidates []agent.Candidate) (last *agent.Session) {
 	for _, file := range c.OpenFiles(p.PID) {
-		if !c.Same(host.Parent(file), host.Join(c.data, "log")) || path.Base(file) == sharedLog {
+		if !c.SamePath(host.Parent(file), host.Join(c.data, "log")) || path.Base(file) == sharedLog {
 			continue
 		}
 		for line := range strings.Lines(c.Log(file)) {
@@ -181,7 +183,7 @@ func (c *finder) lastBegun(p host.Program, candidates []agent.Candidate) (last *
 // tieToService notes that 2.x's service runs a session's turns, also with no terminal. It takes up an open turn again when it starts.
 func (c *finder) tieToService(row *sessionRow) {
 	if row.Live != agent.Yes && row.suspended && len(c.servers) > 0 {
-		row.Live, row.Doubt, row.By, row.Detached = agent.Yes, "", agent.ByProcess, true
+		row.Live, row.WhyLiveUnknown, row.By, row.Detached = agent.Yes, "", agent.ByProcess, true
 	}
 	row.Started = time.Time{}
 }
@@ -191,16 +193,16 @@ func (c *finder) tieToService(row *sessionRow) {
 func (c *finder) checkOpenTurn(row *sessionRow) {
 	if row.Live == agent.Yes {
 		for _, line := range c.logged(`"creating instance"`, row.Started.Add(-host.ClockSlack), row.Started.Add(time.Minute)) {
-			row.StartIsFirm = row.StartIsFirm || c.Same(agent.LogField(line, "directory"), row.Dir)
+			row.StartWasRecorded = row.StartWasRecorded || c.SamePath(agent.LogField(line, "directory"), row.Dir)
 		}
 		return
 	}
 	hasServer := slices.ContainsFunc(c.servers, func(p host.Program) bool { return !slices.Contains(p.Args, "--service") })
-	hasTerminal := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return c.Same(p.Dir, row.Dir) && agent.WrittenSince(row.Written, p) })
+	hasTerminal := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return c.SamePath(p.Dir, row.Dir) && agent.WrittenSince(row.Written, p) })
 	if !hasServer && !hasTerminal {
 		return
 	}
 	if d, _ := digest.Peek(row.Source); d.End.Turn == event.Open {
-		row.Live, row.Doubt = agent.Unknown, "a server or a terminal of "+c.name+" runs, and can hold a session that it does not show"
+		row.Live, row.WhyLiveUnknown = agent.Unknown, "a server or a terminal of "+c.name+" runs, and can hold a session that it does not show"
 	}
 }

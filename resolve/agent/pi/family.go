@@ -40,7 +40,7 @@ func newFinder(f *agent.Finder, agentDirs []string, flatDir string) *finder {
 		holdsSessions := func(dir string) bool { return path.Base(dir) != "subagent-artifacts" && !f.Exists(dir+".jsonl") }
 		c.files = append(c.files, f.Transcripts(root, 1, holdsSessions)...)
 	}
-	c.shared = c.format != digest.Gajae && f.Setting("PI_CODING_AGENT_DIR")+f.Setting("PI_CODING_AGENT_SESSION_DIR") != ""
+	c.shared = c.format != digest.Gajae && f.AgentVariable("PI_CODING_AGENT_DIR")+f.AgentVariable("PI_CODING_AGENT_SESSION_DIR") != ""
 	c.files = slices.DeleteFunc(c.files, c.setAsideChild)
 	slices.SortStableFunc(c.files, host.NewestFirst)
 	return c
@@ -64,7 +64,7 @@ func (c *finder) setAsideChild(t host.Transcript) bool {
 
 // sessionDir returns the flat folder of sessions that Pi and omp share a variable for, or nothing.
 func sessionDir(m host.Machine) string {
-	if m.Setting("PI_CODING_AGENT_SESSION_DIR") == "" {
+	if m.AgentVariable("PI_CODING_AGENT_SESSION_DIR") == "" {
 		return ""
 	}
 	return m.Folder("PI_CODING_AGENT_SESSION_DIR")
@@ -90,7 +90,7 @@ func (c *finder) isOurs(t host.Transcript) bool {
 }
 
 // session starts the session of a file, which need not exist yet.
-func (c *finder) session(file string, by agent.Step) *agent.Session {
+func (c *finder) session(file string, by agent.TieMethod) *agent.Session {
 	d := c.peek(file)
 	stem := host.Transcript{Path: file}.Stem()
 	_, id, _ := strings.Cut(stem, "_")
@@ -106,8 +106,8 @@ func (c *finder) add(s *agent.Session) {
 	c.Add(s)
 }
 
-func (c *finder) addHeld(s *agent.Session, p host.Program) {
-	s.HeldBy(p.Process)
+func (c *finder) addOwned(s *agent.Session, p host.Program) {
+	s.SetOwner(p.Process)
 	c.add(s)
 }
 
@@ -123,8 +123,8 @@ func (c *finder) candidates(group []host.Program, withOlder bool) (list []agent.
 		}
 		// Only an old file needs its folder's name to fit, which spares opening all the others.
 		folder := path.Base(host.Parent(t.Path))
-		mayFit := isNew || !strings.HasPrefix(folder, "-") || strings.HasSuffix(strings.TrimSuffix(folder, "--"), path.Base(dir))
-		if !mayFit || !c.Same(c.peek(t.Path).Dir, dir) || !c.isOurs(t) {
+		folderMayMatch := isNew || !strings.HasPrefix(folder, "-") || strings.HasSuffix(strings.TrimSuffix(folder, "--"), path.Base(dir))
+		if !folderMayMatch || !c.SamePath(c.peek(t.Path).Dir, dir) || !c.isOurs(t) {
 			continue
 		}
 		if s := c.session(t.Path, agent.ByProcess); c.ByID[s.ID] == nil {
@@ -143,14 +143,14 @@ func (c *finder) guess(group []host.Program, withOlder bool) {
 	}
 }
 
-// addEnded adds the recent files that no process holds. Of two copies of a session, the newer counts.
+// addEnded adds the recent files that no process owns. Of two copies of a session, the newer counts.
 func (c *finder) addEnded() {
 	for _, t := range c.files {
 		if !c.InPeriod(t) || !c.isOurs(t) {
 			continue
 		}
 		if s := c.session(t.Path, agent.ByFile); c.ByID[s.ID] == nil {
-			c.Unheld(s)
+			c.MarkNoOwner(s)
 			c.add(s)
 		}
 	}

@@ -15,14 +15,14 @@ import (
 
 func findGajae(f *agent.Finder) {
 	dirs := []string{
-		f.Folder("GJC_CODING_AGENT_DIR", cmp.Or(f.Setting("GJC_CONFIG_DIR"), ".gjc"), "agent"),
+		f.Folder("GJC_CODING_AGENT_DIR", cmp.Or(f.AgentVariable("GJC_CONFIG_DIR"), ".gjc"), "agent"),
 		f.XDGFolder("XDG_DATA_HOME", "gjc"), f.XDGFolder("XDG_STATE_HOME", "gjc"),
 	}
 	c := newFinder(f, dirs, "")
 	if c == nil {
 		return
 	}
-	programs := f.Running()
+	programs := f.SessionProcesses()
 	projects := map[string]bool{}
 	for _, p := range programs {
 		projects[p.Dir] = true
@@ -32,7 +32,7 @@ func findGajae(f *agent.Finder) {
 	c.tieAll(slices.DeleteFunc(programs, func(p host.Program) bool {
 		isWorker := p.HasArgument("You are worker-")
 		if isWorker {
-			f.Explain(p.PID)
+			f.AccountFor(p.PID)
 		}
 		if isWorker && !indexed[p.PID] && !c.tieByBreadcrumb(p, crumbs) {
 			c.tieByOpenFile(p) // with no transcript, its team's files still account for it
@@ -73,9 +73,9 @@ func (c *finder) readPIDIndex(dir string) map[int]bool {
 		Seq    int64        `json:"indexSeq"`
 		Events []gajaeEvent `json:"events"`
 	}
-	c.Unreadable(c.ReadJSON(host.Join(dir, "index.snapshot.json"), &snapshot))
+	c.AddGapIfUnreadable(c.ReadJSON(host.Join(dir, "index.snapshot.json"), &snapshot))
 	log, err := c.Tail(host.Join(dir, "index.jsonl"), host.MaxSmallFile)
-	c.Unreadable(err)
+	c.AddGapIfUnreadable(err)
 	for line := range strings.Lines(log) {
 		var e gajaeEvent
 		if json.Unmarshal([]byte(line), &e) == nil && e.Seq > snapshot.Seq {
@@ -106,7 +106,7 @@ func (c *finder) readPIDIndex(dir string) map[int]bool {
 		mayRun := s.Live == agent.Unknown && e.PID > 0
 		if s.Live == agent.Yes || mayRun {
 			pids[e.PID] = true
-			c.Explain(e.PID)
+			c.AccountFor(e.PID)
 			c.add(s)
 		}
 	}
@@ -120,10 +120,10 @@ func GajaeRow() agent.Row {
 	}
 	return agent.Row{
 		Name: "gajae", Aliases: []string{"gjc", "gajae-code"},
-		Commands: []string{"gjc"}, Paths: []string{"@gajae-code/coding-agent/"}, IsHelper: isHelper, WhyUnexplained: noSession,
+		Commands: []string{"gjc"}, Paths: []string{"@gajae-code/coding-agent/"}, IsHelper: isHelper, WhyNoSession: noSession,
 		Bookkeeping: []string{".gjc/_session-*/runtime/runtime-state.json"},
 		Find:        findGajae,
 		Resume:      agent.Resumer{Programs: []string{"gjc"}, Flag: "--resume ", ByPath: true},
-		Formats:     []event.Format{digest.Gajae}, Named: completeNamed,
+		Formats:     []event.Format{digest.Gajae}, CompleteFromFile: completeNamed,
 	}
 }

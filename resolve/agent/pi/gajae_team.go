@@ -38,7 +38,7 @@ type worker struct {
 
 func (f *teams) findTeams(projects []string) {
 	var roots []string
-	if f.Setting("GJC_TEAM_STATE_ROOT") != "" {
+	if f.AgentVariable("GJC_TEAM_STATE_ROOT") != "" {
 		roots = append(roots, f.Folder("GJC_TEAM_STATE_ROOT"))
 	}
 	for _, project := range projects {
@@ -53,14 +53,14 @@ func (f *teams) findTeams(projects []string) {
 		}
 	}
 	registry := host.Join(cmp.Or(f.Getenv("TMPDIR"), "/tmp"), "gjch"+strconv.Itoa(f.UID), "harness-roots")
-	for _, name := range f.Entries(cmp.Or(f.Setting("GJC_HARNESS_ROOT_REGISTRY_DIR"), registry)) {
+	for _, name := range f.Entries(cmp.Or(f.AgentVariable("GJC_HARNESS_ROOT_REGISTRY_DIR"), registry)) {
 		var file struct {
 			Roots []struct {
 				Root string `json:"root"`
 			} `json:"roots"`
 		}
 		if strings.HasSuffix(name, ".json") {
-			f.Unreadable(f.ReadJSON(name, &file))
+			f.AddGapIfUnreadable(f.ReadJSON(name, &file))
 		}
 		for _, r := range file.Roots {
 			roots = append(roots, host.Join(host.Parent(r.Root), "team"))
@@ -121,7 +121,7 @@ func (f *teams) readWorker(t team, dir string) {
 		f.foldWorker(t, id, owner, status.State)
 		return
 	case owner.Live == agent.Unknown:
-		f.AddGap(name, "whether this team worker runs is unknown: %s", owner.Doubt)
+		f.AddGap(name, "whether this team worker runs is unknown: %s", owner.WhyLiveUnknown)
 		return
 	case finished && claims == "":
 		return
@@ -141,12 +141,12 @@ func (f *teams) readWorker(t team, dir string) {
 		Why: why, Unquoted: unquoted, Dir: cmp.Or(t.Leader.Dir, t.project)})
 }
 
-// claims names the unfinished tasks that a worker holds. A claim's token is never decoded.
+// claims names the unfinished tasks that a worker has claimed. A claim's token is never decoded.
 func (f *teams) claims(t team, worker string) string {
 	type claim struct {
 		Owner string `json:"owner"`
 	}
-	var held []string
+	var owned []string
 	for _, name := range f.entries(host.Join(t.dir, "tasks")) {
 		var task struct {
 			Subject  string `json:"subject"`
@@ -166,10 +166,10 @@ func (f *teams) claims(t team, worker string) string {
 			_ = f.ReadJSON(host.Join(t.dir, "claims", id+".json"), &task.Claim) // there is none for most
 		}
 		if cmp.Or(task.Claim.Owner, task.Assignee) == worker && !strings.HasPrefix(task.Status, "complete") && task.Status != "failed" {
-			held = append(held, fmt.Sprintf("%s (%s)", id, cmp.Or(task.Subject, task.Title, "no subject")))
+			owned = append(owned, fmt.Sprintf("%s (%s)", id, cmp.Or(task.Subject, task.Title, "no subject")))
 		}
 	}
-	return strings.Join(held, ", ")
+	return strings.Join(owned, ", ")
 }
 
 // foldWorker makes a living worker a child of its team's leader, if the leader lives.

@@ -12,9 +12,9 @@ import (
 )
 
 func findOmp(f *agent.Finder) {
-	base := host.Join(f.Home, cmp.Or(f.Setting("PI_CONFIG_DIR"), ".omp"))
+	base := host.Join(f.Home, cmp.Or(f.AgentVariable("PI_CONFIG_DIR"), ".omp"))
 	dirs := []string{host.Join(base, "agent")}
-	if f.Setting("PI_CODING_AGENT_DIR") != "" {
+	if f.AgentVariable("PI_CODING_AGENT_DIR") != "" {
 		dirs = append(dirs, f.Folder("PI_CODING_AGENT_DIR"))
 	}
 	for _, profile := range f.Entries(host.Join(base, "profiles")) { // all of them, whichever is selected
@@ -25,7 +25,7 @@ func findOmp(f *agent.Finder) {
 	if c == nil {
 		return
 	}
-	c.tieAll(f.Running(), below(dirs, "terminal-sessions"))
+	c.tieAll(f.SessionProcesses(), below(dirs, "terminal-sessions"))
 	c.addEnded()
 	for _, s := range f.Sessions {
 		s.Prober = c.readPaneTitle
@@ -38,7 +38,7 @@ func (c *finder) readPaneTitle(s *agent.Session, d event.Digest) {
 		return
 	}
 	if p, ok := c.PaneOf(s); ok && strings.HasPrefix(p.Title, "π !") {
-		s.Block(d.End.Pending[0], "")
+		s.BlockOnPermission(d.End.Pending[0], "")
 	}
 }
 
@@ -51,9 +51,9 @@ func OmpRow() agent.Row {
 	return agent.Row{
 		Name: "omp", Aliases: []string{"oh-my-pi"},
 		Commands: []string{"omp"}, Paths: []string{"@oh-my-pi/pi-coding-agent/dist/cli", "@oh-my-pi/pi-coding-agent/src/cli"},
-		IsHelper: isHelper, WhyUnexplained: noSession,
+		IsHelper: isHelper, WhyNoSession: noSession,
 		Find:    findOmp,
 		Resume:  agent.Resumer{Programs: []string{"omp"}, Flag: "--resume ", ByPath: true},
-		Formats: []event.Format{digest.Omp}, Named: completeNamed,
+		Formats: []event.Format{digest.Omp}, CompleteFromFile: completeNamed,
 	}
 }

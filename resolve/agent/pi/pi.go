@@ -21,10 +21,10 @@ func Row() agent.Row {
 	return agent.Row{
 		Name: "pi", Aliases: []string{"pi-coding-agent"},
 		Commands: []string{"pi", "pi-rpc"}, Paths: []string{"@earendil-works/pi-coding-agent/dist/", "@mariozechner/pi-coding-agent/dist/"},
-		IsHelper: isHelper, WhyUnexplained: noSession,
+		IsHelper: isHelper, WhyNoSession: noSession,
 		Find:    findPi,
 		Resume:  agent.Resumer{Programs: []string{"pi"}, Flag: "--session ", ByPath: true},
-		Formats: []event.Format{digest.Pi}, Named: completeNamed,
+		Formats: []event.Format{digest.Pi}, CompleteFromFile: completeNamed,
 	}
 }
 
@@ -43,10 +43,10 @@ func findPi(f *agent.Finder) {
 		return
 	}
 	// A Pi that another one started runs a subagent.
-	programs := slices.DeleteFunc(f.Running(), func(p host.Program) bool {
-		isChild := slices.ContainsFunc(f.Running(), func(other host.Program) bool { return other.PID != p.PID && f.IsAncestor(other.PID, p.PID) })
+	programs := slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool {
+		isChild := slices.ContainsFunc(f.SessionProcesses(), func(other host.Program) bool { return other.PID != p.PID && f.IsAncestor(other.PID, p.PID) })
 		if isChild {
-			f.Explain(p.PID)
+			f.AccountFor(p.PID)
 		}
 		return isChild
 	})
@@ -56,7 +56,7 @@ func findPi(f *agent.Finder) {
 	}
 	c.addEnded()
 	for _, s := range f.Sessions {
-		s.Self = f.IsCaller(s.ID, "PI_SESSION_ID") || f.Same(s.Source.Path, f.Getenv("PI_SESSION_FILE"))
+		s.Self = f.IsCaller(s.ID, "PI_SESSION_ID") || f.SamePath(s.Source.Path, f.Getenv("PI_SESSION_FILE"))
 		if s.Self { // it runs sweep, so it is alive whatever was guessed
 			s.Live = agent.Yes
 		}
@@ -65,7 +65,7 @@ func findPi(f *agent.Finder) {
 
 // tieByTitle ties a process to the session whose name is in its terminal's title, "π - NAME - DIR".
 func (c *finder) tieByTitle(p host.Program) bool {
-	name, isNamed := strings.CutSuffix(strings.TrimPrefix(c.Title(p.PID), "π - "), " - "+path.Base(p.Dir))
+	name, isNamed := strings.CutSuffix(strings.TrimPrefix(c.PaneTitle(p.PID), "π - "), " - "+path.Base(p.Dir))
 	if !isNamed {
 		return false
 	}
@@ -74,9 +74,9 @@ func (c *finder) tieByTitle(p host.Program) bool {
 		facts, _ := digest.Names(candidate.Source) // one that is unreadable has no name
 		candidate.Name, sessions = facts.Title, append(sessions, candidate.Session)
 	}
-	s := agent.Titled(name, sessions)
+	s := agent.SessionNamedInTitle(name, sessions)
 	if s != nil {
-		c.addHeld(s, p)
+		c.addOwned(s, p)
 	}
 	return s != nil
 }
@@ -101,7 +101,7 @@ func (c *finder) tieByStart(group []host.Program) (left []host.Program) {
 	}
 	return slices.DeleteFunc(group, func(p host.Program) bool {
 		if s := begunBy[p.PID]; s != nil {
-			c.addHeld(s, p)
+			c.addOwned(s, p)
 		}
 		return begunBy[p.PID] != nil
 	})

@@ -42,7 +42,7 @@ func (c *finder) tieByBreadcrumb(p host.Program, dirs []string) bool {
 		s := c.session(host.Clean(lines[1]), agent.ByTerminal)
 		s.Dir = cmp.Or(s.Dir, lines[0])
 		if c.Terminal(p.PID) == "" {
-			if !c.Same(lines[0], p.Dir) || c.ByID[s.ID] != nil {
+			if !c.SamePath(lines[0], p.Dir) || c.ByID[s.ID] != nil {
 				continue
 			}
 			s.Uncertain = "a guess: the newest breadcrumb of its process's folder"
@@ -50,8 +50,8 @@ func (c *finder) tieByBreadcrumb(p host.Program, dirs []string) bool {
 		if !c.Exists(s.Source.Path) {
 			s.Source.Path, s.Missing = "", noReplyYet
 		}
-		s.StartIsFirm = true // the breadcrumb's own time bears it out
-		c.addHeld(s, p)
+		s.StartWasRecorded = true // the breadcrumb's own time bears it out
+		c.addOwned(s, p)
 		return true
 	}
 	return false
@@ -79,7 +79,7 @@ func (c *finder) tieByOpenFile(p host.Program) bool {
 		}
 		// A name is unique, and the folders above it may be links.
 		if i := slices.IndexFunc(c.files, func(t host.Transcript) bool { return path.Base(t.Path) == path.Base(open) }); i >= 0 {
-			c.addHeld(c.session(c.files[i].Path, agent.ByProcess), p)
+			c.addOwned(c.session(c.files[i].Path, agent.ByProcess), p)
 			return true
 		}
 	}

@@ -40,7 +40,7 @@ func (c *finder) shownStatus(s *agent.Session, d event.Digest) agent.Status {
 	if s.SharedOwner || s.Uncertain != "" || s.PID == 0 {
 		return agent.NoStatus
 	}
-	switch title := strings.TrimSpace(c.Title(s.PID)); {
+	switch title := strings.TrimSpace(c.PaneTitle(s.PID)); {
 	case strings.HasPrefix(title, "✳\ufe0e"):
 		return agent.Blocked
 	case strings.HasPrefix(title, "◐\ufe0e"):
@@ -55,7 +55,7 @@ func (c *finder) shownStatus(s *agent.Session, d event.Digest) agent.Status {
 func (c *finder) probeCalls(s *agent.Session, pending []event.Call, isCertain bool) {
 	hasStarted := func(call event.Call) bool {
 		if call.Kind != event.SubagentCall {
-			return c.Runs(s.PID, call)
+			return c.RunsCall(s.PID, call)
 		}
 		return slices.ContainsFunc(s.Children, func(child *agent.Session) bool { return !child.Hint.Since.Before(call.At.Add(-host.ClockSlack)) })
 	}
@@ -67,9 +67,9 @@ func (c *finder) probeCalls(s *agent.Session, pending []event.Call, isCertain bo
 			s.Hint = agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Permission}, AnyKind: true}
 		}
 	case isCertain:
-		s.Block(pending[max(0, asking)], "")
+		s.BlockOnPermission(pending[max(0, asking)], "")
 	case asking < 0 || s.Kind == "headless":
 	case pending[asking].Kind == event.ShellCall && s.PID != 0, isLate(pending[asking]):
-		s.Block(pending[asking], "Qwen Code records no permission prompts; this call has not started")
+		s.BlockOnPermission(pending[asking], "Qwen Code records no permission prompts; this call has not started")
 	}
 }

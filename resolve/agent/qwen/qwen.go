@@ -22,11 +22,11 @@ func Row() agent.Row {
 	return agent.Row{
 		Name: "qwen", Aliases: []string{"qwen-code"},
 		Commands: []string{"qwen"}, Paths: []string{"/@qwen-code/qwen-code/"}, IsHelper: isHelper,
-		WhyUnexplained: "it may still be starting, or it uses another QWEN_HOME",
-		Bookkeeping:    []string{".qwen-session", ".qwen-session.*.tmp", ".qwen/.gitignore"},
-		Find:           find,
-		Resume:         agent.Resumer{Programs: []string{"qwen"}, Flag: "--resume ", Variable: "QWEN_HOME"},
-		Formats:        []event.Format{digest.Qwen}, Named: addChildren,
+		WhyNoSession: "it may still be starting, or it uses another QWEN_HOME",
+		Bookkeeping:  []string{".qwen-session", ".qwen-session.*.tmp", ".qwen/.gitignore"},
+		Find:         find,
+		Resume:       agent.Resumer{Programs: []string{"qwen"}, Flag: "--resume ", Variable: "QWEN_HOME"},
+		Formats:      []event.Format{digest.Qwen}, CompleteFromFile: addChildren,
 	}
 }
 
@@ -39,7 +39,7 @@ type finder struct {
 func find(f *agent.Finder) {
 	c := &finder{Finder: f, root: f.Folder("QWEN_HOME", ".qwen")}
 	c.projects = host.Join(c.root, "projects")
-	if f.Setting("QWEN_RUNTIME_DIR") != "" {
+	if f.AgentVariable("QWEN_RUNTIME_DIR") != "" {
 		c.projects = host.Join(f.Folder("QWEN_RUNTIME_DIR"), "projects")
 	}
 	if !f.Installed(c.root) && !f.Exists(c.projects) {
@@ -62,19 +62,18 @@ func (c *finder) newSession(id, transcript string) *agent.Session {
 }
 
 // addUnregistered adds the chats that no entry names. They have ended, unless a process
-// without an entry holds them: a run with -p, an editor's, or an old version.
+// without an entry owns them: a run with -p, an editor's, or an old version.
 func (c *finder) addUnregistered() {
-	programs := c.Unexplained()
+	programs := c.Unaccounted()
 	var candidates []agent.Candidate
 	slices.SortStableFunc(c.chats, host.NewestFirst)
 	for _, t := range c.chats {
-		mayBeHeld := slices.ContainsFunc(programs, func(p host.Program) bool { return agent.WrittenSince(t.Modified, p) })
-		matters := c.InPeriod(t) || mayBeHeld
-		if c.ByID[t.Stem()] != nil || !matters {
+		mayBeOwned := slices.ContainsFunc(programs, func(p host.Program) bool { return agent.WrittenSince(t.Modified, p) })
+		if c.ByID[t.Stem()] != nil || !(c.InPeriod(t) || mayBeOwned) {
 			continue
 		}
 		s := c.newSession(t.Stem(), t.Path)
-		c.Unheld(s)
+		c.MarkNoOwner(s)
 		d, _ := digest.Peek(s.Source) // reading it again will name any fault
 		s.Dir = d.Dir
 		if !c.wasLastInTerminal(t.Path, d) {
@@ -85,7 +84,7 @@ func (c *finder) addUnregistered() {
 	}
 	for _, group := range c.ByFolder(programs) {
 		c.Guess(group, slices.DeleteFunc(slices.Clone(candidates), func(chat agent.Candidate) bool {
-			return !slices.ContainsFunc(group, func(p host.Program) bool { return c.Same(p.Dir, chat.Dir) && agent.WrittenSince(chat.Written, p) })
+			return !slices.ContainsFunc(group, func(p host.Program) bool { return c.SamePath(p.Dir, chat.Dir) && agent.WrittenSince(chat.Written, p) })
 		}))
 	}
 }
@@ -93,9 +92,9 @@ func (c *finder) addUnregistered() {
 // wasLastInTerminal reports whether a terminal had a chat, and no process without an entry has gone on with it.
 func (c *finder) wasLastInTerminal(transcript string, d event.Digest) bool {
 	resumes := func(p host.Program) bool {
-		return p.HasArgument("--resume", "-r", "--continue", "-c") && c.Same(p.Dir, d.Dir) && agent.WrittenSince(d.LastActivity, p)
+		return p.HasArgument("--resume", "-r", "--continue", "-c") && c.SamePath(p.Dir, d.Dir) && agent.WrittenSince(d.LastActivity, p)
 	}
-	return c.Exists(runtimeFile(transcript)) && !slices.ContainsFunc(c.Unexplained(), resumes)
+	return c.Exists(runtimeFile(transcript)) && !slices.ContainsFunc(c.Unaccounted(), resumes)
 }
 
 // kindOf knows a run with -p by its first prompt, which only the first of two snapshots follows.

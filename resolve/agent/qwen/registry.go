@@ -14,7 +14,7 @@ import (
 	"sweep/resolve/host/proc"
 )
 
-// An entry is a file of the registry. It also holds a token, so only these fields are decoded.
+// An entry is a file of the registry. It also contains a token, so only these fields are decoded.
 type entry struct {
 	PID       int    `json:"pid"`
 	ProcStart string `json:"procStart"` // only on Linux, as is the next
@@ -64,16 +64,16 @@ func (c *finder) addRegistered(e entry) {
 	} else {
 		c.CheckOwner(s, e.PID, e.ProcStart, host.FromMillis(e.StartedAt))
 	}
-	t := c.Examine(s.Source.Path)
+	t := c.StatTranscript(s.Source.Path)
 	if s.Live == agent.No && !c.InPeriod(t) {
 		return
 	}
 	var opened runtime
 	_ = c.ReadJSON(runtimeFile(t.Path), &opened) // only a terminal writes one
 	if s.Live != agent.No {
-		s.TakenUpAt(host.FromMillis(e.StartedAt))
+		s.SetRecordedStart(host.FromMillis(e.StartedAt))
 		if opened.PID == e.PID && opened.StartedAt*1000 > float64(e.StartedAt) { // it came to this session by /clear or /resume
-			s.TakenUpAt(host.FromMillis(int64(opened.StartedAt * 1000)))
+			s.SetRecordedStart(host.FromMillis(int64(opened.StartedAt * 1000)))
 		}
 		c.explainLaunchers(e.PID)
 	}
@@ -88,9 +88,9 @@ func (c *finder) addRegistered(e entry) {
 }
 
 func (c *finder) explainLaunchers(pid int) {
-	for _, p := range c.Own() {
+	for _, p := range c.OwnProcesses() {
 		if c.IsAncestor(p.PID, pid) && !p.HasArgument("-p", "--prompt") {
-			c.Explain(p.PID)
+			c.AccountFor(p.PID)
 		}
 	}
 }

@@ -17,7 +17,7 @@ type other struct {
 	name, title string
 	commands    string // the names under which it runs
 	path        string // a part of its path that is enough alone
-	needsPath   string // for a name that other programs have too: its path must hold one of these
+	needsPath   string // for a name that other programs have too: its path must contain one of these
 	needsVerb   string // likewise: it must have one of these subcommands, or none and a terminal
 	helpers     string // subcommands and flags that start no session
 	daemon      string // the flag of one that goes on with a turn after its terminal is closed
@@ -67,11 +67,11 @@ func (o other) isHelper(p host.Program) bool {
 	return p.IsSubcommand(o.helpers)
 }
 
-// find names each process by its pid and folder, and never by its arguments, which can hold a prompt or a key.
+// find names each process by its pid and folder, and never by its arguments, which can contain a prompt or a key.
 func (o other) find(f *agent.Finder) {
-	for _, p := range f.Running() {
-		f.Explain(p.PID)
-		if slices.ContainsFunc(f.Running(), func(above host.Program) bool { return above.PID != p.PID && f.IsAncestor(above.PID, p.PID) }) {
+	for _, p := range f.SessionProcesses() {
+		f.AccountFor(p.PID)
+		if slices.ContainsFunc(f.SessionProcesses(), func(above host.Program) bool { return above.PID != p.PID && f.IsAncestor(above.PID, p.PID) }) {
 			continue // a launcher's child, or the agent's own helper
 		}
 		if o.isIdleDaemon(f, p) {

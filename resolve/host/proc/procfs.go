@@ -157,14 +157,14 @@ func (t *procfs) LockHolders(name string) ([]int, error) {
 		// On btrfs and overlayfs, stat gives another device than the lock table does.
 		switch {
 		case !sameInode:
-		case device == id.device, t.holdsOpen(pid, path.Base(name)):
+		case device == id.device, t.hasOpen(pid, path.Base(name)):
 			return []int{pid}, nil
 		}
 	}
 	return nil, ErrGone
 }
 
-func (t *procfs) holdsOpen(pid int, base string) bool {
+func (t *procfs) hasOpen(pid int, base string) bool {
 	for _, name := range t.OpenFiles(pid) {
 		if path.Base(name) == base {
 			return true

@@ -17,11 +17,11 @@ const (
 		"show-ref|for-each-ref|name-rev|check-ignore|symbolic-ref|cherry|range-diff|diff-tree|diff-index|fetch"
 )
 
-// onlyLooks reports whether a command is one of the usual ways to look at files or at git's state.
-func (r *run) onlyLooks() bool {
+// isReadOnly reports whether a command is one of the usual ways to look at files or at git's state.
+func (r *run) isReadOnly() bool {
 	switch r.Args[0] {
 	case "git":
-		return r.gitOnlyLooks()
+		return r.isReadOnlyGit()
 	case "sed":
 		return !slices.ContainsFunc(r.Args, func(arg string) bool { return field.HasAnyPrefix(arg, "-i", "--in-place") })
 	case "find":
@@ -30,7 +30,7 @@ func (r *run) onlyLooks() bool {
 	return isOneOf(r.Args[0], lookingPrograms) || r.has("--version", "--help")
 }
 
-func (r *run) gitOnlyLooks() bool {
+func (r *run) isReadOnlyGit() bool {
 	if len(r.operands) == 0 || isOneOf(r.operands[0], lookingVerbsOfGit) {
 		return true
 	}
@@ -51,7 +51,7 @@ func (r *run) mayChangeCheckout() bool {
 	if r.isOfCodeHost() {
 		return slices.Contains(r.operands, "checkout") || slices.Contains(r.operands, "download")
 	}
-	return !r.onlyLooks()
+	return !r.isReadOnly()
 }
 
 // WantsCommand reports whether a command that starts in dir may be work, may go on in the background, or may run in a

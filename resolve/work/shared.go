@@ -14,16 +14,16 @@ import (
 // mostLineReads is how many of one repository's contested changes are read line by line.
 const mostLineReads = 100
 
-// A Contest is a file that several unmerged branches change.
-type Contest struct {
+// A SharedFile is a file that several unmerged branches change.
+type SharedFile struct {
 	File      string
 	Branches  []*Branch
 	SameLines []*Branch // those that are known to change lines which another changes otherwise
 	IsRoutine bool      // it is a changelog or a lock file, which every branch changes
 }
 
-// Contests finds the files that several of one repository's branches change. Where git did not answer, it goes by their Files.
-func (r *Reading) Contests(branches []*Branch) (contests []Contest) {
+// SharedFiles finds the files that several of one repository's branches change. Where git did not answer, it goes by their Files.
+func (r *Repositories) SharedFiles(branches []*Branch) (contests []SharedFile) {
 	claims := map[string][]*Branch{}
 	for _, b := range branches {
 		for _, file := range b.Files {
@@ -34,20 +34,20 @@ func (r *Reading) Contests(branches []*Branch) (contests []Contest) {
 	}
 	for _, file := range slices.Sorted(maps.Keys(claims)) {
 		if len(claims[file]) > 1 {
-			contests = append(contests, Contest{File: file, Branches: claims[file], IsRoutine: isRoutine(file)})
+			contests = append(contests, SharedFile{File: file, Branches: claims[file], IsRoutine: isRoutine(file)})
 		}
 	}
 	if len(contests) == 0 {
 		return nil
 	}
 	repo := r.repositoryOf(branches[0].Repository)
-	var stakes [][]*stake
+	var stakes [][]*branchChange
 	_ = repo.use(func() { stakes = repo.narrow(contests, branches) }) // without git, all the claims stand
 	repo.readLines(contests, stakes)
 	for i := range stakes {
 		contests[i].SameLines = onSameLines(stakes[i])
 	}
-	return slices.DeleteFunc(contests, func(c Contest) bool { return len(c.Branches) < 2 })
+	return slices.DeleteFunc(contests, func(c SharedFile) bool { return len(c.Branches) < 2 })
 }
 
 func isRoutine(file string) bool {
@@ -55,8 +55,8 @@ func isRoutine(file string) bool {
 	return strings.HasPrefix(name, "changelog") || strings.HasSuffix(name, ".lock") || strings.Contains(name, "-lock.") || name == "go.sum"
 }
 
-// A stake is one branch's change to a contested file.
-type stake struct {
+// A branchChange is one branch's change to a contested file.
+type branchChange struct {
 	branch    *Branch
 	file      string
 	committed git.Change // zero if no commit of the branch changes the file
@@ -67,23 +67,23 @@ type stake struct {
 }
 
 // narrow takes out of each contest the changes that have landed and those that a branch only inherited. It returns the others.
-func (r *repository) narrow(contests []Contest, branches []*Branch) (stakes [][]*stake) {
+func (r *repository) narrow(contests []SharedFile, branches []*Branch) (stakes [][]*branchChange) {
 	committed, linesWith := map[*Branch]map[string]git.Change{}, map[string]int{}
 	for _, b := range branches {
 		committed[b] = map[string]git.Change{}
 		for _, change := range b.changes {
 			committed[b][change.File] = change
 		}
-		for _, commit := range b.line.commits {
+		for _, commit := range b.ownCommits.commits {
 			linesWith[commit.Hash]++
 		}
 	}
 	for i, c := range contests {
-		var list []*stake
+		var list []*branchChange
 		for _, b := range c.Branches {
 			_, isDirty := slices.BinarySearch(b.Dirty, c.File)
-			s := &stake{branch: b, file: c.File, committed: committed[b][c.File], isDirty: isDirty}
-			if isDirty || !r.hasLanded(s) {
+			s := &branchChange{branch: b, file: c.File, committed: committed[b][c.File], isDirty: isDirty}
+			if isDirty || !r.isOnDefault(s) {
 				list = append(list, s)
 			}
 		}
@@ -97,49 +97,49 @@ func (r *repository) narrow(contests []Contest, branches []*Branch) (stakes [][]
 	return stakes
 }
 
-// hasLanded reports whether the default branch was given the same version of the file, as when a part of a stack was squashed.
-func (r *repository) hasLanded(s *stake) bool {
-	return slices.ContainsFunc(r.trunk.changes[s.file], func(c git.Change) bool { return c.New == s.committed.New && !c.New.Missing() })
+// isOnDefault reports whether the default branch was given the same version of the file, as when a part of a stack was squashed.
+func (r *repository) isOnDefault(s *branchChange) bool {
+	return slices.ContainsFunc(r.defaultHistory.changes[s.file], func(c git.Change) bool { return c.New == s.committed.New && !c.New.Missing() })
 }
 
 // withoutInherited drops each stake whose whole change is also a part of another's. Of those that are alike, the shortest branch stays.
-func (r *repository) withoutInherited(stakes []*stake, linesWith map[string]int) []*stake {
-	last := map[*stake]string{} // the newest commit that changes the file, if other branches have that too
+func (r *repository) withoutInherited(stakes []*branchChange, linesWith map[string]int) []*branchChange {
+	last := map[*branchChange]string{} // the newest commit that changes the file, if other branches have that too
 	for _, s := range stakes {
-		if own := s.branch.line; !s.isDirty && len(own.commits) > 0 && linesWith[own.commits[0].Hash] > 1 {
+		if own := s.branch.ownCommits; !s.isDirty && len(own.commits) > 0 && linesWith[own.commits[0].Hash] > 1 {
 			commits, _ := r.withChanges(own) // if they cannot be read, nothing counts as inherited
 			if changes := byFile(commits)[s.file]; len(changes) > 0 {
 				last[s] = changes[len(changes)-1].To
 			}
 		}
 	}
-	longestFirst := func(a, b *stake) int { return cmp.Compare(b.branch.Commits, a.branch.Commits) }
+	longestFirst := func(a, b *branchChange) int { return cmp.Compare(b.branch.Commits, a.branch.Commits) }
 	kept := slices.Clone(stakes)
 	for _, s := range slices.SortedStableFunc(slices.Values(stakes), longestFirst) {
-		hasItToo := func(other *stake) bool { return other != s && other.branch.line.has[last[s]] }
+		hasItToo := func(other *branchChange) bool { return other != s && other.branch.ownCommits.has[last[s]] }
 		if linesWith[last[s]] > 1 && slices.ContainsFunc(kept, hasItToo) {
-			kept = slices.DeleteFunc(kept, func(other *stake) bool { return other == s })
+			kept = slices.DeleteFunc(kept, func(other *branchChange) bool { return other == s })
 		}
 	}
 	return kept
 }
 
 // readLines reads the hunks of the stakes, as far as the bound allows. Routine files are not worth it.
-func (r *repository) readLines(contests []Contest, stakes [][]*stake) {
-	var wanted []*stake
+func (r *repository) readLines(contests []SharedFile, stakes [][]*branchChange) {
+	var wanted []*branchChange
 	for i, list := range stakes {
 		if len(list) > 1 && !contests[i].IsRoutine && len(wanted)+len(list) <= mostLineReads {
 			wanted = append(wanted, list...)
 		}
 	}
-	_ = concurrent.Each(concurrent.Waiting, wanted, func(s *stake) { s.read(r.reading.git) }) // lines that were not read stay unknown
+	_ = concurrent.Each(concurrent.Waiting, wanted, func(s *branchChange) { s.read(r.all.git) }) // lines that were not read stay unknown
 }
 
 // newFile stands for the blob of a file that does not exist yet.
 const newFile = "new"
 
 // read finds where a change starts from, and its hunks. If git does not answer, they stay unknown.
-func (s *stake) read(h *git.Client) {
+func (s *branchChange) read(h *git.Client) {
 	b := s.branch
 	switch isCommitted := s.committed.File != ""; {
 	case b.Status == Unknown:
@@ -155,10 +155,10 @@ func (s *stake) read(h *git.Client) {
 }
 
 // onSameLines lists the branches that start from the same version as another, and have a hunk that touches a different one of that.
-func onSameLines(stakes []*stake) (branches []*Branch) {
+func onSameLines(stakes []*branchChange) (branches []*Branch) {
 	type run struct {
 		git.Hunk
-		of *stake
+		of *branchChange
 	}
 	var runs []run
 	for _, s := range stakes {
@@ -167,7 +167,7 @@ func onSameLines(stakes []*stake) (branches []*Branch) {
 		}
 	}
 	slices.SortFunc(runs, func(a, b run) int { return cmp.Or(cmp.Compare(a.of.from, b.of.from), cmp.Compare(a.Line, b.Line)) })
-	clashes := map[*stake]bool{}
+	clashes := map[*branchChange]bool{}
 	for i, a := range runs {
 		end := a.Line + strings.Count(a.Removed, "\n")
 		for _, b := range runs[i+1:] {

@@ -54,7 +54,7 @@ func duration(flag, text string) (total time.Duration, err error) {
 	return total, nil
 }
 
-// since reads the start of a span: a length of time, a day's name, a time of day, a date,
+// since reads the start of a period: a length of time, a day's name, a time of day, a date,
 // or a time as a report prints it. What names no zone is in that of now.
 func since(text string, now time.Time) (time.Time, error) {
 	word, isPast := strings.CutPrefix(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), " ago"), "last ")

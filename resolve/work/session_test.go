@@ -27,8 +27,8 @@ func TestAnEditInARemovedNestedWorktreeIsNotItsRepositorys(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.session("api").edit(".tool/worktrees/w/a").then("rm -r .tool")
-	if _, footprints := w.read(); !footprints[0].Placed[0].In.Gone || footprints[0].Placed[0].Name != "a" {
-		t.Errorf("got %+v", footprints[0].Placed[0])
+	if _, footprints := w.read(); !footprints[0].FileEdits[0].In.Gone || footprints[0].FileEdits[0].Name != "a" {
+		t.Errorf("got %+v", footprints[0].FileEdits[0])
 	}
 }
 
@@ -36,8 +36,8 @@ func TestARepositoryIsKnownByItsMainCheckout(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.session("wt")
-	if reading, _ := w.read(); reading.Repositories()[0].Worktree != w.path("api") {
-		t.Errorf("got %v", reading.Repositories())
+	if reading, _ := w.read(); reading.Known()[0].Worktree != w.path("api") {
+		t.Errorf("got %v", reading.Known())
 	}
 }
 
@@ -57,7 +57,7 @@ func TestTheWorktreeOfABareRepositoryStandsForIt(t *testing.T) {
 	w.session("alone")
 	w.session("nested")
 	reading, _ := w.read()
-	if got := reading.Repositories(); len(got) != 2 || got[0].Worktree != w.path("alone") || got[1].Worktree != w.path("nested") {
+	if got := reading.Known(); len(got) != 2 || got[0].Worktree != w.path("alone") || got[1].Worktree != w.path("nested") {
 		t.Errorf("got %v", got)
 	}
 }

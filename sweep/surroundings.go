@@ -10,15 +10,15 @@ import (
 	"sweep/sweep/judge"
 )
 
-// placeOf finds a session's checkout, and places the work of its family. It runs no program.
-func (r *run) placeOf(it *judge.Case) (p judge.Place) {
+// surroundingsOf finds a session's checkout, and the checkouts in which it and its subagents worked. It runs no program.
+func (r *run) surroundingsOf(it *judge.Case) (p judge.Surroundings) {
 	p.Checkout = r.survey.Git.Locate(it.Folder(), it.Digest.Branch)
 	p.Linked = git.IsLinked(p.Checkout)
-	activity := work.Work{Since: it.Began()}
+	activity := work.Activity{Since: it.Began()}
 	seen := map[workKey]bool{}
 	for _, member := range it.Family() {
-		done, trials := r.workOf(member)
-		activity.Done, activity.Trials = append(activity.Done, done...), append(activity.Trials, trials...)
+		done, inTempDirs := r.workOf(member)
+		activity.Done, activity.TempDirCommits = append(activity.Done, done...), append(activity.TempDirCommits, inTempDirs...)
 		activity.Edits = append(activity.Edits, r.editsOf(member)...)
 		activity.RanIn = append(activity.RanIn, r.foldersOf(member)...)
 		activity.Branches = append(activity.Branches, member.Digest.Branches...)
@@ -26,9 +26,7 @@ func (r *run) placeOf(it *judge.Case) (p judge.Place) {
 		for _, w := range done {
 			key := workKey{w.Kind, w.Text, w.URL}
 			isScaffolding := w.Kind == event.Task // in a child's own list
-			isOld := seen[key] || isScaffolding
-			addsNothing := member != it && isOld
-			if addsNothing || r.inScratch(w, p.Checkout) {
+			if member != it && (seen[key] || isScaffolding) || r.isInScratchRepository(w, p.Checkout) {
 				continue
 			}
 			seen[key], w.At = true, cmp.Or(w.At, member.Digest.LastActivity)
@@ -39,8 +37,8 @@ func (r *run) placeOf(it *judge.Case) (p judge.Place) {
 	slices.SortStableFunc(p.Done, oldestFirst)
 	slices.SortStableFunc(activity.Done, oldestFirst)
 	slices.SortStableFunc(activity.Edits, func(a, b event.Edit) int { return b.At.Compare(a.At) })
-	p.Footprint = work.Place(r.survey.Git, p.Checkout, activity)
-	p.Edits, p.Branches, p.RemovedIt = p.Footprint.Placed, activity.Branches, p.Footprint.RemovedOwnWorktree()
+	p.Work = work.NewSessionWork(r.survey.Git, p.Checkout, activity)
+	p.Edits, p.Branches, p.RemovedOwnWorktree = p.Work.FileEdits, activity.Branches, p.Work.RemovedOwnWorktree()
 	for _, w := range activity.Done {
 		if w.Kind == event.Push && w.Moved {
 			p.Branches = append(slices.Clip(p.Branches), w.Branch)
@@ -79,40 +77,42 @@ func nameDocs(done []event.Work, edits []work.Edit) {
 	}
 }
 
-// editsOf lists a member's edits, with those in temporary folders that are real checkouts.
+// editsOf lists the edits of a session or a subagent. One in a temporary folder counts only if that is a checkout with a remote.
 func (r *run) editsOf(member *judge.Case) []event.Edit {
 	edits := slices.Clip(member.Digest.Edits)
 	for _, e := range member.Digest.Temporary.Edits {
-		if r.survey.Git.HasRemote(r.survey.Git.Holder(e.Path)) {
+		if r.survey.Git.HasRemote(r.survey.Git.CheckoutOfFile(e.Path)) {
 			edits = append(edits, e)
 		}
 	}
 	return edits
 }
 
-// workOf is editsOf for the rest of the work. Trials are what was done in other temporary folders.
-func (r *run) workOf(member *judge.Case) (done, trials []event.Work) {
+// workOf returns the finished work of a session or a subagent. What it did in a temporary folder is returned
+// apart, unless that folder is a checkout with a remote.
+func (r *run) workOf(member *judge.Case) (done, inTempDirs []event.Work) {
 	done = slices.Clip(member.Digest.Done)
 	for _, w := range member.Digest.Temporary.Done {
 		if r.survey.Git.HasRemote(r.survey.Git.Locate(w.Dir, "")) {
 			done = append(done, w)
 		} else {
-			trials = append(trials, w)
+			inTempDirs = append(inTempDirs, w)
 		}
 	}
-	return done, trials
+	return done, inTempDirs
 }
 
-// inScratch reports whether a commit was made in a repository that has no remote and is not the session's own.
-func (r *run) inScratch(w event.Work, own git.Checkout) bool {
+// isInScratchRepository reports whether a commit was made in a repository that has no remote and is not the session's own.
+func (r *run) isInScratchRepository(w event.Work, own git.Checkout) bool {
 	if w.Kind != event.Commit {
 		return false
 	}
 	c := r.survey.Git.Locate(w.Dir, "")
-	return c.Real() && c.Repo != own.Repo && !r.survey.Git.HasRemote(c)
+	return c.OnDisk() && c.Repo != own.Repo && !r.survey.Git.HasRemote(c)
 }
 
-// foldersOf is editsOf for the folders in which a command did more than look.
+// foldersOf lists the folders in which a session or a subagent ran a command that may have changed something.
+// A temporary folder counts only if it is a checkout with a remote.
 func (r *run) foldersOf(member *judge.Case) []string {
 	folders := slices.Clip(member.Digest.RanIn)
 	for _, dir := range member.Digest.Temporary.RanIn {

@@ -10,8 +10,8 @@ import (
 )
 
 // branchesOf lists those of the first known repository.
-func branchesOf(r *Reading) (branches []*Branch) {
-	list, _ := r.Branches(r.Repositories()[0], now) // a failure shows in the rows
+func branchesOf(r *Repositories) (branches []*Branch) {
+	list, _ := r.Branches(r.Known()[0], now) // a failure shows in the rows
 	for i := range list {
 		branches = append(branches, &list[i])
 	}
@@ -23,7 +23,7 @@ func contests(w *world) string {
 	w.session("api")
 	reading, _ := w.read()
 	var told []string
-	for _, c := range reading.Contests(branchesOf(reading)) {
+	for _, c := range reading.SharedFiles(branchesOf(reading)) {
 		var names []string
 		for _, b := range c.Branches {
 			names = append(names, b.Name+strings.Repeat("!", 1+min(0, slices.Index(c.SameLines, b))))
@@ -87,10 +87,10 @@ func TestABranchThatGitCannotReadContestsByItsFiles(t *testing.T) {
 	unknown := &Branch{Repository: known.Repository, Status: Unknown, Files: []string{"a"}, untracked: map[string]bool{"a": true}}
 	twin := *unknown
 	twin.Worktree = known.Worktree
-	if got := reading.Contests([]*Branch{known, unknown, &twin}); len(got) != 1 || len(got[0].Branches) != 3 || got[0].SameLines != nil {
+	if got := reading.SharedFiles([]*Branch{known, unknown, &twin}); len(got) != 1 || len(got[0].Branches) != 3 || got[0].SameLines != nil {
 		t.Errorf("got %+v", got)
 	}
-	if got := reading.Contests(nil); got != nil {
+	if got := reading.SharedFiles(nil); got != nil {
 		t.Errorf("with no branches: %+v", got)
 	}
 }
@@ -105,8 +105,8 @@ func TestLinesAreReadOnlyUpToTheBound(t *testing.T) {
 }
 
 func TestABranchDoesNotClashWithItself(t *testing.T) {
-	alone := &stake{branch: &Branch{}, hunks: []git.Hunk{{Line: 1, Removed: "a\n"}, {Line: 2, Added: "b\n"}}}
-	if got := onSameLines([]*stake{alone}); got != nil {
+	alone := &branchChange{branch: &Branch{}, hunks: []git.Hunk{{Line: 1, Removed: "a\n"}, {Line: 2, Added: "b\n"}}}
+	if got := onSameLines([]*branchChange{alone}); got != nil {
 		t.Errorf("got %v", got)
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"sweep/resolve/work"
 )
 
-// A thread is the work that one outcome tells of: that of a pull request, of a branch, or of one session on the default branch.
-type thread struct {
-	threadKey
+// A workGroup is the work that one outcome reports: that of a pull request, of a branch, or of one session on the default branch.
+type workGroup struct {
+	groupKey
 	onDefault bool
 	pieces    []work.Piece
 	posts     []event.Work // issues, comments and deploys
@@ -20,36 +20,36 @@ type thread struct {
 	current   []*Case // those whose last work this is, and whose state therefore bears on it
 }
 
-type threadKey struct {
+type groupKey struct {
 	repo, branch string
-	pull         *pull
+	pull         *pullRequest
 	session      *Case
 }
 
-// A loom sorts the work of sessions into threads. It takes each piece once, whichever sessions show it.
-type loom struct {
-	pulls   pulls
-	threads []*thread
-	byKey   map[threadKey]*thread
-	byPiece map[string]*thread
+// A grouper sorts the work of sessions into groups. It takes each piece once, whichever sessions show it.
+type grouper struct {
+	pulls   pullRequests
+	groups  []*workGroup
+	byKey   map[groupKey]*workGroup
+	byPiece map[string]*workGroup
 	posted  map[event.Work]bool
 }
 
-func (l *loom) thread(key threadKey) *thread {
+func (l *grouper) group(key groupKey) *workGroup {
 	if l.byKey[key] == nil {
-		l.byKey[key] = &thread{threadKey: key}
-		l.threads = append(l.threads, l.byKey[key])
+		l.byKey[key] = &workGroup{groupKey: key}
+		l.groups = append(l.groups, l.byKey[key])
 	}
 	return l.byKey[key]
 }
 
-func (l *loom) threadOfPull(p *pull) *thread {
-	return l.thread(threadKey{repo: p.repo, pull: p})
+func (l *grouper) groupOfPR(p *pullRequest) *workGroup {
+	return l.group(groupKey{repo: p.repo, pull: p})
 }
 
-// add sorts in a session's work, and returns the thread that it last worked on and when, or nil.
-func (l *loom) add(it *Case) (last *thread, lastAt time.Time) {
-	join := func(t *thread, at time.Time) {
+// add sorts in a session's work, and returns the group that it last worked on and when, or nil.
+func (l *grouper) add(it *Case) (last *workGroup, lastAt time.Time) {
+	join := func(t *workGroup, at time.Time) {
 		if !slices.Contains(t.cases, it) {
 			t.cases = append(t.cases, it)
 		}
@@ -59,34 +59,34 @@ func (l *loom) add(it *Case) (last *thread, lastAt time.Time) {
 	}
 	for _, piece := range it.Pieces {
 		if l.byPiece[piece.Key] == nil {
-			t := l.threadOfPiece(it, piece)
+			t := l.groupOfPiece(it, piece)
 			l.byPiece[piece.Key], t.pieces = t, append(t.pieces, piece)
 		}
 		join(l.byPiece[piece.Key], piece.At)
 	}
 	for _, w := range it.Done {
 		if w.Kind == event.PROpened || w.Kind == event.PRMerged {
-			join(l.threadOfPull(l.pulls.get(it, w)), w.At)
+			join(l.groupOfPR(l.pulls.get(it, w)), w.At)
 		}
 	}
 	return last, lastAt
 }
 
-func (l *loom) threadOfPiece(it *Case, piece work.Piece) *thread {
+func (l *grouper) groupOfPiece(it *Case, piece work.Piece) *workGroup {
 	if p := l.pulls.of(piece); p != nil {
-		return l.threadOfPull(p)
+		return l.groupOfPR(p)
 	}
-	key := threadKey{repo: piece.Repo, branch: piece.Branch}
+	key := groupKey{repo: piece.Repo, branch: piece.Branch}
 	if piece.OnDefault || piece.Branch == "" {
 		key.session = it
 	}
-	t := l.thread(key)
+	t := l.group(key)
 	t.onDefault = piece.OnDefault
 	return t
 }
 
 // newPosts returns the issues, comments and deploys of a session since a time, less those that it inherited.
-func (l *loom) newPosts(it *Case, since time.Time) (posts []event.Work) {
+func (l *grouper) newPosts(it *Case, since time.Time) (posts []event.Work) {
 	for _, w := range it.Done {
 		isPost := w.Kind == event.Issue || w.Kind == event.Comment || w.Kind == event.Deploy
 		if isPost && !w.At.Before(since) && !l.posted[w] {
@@ -96,37 +96,37 @@ func (l *loom) newPosts(it *Case, since time.Time) (posts []event.Work) {
 	return posts
 }
 
-// own starts a thread for a session alone.
-func (l *loom) own(it *Case) *thread {
-	t := &thread{threadKey: threadKey{repo: it.repo(), session: it}, cases: []*Case{it}}
-	l.threads = append(l.threads, t)
+// newGroupFor starts a group for a session alone.
+func (l *grouper) newGroupFor(it *Case) *workGroup {
+	t := &workGroup{groupKey: groupKey{repo: it.repo(), session: it}, cases: []*Case{it}}
+	l.groups = append(l.groups, t)
 	return t
 }
 
-// landed returns when the default branch came to hold all of a thread's work, or zero.
-func (t *thread) landed() (at time.Time) {
+// mergedAt returns when the default branch came to contain all of a group's work, or zero.
+func (t *workGroup) mergedAt() (at time.Time) {
 	if t.pull != nil && !t.pull.merged.IsZero() {
 		return t.pull.merged
 	}
 	for _, piece := range t.pieces {
-		if !piece.HasLanded() {
+		if !piece.IsMerged() {
 			return time.Time{}
 		}
-		at = later(at, piece.Landing.At)
+		at = later(at, piece.Merge.At)
 	}
 	return at
 }
 
-// lastMoved is when anything last happened to a thread's work.
-func (t *thread) lastMoved() time.Time {
-	at := cmp.Or(t.pull, &pull{}).opened
+// lastMoved is when anything last happened to a group's work.
+func (t *workGroup) lastMoved() time.Time {
+	at := cmp.Or(t.pull, &pullRequest{}).opened
 	for _, piece := range t.pieces {
-		at = later(at, later(piece.At, piece.Landing.At))
+		at = later(at, later(piece.At, piece.Merge.At))
 	}
 	for _, w := range t.posts {
 		at = later(at, w.At)
 	}
-	if landed := t.landed(); !landed.IsZero() && t.pull != nil {
+	if landed := t.mergedAt(); !landed.IsZero() && t.pull != nil {
 		return landed
 	}
 	return at
