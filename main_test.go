@@ -33,7 +33,11 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
-	for _, system := range stage.Systems() {
+	systems := stage.Systems()
+	if testing.Short() {
+		systems = systems[:1]
+	}
+	for _, system := range systems {
 		t.Run(string(system), func(t *testing.T) {
 			params := stage.Params(filepath.Join("testdata", "script"), system)
 			params.UpdateScripts = *update

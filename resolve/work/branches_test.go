@@ -173,7 +173,7 @@ func TestWhichRemoveCommandsAreAccepted(t *testing.T) {
 }
 
 func TestNothingIsRemovableWhereProcessesAreHiddenOrGitFails(t *testing.T) {
-	t.Parallel()
+	slowTest(t)
 	w := newWorld(t)
 	w.sh("wt", pushed+"; squash")
 	isRemovable := func(b Branch) bool { return b.Removal != nil }
@@ -268,7 +268,7 @@ func edited(edits ...edit) (lines []string) {
 
 // The default branch takes some edits of each branch, in some way. It contains the branch only if it took exactly those.
 func TestRandomHistories(t *testing.T) {
-	t.Parallel()
+	slowTest(t)
 	const trunk = "refs/remotes/origin/main"
 	random, h, main, isHeld := rand.New(rand.NewPCG(20, 1)), &history{}, trunk+"^0", map[string]bool{}
 	for n := range 150 {

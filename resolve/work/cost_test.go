@@ -29,7 +29,7 @@ func TestHistoryIsReadOnceForAllSessions(t *testing.T) {
 
 // Starting git is most of what a reading costs, so each answer is kept.
 func TestGitIsAskedNothingTwice(t *testing.T) {
-	t.Parallel()
+	slowTest(t)
 	w := newWorld(t)
 	w.session("wt").run("sed -i.bak 1s/1/one/ long; rm long.bak").ship().edit("b").run("commit; git commit --amend -m Better; git push").
 		then("peer 'echo 31 >>long; commit'; squash; git checkout -q --detach main; git branch -qD topic")

@@ -73,7 +73,7 @@ func squashedAfterAMerge(t *testing.T) *world {
 }
 
 func TestNoFailureOfGitPassesForProof(t *testing.T) {
-	t.Parallel()
+	slowTest(t)
 	squashedAfterAMerge(t).withEachFailure(func(r *Repositories, f *SessionWork, hasFailed func() bool) {
 		a := r.Audit(f, LooseEnds)
 		if a.Proven() == hasFailed() {
@@ -86,7 +86,7 @@ func TestNoFailureOfGitPassesForProof(t *testing.T) {
 }
 
 func TestNoFailureOfGitLosesAPiece(t *testing.T) {
-	t.Parallel()
+	slowTest(t)
 	w := squashedAfterAMerge(t)
 	w.sessions[0].work.Edits = nil
 	w.withEachFailure(func(r *Repositories, f *SessionWork, _ func() bool) {

@@ -1,12 +1,15 @@
 package work
 
 import (
+	"bytes"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -37,23 +40,58 @@ const prelude = `
 
 const setUp = `
 	mkdir -p proc/1; echo 'btime 1' >proc/stat; echo '1 (init) S 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 100' >proc/1/stat
-	git init -q --bare -b main --template= remote; git init -q -b main --template= api; cd api
+	git init -q --bare -b main --template= remote; git -C remote config receive.autogc false;
+	 git init -q -b main --template= api; cd api
 	printf '.env\nout\nnode_modules\ndist\n' >.gitignore; echo a >a; echo b >b; seq 30 >long; commit Start
 	git remote add origin ../remote; git push -qu origin main; git clone -q --template= ../remote ../peer
 	git worktree add -q --no-track -b topic ../wt`
+
+// template is a world as it begins. Copying it is much quicker than making one.
+var template struct {
+	sync.Once
+	dir string
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	_ = os.RemoveAll(template.dir)
+}
 
 func newWorld(t testing.TB) *world {
 	if _, err := exec.LookPath("git"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("its repositories are made by git and a POSIX shell")
 	}
-	dir, err := filepath.EvalSymlinks(t.TempDir())
+	realPath := func(dir string, err error) string {
+		resolved, linkErr := filepath.EvalSymlinks(dir)
+		if err := errors.Join(err, linkErr); err != nil {
+			t.Fatal(err)
+		}
+		return resolved
+	}
+	template.Do(func() {
+		template.dir = realPath(os.MkdirTemp("", "world"))
+		(&world{TB: t, dir: template.dir, clock: now.Add(-30 * day)}).sh("", setUp)
+	})
+	w := &world{TB: t, dir: realPath(t.TempDir(), nil), clock: now.Add(-30*day + 30*time.Minute)}
+	err := os.CopyFS(w.dir, os.DirFS(template.dir))
+	for _, name := range []string{"wt/.git", "api/.git/worktrees/wt/gitdir", "peer/.git/config"} { // these have absolute paths
+		text, readErr := os.ReadFile(w.path(name))
+		err = errors.Join(err, readErr, os.WriteFile(w.path(name), bytes.ReplaceAll(text, []byte(template.dir), []byte(w.dir)), 0o644))
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := &world{TB: t, dir: dir, clock: now.Add(-30 * day)}
-	w.sh("", setUp)
+	w.dateNewFiles()
 	w.clock = now.Add(-3 * day)
 	return w
+}
+
+// slowTest skips a test under -short, and else runs it beside the others.
+func slowTest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs git many times")
+	}
+	t.Parallel()
 }
 
 func (w *world) path(name string) string { return filepath.ToSlash(filepath.Join(w.dir, name)) }
@@ -61,6 +99,7 @@ func (w *world) path(name string) string { return filepath.ToSlash(filepath.Join
 func (w *world) env() []string {
 	date := w.clock.Format(time.RFC3339)
 	return []string{"HOME=" + w.dir, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_CONFIG_COUNT=2", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false", "GIT_CONFIG_KEY_1=core.fsync", "GIT_CONFIG_VALUE_1=none", // for speed
 		"SWEEP_PATIENCE=100", "GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date,
 		"GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=Dev", "GIT_COMMITTER_EMAIL=dev@example.com"}
 }
@@ -73,6 +112,12 @@ func (w *world) sh(dir, script string) string {
 	if err != nil {
 		w.Fatalf("%s: %v\n%s", script, err, out)
 	}
+	w.dateNewFiles()
+	return out
+}
+
+// dateNewFiles gives the world's time to the files that were just written.
+func (w *world) dateNewFiles() {
 	_ = filepath.WalkDir(w.dir, func(name string, entry os.DirEntry, _ error) error { // a file that cannot be seen keeps its time
 		if entry.Name() == "objects" {
 			return filepath.SkipDir
@@ -82,7 +127,6 @@ func (w *world) sh(dir, script string) string {
 		}
 		return nil
 	})
-	return out
 }
 
 // A session is what a transcript would show of its steps.
@@ -171,7 +215,12 @@ type story struct {
 	tell       func(w *world)
 }
 
+// play runs each story, or under -short the first three.
 func play(t *testing.T, stories []story, outcome func(*world) string) {
+	t.Parallel()
+	if testing.Short() {
+		stories = stories[:min(len(stories), 3)]
+	}
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()

@@ -79,9 +79,13 @@ func setUp(env *testscript.Env, system System) error {
 
 var ago = regexp.MustCompile(`\$(T|MS|STAMP)\((\w+)\)`)
 
-// expandFile replaces $HOME, and $T(5m), $MS(5m) and $STAMP(5m) with that long
+// continuation is a backslash at the end of a line, and the four spaces that start the next.
+const continuation = "\\\n    "
+
+// expandFile joins the lines that a continuation parts. It replaces $HOME, and $T(5m), $MS(5m) and $STAMP(5m) with that long
 // ago as RFC 3339, as milliseconds and as the system's stamp of a process's start.
 func expandFile(text string, root Root, system System) string {
+	text = strings.ReplaceAll(text, continuation, "")
 	return ago.ReplaceAllStringFunc(strings.ReplaceAll(text, "$HOME", root.Home()), func(match string) string {
 		parts := ago.FindStringSubmatch(match)
 		at := Now.Add(-duration(parts[2]))
