@@ -36,7 +36,7 @@ func fleet() *schema.Report {
 	}
 	add("Void duplicates", schema.StateWaiting, schema.NextAnswer, "").Waiting = &schema.Waiting{Kind: schema.WaitPermission,
 		Prompts: []schema.Prompt{{Text: "make void", Command: true}}}
-	add("Wording unknown", schema.StateWaiting, schema.NextAnswer, "").Live = agent.Unknown
+	add("Wording unknown", schema.StateWaiting, schema.NextAnswer, "").Live = agent.LivenessUnknown
 	add("Tax tables", schema.StateEnded, schema.NextResume, "").Resume = "cd ~/src/billing && claude --resume id04"
 	add("No command", schema.StateEnded, schema.NextResume, "")
 	guess := add("Guessed crash", schema.StateEnded, schema.NextResume, "")

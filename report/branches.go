@@ -11,8 +11,8 @@ import (
 	"sweep/sweep/schema"
 )
 
-// mostBranches is how many get an entry, unless they were asked for.
-const mostBranches = 8
+// maxBranches is how many get an entry, unless they were asked for.
+const maxBranches = 8
 
 func (c *composer) branchesWith(next schema.Next) []schema.Branch {
 	return slices.DeleteFunc(slices.Clone(c.Branches), func(b schema.Branch) bool { return b.Next != next })
@@ -30,7 +30,7 @@ func (c *composer) branchList() {
 	list, isFiltered := c.leftBehind(), len(c.Hidden.Filter) > 0
 	var entries, rest []text
 	for i, b := range list {
-		if i < mostBranches || isFiltered || len(c.Hidden.Next) > 0 {
+		if i < maxBranches || isFiltered || len(c.Hidden.Next) > 0 {
 			entries = append(entries, c.branchEntry(b))
 		} else {
 			rest = append(rest, plain(branchName(b)))
@@ -38,7 +38,7 @@ func (c *composer) branchList() {
 	}
 	if len(rest) > 0 {
 		entries = append(entries, slices.Concat(plainf("And %d more: ", len(rest)),
-			first(mostBranches, rest), plain(" ("), code("sweep --next save"), plain(")")))
+			first(maxBranches, rest), plain(" ("), code("sweep --next save"), plain(")")))
 	}
 	for _, b := range c.branchesWith(schema.NextLeave) {
 		if isFiltered && b.Status != work.Merged {
@@ -56,16 +56,16 @@ func (c *composer) removable() (entries []text) {
 		entries = append(entries, slices.Concat(plain("Merged, and can be removed: "), c.worktreeOf(b), plain("."),
 			around(" That also deletes ", deleted(b), "."), around(" Remove: ", command(b.Remove), "")))
 	}
-	if len(c.Hidden.Next) > 0 || len(paths) == 0 || !c.brief && len(paths) <= mostBranches {
+	if len(c.Hidden.Next) > 0 || len(paths) == 0 || !c.brief && len(paths) <= maxBranches {
 		return entries
 	}
 	count := plainf("%d merged, and can be removed: ", len(paths))
-	return []text{slices.Concat(count, first(mostBranches, paths), plain(" ("), code("sweep --next remove"), plain(")"))}
+	return []text{slices.Concat(count, first(maxBranches, paths), plain(" ("), code("sweep --next remove"), plain(")"))}
 }
 
 // deleted names the paths outside git that go with a worktree. Those that share a name, as __pycache__ does, are counted.
 func deleted(b schema.Branch) text {
-	const mostPaths = 12
+	const maxPaths = 12
 	sharing := map[string]int{}
 	for _, name := range b.Deletes {
 		sharing[path.Base(name)]++
@@ -79,7 +79,7 @@ func deleted(b schema.Branch) text {
 			paths = append(paths, plain(name))
 		}
 	}
-	return first(mostPaths, paths)
+	return first(maxPaths, paths)
 }
 
 func (c *composer) worktreeOf(b schema.Branch) text {
@@ -90,13 +90,13 @@ func (c *composer) worktreeOf(b schema.Branch) text {
 func branchName(b schema.Branch) string { return cmp.Or(b.Branch, baseName(b.Worktree)) }
 
 func (c *composer) branchEntry(b schema.Branch) text {
-	const mostFiles = 6
+	const maxFiles = 6
 	var files []text
 	for _, file := range b.Files {
 		files = append(files, plain(file))
 	}
-	changes := first(mostFiles, files)
-	if len(files) > mostFiles {
+	changes := first(maxFiles, files)
+	if len(files) > maxFiles {
 		changes = append(changes, plainf(" (%d files)", len(files))...)
 	}
 	return slices.Concat(
@@ -126,7 +126,7 @@ func pullRequest(pr schema.PR) text {
 // owner names a branch's session. Without one, the last commit says what the branch is about.
 func (c *composer) owner(b schema.Branch) text {
 	for _, id := range b.Sessions {
-		if s, hasRow := c.byID[id]; hasRow && s.Live != agent.No {
+		if s, hasRow := c.byID[id]; hasRow && s.Live != agent.Dead {
 			return slices.Concat(plain("session "), quoted(label(s)), handle(s), plainf(" (%s)", s.State))
 		}
 		if c.isCaller(id) {

@@ -31,7 +31,7 @@ func TestAHundredWorktreesFitOneScreen(t *testing.T) {
 func TestADoubtOfEveryRowIsSaidOnce(t *testing.T) {
 	r := fleet()
 	for i := range r.Sessions {
-		r.Sessions[i].Live = agent.Unknown
+		r.Sessions[i].Live = agent.LivenessUnknown
 	}
 	if text := markdown(compose(r, true)); strings.Count(text, "liveness") != 1 {
 		t.Errorf("got\n%s", text)

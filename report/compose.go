@@ -171,7 +171,7 @@ func (c *composer) age(t time.Time) text {
 
 func newComposer(r *schema.Report, brief bool) *composer {
 	c := &composer{Report: r, brief: brief, labels: map[string]int{}, byID: map[string]schema.Session{}, branchNamed: map[branchKey]schema.Branch{}}
-	c.allMayHaveEnded = len(c.those(mayHaveEnded)) > 1 && len(c.those(func(s schema.Session) bool { return s.Live == agent.Yes })) == 0
+	c.allMayHaveEnded = len(c.those(mayHaveEnded)) > 1 && len(c.those(func(s schema.Session) bool { return s.Live == agent.Alive })) == 0
 	for _, b := range r.Branches {
 		c.branchNamed[branchKey{b.Host, b.Repo, branchName(b)}] = b
 	}

@@ -91,10 +91,10 @@ func (c *composer) request(w *schema.Waiting) text {
 
 // stuckList puts the stale sessions last and, if they are many, in one entry, so that they do not bury the others.
 func (c *composer) stuckList() {
-	const mostStaleApart = 3
+	const maxStaleApart = 3
 	stale := c.those(func(s schema.Session) bool { return s.Stuck.Stale() })
 	apart := c.those(func(s schema.Session) bool { return isStuck(s) && !s.Stuck.Stale() })
-	if len(stale) <= mostStaleApart {
+	if len(stale) <= maxStaleApart {
 		apart, stale = append(apart, stale...), nil
 	}
 	var entries, names []text

@@ -47,7 +47,7 @@ func (c *composer) doubts(s schema.Session) text {
 }
 
 func mayHaveEnded(s schema.Session) bool {
-	return s.Live == agent.Unknown && s.State != schema.StateOffline
+	return s.Live == agent.LivenessUnknown && s.State != schema.StateOffline
 }
 
 // elsewhere names a session's host, if that is another one.

@@ -8,8 +8,8 @@ import (
 	"sweep/sweep/schema"
 )
 
-// mostParties is how many branches or sessions an overlap names.
-const mostParties = 5
+// maxParties is how many branches or sessions an overlap names.
+const maxParties = 5
 
 // overlapLines gives one line to all the files that the same parties share. It returns the caller's apart from the others.
 func (c *composer) overlapLines() (callers, others []text) {
@@ -103,8 +103,8 @@ func (c *composer) branchParty(o schema.Overlap, name string, withPlan bool) tex
 
 // all joins names as a sentence does, and counts those beyond the first few.
 func all(names []text) text {
-	if len(names) > mostParties {
-		names = append(slices.Clip(names[:mostParties-1]), plainf("%d more", len(names)-mostParties+1))
+	if len(names) > maxParties {
+		names = append(slices.Clip(names[:maxParties-1]), plainf("%d more", len(names)-maxParties+1))
 	}
 	if len(names) < 2 {
 		return join("", names...)

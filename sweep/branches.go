@@ -80,7 +80,7 @@ func (r *run) listBranches() {
 	})
 	for _, l := range listings {
 		if l.err != nil && len(l.branches) == 0 {
-			l.branches = []work.Branch{{Repository: l.repository, Worktree: l.repository, Status: work.Unknown, Failure: l.err.Error()}}
+			l.branches = []work.Branch{{Repository: l.repository, Worktree: l.repository, Status: work.Unknown, WhyUnknown: l.err.Error()}}
 		}
 		for _, b := range l.branches {
 			r.branches = append(r.branches, judge.WithSessions(b, r.sessions))
@@ -100,7 +100,7 @@ func (r *run) decideBranches(failures gitFailures) {
 		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, h.Files
 		text.isOfShownSession = slices.ContainsFunc(h.Sessions, func(it *judge.Case) bool { return r.shown[it] })
 		if r.addBranchIfMatching(row, text) {
-			failures.note(h.Failure, cmp.Or(h.Worktree.Worktree, h.Repository.Worktree))
+			failures.note(h.WhyUnknown, cmp.Or(h.Worktree.Worktree, h.Repository.Worktree))
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (r *run) inspectSessions() {
 		r.survey.Repositories.Add(it.Work)
 		switch {
 		case !it.MayGetRow:
-		case it.Live == agent.No:
+		case it.Live == agent.Dead:
 			ended = append(ended, it)
 		default:
 			live = append(live, it)

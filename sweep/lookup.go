@@ -60,7 +60,7 @@ func (r *run) lookUp(target string, withAsks bool) (*judge.Case, error) {
 	}
 	message := fmt.Sprintf("%d sessions match; give one of these ids:", len(found))
 	for _, it := range found {
-		liveness := map[agent.Liveness]string{agent.Yes: "live", agent.No: "ended"}[it.Live]
+		liveness := map[agent.Liveness]string{agent.Alive: "live", agent.Dead: "ended"}[it.Live]
 		name := mask.Line(cmp.Or(it.Name, it.Digest.Title, it.Digest.First.Line), nameLength)
 		message += fmt.Sprintf("\n  %s  %s (%s, %s)", it.ID, name, it.Agent, cmp.Or(liveness, "maybe live"))
 	}

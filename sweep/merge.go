@@ -161,6 +161,6 @@ func (r *run) dropSuperseded(rows []schema.Session, isOld bool) (news []schema.S
 
 // supersedes reports whether a merged row should take the place of another of the same session.
 func supersedes(row, old schema.Session) bool {
-	livesThere := row.Live == agent.Yes && old.Live != agent.Yes && old.Host != row.Host
+	livesThere := row.Live == agent.Alive && old.Live != agent.Alive && old.Host != row.Host
 	return old.Identity.By == agent.Unresolved || livesThere || row.LastActivity.After(old.LastActivity)
 }

@@ -45,7 +45,7 @@ func (r *run) decideOutcomes() {
 		if isShown, hasRow := r.shown[it]; hasRow {
 			return !isShown
 		}
-		isLeftOut := it.Self || it.Live != agent.No // a live one has a row, unless a flag hides it
+		isLeftOut := it.Self || it.Live != agent.Dead // a live one has a row, unless a flag hides it
 		if !hasKnownWork(it) || isLeftOut || !r.wantsAgent(it.Agent) {
 			return true
 		}

@@ -98,13 +98,13 @@ func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
 		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Prompts: make([]schema.Prompt, 1)},
 		Stuck: &schema.Stuck{Kind: schema.StuckStale}, OpenTasks: []string{"Zebra"},
 		Done:      []schema.Done{{Kind: schema.DoneCommit, Text: "Zebra"}, {Kind: schema.DonePROpened, Text: "PR #1", Title: "Zebra"}},
-		Subagents: []schema.Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: agent.Yes,
+		Subagents: []schema.Subagent{{ID: "a41f"}, {ID: "zebra"}, {ID: "1-zebra-keeper.deadbeef"}}, Ref: "0b0dd8", Live: agent.Alive,
 	})
 	want := schema.Session{
 		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Withheld: true},
 		Stuck: &schema.Stuck{Kind: schema.StuckStale, Why: "it has been left alone for long"}, OpenTasks: []string{""},
 		Done:      []schema.Done{{Kind: schema.DoneCommit}, {Kind: schema.DonePROpened, Text: "PR #1"}},
-		Subagents: []schema.Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: agent.Yes,
+		Subagents: []schema.Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: agent.Alive,
 		Name: "0b0dd8", Label: "0b0dd8", NameDerived: true, Now: "waiting for a plan to be approved",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

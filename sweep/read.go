@@ -41,7 +41,7 @@ func (r *run) readForRows() {
 func (r *run) startGit(sessions []*judge.Case) {
 	var folders []string
 	for _, it := range sessions {
-		if it.Live != agent.No {
+		if it.Live != agent.Dead {
 			folders = append(folders, it.Dir)
 		}
 	}
@@ -53,12 +53,12 @@ func (r *run) startGit(sessions []*judge.Case) {
 
 // isAlwaysListed reports whether a session is of interest however its transcript ends.
 func (r *run) isAlwaysListed(it *judge.Case) bool {
-	return it.Live != agent.No || it.Listed || r.All || !r.Since.IsZero()
+	return it.Live != agent.Dead || it.Listed || r.All || !r.Since.IsZero()
 }
 
 // depthForRow is how deeply a session is read at first. The work of an ended one decides whether it is listed at all.
 func (r *run) depthForRow(it *judge.Case) judge.Depth {
-	if r.scope.isEverything || it.Live == agent.No {
+	if r.scope.isEverything || it.Live == agent.Dead {
 		return judge.Whole
 	}
 	return judge.ToLastRequest
@@ -151,8 +151,8 @@ func noteIfUnreadable(it *judge.Case, err error) {
 	case d.End.Turn != event.NoTurn:
 	case len(d.Problems) > 0:
 		it.WhyUnread, it.Digest.Problems = "no conversation could be read: "+d.Problems[0], nil
-	case it.Live == agent.No || it.Source.Child:
-	case it.Typed || hasNoHeader:
+	case it.Live == agent.Dead || it.Source.Child:
+	case it.PromptSent || hasNoHeader:
 		it.WhyUnread = "its transcript holds no conversation that sweep can read"
 		if d.Version != "" {
 			it.WhyUnread += ", of agent version " + d.Version

@@ -26,8 +26,8 @@ func (r *run) readRelated() {
 		r.survey.Repositories.AddRepository(it.Checkout)
 	}
 	for _, it := range others {
-		if it.Live == agent.Unknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
-			it.Live = agent.No
+		if it.Live == agent.LivenessUnknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
+			it.Live = agent.Dead
 		}
 	}
 	others = slices.DeleteFunc(others, func(it *judge.Case) bool { return !r.scope.hasRepository(it.Checkout) })

@@ -13,7 +13,7 @@ import (
 func (r *run) rowOf(it *judge.Case) schema.Session {
 	row := r.judge.Row(it)
 	row.Host = r.machine.Host
-	if it.Live == agent.No || it.Detached {
+	if it.Live == agent.Dead || it.MayBeDetached {
 		row.Resume = r.survey.Resume(it.Session, it.Folder())
 	}
 	return row
@@ -45,7 +45,7 @@ func (r *run) addSessionIfShown(it *judge.Case) bool {
 func (r *run) getsRow(it *judge.Case) bool {
 	last := it.LastActivity()
 	switch {
-	case it.Live != agent.No || it.Listed:
+	case it.Live != agent.Dead || it.Listed:
 		return true
 	case it.Digest.End.Turn == event.NoTurn:
 		return it.WhyUnread != ""

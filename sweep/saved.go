@@ -49,8 +49,8 @@ func load(saved Saved) (*schema.Report, error) {
 
 // findReport returns the first JSON object that has a schema. Text around it, such as an ssh banner, is skipped.
 func findReport(data []byte) (report []byte, version int) {
-	const mostBraces = 32 // in a banner
-	for range mostBraces {
+	const maxBraces = 32 // in a banner
+	for range maxBraces {
 		start := bytes.IndexByte(data, '{')
 		if start < 0 {
 			break

@@ -46,8 +46,8 @@ func (r *run) aim() event.Aim {
 	case r.Args[0] == "make" && len(r.operands) == 0:
 		return event.Building
 	}
-	const mostOperands = 5 // as in "docker compose exec web rails test"
-	for _, name := range append([]string{r.Args[0]}, r.operands[:min(mostOperands, len(r.operands))]...) {
+	const maxOperands = 5 // as in "docker compose exec web rails test"
+	for _, name := range append([]string{r.Args[0]}, r.operands[:min(maxOperands, len(r.operands))]...) {
 		if aim := aimOfName(name); aim != "" {
 			return aim
 		}

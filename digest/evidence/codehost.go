@@ -140,7 +140,7 @@ func linkedWork(kind event.WorkKind, text, number string) finding {
 		if isComment := strings.Contains(word, "#"); isComment != (kind == event.Comment) {
 			continue
 		}
-		if n := numberIn(word, kind); n != "" && cmp.Or(number, n) == n {
+		if n := numberIn(word, kind); n != "" && (number == "" || number == n) {
 			w.URL, number = word, n
 			break
 		}

@@ -169,9 +169,9 @@ func parseBlocks(markdown string) (blocks []block) {
 
 // isBoldLabel reports whether a paragraph is only a few bold words, which stand for a heading.
 func isBoldLabel(n ast.Node, b block) bool {
-	const mostWords = 3
+	const maxWords = 3
 	isBold := n.ChildCount() == 1 && n.FirstChild().Kind() == ast.KindEmphasis
-	return isBold && len(b.sentences) == 1 && wordCount(b.text()) <= mostWords && !strings.ContainsAny(b.text(), ".?!。？！")
+	return isBold && len(b.sentences) == 1 && wordCount(b.text()) <= maxWords && !strings.ContainsAny(b.text(), ".?!。？！")
 }
 
 func shortCode(n ast.Node, source []byte) string {

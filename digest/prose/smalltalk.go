@@ -82,11 +82,11 @@ func IsNews(text string) bool {
 
 // IsPointer reports whether a request only points at something that it does not name.
 func IsPointer(line string) bool {
-	const mostWords = 6
+	const maxWords = 6
 	words := strings.Fields(line)
 	isLink := slices.ContainsFunc(words, func(word string) bool { return strings.ContainsAny(word, "#@") || strings.Contains(word, "://") })
 	isBareCommand := len(words) == 1 && strings.HasPrefix(line, "/")
-	if line == "" || len(words) > mostWords {
+	if line == "" || len(words) > maxWords {
 		return false
 	}
 	return isLink || isBareCommand || IsAssent(line) || backwards.in(normal(line))

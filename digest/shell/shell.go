@@ -185,15 +185,15 @@ func (w *walker) perhaps(stmts []*syntax.Stmt) {
 
 // loop walks the body once for each item of a short list, and otherwise once with its variable unknown.
 func (w *walker) loop(loop *syntax.ForClause) {
-	const mostItems, mostCommands = 20, 200
+	const maxItems, maxCommands = 20, 200
 	items, ok := loop.Loop.(*syntax.WordIter)
-	if !ok || len(items.Items) == 0 || len(items.Items) > mostItems || w.loops > 0 {
+	if !ok || len(items.Items) == 0 || len(items.Items) > maxItems || w.loops > 0 {
 		w.perhaps(loop.Do)
 		return
 	}
 	w.loops++
 	for _, item := range items.Items {
-		if len(w.commands) < mostCommands {
+		if len(w.commands) < maxCommands {
 			w.setVariable(items.Name.Value, w.text(item.Parts))
 			w.list(loop.Do, false)
 		}

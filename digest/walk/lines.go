@@ -40,8 +40,8 @@ type Lines struct {
 }
 
 const (
-	mostHeaderLines = 12 // for a format that has no header, and starts with bookkeeping
-	headerLines     = 2  // a header can follow one line of title
+	maxHeaderLines = 12 // for a format that has no header, and starts with bookkeeping
+	headerLines    = 2  // a header can follow one line of title
 	// searchBudget bounds all searches for results, so that many unanswered calls stay cheap.
 	searchBudget = 8 * fold.Budget
 )
@@ -108,7 +108,7 @@ func (s *Lines) forward(r LineReader, handOn func(document parsedLine)) error {
 			handOn(parsed)
 		}
 		lines++
-		mayNameFolder := s.Facts.Dir == "" && lines < mostHeaderLines
+		mayNameFolder := s.Facts.Dir == "" && lines < maxHeaderLines
 		readsFurther := f.To == fold.ToStart || lines < headerLines || mayNameFolder
 		return readsFurther && f.First.Text == ""
 	})

@@ -79,7 +79,7 @@ func (f *Finder) FindAll() {
 		f.reportUnknownLiveness()
 		f.markOwners()
 		for _, s := range f.Sessions {
-			s.foundBy(f)
+			s.setFinder(f)
 		}
 	}()
 	f.Row.Find(f)
@@ -87,12 +87,12 @@ func (f *Finder) FindAll() {
 
 // SessionInFile returns the session of a transcript that the user names.
 func (f *Finder) SessionInFile(src event.Source, facts event.Facts) *Session {
-	s := &Session{Agent: f.Row.Name, ID: facts.ID, Live: Unknown, By: ByFile, Source: src}
+	s := &Session{Agent: f.Row.Name, ID: facts.ID, Live: LivenessUnknown, TiedBy: ByFile, Source: src}
 	s.Source.Format, s.Source.Child = facts.Format, facts.Parent != ""
 	if f.Row.CompleteFromFile != nil {
 		f.Row.CompleteFromFile(f, s)
 	}
-	s.foundBy(f)
+	s.setFinder(f)
 	return s
 }
 
@@ -157,7 +157,7 @@ func (f *Finder) Add(s *Session) *Session {
 		*old, *s = *s, *old
 	}
 	old.OtherRefs = append(old.OtherRefs, s.Ref)
-	if s.Self && s.Live != No {
+	if s.Self && s.Live != Dead {
 		old.Self = true
 	}
 	return old
@@ -172,12 +172,12 @@ func (f *Finder) IsCaller(value string, variables ...string) bool {
 // A finder whose sessions have no file of their own marks those itself.
 func (f *Finder) markOlder() {
 	for _, s := range f.Sessions {
-		isUntied := s.Live == No || s.Live == Unknown && s.By == ByFile
+		isUntied := s.Live == Dead || s.Live == LivenessUnknown && s.TiedBy == ByFile
 		if isUntied && s.Source.Path != "" && s.Source.Store == nil {
 			written := f.Modified(s.Source.Path)
 			s.Older = s.Older || !written.IsZero() && !written.After(f.RecentSince)
 		}
-		if s.Listed || s.Live == Yes {
+		if s.Listed || s.Live == Alive {
 			s.Older = false
 		}
 	}
@@ -187,7 +187,7 @@ func (f *Finder) markOlder() {
 func (f *Finder) reportUnknownLiveness() {
 	counts := map[string]int{}
 	for _, s := range f.Sessions {
-		if s.Live == Unknown && s.WhyLiveUnknown != "" && !s.Older {
+		if s.Live == LivenessUnknown && s.WhyLiveUnknown != "" && !s.Older {
 			counts[s.WhyLiveUnknown]++
 		}
 	}
@@ -208,7 +208,7 @@ func (f *Finder) markOwners() {
 	}
 	for _, s := range f.Sessions {
 		s.SharedOwner = s.SharedOwner || owned[s.PID] > 1
-		isSoleOwner := s.Live == Yes && s.PID != 0 && !s.SharedOwner
+		isSoleOwner := s.Live == Alive && s.PID != 0 && !s.SharedOwner
 		if isSoleOwner && f.IsAncestor(s.PID, f.PID) {
 			s.Self = true
 		}

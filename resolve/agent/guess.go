@@ -47,10 +47,10 @@ func (f *Finder) Guess(programs []host.Program, candidates []Candidate) (owned [
 	isOneToOne := len(owned) == 1 && len(programs) == 1
 	for _, s := range owned {
 		s.SetOwner(programs[0].Process) // the oldest, so that no turn is taken for older than its process
-		s.By, s.SharedOwner = ByProcess, !isOneToOne
-		s.Uncertain = "a guess: the newest session in the folder of a running " + f.Row.Commands[0]
+		s.TiedBy, s.SharedOwner = ByProcess, !isOneToOne
+		s.WhyUncertain = "a guess: the newest session in the folder of a running " + f.Row.Commands[0]
 		if !isOneToOne {
-			s.Uncertain = fmt.Sprintf("a guess: nothing tells which of its folder's sessions (%d) is open in which %s (%d)",
+			s.WhyUncertain = fmt.Sprintf("a guess: nothing tells which of its folder's sessions (%d) is open in which %s (%d)",
 				len(owned), f.Row.Commands[0], len(programs))
 		}
 	}

@@ -37,7 +37,7 @@ func (f *Finder) AccountFor(pid int) { f.accountedFor[pid] = true }
 func (f *Finder) Unaccounted() []host.Program {
 	for _, s := range f.Sessions {
 		f.AccountFor(s.PID)
-		f.AccountFor(s.Viewer)
+		f.AccountFor(s.ViewerPID)
 	}
 	return slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool { return f.accountedFor[p.PID] })
 }
@@ -60,13 +60,13 @@ func (f *Finder) reportUnaccounted() {
 	}
 	// A process that has a row, but no known session, may own one just as well.
 	unexplained = append(unexplained, slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool {
-		return !slices.ContainsFunc(f.Sessions, func(s *Session) bool { return s.PID == p.PID && s.ID == "" && s.By == Unresolved })
+		return !slices.ContainsFunc(f.Sessions, func(s *Session) bool { return s.PID == p.PID && s.ID == "" && s.TiedBy == Unresolved })
 	})...)
 	for _, s := range f.Sessions {
-		if len(unexplained) > 0 && s.Live == No && s.By == ByFile && !s.Older && f.mayOwn(unexplained, s) {
-			s.Live, s.WhyLiveUnknown = Unknown, "a process that maps to no session may hold it"
+		if len(unexplained) > 0 && s.Live == Dead && s.TiedBy == ByFile && !s.Older && f.mayOwn(unexplained, s) {
+			s.Live, s.WhyLiveUnknown = LivenessUnknown, "a process that maps to no session may hold it"
 			for _, child := range s.Children {
-				child.Live = Unknown
+				child.Live = LivenessUnknown
 			}
 		}
 	}
@@ -97,16 +97,16 @@ func (f *Finder) CheckOwner(s *Session, pid int, stamp string, seen time.Time) {
 	beganLater := !known && !seen.IsZero() && process.Start.After(seen.Add(time.Minute))
 	switch {
 	case pid <= 0:
-		s.Live, s.WhyLiveUnknown = Unknown, "no pid is recorded"
+		s.Live, s.WhyLiveUnknown = LivenessUnknown, "no pid is recorded"
 	case err != nil && !errors.Is(err, proc.ErrGone):
-		s.Live, s.WhyLiveUnknown = Unknown, "the process could not be probed: "+rootCause(err)
+		s.Live, s.WhyLiveUnknown = LivenessUnknown, "the process could not be probed: "+rootCause(err)
 	case err != nil:
-		s.Live, s.Crashed = No, true
+		s.Live, s.Crashed = Dead, true
 	case beganLater && f.System() == proc.Linux && slices.ContainsFunc(f.OwnProcesses(), func(p host.Program) bool { return p.PID == pid }):
-		s.Live, s.WhyLiveUnknown = Unknown, "its pid is this agent's, but seems to have started later; the clock may have been set"
+		s.Live, s.WhyLiveUnknown = LivenessUnknown, "its pid is this agent's, but seems to have started later; the clock may have been set"
 	case known && !same, beganLater:
 		f.MarkNoOwner(s)
-		s.Crashed = s.Live == No
+		s.Crashed = s.Live == Dead
 	default:
 		s.SetOwner(process)
 	}
@@ -114,31 +114,31 @@ func (f *Finder) CheckOwner(s *Session, pid int, stamp string, seen time.Time) {
 
 // CheckLock sets a session's liveness from a lock file, which outlives a killed holder.
 func (f *Finder) CheckLock(s *Session, file string) {
-	s.By = ByLock
+	s.TiedBy = ByLock
 	switch holder, err := f.LockHolder(file, f.OwnProcesses()); {
 	case errors.Is(err, proc.ErrGone):
-		s.Live, s.Crashed = No, true
+		s.Live, s.Crashed = Dead, true
 	case err != nil:
-		s.Live, s.WhyLiveUnknown = Unknown, "its lock could not be probed: "+rootCause(err)
+		s.Live, s.WhyLiveUnknown = LivenessUnknown, "its lock could not be probed: "+rootCause(err)
 	default:
 		s.SetOwner(holder)
 	}
-	if s.Live != No {
+	if s.Live != Dead {
 		s.SetRecordedStart(f.Modified(file))
 	}
 }
 
 // MarkNoOwner says that no process was seen to own a session.
 func (f *Finder) MarkNoOwner(s *Session) {
-	s.Live, s.WhyLiveUnknown = No, f.WhyProcessesHidden()
+	s.Live, s.WhyLiveUnknown = Dead, f.WhyProcessesHidden()
 	if s.WhyLiveUnknown != "" {
-		s.Live = Unknown
+		s.Live = LivenessUnknown
 	}
 }
 
 // SetOwner marks a session as live, in this process. A process owns a session while it has it open.
 func (s *Session) SetOwner(p proc.Process) {
-	s.Live, s.WhyLiveUnknown, s.Crashed, s.PID, s.Started = Yes, "", false, p.PID, p.Start
+	s.Live, s.WhyLiveUnknown, s.Crashed, s.PID, s.Started = Alive, "", false, p.PID, p.Start
 }
 
 // SetRecordedStart says when the agent itself noted that its process took up the session.
@@ -158,5 +158,5 @@ func rootCause(err error) string {
 
 // NoteForeignPID marks a session whose pid says nothing here.
 func (s *Session) NoteForeignPID() {
-	s.Live, s.WhyLiveUnknown = Unknown, "its pid belongs to another machine or pid namespace, such as a container's"
+	s.Live, s.WhyLiveUnknown = LivenessUnknown, "its pid belongs to another machine or pid namespace, such as a container's"
 }

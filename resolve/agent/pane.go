@@ -9,16 +9,16 @@ import (
 	"sweep/resolve/host"
 )
 
-// PaneOf finds the pane that shows a session: the one above its viewer, or else above
-// its own process. A guess has none, and neither has a session whose process owns others too.
+// PaneOf finds the pane that shows a session: the one in which its viewer runs, or else its own process.
+// It finds none for a session whose identity is uncertain, or whose process owns other sessions too.
 func (f *Finder) PaneOf(s *Session) (host.Pane, bool) {
 	switch {
-	case s.Live != Yes:
-	case s.Viewer != 0:
-		return f.PaneAbove(s.Viewer)
-	case !s.SharedOwner && s.Uncertain == "":
-		p, found := f.PaneAbove(s.PID)
-		if found && cmp.Or(s.PaneID, p.ID) == p.ID {
+	case s.Live != Alive:
+	case s.ViewerPID != 0:
+		return f.PaneOfProcess(s.ViewerPID)
+	case !s.SharedOwner && s.WhyUncertain == "":
+		p, found := f.PaneOfProcess(s.PID)
+		if found && (s.PaneID == "" || s.PaneID == p.ID) {
 			return p, true
 		}
 	}
@@ -44,25 +44,25 @@ type Whereabouts struct {
 
 // WhereaboutsOf finds a session's process, pane and terminal. As with a pane, a terminal is given only for a process that is known to show the session.
 func (f *Finder) WhereaboutsOf(s *Session) (found Whereabouts) {
-	if s.Live != No && s.AttachID != "" {
-		found.Attach = f.withStore(s, f.Row.Resume.Programs[0]+" "+f.Row.Resume.Attach, s.AttachID, "")
+	if s.Live != Dead && s.AttachID != "" {
+		found.Attach = f.completeCommand(s, f.Row.Resume.Programs[0]+" "+f.Row.Resume.Attach, s.AttachID, "")
 	}
-	if s.Live != Yes {
+	if s.Live != Alive {
 		return found
 	}
-	found.PID = cmp.Or(s.Viewer, s.PID)
+	found.PID = cmp.Or(s.ViewerPID, s.PID)
 	found.Pane, found.Server = f.PaneName(s)
-	hasOwnProcess := !s.SharedOwner && s.Uncertain == ""
-	if s.Viewer != 0 || hasOwnProcess {
-		found.TTY, found.App = strings.TrimPrefix(f.Terminal(found.PID), "/dev/"), f.AppAbove(found.PID)
+	hasOwnProcess := !s.SharedOwner && s.WhyUncertain == ""
+	if s.ViewerPID != 0 || hasOwnProcess {
+		found.TTY, found.App = strings.TrimPrefix(f.Terminal(found.PID), "/dev/"), f.AppOfProcess(found.PID)
 	}
 	return found
 }
 
-// PaneTitle returns the title of the pane that a process runs in, or nothing. A title outlives its
-// program, so it is asked for by a living process, and only if no other of the agent shares the pane.
+// PaneTitle returns the title of the pane that a process runs in, or nothing. A title outlives the program
+// that set it, so it is looked up by a live pid, and not at all if another of the agent's processes shares the pane.
 func (f *Finder) PaneTitle(pid int) string {
-	pane, found := f.PaneAbove(pid)
+	pane, found := f.PaneOfProcess(pid)
 	isShared := slices.ContainsFunc(f.SessionProcesses(), func(other host.Program) bool {
 		return other.PID != pid && f.IsAncestor(pane.PID, other.PID) && !f.IsAncestor(pid, other.PID)
 	})

@@ -18,19 +18,19 @@ const InstantCall = 3 * time.Second
 // Probe completes the hint of a live session from what lies outside its transcript: a pane, a log, a running process.
 func (s *Session) Probe(d event.Digest) {
 	f := s.finder
-	if s.Live == No || f == nil {
+	if s.Live == Dead || f == nil {
 		return
 	}
-	turnIsOlder := s.StartWasRecorded && s.Predates(d.LastActivity)
+	turnIsOlder := s.StartWasRecorded && s.StartedAfter(d.LastActivity)
 	mayWait := s.Hint.Status == Blocked || !turnIsOlder
-	if s.Prober != nil && mayWait {
-		s.Prober(s, d)
+	if s.CompleteHint != nil && mayWait {
+		s.CompleteHint(s, d)
 	}
 	s.probeDetachedCommands(d)
 	if s.Source.Child {
 		return
 	}
-	for _, shell := range f.ShellsBelow(s.PID) {
+	for _, shell := range f.ShellsStartedBy(s.PID) {
 		dir := f.Dir(shell.PID)
 		_, isBelow := f.Rel(f.RealPath(cmp.Or(s.Dir, d.Dir)), dir+"/x")
 		if !s.SharedOwner || isBelow || dir == "" {
@@ -42,7 +42,7 @@ func (s *Session) Probe(d event.Digest) {
 // probeDetachedCommands looks in the process table for the commands whose end the agent never records.
 func (s *Session) probeDetachedCommands(d event.Digest) {
 	f := s.finder
-	s.Hint.NoDetachedCommands = s.Live == Yes && f.WhyProcessesHidden() == ""
+	s.Hint.NoJobProcesses = s.Live == Alive && f.WhyProcessesHidden() == ""
 	for _, job := range d.End.Jobs {
 		if job.Origin.From.IsZero() {
 			continue
@@ -52,7 +52,7 @@ func (s *Session) probeDetachedCommands(d event.Digest) {
 			return isInTime && !f.IsAncestor(p.PID, s.PID) && !f.IsAncestor(p.PID, f.PID)
 		}
 		if slices.ContainsFunc(slices.Concat(f.ProcessesIn(cmp.Or(s.Dir, d.Dir)), f.ProcessesIn(job.Origin.Dir)), began) {
-			s.Hint.Job, s.Hint.NoDetachedCommands = cmp.Or(s.Hint.Job, string(job.Kind)), false
+			s.Hint.Job, s.Hint.NoJobProcesses = cmp.Or(s.Hint.Job, string(job.Kind)), false
 		}
 	}
 }

@@ -24,25 +24,25 @@ func (f *Finder) Resume(s *Session, dir string) string {
 	if r.ByPath {
 		target = s.Source.Path
 	}
-	if len(r.Programs) == 0 || !IsID(s.ID) || target == "" || s.Unresumable {
+	if len(r.Programs) == 0 || !IsSafeID(s.ID) || target == "" || s.Unresumable {
 		return ""
 	}
 	dir = host.Clean(dir)
 	if !host.IsAbs(dir) || !f.Exists(dir) {
 		dir = ""
 	}
-	return f.withStore(s, cmp.Or(s.Program, r.Programs[0])+" "+r.Flag, target, dir)
+	return f.completeCommand(s, cmp.Or(s.Program, r.Programs[0])+" "+r.Flag, target, dir)
 }
 
-// withStore completes a command with its target, the session's store and, if there is one, a folder to run it in.
-func (f *Finder) withStore(s *Session, command, target, dir string) string {
+// completeCommand completes a command with its target, the session's store and, if there is one, a folder to run it in.
+func (f *Finder) completeCommand(s *Session, command, target, dir string) string {
 	r := f.Row.Resume
 	if f.System() == proc.Windows {
-		return forPowerShell(dir, r.Variable, s.Store, command, target)
+		return forPowerShell(dir, r.Variable, s.ConfigDir, command, target)
 	}
 	command += f.ShellWord(target)
-	if s.Store != "" {
-		command = r.Variable + "=" + f.ShellWord(s.Store) + " " + command
+	if s.ConfigDir != "" {
+		command = r.Variable + "=" + f.ShellWord(s.ConfigDir) + " " + command
 	}
 	if dir != "" {
 		command = "cd " + f.ShellWord(dir) + " && " + command
@@ -50,8 +50,8 @@ func (f *Finder) withStore(s *Session, command, target, dir string) string {
 	return command
 }
 
-// MovedStore returns a store's folder if the agent's variable moves it, for another terminal may lack the variable.
-func (f *Finder) MovedStore() string {
+// MovedConfigDir returns a store's folder if the agent's variable moves it, for another terminal may lack the variable.
+func (f *Finder) MovedConfigDir() string {
 	if f.AgentVariable(f.Row.Resume.Variable) == "" {
 		return ""
 	}
@@ -60,7 +60,7 @@ func (f *Finder) MovedStore() string {
 
 // forPowerShell builds a command that also runs in Windows PowerShell 5.1, which has no "&&".
 func forPowerShell(dir, variable, store, command, target string) string {
-	if !IsID(target) {
+	if !IsSafeID(target) {
 		target = host.PowerShellWord(target)
 	}
 	command += target

@@ -13,17 +13,17 @@ import (
 // Liveness says whether a process owns a session.
 type Liveness string
 
-// The values of Liveness. A session is No only when its process is proven gone.
+// The values of Liveness. A session is Dead only when its process is proven gone.
 const (
-	Yes     Liveness = "yes"
-	No      Liveness = "no"
-	Unknown Liveness = "unknown"
+	Alive           Liveness = "yes"
+	Dead            Liveness = "no"
+	LivenessUnknown Liveness = "unknown"
 )
 
 // A TieMethod is the way in which a session was tied to its transcript.
 type TieMethod string
 
-// The steps.
+// The tie methods.
 const (
 	ByRegistry       TieMethod = "registry"
 	BySessionID      TieMethod = "session-id"
@@ -33,7 +33,7 @@ const (
 	ByTerminal       TieMethod = "terminal"
 	ByProcess        TieMethod = "process"
 	ByFile           TieMethod = "file"
-	// Unresolved is the step of a session whose transcript was not found.
+	// Unresolved is the method of a session whose transcript was not found.
 	Unresolved TieMethod = "none"
 )
 
@@ -45,74 +45,76 @@ const (
 	NoStatus Status = iota
 	Busy
 	Idle
-	Shell    // idle, with a background shell running
-	Blocked  // on the user
-	Delegate // blocked on a subagent
+	IdleWithShell     // idle, with a background shell running
+	Blocked           // on the user
+	WaitingOnSubagent // blocked on a subagent
 	Failed
 	Stopped // on purpose
-	Offline
+	Offline // a remote session whose host is not connected
 )
 
 // A Hint is what a registry, a job file, a status table, a log or a pane says.
 type Hint struct {
-	Status             Status
-	Since              time.Time
-	Wait               event.Wait // with Blocked, as far as it is known; of a dead session, the prompt that was open
-	Error              string
-	Attempts           int    // API attempts with no reply
-	Job                string // something of the session that still runs, as in "a teammate"
-	NoDetachedCommands bool   // the process table shows nothing of the jobs whose end is not recorded
-	AnyKind            bool   // Wait.Kind may stand for any kind of prompt
+	Status          Status
+	Since           time.Time
+	Wait            event.Wait // with Blocked, as far as it is known; of a dead session, the prompt that was open
+	Error           string
+	Attempts        int    // API attempts with no reply
+	Job             string // something of the session that still runs, as in "a teammate"
+	NoJobProcesses  bool   // no background command whose end goes unrecorded still has a process
+	WaitKindUnknown bool   // Wait.Kind may stand for any kind of prompt
 }
 
-// Fits reports whether a prompt found in a transcript can be the one that the hint reports.
-func (h Hint) Fits(w event.Wait) bool {
-	isOfItsKind := h.AnyKind || h.Wait.Kind == w.Kind
+// MatchesKind reports whether a prompt found in a transcript is of the kind that the hint reports.
+func (h Hint) MatchesKind(w event.Wait) bool {
+	isOfItsKind := h.WaitKindUnknown || h.Wait.Kind == w.Kind
 	return w.Kind != "" && isOfItsKind
 }
 
 // A Session is one conversation with an agent.
 type Session struct {
-	Agent               Name
-	ID, Name, Ref, Kind string
-	Dir                 string
+	Agent    Name
+	ID, Name string
+	Ref      string // the short handle of its process in Claude Code's list of agents, as in "3fa9c1"; no git ref
+	Kind     string // as in "interactive", "background" or "subagent"
+	Dir      string
 
-	Live      Liveness
-	Started   time.Time // of the process that owns it
-	By        TieMethod
-	Uncertain string // why the identity is a guess
+	Live         Liveness
+	Started      time.Time // of the process that owns it
+	TiedBy       TieMethod
+	WhyUncertain string // why the identity is a guess
 
-	Source   event.Source // without a Path, there is no transcript
-	Missing  string       // why there is none; empty if nothing has been typed
-	Hint     Hint
-	Children []*Session
+	Source          event.Source // without a Path, there is no transcript
+	WhyNoTranscript string       // why there is none; empty if nothing has been typed
+	Hint            Hint
+	Children        []*Session
 
-	Typed           bool // something other than its transcript shows that a prompt was sent
+	PromptSent      bool // something other than its transcript shows that a prompt was sent
 	Older           bool // it ended, or is not known to be live, and was last written to before Period.RecentSince
-	Self            bool // it runs sweep
-	Listed          bool // the agent list names it
-	Unlisted        bool // the agent list leaves it out
+	Self            bool // sweep was started from it
+	Listed          bool // the list that --list gave names it
+	Unlisted        bool // that list leaves it out; without --list, neither is set
 	WritesOnlyAtEnd bool // it writes only when a run ends, so its silence says nothing
 
 	StartWasRecorded bool // Started was recorded, not worked out from a clock that may have been set
 	Crashed          bool // its process left behind what a clean exit removes
-	Detached         bool // only a daemon is known to own it, and no terminal may show it
+	MayBeDetached    bool // only a daemon is known to own it, and no terminal may show it
 	DerivedName      bool // Name says only where it runs, as "api-3f" does
 
 	PID            int    // of the process that owns it
 	SharedOwner    bool   // that process owns other sessions too, and shows in no pane of this one
-	Viewer         int    // the process that is known to show it, if that is another one
+	ViewerPID      int    // the process that is known to show it, if that is another one
 	PaneID         string // the pane that the agent recorded
 	AttachID       string // what its agent attaches to it by
 	WhyLiveUnknown string // why Live is Unknown
 	OtherRefs      []string
 	Program        string // the one that resumes it, if not the agent's usual one
 	Unresumable    bool   // its agent cannot load its transcript
-	Store          string // the folder of its store, if resuming needs the agent's variable set to that
+	ConfigDir      string // set if resuming needs a variable such as CLAUDE_CONFIG_DIR to name this folder
 
-	Prober    func(*Session, event.Digest) // completes the hint once the transcript is read
-	Relocator func() string                // looks again for a transcript that moved
-	finder    *Finder
+	CompleteHint        func(*Session, event.Digest) // completes the hint once the transcript is read
+	FindMovedTranscript func() string                // looks again for a transcript that moved
+	finder              *Finder
 }
 
 // HasRef reports whether one of the session's processes has this ref.
@@ -120,9 +122,10 @@ func (s *Session) HasRef(ref string) bool {
 	return ref != "" && (s.Ref == ref || slices.Contains(s.OtherRefs, ref))
 }
 
-// Outranks says which of two processes on one session speaks for it: the more surely alive, then the more active, then the newer.
+// Outranks says which of two processes on one session speaks for it: the more surely alive,
+// then one that is blocked over one that is busy over any other, then the one whose status is newer.
 func (s *Session) Outranks(other *Session) bool {
-	byLiveness, byStatus := []Liveness{No, Unknown, Yes}, []Status{Busy, Blocked}
+	byLiveness, byStatus := []Liveness{Dead, LivenessUnknown, Alive}, []Status{Busy, Blocked}
 	return cmp.Or(
 		cmp.Compare(slices.Index(byLiveness, s.Live), slices.Index(byLiveness, other.Live)),
 		cmp.Compare(slices.Index(byStatus, s.Hint.Status), slices.Index(byStatus, other.Hint.Status)),
@@ -132,18 +135,18 @@ func (s *Session) Outranks(other *Session) bool {
 
 // Relocate looks again for a transcript that moved, and reports whether it found it.
 func (s *Session) Relocate() bool {
-	if s.Relocator == nil {
+	if s.FindMovedTranscript == nil {
 		return false
 	}
-	path := s.Relocator()
+	path := s.FindMovedTranscript()
 	if path != "" {
 		s.Source.Path = path
 	}
 	return path != ""
 }
 
-// Predates reports whether something happened before the session's process started.
-func (s *Session) Predates(t time.Time) bool {
+// StartedAfter reports whether the session's process started after a time, if both are known.
+func (s *Session) StartedAfter(t time.Time) bool {
 	return !t.IsZero() && t.Before(s.Started.Add(-host.ClockSlack))
 }
 
@@ -153,26 +156,26 @@ func (s *Session) BlockOnPermission(c event.Call, uncertain string) {
 	s.Hint.Wait = event.Wait{Kind: event.Permission, Prompts: []event.Prompt{c.Prompt()}, Context: c.Reason, Since: c.At, Uncertain: uncertain}
 }
 
-// AddChild starts a subagent's session, which lives and dies with its parent's process.
+// AddChild records a subagent's session, which lives and dies with its parent's process.
 func (s *Session) AddChild(id, name, path string) *Session {
-	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, By: ByFile,
+	c := &Session{Agent: s.Agent, ID: id, Name: name, Kind: "subagent", Live: s.Live, Started: s.Started, TiedBy: ByFile,
 		WritesOnlyAtEnd: s.WritesOnlyAtEnd, StartWasRecorded: s.StartWasRecorded, PID: s.PID, SharedOwner: s.SharedOwner}
 	c.Source = event.Source{Format: s.Source.Format, Child: true, Dir: s.Dir, Home: s.Source.Home, Files: s.Source.Files, Path: path}
 	s.Children = append(s.Children, c)
 	return c
 }
 
-// IsID reports whether an id from outside is safe as a file name and as an argument.
-func IsID(id string) bool {
+// IsSafeID reports whether an id from outside is safe as a file name and as an argument.
+func IsSafeID(id string) bool {
 	return id != "" && len(id) <= 128 && id[0] != '-' && id[0] != '.' && !strings.ContainsFunc(id, func(r rune) bool {
 		return !host.IsAlphanumeric(r) && r != '-' && r != '_' && r != '.'
 	})
 }
 
-// foundBy ties a session and its children to their finder.
-func (s *Session) foundBy(f *Finder) {
+// setFinder ties a session and its children to their finder.
+func (s *Session) setFinder(f *Finder) {
 	s.finder = f
 	for _, child := range s.Children {
-		child.foundBy(f)
+		child.setFinder(f)
 	}
 }

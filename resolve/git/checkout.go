@@ -7,6 +7,9 @@ import (
 	"sweep/resolve/host"
 )
 
+// reftableHead ends the placeholder that the HEAD file has under the reftable format, in place of a branch.
+const reftableHead = "/.invalid"
+
 // A Checkout is the git worktree that a folder lies in.
 type Checkout struct {
 	Repo     string // the main repository's folder; empty outside a repository
@@ -103,18 +106,17 @@ func (g *Client) checkoutAt(dir string) (Checkout, bool) {
 		return Checkout{}, false
 	}
 	if !info.IsDir() {
-		c.gitDir = host.Resolve(dir, strings.TrimPrefix(g.Text(c.gitDir), "gitdir: "))
+		c.gitDir = host.Resolve(dir, strings.TrimPrefix(g.ReadText(c.gitDir), "gitdir: "))
 	}
 	c.gitDir = g.RealPath(c.gitDir)
-	head := g.Text(host.Join(c.gitDir, "HEAD"))
+	head := g.ReadText(host.Join(c.gitDir, "HEAD"))
 	if _, err := g.Stat(host.Join(c.gitDir, "HEAD")); host.IsMissing(err) && info.IsDir() { // one that cannot be opened is still a repository
 		return Checkout{}, false
 	}
-	// The reftable format keeps only a placeholder here.
-	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok && branch != ".invalid" {
+	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok && !strings.HasSuffix(head, reftableHead) {
 		c.Branch = branch
 	}
-	c.commonDir = g.RealPath(host.Resolve(c.gitDir, g.Text(host.Join(c.gitDir, "commondir"))))
+	c.commonDir = g.RealPath(host.Resolve(c.gitDir, g.ReadText(host.Join(c.gitDir, "commondir"))))
 	if IsLinked(c) {
 		c.Repo = c.commonDir
 		if strings.HasPrefix(path.Base(c.Repo), ".") { // .git, or a bare repository's .bare
@@ -129,7 +131,7 @@ func (g *Client) HasRemote(c Checkout) bool {
 	if !c.OnDisk() {
 		return false
 	}
-	config := g.configs.Get(c.commonDir, func() string { return g.Text(host.Join(c.commonDir, "config")) })
+	config := g.configs.Get(c.commonDir, func() string { return g.ReadText(host.Join(c.commonDir, "config")) })
 	remotes, _ := g.ReadDir(host.Join(c.commonDir, "refs", "remotes")) // a folder that cannot be read fails git too
 	return strings.Contains(config, "[remote ") || strings.Contains(config, "[include") || len(remotes) > 0
 }

@@ -56,7 +56,7 @@ func readChanges(fields []string, from, to string) (changes []Change, rest []str
 
 // Diff lists what differs between two commits.
 func (h History) Diff(from, to string) ([]Change, error) {
-	out, err := h.git.runWithoutIndex(h.in, slices.Concat([]string{"diff-tree", "-r", "-z"}, rawFlags, []string{from, to, "--"})...)
+	out, err := h.git.runWithoutIndex(h.checkout, slices.Concat([]string{"diff-tree", "-r", "-z"}, rawFlags, []string{from, to, "--"})...)
 	changes, _ := readChanges(strings.Split(out, "\x00"), from, to)
 	return changes, err
 }
@@ -65,7 +65,7 @@ func (h History) Diff(from, to string) ([]Change, error) {
 func (h History) Hunks(changes []Change) (map[Blobs][]Hunk, error) {
 	hunks := map[Blobs][]Hunk{}
 	ask := func(command []string, revisions ...string) error {
-		out, err := h.git.runWithoutIndex(h.in, slices.Concat(command, patchFlags, revisions, []string{"--", changes[0].File})...)
+		out, err := h.git.runWithoutIndex(h.checkout, slices.Concat(command, patchFlags, revisions, []string{"--", changes[0].File})...)
 		for _, patch := range readPatches(out) {
 			hunks[patch.blobs] = patch.hunks
 		}
@@ -79,7 +79,7 @@ func (h History) Hunks(changes []Change) (map[Blobs][]Hunk, error) {
 			return nil, err
 		}
 	}
-	for batch := range slices.Chunk(commits, mostArguments) {
+	for batch := range slices.Chunk(commits, maxArguments) {
 		if err := ask([]string{"log", "--no-walk", "--format="}, batch...); err != nil {
 			return nil, err
 		}
@@ -89,7 +89,7 @@ func (h History) Hunks(changes []Change) (map[Blobs][]Hunk, error) {
 
 // HunksSince reads how a file on disk differs from its version in a commit, and returns that version's blob too.
 func (h History) HunksSince(commit, file string) (blob string, hunks []Hunk, err error) {
-	out, err := h.git.runWithoutIndex(h.in, slices.Concat([]string{"diff"}, patchFlags, []string{commit + ":" + file, "--", file})...)
+	out, err := h.git.runWithoutIndex(h.checkout, slices.Concat([]string{"diff"}, patchFlags, []string{commit + ":" + file, "--", file})...)
 	for _, patch := range readPatches(out) {
 		blob, hunks = patch.blobs.Old, patch.hunks
 	}

@@ -16,7 +16,7 @@ type Commit struct {
 	Hash          string
 	Parents       []string
 	At            time.Time // when it was committed
-	Author        string    // an address, which is only compared
+	AuthorEmail   string    // it is only compared, and never printed
 	Subject, Body string
 	Changes       []Change // where they were asked for; a merge has none
 }
@@ -45,29 +45,29 @@ type ReflogEntry struct {
 	At      time.Time
 	Message string // as in "commit (amend): Round totals"
 	Subject string // of that commit
-	By      string // the address of who moved it
+	ByEmail string // the address of who moved it
 }
 
 // A History asks git about the commits of one repository.
 type History struct {
-	git *Client
-	in  Checkout
+	git      *Client
+	checkout Checkout
 }
 
 // History returns the history of a checkout's repository. Its HEAD is that checkout's.
 func (g *Client) History(c Checkout) History { return History{g, c} }
 
-// mostArguments keeps a command line within what Windows takes.
-const mostArguments = 400
+// maxArguments keeps a command line within what Windows takes.
+const maxArguments = 400
 
 func fromUnix(seconds string) time.Time {
-	n, _ := strconv.ParseInt(seconds, 10, 64) // what has no time is as old as can be, and proves nothing
+	n, _ := strconv.ParseInt(seconds, 10, 64) // a time that cannot be parsed becomes 1970
 	return time.Unix(n, 0)
 }
 
 // Refs lists the branches and the stash.
 func (h History) Refs() (refs []Ref, err error) {
-	out, err := h.git.runWithoutIndex(h.in, "for-each-ref", "--format=%(refname) %(objectname) %(committerdate:unix) %(upstream) %(symref) %(subject)",
+	out, err := h.git.runWithoutIndex(h.checkout, "for-each-ref", "--format=%(refname) %(objectname) %(committerdate:unix) %(upstream) %(symref) %(subject)",
 		"refs/heads", "refs/remotes", "refs/stash")
 	for line := range strings.Lines(out) {
 		if f := strings.SplitN(strings.TrimRight(line, "\r\n"), " ", 6); len(f) == 6 {
@@ -77,19 +77,19 @@ func (h History) Refs() (refs []Ref, err error) {
 	return refs, err
 }
 
-// MainHeadRef returns the branch that the HEAD of the main checkout, or of a bare repository, is on, or nothing.
+// MainHeadRef returns the branch that the HEAD of the main checkout, or of a bare repository, is on. If it is detached, that is no branch's name.
 func (h History) MainHeadRef() string {
-	name := strings.TrimPrefix(h.git.Text(host.Join(h.in.commonDir, "HEAD")), "ref: ")
-	if strings.HasSuffix(name, "/.invalid") { // under reftable
-		main := Checkout{Worktree: h.in.commonDir, gitDir: h.in.commonDir, commonDir: h.in.commonDir}
+	name := strings.TrimPrefix(h.git.ReadText(host.Join(h.checkout.commonDir, "HEAD")), "ref: ")
+	if strings.HasSuffix(name, reftableHead) { // under reftable
+		main := Checkout{Worktree: h.checkout.commonDir, gitDir: h.checkout.commonDir, commonDir: h.checkout.commonDir}
 		name, _ = h.git.runWithoutIndex(main, "symbolic-ref", "-q", "HEAD") // it fails when HEAD is detached
 	}
 	return strings.TrimSpace(name)
 }
 
-// Between lists the commits that the tips reach and the floor does not. The floor can also be "--remotes" or "--branches".
-func (h History) Between(tips, floor []string) ([]Commit, error) {
-	return h.logInBatches(nil, tips, append([]string{"--not"}, floor...))
+// Between lists the commits that are ancestors of the tips and of none of the excluded. Among those can be "--remotes" or "--branches".
+func (h History) Between(tips, excluded []string) ([]Commit, error) {
+	return h.logInBatches(nil, tips, append([]string{"--not"}, excluded...))
 }
 
 // Find returns the commits of these hashes, or beginnings of hashes, that git has.
@@ -103,14 +103,14 @@ func (h History) WithChanges(hashes []string) ([]Commit, error) {
 }
 
 // Newest is Between with the changes, for the newest commits only. Each comes before its parents.
-func (h History) Newest(most int, tips, floor []string) ([]Commit, error) {
-	return h.log(slices.Concat(rawFlags, []string{"--date-order", "--max-count=" + strconv.Itoa(most)}, tips, []string{"--not"}, floor))
+func (h History) Newest(limit int, tips, excluded []string) ([]Commit, error) {
+	return h.log(slices.Concat(rawFlags, []string{"--date-order", "--max-count=" + strconv.Itoa(limit)}, tips, []string{"--not"}, excluded))
 }
 
 // LocalSince lists, with their changes to these paths or else to all, the newest commits since a time on a local branch or on these heads.
-func (h History) LocalSince(most int, since time.Time, heads, paths []string) ([]Commit, error) {
+func (h History) LocalSince(limit int, since time.Time, heads, paths []string) ([]Commit, error) {
 	return h.log(slices.Concat(rawFlags,
-		[]string{"--full-history", "--max-count=" + strconv.Itoa(most), sinceFlag(since), "--branches"}, heads), paths...)
+		[]string{"--full-history", "--max-count=" + strconv.Itoa(limit), sinceFlag(since), "--branches"}, heads), paths...)
 }
 
 // AllSince lists the commits that were made since a time on any branch, local or remote.
@@ -119,7 +119,7 @@ func (h History) AllSince(since time.Time) ([]Commit, error) {
 }
 
 func sinceFlag(t time.Time) string {
-	const earliest = 1e8 // git takes a smaller number for a date
+	const earliest = 1e8 // git parses a smaller number as a calendar date
 	return "--since=" + strconv.FormatInt(max(t.Unix(), earliest), 10)
 }
 
@@ -131,22 +131,23 @@ func (h History) MergeBase(tip string, others []string) (string, error) {
 // CommonBase returns the newest commit that all of these share, or nothing.
 func (h History) CommonBase(hashes []string) (string, error) { return h.mergeBase("--octopus", hashes) }
 
+// mergeBase runs git merge-base with a tip or a flag, and the first maxArguments of the others.
 func (h History) mergeBase(first string, others []string) (string, error) {
-	out, err := h.git.runWithoutIndex(h.in, append([]string{"merge-base", first}, others[:min(len(others), mostArguments)]...)...)
-	if _, foundNone := errors.AsType[*exec.ExitError](err); foundNone { // it failed and had no complaint
+	out, err := h.git.runWithoutIndex(h.checkout, append([]string{"merge-base", first}, others[:min(len(others), maxArguments)]...)...)
+	if _, foundNone := errors.AsType[*exec.ExitError](err); foundNone { // an exit status with nothing on standard error means that there is none
 		return "", nil
 	}
 	return strings.TrimSpace(out), err
 }
 
 // Reflog returns the newest moves of a ref, oldest first.
-func (h History) Reflog(ref string, most int) (moves []ReflogEntry, err error) {
-	out, err := h.askOnce("log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(most),
+func (h History) Reflog(ref string, limit int) (moves []ReflogEntry, err error) {
+	out, err := h.runCached("log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(limit),
 		"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s%x00%ge", "--no-color", "--encoding=UTF-8", ref, "--")
 	for line := range strings.Lines(out) {
 		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\x00"); len(f) == 5 {
 			_, seconds, _ := strings.Cut(strings.TrimSuffix(f[1], "}"), "@{")
-			moves = append(moves, ReflogEntry{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3], By: f[4]})
+			moves = append(moves, ReflogEntry{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3], ByEmail: f[4]})
 		}
 	}
 	slices.Reverse(moves)
@@ -155,8 +156,8 @@ func (h History) Reflog(ref string, most int) (moves []ReflogEntry, err error) {
 
 // RemoteSettings returns the settings that say where a branch is pushed and what is fetched, by their keys.
 func (h History) RemoteSettings() (map[string][]string, error) {
-	const keys = `^(remote\..*\.fetch|remote\.pushdefault|branch\..*\.(remote|pushremote)|core\.fsmonitor)$` // the last is always set, so git finds one
-	out, err := h.git.runWithoutIndex(h.in, "config", "-z", "--get-regexp", keys)
+	const keys = `^(remote\..*\.fetch|remote\.pushdefault|branch\..*\.(remote|pushremote)|core\.fsmonitor)$` // safetySettings sets the last, so git never fails for finding none
+	out, err := h.git.runWithoutIndex(h.checkout, "config", "-z", "--get-regexp", keys)
 	settings := map[string][]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
@@ -166,7 +167,7 @@ func (h History) RemoteSettings() (map[string][]string, error) {
 }
 
 func (h History) logInBatches(before, hashes, after []string) (commits []Commit, err error) {
-	for batch := range slices.Chunk(hashes, mostArguments) {
+	for batch := range slices.Chunk(hashes, maxArguments) {
 		found, err := h.log(slices.Concat(before, batch, after))
 		if err != nil {
 			return nil, err
@@ -178,7 +179,7 @@ func (h History) logInBatches(before, hashes, after []string) (commits []Commit,
 
 func (h History) log(args []string, paths ...string) (commits []Commit, err error) {
 	command := []string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae", "--no-color", "--encoding=UTF-8"}
-	out, err := h.git.runWithoutIndex(h.in, slices.Concat(command, args, []string{"--"}, paths)...)
+	out, err := h.git.runWithoutIndex(h.checkout, slices.Concat(command, args, []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
 	}
@@ -187,7 +188,7 @@ func (h History) log(args []string, paths ...string) (commits []Commit, err erro
 		if len(head) < 2 {
 			return nil, errors.New("git failed: its answer was not a log")
 		}
-		c := Commit{Hash: head[0], At: fromUnix(head[1]), Parents: head[2:], Subject: fields[1], Body: fields[2], Author: fields[3]}
+		c := Commit{Hash: head[0], At: fromUnix(head[1]), Parents: head[2:], Subject: fields[1], Body: fields[2], AuthorEmail: fields[3]}
 		c.Changes, fields = readChanges(fields[4:], "", c.Hash)
 		commits = append(commits, c)
 	}
@@ -202,13 +203,13 @@ func (h History) Unreferenced(tips []string) ([]Commit, error) {
 
 // InBranchReflogs lists the commits that the reflogs of the local branches name.
 func (h History) InBranchReflogs() ([]string, error) {
-	out, err := h.askOnce("log", "--walk-reflogs", "--branches", "--format=%H", "--no-color", "--")
+	out, err := h.runCached("log", "--walk-reflogs", "--branches", "--format=%H", "--no-color", "--")
 	return strings.Fields(out), err
 }
 
-// askOnce runs git, unless the same was asked in this checkout before.
-func (h History) askOnce(args ...string) (string, error) {
-	return h.git.answers.Try(h.in.Worktree+"\x00"+strings.Join(args, "\x00"), func() (string, error) {
-		return h.git.runWithoutIndex(h.in, args...)
+// runCached runs git, unless the same was asked in this checkout before.
+func (h History) runCached(args ...string) (string, error) {
+	return h.git.answers.Try(h.checkout.Worktree+"\x00"+strings.Join(args, "\x00"), func() (string, error) {
+		return h.git.runWithoutIndex(h.checkout, args...)
 	})
 }

@@ -151,7 +151,7 @@ func (g *Client) gitConfig(c Checkout) (string, error) {
 		}
 		return config, err
 	}
-	own := strings.ToLower(g.Text(host.Join(c.commonDir, "config")))
+	own := strings.ToLower(g.ReadText(host.Join(c.commonDir, "config")))
 	if own != "" && !strings.Contains(own, "filter") && !strings.Contains(own, "include") && !strings.Contains(own, "worktreeconfig") {
 		if shared, err := g.answers.Try("config", list); err == nil && !strings.Contains(shared, "includeif.") {
 			return shared, nil

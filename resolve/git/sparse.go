@@ -55,7 +55,7 @@ func (g *Client) indexSettings(c Checkout) ([]setting, error) {
 		return keepIndexFull, nil
 	}
 	const remedy = "git sparse-checkout reapply --no-sparse-index makes it a full one"
-	if !conePatterns().MatchString(g.Text(host.Join(c.gitDir, "info", "sparse-checkout"))) {
+	if !conePatterns().MatchString(g.ReadText(host.Join(c.gitDir, "info", "sparse-checkout"))) {
 		return nil, errors.New("it has a sparse index and patterns that are no cone, so git would write objects; " + remedy)
 	}
 	version, err := g.answers.Try("version", func() (string, error) {

@@ -13,7 +13,7 @@ func (g *Client) Worktrees(c Checkout) (list []Checkout, err error) {
 	folders := []string{c.Repo}
 	linked, err := g.ReadDir(host.Join(c.commonDir, "worktrees"))
 	for _, gitDir := range linked {
-		if link := g.Text(host.Join(gitDir, "gitdir")); link != "" {
+		if link := g.ReadText(host.Join(gitDir, "gitdir")); link != "" {
 			folders = append(folders, host.Parent(host.Resolve(gitDir, link)))
 		}
 	}
@@ -29,29 +29,29 @@ func (g *Client) Worktrees(c Checkout) (list []Checkout, err error) {
 	return list, err
 }
 
-// isBare reports whether a folder only points at a bare repository, as one does that contains a worktree for each branch.
+// isBare reports whether a folder only points at a bare repository, such as the folder that has a .bare and a worktree for each branch in it.
 func (g *Client) isBare(c Checkout) bool {
-	return !IsLinked(c) && strings.Contains(g.Text(host.Join(c.commonDir, "config")), "bare = true")
+	return !IsLinked(c) && strings.Contains(g.ReadText(host.Join(c.commonDir, "config")), "bare = true")
 }
 
-// HasWorktreeOn reports whether any worktree of a repository has a branch checked out, or may have.
-func (g *Client) HasWorktreeOn(c Checkout, branch string) bool {
-	trees, _ := g.Worktrees(c) // what cannot be listed is not seen to have it
+// MayHaveWorktreeOn reports whether any worktree of a repository has a branch checked out, or may have.
+func (g *Client) MayHaveWorktreeOn(c Checkout, branch string) bool {
+	trees, _ := g.Worktrees(c) // worktrees that cannot be listed are passed over
 	return slices.ContainsFunc(trees, func(tree Checkout) bool {
-		isUnknown := strings.HasSuffix(g.Text(host.Join(tree.gitDir, "HEAD")), "/.invalid")
+		isUnknown := strings.HasSuffix(g.ReadText(host.Join(tree.gitDir, "HEAD")), reftableHead)
 		return isUnknown || tree.Branch == strings.TrimPrefix(branch, "refs/heads/")
 	})
 }
 
-// Lock returns the reason for which a linked worktree is locked, and false if it is not.
-func (g *Client) Lock(c Checkout) (reason string, locked bool) {
+// LockReason returns the reason for which a linked worktree is locked, and false if it is not.
+func (g *Client) LockReason(c Checkout) (reason string, locked bool) {
 	file := host.Join(c.gitDir, "locked")
 	_, err := g.Stat(file)
-	return g.Text(file), !host.IsMissing(err)
+	return g.ReadText(file), !host.IsMissing(err)
 }
 
-// HeadWritten returns when the files that keep a worktree's HEAD were last written, or zero.
-func (g *Client) HeadWritten(c Checkout) time.Time {
+// HeadModifiedAt returns when the files that keep a worktree's HEAD were last written, or zero.
+func (g *Client) HeadModifiedAt(c Checkout) time.Time {
 	times := []time.Time{g.Modified(host.Join(c.gitDir, "HEAD")), g.Modified(host.Join(c.gitDir, "logs", "HEAD")), g.Modified(host.Join(c.gitDir, "reftable"))}
 	return slices.MaxFunc(times, time.Time.Compare)
 }

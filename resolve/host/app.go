@@ -12,8 +12,8 @@ var terminalApps = [...]struct{ start, name string }{
 	{"windowsterminal", "Windows Terminal"}, {"zed-editor", "Zed"}, {"sshd", "ssh"},
 }
 
-// AppAbove names the nearest known program among a process's parents, or nothing.
-func (h *Host) AppAbove(pid int) string {
+// AppOfProcess names the nearest known program among a process's parents, or nothing.
+func (h *Host) AppOfProcess(pid int) string {
 	for range 64 { // a table that was read over time can contain a loop
 		if pid = h.all()[pid].Parent; pid <= 0 {
 			break

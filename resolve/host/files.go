@@ -29,8 +29,8 @@ func (m Machine) Modified(name string) time.Time {
 	return time.Time{}
 }
 
-// Head returns up to limit bytes from the start of a file, or nothing.
-func (m Machine) Head(name string, limit int64) string {
+// ReadStart returns up to limit bytes from the start of a file, or nothing.
+func (m Machine) ReadStart(name string, limit int64) string {
 	f, err := m.Files.Open(name)
 	if err != nil {
 		return ""
@@ -46,8 +46,8 @@ func (m Machine) Exists(name string) bool {
 	return err == nil
 }
 
-// Text returns a small file's content, trimmed, or nothing.
-func (m Machine) Text(name string) string {
+// ReadText returns a small file's content, trimmed, or nothing.
+func (m Machine) ReadText(name string) string {
 	data, _ := fs.ReadFile(m.Files, name)
 	return strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
 }
@@ -67,8 +67,8 @@ func (m Machine) ReadJSON(name string, into any) error {
 	return fmt.Errorf("%s is not valid JSON", name) // the decoder's message would quote the file
 }
 
-// Tail returns the whole lines within the last limit bytes of a file.
-func (m Machine) Tail(name string, limit int64) (string, error) {
+// ReadLastLines returns the whole lines within the last limit bytes of a file.
+func (m Machine) ReadLastLines(name string, limit int64) (string, error) {
 	f, err := m.Files.Open(name)
 	if err != nil {
 		return "", err

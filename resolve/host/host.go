@@ -64,7 +64,7 @@ func (h *Host) System() proc.System { return h.table.System() }
 func (h *Host) Log(path string) string {
 	const searched = 2 << 20
 	return h.logs.Get(path, func() string {
-		text, _ := h.Tail(path, searched)
+		text, _ := h.ReadLastLines(path, searched)
 		return text
 	})
 }

@@ -9,11 +9,11 @@ import (
 // RealPath cleans a path and resolves the links in it, as far as it exists. git records real paths, and users,
 // shells and agents keep links, so without this one checkout would have several names.
 func (h *Host) RealPath(name string) string {
-	const longestPath, mostLinks = 4096, 40
+	const longestPath, maxLinks = 4096, 40
 	if name = Clean(name); !IsAbs(name) || len(name) > longestPath {
 		return name
 	}
-	linksLeft := mostLinks
+	linksLeft := maxLinks
 	return h.resolveLinks(name, &linksLeft)
 }
 

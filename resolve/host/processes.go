@@ -145,9 +145,9 @@ func (h *Host) RunsCall(owner int, c event.Call) bool {
 	})
 }
 
-// ShellsBelow lists the shells that owner started and that are at work. It leaves out an idle
+// ShellsStartedBy lists the shells that owner started and that are at work. It leaves out an idle
 // shell that is kept for the next command, one that only launched an MCP server, and sweep's own.
-func (h *Host) ShellsBelow(owner int) (shells []proc.Process) {
+func (h *Host) ShellsStartedBy(owner int) (shells []proc.Process) {
 	isShell := func(p proc.Process) bool {
 		return slices.Contains([]string{"sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell", "cmd"}, programName(p.Comm))
 	}

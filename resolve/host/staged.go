@@ -49,7 +49,7 @@ func Staged(archive []byte) Machine {
 				file += "-" + word
 			}
 		}
-		return strings.ReplaceAll(m.Text(file), `\0`, "\x00"), nil
+		return strings.ReplaceAll(m.ReadText(file), `\0`, "\x00"), nil
 	}
 	return m
 }

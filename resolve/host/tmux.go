@@ -105,8 +105,8 @@ func (h *Host) listPanes() (panes []Pane) {
 	return panes
 }
 
-// PaneAbove finds the pane whose process is pid or its nearest ancestor.
-func (h *Host) PaneAbove(pid int) (best Pane, found bool) {
+// PaneOfProcess finds the pane whose process is pid or its nearest ancestor.
+func (h *Host) PaneOfProcess(pid int) (best Pane, found bool) {
 	if pid <= 0 {
 		return best, false
 	}

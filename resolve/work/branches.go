@@ -29,19 +29,19 @@ type Branch struct {
 	Name       string       // empty when detached
 	IsDefault  bool
 
-	Status      Status
-	Failure     string   // why the status is unknown
-	Doubt       string   // why its content could not be compared with the default branch's
-	Dirty       []string // its uncommitted files, sorted
-	Unpushed    int
-	Commits     int      // since it left the default branch
-	Files       []string // that it changes, sorted; the uncommitted ones too
-	LastSubject string
-	LastCommit  time.Time
+	Status         Status
+	WhyUnknown     string   // why the status is unknown
+	WhyNotCompared string   // why its content could not be compared with the default branch's
+	Dirty          []string // its uncommitted files, sorted
+	Unpushed       int
+	Commits        int      // since it left the default branch
+	Files          []string // that it changes, sorted; the uncommitted ones too
+	LastSubject    string
+	LastCommit     time.Time
 
 	// Removal is set for a linked worktree that is proven safe to remove. Kept says why a merged one is not.
 	Removal *Removal
-	Kept    string
+	WhyKept string
 
 	tip        string
 	ownCommits commitRange
@@ -70,9 +70,9 @@ func (r *Repositories) Branches(c git.Checkout, settled time.Time) (list []Branc
 		}
 	})
 	for i := range list {
-		if b := &list[i]; b.Failure == "" {
+		if b := &list[i]; b.WhyUnknown == "" {
 			if err := repo.use(func() { repo.describe(b) }); err != nil {
-				b.Status, b.Failure = Unknown, err.Error()
+				b.Status, b.WhyUnknown = Unknown, err.Error()
 			}
 		}
 	}
@@ -101,7 +101,7 @@ func (r *Repositories) worktreeBranch(repo *repository, tree git.Checkout) Branc
 		b.untracked[f.Name] = f.Untracked
 	}
 	if err != nil {
-		b.Status, b.Failure = Unknown, err.Error()
+		b.Status, b.WhyUnknown = Unknown, err.Error()
 	}
 	return b
 }
@@ -166,7 +166,7 @@ func (r *repository) describeCommits(b *Branch) {
 	changes, err := r.wholeChange(b.tip, ours)
 	r.keepIfLate(err)
 	if err = cmp.Or(merged.doubt, err); err != nil {
-		b.Doubt = err.Error()
+		b.WhyNotCompared = err.Error()
 	}
 	b.changes = changes
 }

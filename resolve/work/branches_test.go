@@ -123,7 +123,7 @@ func TestWhatKeepsAMergedWorktree(t *testing.T) {
 	}, func(w *world) string {
 		list := w.branches()
 		b := list[slices.IndexFunc(list, func(b Branch) bool { return b.Worktree.Worktree == w.path("wt") })]
-		return map[bool]string{true: "removable"}[b.Removal != nil] + regexp.MustCompile(`\b[0-9a-f]{7}\b`).ReplaceAllString(b.Kept, "HASH")
+		return map[bool]string{true: "removable"}[b.Removal != nil] + regexp.MustCompile(`\b[0-9a-f]{7}\b`).ReplaceAllString(b.WhyKept, "HASH")
 	})
 }
 
@@ -183,7 +183,7 @@ func TestNothingIsRemovableWhereProcessesAreHiddenOrGitFails(t *testing.T) {
 	for n := 1; ; n++ {
 		runs := 0
 		list := w.branches(failing(n, &runs))
-		saysSo := slices.ContainsFunc(list, func(b Branch) bool { return b.Failure+b.Doubt != "" })
+		saysSo := slices.ContainsFunc(list, func(b Branch) bool { return b.WhyUnknown+b.WhyNotCompared != "" })
 		isOwnFailure := len(list) == 1 && saysSo // and not that of the main checkout's status
 		if saysSo == (n > runs) || isOwnFailure && list[0].Removal != nil {
 			t.Errorf("when run %d of %d fails: %+v", n, runs, list)
@@ -218,13 +218,13 @@ func TestABranchThatIsTooLongIsNotCompared(t *testing.T) {
 	t.Parallel()
 	const trunk = "refs/remotes/origin/main"
 	h, tip := &history{}, trunk+"^0"
-	for i := range mostCommits + 1 {
+	for i := range maxCommits + 1 {
 		tip = h.commit(localPrefix+"long", tip, "More", "f", []string{fmt.Sprint(i)})
 	}
-	h.commit(trunk, "refs/heads/main^0", "Squash", "f", []string{fmt.Sprint(mostCommits)})
+	h.commit(trunk, "refs/heads/main^0", "Squash", "f", []string{fmt.Sprint(maxCommits)})
 	w := newWorld(t)
 	w.fastImport(h, "")
-	if list := w.branches(); len(list) != 2 || list[1].Status != Unpushed || list[1].Doubt != errTooLarge.Error() {
+	if list := w.branches(); len(list) != 2 || list[1].Status != Unpushed || list[1].WhyNotCompared != errTooLarge.Error() {
 		t.Errorf("got %+v", list)
 	}
 }
@@ -317,7 +317,7 @@ func TestRandomHistories(t *testing.T) {
 	w.fastImport(h, "")
 	for _, b := range w.branches() {
 		if held, isStory := isHeld[b.Name]; held || isStory && b.Status != Unpushed {
-			t.Errorf("%s is %s %s", b.Name, b.Status, b.Doubt)
+			t.Errorf("%s is %s %s", b.Name, b.Status, b.WhyNotCompared)
 		}
 		delete(isHeld, b.Name)
 	}

@@ -16,7 +16,7 @@ func (r *Repositories) removeCommand(c git.Checkout) string {
 	h := r.git
 	inRepository, worktree := "git -C "+h.ShellWord(c.Repo), h.ShellWord(c.Worktree)
 	var steps []string
-	if _, locked := h.Lock(c); locked {
+	if _, locked := h.LockReason(c); locked {
 		steps = append(steps, inRepository+" worktree unlock "+worktree)
 	}
 	if status, _ := h.Status(c); len(status.NoWork) > 0 { // it answered, for the branch is merged

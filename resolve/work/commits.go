@@ -12,8 +12,8 @@ import (
 	"sweep/resolve/host"
 )
 
-// mostRewrites is how often a commit is followed to the one that took its place.
-const mostRewrites = 20
+// maxRewrites is how often a commit is followed to the one that took its place.
+const maxRewrites = 20
 
 // A located commit is one of a session's, as git has it.
 type located struct {
@@ -180,7 +180,7 @@ func squashes(c git.Commit, w event.Work) bool {
 
 // isAccountedFor reports whether a remote holds a commit or what took its place, or the session threw it away.
 func (a *auditor) isAccountedFor(c located, hash string) bool {
-	for range mostRewrites {
+	for range maxRewrites {
 		if a.isCommitSafe(c.repo, hash) {
 			return true
 		}

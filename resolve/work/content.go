@@ -11,9 +11,9 @@ import (
 
 // The bounds of one comparison. Past them, nothing is held.
 const (
-	mostCommits        = 500  // of a branch
-	mostFilesByLines   = 60   // that are compared line by line
-	mostChangesToAFile = 1200 // changes to one such file
+	maxCommits        = 500  // of a branch
+	maxFilesByLines   = 60   // that are compared line by line
+	maxChangesToAFile = 1200 // changes to one such file
 )
 
 var errTooLarge = errors.New("it is too large to compare")
@@ -65,7 +65,7 @@ func (c comparison) findMatches() (matches []git.Change, err error) {
 	// Most branches are not held, and the file with the fewest changes shows that soonest.
 	slices.SortStableFunc(byLines, func(a, b git.Change) int { return cmp.Compare(len(c.theirs(a.File)), len(c.theirs(b.File))) })
 	for i, ours := range byLines {
-		if i == mostFilesByLines || len(c.theirs(ours.File)) > mostChangesToAFile {
+		if i == maxFilesByLines || len(c.theirs(ours.File)) > maxChangesToAFile {
 			return nil, errTooLarge
 		}
 		match, ok, err := c.findByLines(ours, steps[ours.File])

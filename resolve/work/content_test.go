@@ -125,7 +125,7 @@ func TestWhatARefHolds(t *testing.T) {
 
 func TestPastABoundOrAFailureNothingIsHeld(t *testing.T) {
 	var branch, ref string
-	for i := range mostFilesByLines + 1 {
+	for i := range maxFilesByLines + 1 {
 		branch, ref = branch+fmt.Sprintf(" f%d:abcde>Abcde", i), ref+fmt.Sprintf(" f%d:abcde>abcdE>AbcdE", i)
 	}
 	noHunks, noSteps, noUndoing := comparisonOf("f:abc>Abc", "f:abc>abC>AbC"),
@@ -135,7 +135,7 @@ func TestPastABoundOrAFailureNothingIsHeld(t *testing.T) {
 	noUndoing.hunks = noHunks.hunks
 	for name, c := range map[string]comparison{
 		"many files":  comparisonOf(branch, ref),
-		"a busy file": comparisonOf("f:abcde>Abcde", "f:abcde"+strings.Repeat(">abcdE>abcde", mostChangesToAFile)+">abcdE>AbcdE"),
+		"a busy file": comparisonOf("f:abcde>Abcde", "f:abcde"+strings.Repeat(">abcdE>abcde", maxChangesToAFile)+">abcdE>AbcdE"),
 		"no hunks":    noHunks, "no steps": noSteps, "no hunks of what was undone": noUndoing,
 	} {
 		if matches, err := c.findMatches(); len(matches) > 0 || err == nil {

@@ -79,7 +79,7 @@ func (r *Repositories) written(c git.Checkout, name string) (newest time.Time) {
 	case !info.IsDir():
 		return info.ModTime()
 	case !strings.HasSuffix(name, "/"):
-		return r.git.HeadWritten(r.git.Locate(file, ""))
+		return r.git.HeadModifiedAt(r.git.Locate(file, ""))
 	}
 	isWhole := r.walk(file, func(_ string, info fs.FileInfo) error {
 		if info.Name() == ".git" && info.IsDir() {

@@ -66,10 +66,10 @@ const (
 func (a *auditor) wasCommitted(p *place, e Edit) bool { return a.fateOf(p, e) != inNoCommit }
 
 func (a *auditor) fateOf(p *place, e Edit) (fate editFate) {
-	const mostTried = 5 // of the commits that no remote reaches
+	const maxTried = 5 // of the commits that no remote reaches
 	a.fail(p.repo.use(func() {
 		commits := a.laterCommits(p, e)
-		tried := commits[:min(len(commits), mostTried)]
+		tried := commits[:min(len(commits), maxTried)]
 		switch {
 		case slices.ContainsFunc(commits, p.repo.reachableFromRemote), slices.ContainsFunc(tried, func(hash string) bool { return a.isCommitSafe(p.repo, hash) }):
 			fate = inSafeCommit

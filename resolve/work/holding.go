@@ -9,8 +9,8 @@ import (
 	"sweep/resolve/git"
 )
 
-// mostDefaultCommits is how far back the default branch is read.
-const mostDefaultCommits = 5000
+// maxDefaultCommits is how far back the default branch is read.
+const maxDefaultCommits = 5000
 
 // A mergeResult says whether a ref contains a tip.
 type mergeResult struct {
@@ -110,7 +110,7 @@ func (r *repository) wholeChange(tip string, l commitRange) (changes []git.Chang
 
 // withChanges returns the commits of a line, with their changes.
 func (r *repository) withChanges(l commitRange) ([]*git.Commit, error) {
-	if len(l.commits) > mostCommits {
+	if len(l.commits) > maxCommits {
 		return nil, errTooLarge
 	}
 	err := r.readChanges(l.hashes())
@@ -157,7 +157,7 @@ func (r *repository) readDefaultHistory(bases []string) error {
 	if err != nil {
 		return err
 	}
-	commits, err := r.history.Newest(mostDefaultCommits, r.defaultTips(), strings.Fields(oldest))
+	commits, err := r.history.Newest(maxDefaultCommits, r.defaultTips(), strings.Fields(oldest))
 	if err != nil {
 		return err
 	}

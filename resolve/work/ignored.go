@@ -14,8 +14,8 @@ import (
 
 // "git worktree remove" deletes ignored files without a word. So each needs a proof that it can be had again.
 
-// mostFiles is how many files of one ignored or untracked folder are looked at.
-const mostFiles = 5000
+// maxFiles is how many files of one ignored or untracked folder are looked at.
+const maxFiles = 5000
 
 // toolSettings are the files that editors and git's hook managers keep for themselves, from the top of a checkout.
 // Neither JetBrains' .idea/shelf nor VS Code's launch.json is among them: a person wrote what is in those.
@@ -132,7 +132,7 @@ func (r *Repositories) isCompiled(file string) bool {
 	if strings.HasPrefix(path.Base(file), ".") { // no compiler writes one, and it may have keys in it
 		return false
 	}
-	return slices.Contains([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00", "MZx\x00", "\x00asm"}, r.host.Head(file, 4))
+	return slices.Contains([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00", "MZx\x00", "\x00asm"}, r.host.ReadStart(file, 4))
 }
 
 // isCopy reports whether a file of a worktree is the same as the main checkout's, which must not be a link back to it.
@@ -148,7 +148,7 @@ func (r *Repositories) isCopy(c git.Checkout, name string, size int64) bool {
 	return cmp.Or(ourErr, theirErr) == nil && bytes.Equal(ours, theirs)
 }
 
-// walk is fs.WalkDir, but it follows no link, not even at the top. It returns false if it could not go on: at an error, or past mostFiles.
+// walk is fs.WalkDir, but it follows no link, not even at the top. It returns false if it could not go on: at an error, or past maxFiles.
 func (r *Repositories) walk(top string, visit func(file string, info fs.FileInfo) error) bool {
 	info, err := fs.Lstat(r.host.Files, top)
 	if err == nil && !info.IsDir() {
@@ -157,7 +157,7 @@ func (r *Repositories) walk(top string, visit func(file string, info fs.FileInfo
 	}
 	seen := 0
 	return fs.WalkDir(r.host.Files, top, func(file string, entry fs.DirEntry, err error) error {
-		if seen++; err != nil || seen > mostFiles {
+		if seen++; err != nil || seen > maxFiles {
 			return cmp.Or(err, errTooLarge)
 		}
 		info, err := entry.Info()

@@ -66,7 +66,7 @@ func (r *Repositories) hasEntry(folder string, patterns []string) bool {
 // hasCacheMarker reports whether a folder says of itself that it is a cache or a Python environment.
 func (r *Repositories) hasCacheMarker(folder string) bool {
 	const signature = "Signature: 8a477f597d28d172789f06886806bc55" // from the Cache Directory Tagging Specification
-	return r.host.Head(host.Join(folder, "CACHEDIR.TAG"), int64(len(signature))) == signature || r.host.Exists(host.Join(folder, "pyvenv.cfg"))
+	return r.host.ReadStart(host.Join(folder, "CACHEDIR.TAG"), int64(len(signature))) == signature || r.host.Exists(host.Join(folder, "pyvenv.cfg"))
 }
 
 // mayContainRepository looks for a repository at the top of a folder and just below it. It looks through

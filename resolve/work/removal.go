@@ -32,18 +32,18 @@ func (r *Repositories) judgeRemoval(b *Branch, all []git.Checkout, settled time.
 	}
 	var deleted deletion
 	var err error
-	if b.Kept = r.keptByUse(*b, all); b.Kept == "" {
-		b.Kept, err = r.keptByContent(*b, settled)
+	if b.WhyKept = r.keptByUse(*b, all); b.WhyKept == "" {
+		b.WhyKept, err = r.keptByContent(*b, settled)
 	}
-	if b.Kept == "" && err == nil {
+	if b.WhyKept == "" && err == nil {
 		deleted, err = r.deletionOf(b.Worktree)
 	}
 	switch {
 	case err != nil:
-		b.Status, b.Failure = Unknown, err.Error()
+		b.Status, b.WhyUnknown = Unknown, err.Error()
 	case deleted.lost != "":
-		b.Kept = deleted.lost + ", which would go with it"
-	case b.Kept == "":
+		b.WhyKept = deleted.lost + ", which would go with it"
+	case b.WhyKept == "":
 		b.Removal = &Removal{Command: r.removeCommand(b.Worktree), Deletes: deleted.paths}
 	}
 }
@@ -84,8 +84,8 @@ func (r *Repositories) isNamedLikeDefault(b Branch) bool {
 }
 
 func (r *Repositories) keptByContent(b Branch, settled time.Time) (string, error) {
-	moves, err := r.git.History(b.Worktree).Reflog("HEAD", mostReflogEntries)
-	moved := r.git.HeadWritten(b.Worktree) // a reflog expires
+	moves, err := r.git.History(b.Worktree).Reflog("HEAD", maxReflogEntries)
+	moved := r.git.HeadModifiedAt(b.Worktree) // a reflog expires
 	if len(moves) > 0 {
 		moved = moves[len(moves)-1].At
 	}
@@ -106,7 +106,7 @@ func (r *Repositories) keptByContent(b Branch, settled time.Time) (string, error
 
 // keptByReflog looks for a commit that only the worktree's reflog or its own refs have. Both go with the worktree.
 func (r *Repositories) keptByReflog(b Branch, moves []git.ReflogEntry) (kept string, err error) {
-	if len(moves) == mostReflogEntries {
+	if len(moves) == maxReflogEntries {
 		return "its reflog is too long to check for commits that nothing else has", nil
 	}
 	history := r.git.History(b.Worktree)
@@ -156,7 +156,7 @@ func tipsOf(commits []git.Commit) []git.Commit {
 
 // isLocked reports whether a worktree has a lock, other than that of an agent which is provably gone. An agent's lock stays when it is killed.
 func (r *Repositories) isLocked(c git.Checkout) bool {
-	reason, locked := r.git.Lock(c)
+	reason, locked := r.git.LockReason(c)
 	if !locked {
 		return false
 	}

@@ -18,8 +18,8 @@ const (
 	remotePrefix = "refs/remotes/"
 )
 
-// mostReflogEntries is how many entries of a reflog are read.
-const mostReflogEntries = 2000
+// maxReflogEntries is how many entries of a reflog are read.
+const maxReflogEntries = 2000
 
 // A repository is what git has said of one, so far. Every method but use needs its lock.
 //
@@ -240,7 +240,7 @@ func (r *repository) mayHave(w event.Work) bool {
 
 // reflog returns the newest moves of a ref, as a worktree sees it, oldest first.
 func (r *repository) reflog(in git.Checkout, ref string) []git.ReflogEntry {
-	return ask(r, func() ([]git.ReflogEntry, error) { return r.all.git.History(in).Reflog(ref, mostReflogEntries) })
+	return ask(r, func() ([]git.ReflogEntry, error) { return r.all.git.History(in).Reflog(ref, maxReflogEntries) })
 }
 
 // keepIfLate keeps an error that would spoil every later answer too.

@@ -11,8 +11,8 @@ import (
 	"sweep/resolve/git"
 )
 
-// mostLineReads is how many of one repository's contested changes are read line by line.
-const mostLineReads = 100
+// maxLineReads is how many of one repository's contested changes are read line by line.
+const maxLineReads = 100
 
 // A SharedFile is a file that several unmerged branches change.
 type SharedFile struct {
@@ -128,7 +128,7 @@ func (r *repository) withoutInherited(stakes []*branchChange, linesWith map[stri
 func (r *repository) readLines(contests []SharedFile, stakes [][]*branchChange) {
 	var wanted []*branchChange
 	for i, list := range stakes {
-		if len(list) > 1 && !contests[i].IsRoutine && len(wanted)+len(list) <= mostLineReads {
+		if len(list) > 1 && !contests[i].IsRoutine && len(wanted)+len(list) <= maxLineReads {
 			wanted = append(wanted, list...)
 		}
 	}

@@ -99,7 +99,7 @@ func TestLinesAreReadOnlyUpToTheBound(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	both("seq 60 | xargs touch", "main", "seq 60 | xargs touch")(w)
-	if got := strings.Count(contests(w), "!"); got != mostLineReads {
+	if got := strings.Count(contests(w), "!"); got != maxLineReads {
 		t.Errorf("%d changes were compared", got)
 	}
 }

@@ -75,7 +75,7 @@ func (a *auditor) traceCommit(c located) (pieces []Piece) {
 
 // follow goes from a commit through its rewrites, until one of them exists.
 func (a *auditor) follow(c located, piece Piece) []Piece {
-	for hash, rewrites := c.hash, 0; hash != "" && rewrites < mostRewrites; rewrites++ {
+	for hash, rewrites := c.hash, 0; hash != "" && rewrites < maxRewrites; rewrites++ {
 		if pieces := a.pieceOf(c, hash, piece); pieces != nil {
 			return pieces
 		}
@@ -241,7 +241,7 @@ func (a *auditor) takersIn(p *place) map[string][]*git.Commit {
 	})
 	for _, c := range r.described(hashes) {
 		wasMadeHere := slices.ContainsFunc(moves, func(m git.ReflogEntry) bool { return m.Hash == c.Hash && makesCommit(m) })
-		if pulled >= 0 && !wasMadeHere && !strings.EqualFold(c.Author, moves[pulled].By) {
+		if pulled >= 0 && !wasMadeHere && !strings.EqualFold(c.AuthorEmail, moves[pulled].ByEmail) {
 			continue
 		}
 		for _, change := range c.Changes {

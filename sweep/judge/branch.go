@@ -13,8 +13,8 @@ import (
 	"sweep/sweep/schema"
 )
 
-// mostFiles is how many of a branch's files its row names.
-const mostFiles = 200
+// maxFiles is how many of a branch's files its row names.
+const maxFiles = 200
 
 // BranchSessions is a branch, with the sessions that worked on it, newest first.
 type BranchSessions struct {
@@ -37,13 +37,13 @@ func (it *Case) workedOn(b work.Branch) bool {
 	runsThere := worktree != "" && it.Checkout.Worktree == worktree
 	isInItsRepository := it.Checkout.Repo == b.Repository.Repo && b.Name != ""
 	switch {
-	case runsThere && isLinked, runsThere && it.Live != agent.No:
+	case runsThere && isLinked, runsThere && it.Live != agent.Dead:
 		return true
 	case isInItsRepository && b.IsDefault && slices.Contains(it.Branches, b.Name):
 		return b.Unpushed > 0 && it.WasActiveAt(b.LastCommit)
 	case isInItsRepository && slices.Contains(it.Branches, b.Name):
 		return true
-	case isInItsRepository && !b.IsDefault && it.Live == agent.No && it.Digest.Branch == b.Name:
+	case isInItsRepository && !b.IsDefault && it.Live == agent.Dead && it.Digest.Branch == b.Name:
 		return true
 	}
 	return worktree != "" && slices.ContainsFunc(it.Edits, func(e work.Edit) bool {
@@ -79,7 +79,7 @@ func (h BranchSessions) hasSessionToResume() bool {
 func (h BranchSessions) Row() schema.Branch {
 	row := schema.Branch{
 		Repo: h.Repository.Name(), Branch: h.Name, Worktree: h.Worktree.Worktree, Status: h.Status,
-		Files: slices.Clone(h.Files[:min(len(h.Files), mostFiles)]), LastCommit: schema.LastCommit{Subject: h.LastSubject, At: h.LastCommit}, PR: h.pr(),
+		Files: slices.Clone(h.Files[:min(len(h.Files), maxFiles)]), LastCommit: schema.LastCommit{Subject: h.LastSubject, At: h.LastCommit}, PR: h.pr(),
 	}
 	if h.Status != work.Unknown {
 		row.Uncommitted, row.Unpushed, row.Commits = new(len(h.Dirty)), new(h.Unpushed), new(h.Commits)
@@ -113,11 +113,11 @@ func (h BranchSessions) plan() string {
 	return ""
 }
 
-func (it *Case) mayBeLive() bool { return it.Live != agent.No }
+func (it *Case) mayBeLive() bool { return it.Live != agent.Dead }
 
 // next says what the user should do, and why. The reason quotes no conversation.
 func (h BranchSessions) next() (schema.Next, string) {
-	doubt := withLead("; whether it was merged is unknown: ", h.Doubt)
+	doubt := withLead("; whether it was merged is unknown: ", h.WhyNotCompared)
 	switch {
 	case h.Status == work.Unknown:
 		return schema.NextLeave, "git did not answer"
@@ -128,7 +128,7 @@ func (h BranchSessions) next() (schema.Next, string) {
 	case h.Status == work.Merged && h.Removal != nil:
 		return schema.NextRemove, "merged, and nothing in it would be lost"
 	case h.Status == work.Merged:
-		return schema.NextLeave, "merged, but " + cmp.Or(h.Kept, "it was not proven safe to remove")
+		return schema.NextLeave, "merged, but " + cmp.Or(h.WhyKept, "it was not proven safe to remove")
 	case h.Status == work.Pushed:
 		return schema.NextLeave, "pushed" + doubt
 	case h.HasLiveSession():

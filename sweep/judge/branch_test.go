@@ -62,7 +62,7 @@ func TestTheNextStepOfABranch(t *testing.T) {
 		"save: 1 uncommitted file, 2 unpushed commits": {work.Branch{Status: work.Uncommitted,
 			Dirty: []string{"a"}, Unpushed: 2}, ended},
 		"save: 1 unpushed commit; whether it was merged is unknown: large": {work.Branch{Status: work.Unpushed,
-			Unpushed: 1, Doubt: "large"}, nil},
+			Unpushed: 1, WhyNotCompared: "large"}, nil},
 		"leave: 1 uncommitted file, and a session is live in it": {work.Branch{Status: work.Uncommitted,
 			Dirty: []string{"a"}}, live},
 		"leave: pushed":                                   {work.Branch{Status: work.Pushed}, live},
@@ -71,7 +71,7 @@ func TestTheNextStepOfABranch(t *testing.T) {
 		"leave: merged, but a session is live in it":      {work.Branch{Status: work.Merged, Removal: &work.Removal{}}, live},
 		"leave: merged, but a session is to be resumed in it": {work.Branch{Status: work.Merged, Worktree: worktree, Removal: &work.Removal{}},
 			[]*Case{caseOf(dead, in(worktree), func(it *Case) { it.Digest.End.Turn = event.Open })}},
-		"leave: merged, but it is locked":                     {work.Branch{Status: work.Merged, Kept: "it is locked"}, nil},
+		"leave: merged, but it is locked":                     {work.Branch{Status: work.Merged, WhyKept: "it is locked"}, nil},
 		"leave: merged, but it was not proven safe to remove": {work.Branch{Status: work.Merged}, nil},
 	} {
 		row := h.Row()

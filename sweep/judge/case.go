@@ -56,7 +56,7 @@ type Surroundings struct {
 
 // NewCase starts the case of a session and its children.
 func NewCase(s *agent.Session) *Case {
-	it := &Case{Session: s, WhyUnread: s.Missing}
+	it := &Case{Session: s, WhyUnread: s.WhyNoTranscript}
 	for _, child := range s.Children {
 		it.Children = append(it.Children, NewCase(child))
 	}
@@ -80,7 +80,7 @@ func (it *Case) Folder() string { return cmp.Or(it.Dir, it.Digest.Dir) }
 // run, until a second request or a question shows a person. An ended one must not be dropped on that doubt.
 func (it *Case) kind() string {
 	d := it.Digest
-	if d.ViaSDK && it.Live == agent.Yes && d.Latest.Text == "" && d.End.Closing.Kind == "" && d.End.Prompt.Kind == "" {
+	if d.ViaSDK && it.Live == agent.Alive && d.Latest.Text == "" && d.End.Closing.Kind == "" && d.End.Prompt.Kind == "" {
 		return cmp.Or(it.Kind, "headless")
 	}
 	return cmp.Or(it.Kind, d.Kind)

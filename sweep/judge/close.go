@@ -48,8 +48,8 @@ func (j Judge) AuditScope(it *Case) (work.Scope, bool) {
 }
 
 func (it *Case) checkFullyRead() (p proof) {
-	p.require(it.Uncertain == "", "its identity is a guess")
-	p.require(it.Live == agent.Yes, "its process could not be seen")
+	p.require(it.WhyUncertain == "", "its identity is a guess")
+	p.require(it.Live == agent.Alive, "its process could not be seen")
 	p.require(len(it.Problems()) == 0 && it.incompleteBefore().IsZero(), "not all of it could be read")
 	return p
 }
@@ -58,11 +58,11 @@ func (it *Case) checkFullyRead() (p proof) {
 func (j Judge) checkNothingRuns(it *Case) (p proof) {
 	for _, job := range it.Digest.End.Jobs {
 		// A scheduled job comes back when its session is resumed. The others die with their process.
-		isGone := job.Kind != event.CronJob && it.Predates(job.Since)
+		isGone := job.Kind != event.CronJob && it.StartedAfter(job.Since)
 		hasExpired := !job.Until.IsZero() && job.Until.Before(j.Now)
 		switch {
 		case !job.Origin.From.IsZero():
-			p.require(it.Hint.NoDetachedCommands, string(job.Kind)+" was not seen to end")
+			p.require(it.Hint.NoJobProcesses, string(job.Kind)+" was not seen to end")
 		case job.Due():
 			p.require(isGone || hasExpired, string(job.Kind)+" is due")
 		default:
@@ -72,7 +72,7 @@ func (j Judge) checkNothingRuns(it *Case) (p proof) {
 	for _, child := range it.Children {
 		p.require(child.Hint.Job == "", child.Hint.Job+" still runs")
 	}
-	p.require(it.Hint.Status != agent.Shell, "a background shell still runs")
+	p.require(it.Hint.Status != agent.IdleWithShell, "a background shell still runs")
 	p.require(it.Hint.Job == "", it.Hint.Job+" still runs")
 	slices.Reverse(p.missing) // what was seen running comes first
 	return p

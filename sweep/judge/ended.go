@@ -14,7 +14,7 @@ const Recent = 24 * time.Hour
 
 // EndedUnfinished reports whether a session ended mid-turn, with a prompt open, or with a loose end that the user has not moved on from.
 func (it *Case) EndedUnfinished() bool {
-	if it.Live != agent.No || it.Hint.Status == agent.Stopped {
+	if it.Live != agent.Dead || it.Hint.Status == agent.Stopped {
 		return false
 	}
 	end := it.Digest.End
@@ -41,7 +41,7 @@ func (j Judge) MarkAbandoned(cases []*Case, worktreeOf func(*Case) string) {
 	for _, it := range cases {
 		isInPeriod := !j.Since.IsZero() && !it.LastActivity().Before(j.Since)
 		isRecent := isInPeriod || j.Now.Sub(it.LastActivity()) <= Recent
-		if it.Live == agent.No && isInteractive(it) && isRecent {
+		if it.Live == agent.Dead && isInteractive(it) && isRecent {
 			ended = append(ended, it)
 		}
 	}
@@ -54,7 +54,7 @@ func (j Judge) MarkAbandoned(cases []*Case, worktreeOf func(*Case) string) {
 		if it.isBlank() {
 			begun = cmp.Or(begun, it.Started)
 		}
-		mayBeScript := it.Digest.ViaSDK && it.Live == agent.No && it.LastActivity().Sub(begun) < time.Minute
+		mayBeScript := it.Digest.ViaSDK && it.Live == agent.Dead && it.LastActivity().Sub(begun) < time.Minute
 		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && !mayBeScript && worktree != "" && begun.After(lastBegun[worktree]) {
 			lastBegun[worktree] = begun
 		}

@@ -28,7 +28,7 @@ func (j Judge) Row(it *Case) schema.Session {
 	state, wait := j.state(it)
 	row := schema.Session{
 		Agent: it.Agent, ID: it.ID, Name: cmp.Or(it.Name, d.Title), Ref: it.Ref, Kind: it.kind(),
-		Live: it.Live, State: state, Identity: schema.Identity{By: it.By, Uncertain: it.Uncertain},
+		Live: it.Live, State: state, Identity: schema.Identity{By: it.TiedBy, Uncertain: it.WhyUncertain},
 		Ask: it.ask(), LatestAsk: d.Latest.Line, Project: it.Checkout.Name(), Where: it.where(),
 		DoneSince: it.incompleteBefore(), OpenTasks: slices.Clone(d.OpenTasks), Subagents: j.subagents(it), LastActivity: it.LastActivity(),
 		Stuck: j.stuck(it, state), Transcript: it.Source.Path, Plan: it.Plan, Model: schema.Model(d.Model), Attach: it.Whereabouts.Attach,
@@ -101,7 +101,7 @@ func (it *Case) editedSince(since time.Time) []string {
 func (it *Case) where() schema.Where {
 	w := schema.Where{Repo: it.Checkout.Name(), Worktree: it.Checkout.Worktree, Branch: it.Checkout.Branch, Pane: it.Whereabouts.Pane, PaneServer: it.Whereabouts.Server}
 	w.PID, w.TTY, w.App = it.Whereabouts.PID, it.Whereabouts.TTY, it.Whereabouts.App
-	if w.App+w.TTY == "" && it.Live != agent.No {
+	if w.App+w.TTY == "" && it.Live != agent.Dead {
 		w.App = it.Digest.App
 	}
 	if it.Unsaved != nil {

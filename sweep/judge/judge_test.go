@@ -23,7 +23,7 @@ type change func(*Case)
 
 // caseOf returns a session for which every proof contains, after these changes.
 func caseOf(changes ...change) *Case {
-	it := NewCase(&agent.Session{ID: "s", Live: agent.Yes, Started: ago(6000)})
+	it := NewCase(&agent.Session{ID: "s", Live: agent.Alive, Started: ago(6000)})
 	it.Digest.LastActivity = ago(5)
 	it.Digest.End.Turn, it.Digest.End.Gist, it.Digest.End.Delivery.Published = event.Over, "Rounded.", true
 	it.Audit.Complete = true
@@ -109,8 +109,8 @@ func edited(worktree, name string, minutes time.Duration) change {
 	}
 }
 
-func dead(it *Case)      { it.Live = agent.No }
-func crashed(it *Case)   { it.Live, it.Crashed, it.MayBeAbandoned = agent.No, true, true }
+func dead(it *Case)      { it.Live = agent.Dead }
+func crashed(it *Case)   { it.Live, it.Crashed, it.MayBeAbandoned = agent.Dead, true, true }
 func blank(it *Case)     { it.Digest.End, it.Audit = event.Ending{}, work.Audit{} }
 func unread(it *Case)    { it.WhyUnread = "unreadable" }
 func obscured(it *Case)  { it.Digest.End.EndsInUnknownRecord = true }

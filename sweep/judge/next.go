@@ -46,7 +46,7 @@ func (j Judge) next(it *Case, row schema.Session) (schema.Next, string) {
 // MayNeed reports whether a session that was read only to its last request may turn out to have one of the
 // next steps that its state decides: answer, check or resume. Of older records, only a subagent's start bears on those.
 func (j Judge) MayNeed(it *Case, next schema.Next) bool {
-	if it.Live == agent.No {
+	if it.Live == agent.Dead {
 		return next == schema.NextResume && it.MayBeUnfinished()
 	}
 	row := j.Row(it)

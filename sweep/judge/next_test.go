@@ -36,8 +36,8 @@ func TestNext(t *testing.T) {
 func TestItWasUnderstood(t *testing.T) {
 	const partly = "review: not all of it could be read"
 	table{
-		{"review: its identity is a guess", when(func(it *Case) { it.Uncertain = "a guess" })},
-		{"review: its process could not be seen", when(func(it *Case) { it.Live = agent.Unknown })},
+		{"review: its identity is a guess", when(func(it *Case) { it.WhyUncertain = "a guess" })},
+		{"review: its process could not be seen", when(func(it *Case) { it.Live = agent.LivenessUnknown })},
 		{partly, when(func(it *Case) { it.Digest.Problems = []string{"damaged"} })},
 		{partly, when(func(it *Case) { it.WhyUninspected = "late" })},
 		{partly, when(func(it *Case) { it.Digest.DoneSince = ago(60) })},
@@ -55,9 +55,9 @@ func TestNothingOfItRuns(t *testing.T) {
 		{"leave: a scheduled job is due", when(job(event.Job{Kind: event.CronJob, Until: ago(-9)}, 9))},
 		{noFileChanged, when(job(event.Job{Kind: event.CronJob, Until: ago(1)}, 9))},
 		{"leave: a backgrounded command was not seen to end", when(job(stray, 9000))},
-		{noFileChanged, when(job(stray, 9), func(it *Case) { it.Hint.NoDetachedCommands = true })},
+		{noFileChanged, when(job(stray, 9), func(it *Case) { it.Hint.NoJobProcesses = true })},
 		{noFileChanged, when(job(event.Job{Kind: shell.Kind, Until: ago(1)}, 9))},
-		{"leave: a background shell still runs", when(status(agent.Shell))},
+		{"leave: a background shell still runs", when(status(agent.IdleWithShell))},
 		{"leave: a command still runs", when(job(shell, 9), func(it *Case) { it.Hint.Job = "a command" })},
 	}.check(t, nextOf)
 }
@@ -134,7 +134,7 @@ func TestHowMuchGitIsAsked(t *testing.T) {
 	for scope, cases := range map[work.Scope][]*Case{
 		work.ToClose: {caseOf()}, work.Untyped: {caseOf(blank, linked)}, work.LooseEnds: {caseOf(crashed, edit)},
 		-1: {caseOf(blank), caseOf(crashed), caseOf(dead, edit), caseOf(child(unread)), caseOf(closing(event.Asked, "Which?")),
-			caseOf(status(agent.Shell)), caseOf(unpublished), caseOf(blank, linked, status(agent.Shell))},
+			caseOf(status(agent.IdleWithShell)), caseOf(unpublished), caseOf(blank, linked, status(agent.IdleWithShell))},
 	} {
 		for i, it := range cases {
 			if got, isAsked := usual.AuditScope(it); isAsked != (scope >= 0) || isAsked && got != scope {
@@ -175,7 +175,7 @@ func TestGitHoldsItsWork(t *testing.T) {
 
 func TestWhatASkimmedSessionMayNeed(t *testing.T) {
 	asks := func(it *Case) { it.Digest.End.Closing.Kind = event.Asked }
-	ended := func(it *Case) { it.Live = agent.No }
+	ended := func(it *Case) { it.Live = agent.Dead }
 	for i, c := range (table{
 		{"", when(status(agent.Idle))},
 		{"", when(ended)},

@@ -138,12 +138,12 @@ func (j Judge) applyState(o *schema.Outcome, t *workGroup, it *Case) {
 	default:
 		return
 	}
-	o.Uncertain = it.Uncertain != ""
+	o.Uncertain = it.WhyUncertain != ""
 }
 
 // name gives an outcome the title of its pull request, else the subjects of its commits within the period, else its session's name.
 func (j Judge) name(o *schema.Outcome, t *workGroup) {
-	const mostSubjects = 3
+	const maxSubjects = 3
 	var older []string
 	for _, piece := range t.pieces {
 		switch {
@@ -158,7 +158,7 @@ func (j Judge) name(o *schema.Outcome, t *workGroup) {
 	if len(o.Commits) == 0 && !hasNewEdits { // only its merge lies in the period
 		o.Commits = older
 	}
-	subjects := o.Commits[:min(len(o.Commits), mostSubjects)]
+	subjects := o.Commits[:min(len(o.Commits), maxSubjects)]
 	o.Title = cmp.Or(o.PR.Title, strings.Join(subjects, "; "), filed(t.posts), t.cases[0].workName())
 	if o.PR.Title == "" {
 		o.MoreCommits = len(o.Commits) - len(subjects)

@@ -119,7 +119,7 @@ func TestTheStandingIsGitsWord(t *testing.T) {
 func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
 	a, question, busy := commit("A", "topic", 90), closing(event.Asked, "Which?"), turn(event.Open)
 	fails := func(it *Case) { it.Digest.End.Blocked, it.Digest.End.Remaining = true, "It fails." }
-	guess, outside := func(it *Case) { it.Uncertain = "a guess" }, func(it *Case) { it.Checkout.Repo = "" }
+	guess, outside := func(it *Case) { it.WhyUncertain = "a guess" }, func(it *Case) { it.Checkout.Repo = "" }
 	table{
 		{"needs-decision A [a] Which?", when(a, question, lastAsked(50))},
 		{"needs-decision Task a [a] ? Which?", when(question, guess, quietFor(9000))},

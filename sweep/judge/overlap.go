@@ -114,7 +114,7 @@ func sharedWorktrees(listed []BranchSessions, cases []*Case) (list []schema.Over
 		maps.DeleteFunc(editorsOf, func(_ string, n int) bool { return n < 2 })
 		if files := slices.Sorted(maps.Keys(editorsOf)); len(parties) > 1 {
 			list = append(list, schema.Overlap{Kind: schema.OverlapWorktree, What: worktree, Sessions: idsOf(parties),
-				Repo: repo, Files: files[:min(len(files), mostFiles)]})
+				Repo: repo, Files: files[:min(len(files), maxFiles)]})
 		}
 	}
 	return list

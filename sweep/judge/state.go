@@ -12,17 +12,17 @@ import (
 
 // mayBeOverByClock reports whether only a start time that the clock can move says that an open turn is over.
 func (it *Case) mayBeOverByClock() bool {
-	isOpen := it.Live != agent.No && it.Hint.Status == agent.NoStatus && it.Digest.End.Turn == event.Open
-	return isOpen && it.Predates(it.Digest.LastActivity) && !it.StartWasRecorded
+	isOpen := it.Live != agent.Dead && it.Hint.Status == agent.NoStatus && it.Digest.End.Turn == event.Open
+	return isOpen && it.StartedAfter(it.Digest.LastActivity) && !it.StartWasRecorded
 }
 
 // midTurn reports whether the session's own turn is running. Its status, if it has one, knows better than its transcript.
 func (it *Case) midTurn() bool {
 	switch it.Hint.Status {
-	case agent.Busy, agent.Delegate, agent.Blocked:
+	case agent.Busy, agent.WaitingOnSubagent, agent.Blocked:
 		return true
 	case agent.NoStatus:
-		return it.Digest.End.Turn == event.Open && !it.Predates(it.Digest.LastActivity)
+		return it.Digest.End.Turn == event.Open && !it.StartedAfter(it.Digest.LastActivity)
 	}
 	return false
 }
@@ -35,9 +35,9 @@ func (it *Case) isBlank() bool {
 // delegatesInBackground reports whether the transcript shows a subagent or a workflow that was not seen to end.
 func (it *Case) delegatesInBackground() bool {
 	// A registry stays busy while a subagent runs, so one that is at rest knows better.
-	isAtRest := it.Hint.Status == agent.Idle || it.Hint.Status == agent.Shell
+	isAtRest := it.Hint.Status == agent.Idle || it.Hint.Status == agent.IdleWithShell
 	return slices.ContainsFunc(it.Digest.End.Jobs, func(job event.Job) bool {
-		return (!isAtRest || job.Kind == event.WorkflowJob) && job.Delegates() && !it.Predates(job.Since)
+		return (!isAtRest || job.Kind == event.WorkflowJob) && job.Delegates() && !it.StartedAfter(job.Since)
 	})
 }
 
@@ -45,15 +45,15 @@ func (it *Case) delegatesInBackground() bool {
 func (j Judge) running(parent, child *Case) bool {
 	silent := j.Now.Sub(child.LastActivity()) > j.Stall
 	switch {
-	case child.Live == agent.No || parent.Live == agent.No:
+	case child.Live == agent.Dead || parent.Live == agent.Dead:
 		return false
 	case child.Hint.Status != agent.NoStatus:
 		return child.midTurn()
 	case child.Digest.End.Unmarked: // between two steps, or finished: only its parent's next word would tell
-		return !silent && child.LastActivity().After(parent.Digest.LastActivity) && !child.Predates(child.LastActivity())
+		return !silent && child.LastActivity().After(parent.Digest.LastActivity) && !child.StartedAfter(child.LastActivity())
 	}
 	// A child that was stopped leaves an open turn, but then its parent's status says idle.
-	isParentAtRest := parent.Hint.Status == agent.Idle || parent.Hint.Status == agent.Shell
+	isParentAtRest := parent.Hint.Status == agent.Idle || parent.Hint.Status == agent.IdleWithShell
 	wasStopped := silent && isParentAtRest
 	return child.midTurn() && !wasStopped
 }
@@ -88,7 +88,7 @@ func (j Judge) findPromptText(it *Case) event.Wait {
 		candidates = append(candidates, child.Digest.End.Prompt, child.Digest.End.Likely)
 	}
 	for _, found := range candidates {
-		if len(wait.Prompts) == 0 && it.Hint.Fits(found) {
+		if len(wait.Prompts) == 0 && it.Hint.MatchesKind(found) {
 			wait = found
 			break
 		}
@@ -103,7 +103,7 @@ func (j Judge) state(it *Case) (schema.State, event.Wait) {
 	switch {
 	case status == agent.Offline:
 		return schema.StateOffline, event.Wait{}
-	case it.Live == agent.No:
+	case it.Live == agent.Dead:
 		return schema.StateEnded, event.Wait{}
 	case it.mayBeOverByClock(), end.EndsInUnknownRecord && status != agent.Blocked && status != agent.Busy:
 		return schema.StateUnknown, event.Wait{}
@@ -116,7 +116,7 @@ func (j Judge) state(it *Case) (schema.State, event.Wait) {
 	onlyAwaits := turnOver && delegates
 	if it.midTurn() && !onlyAwaits {
 		onChild := slices.ContainsFunc(end.Pending, func(c event.Call) bool { return c.Kind == event.SubagentCall })
-		if onChild || status == agent.Delegate {
+		if onChild || status == agent.WaitingOnSubagent {
 			return schema.StateAwaitingSubagent, event.Wait{}
 		}
 		return schema.StateBusy, event.Wait{}
@@ -140,7 +140,7 @@ func (j Judge) subagents(it *Case) (list []schema.Subagent) {
 	hasChildsPrompt := it.Hint.Status == agent.Blocked && it.Digest.End.Likely.Kind == ""
 	for _, child := range children {
 		sub := schema.Subagent{ID: child.ID, Name: cmp.Or(child.Name, child.Digest.Title, child.Digest.First.Line), State: schema.StateEnded}
-		hasThePrompt := hasChildsPrompt && it.Hint.Fits(child.Digest.End.Likely)
+		hasThePrompt := hasChildsPrompt && it.Hint.MatchesKind(child.Digest.End.Likely)
 		switch running := j.running(it, child); {
 		case running && (hasThePrompt || j.prompt(child).Kind != ""):
 			sub.State = schema.StateWaiting
@@ -160,7 +160,7 @@ func (j Judge) subagents(it *Case) (list []schema.Subagent) {
 // session whose own status says that it is mid-turn has written since its process began.
 func (it *Case) DropImpossibleStart() {
 	isMidTurn := it.Hint.Status == agent.Busy || it.Hint.Status == agent.Blocked
-	if isMidTurn && it.Predates(it.Digest.LastActivity) {
+	if isMidTurn && it.StartedAfter(it.Digest.LastActivity) {
 		for _, member := range it.Family() {
 			member.Started = time.Time{}
 		}

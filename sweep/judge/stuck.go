@@ -45,7 +45,7 @@ func (j Judge) stuck(it *Case, state schema.State) *schema.Stuck {
 		return because(schema.StuckLoop, "the same call failed %d times running: %s", end.Repeats, describe(end.Repeated))
 	case state.Working() && quiet > j.Stall && !it.WritesOnlyAtEnd && it.WhyUnread == "":
 		return because(schema.StuckStalled, "nothing written for %s%s", schema.Age(quiet), cmp.Or(withLead(", during ", j.runningCall(it)), ", with no call running"))
-	case it.Live == agent.Yes && it.Checkout.Gone && !it.RemovedOwnWorktree && it.By != agent.Unresolved:
+	case it.Live == agent.Alive && it.Checkout.Gone && !it.RemovedOwnWorktree && it.TiedBy != agent.Unresolved:
 		return because(schema.StuckWorktreeGone, "its folder no longer exists: %s", it.Folder())
 	case atRest && end.WrapUp && quiet > j.Stall:
 		return because(schema.StuckWrap, "told to wrap up, and still open after %s", schema.Age(quiet))

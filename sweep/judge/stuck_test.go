@@ -57,9 +57,9 @@ func TestStuck(t *testing.T) {
 		{"", when(status(agent.Busy), func(it *Case) { it.Digest.LastActivity, it.Started = time.Time{}, time.Time{} })},
 
 		{"worktree-gone: its folder no longer exists: /wt", when(gone)},
-		{"", when(gone, func(it *Case) { it.Live = agent.Unknown })},
+		{"", when(gone, func(it *Case) { it.Live = agent.LivenessUnknown })},
 		{"", when(gone, func(it *Case) { it.RemovedOwnWorktree = true })},
-		{"", when(gone, func(it *Case) { it.By = agent.Unresolved })},
+		{"", when(gone, func(it *Case) { it.TiedBy = agent.Unresolved })},
 		{"wrap: told to wrap up, and still open after 16 min", when(wrapUp, quietFor(16))},
 		{"", when(wrapUp)},
 		{"", when(wrapUp, quietFor(3000), unread)},

@@ -33,12 +33,12 @@ func addChildren(m *host.Host, s *agent.Session) {
 		switch {
 		case meta.Finished:
 			child.Hint.Status = agent.Stopped
-		case meta.TaskKind == "in_process_teammate" && !s.Predates(t.Modified):
+		case meta.TaskKind == "in_process_teammate" && !s.StartedAfter(t.Modified):
 			s.Hint.Job = aTeammate
 		}
 	}
 	for _, err := range problems {
-		s.AddChild("", "", "").Missing = err.Error()
+		s.AddChild("", "", "").WhyNoTranscript = err.Error()
 	}
 }
 
@@ -46,9 +46,9 @@ const aTeammate = "a teammate"
 
 // foldTeammates makes children of the teammates that run as processes of their own, which have no
 // registry entry. It returns the sessions that are no teammate's.
-func (c *finder) foldTeammates(unregistered []*agent.Session) []*agent.Session {
-	mates := slices.DeleteFunc(c.SessionProcesses(), func(p host.Program) bool { return p.Flag("--team-name") == "" || p.Flag("--agent-name") == "" })
-	if len(mates) == 0 && !c.Exists(host.Join(c.root, "teams")) {
+func (f *finder) foldTeammates(unregistered []*agent.Session) []*agent.Session {
+	mates := slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool { return p.Flag("--team-name") == "" || p.Flag("--agent-name") == "" })
+	if len(mates) == 0 && !f.Exists(host.Join(f.root, "teams")) {
 		return unregistered
 	}
 	unregistered = slices.DeleteFunc(slices.Clone(unregistered), func(s *agent.Session) bool {
@@ -64,39 +64,39 @@ func (c *finder) foldTeammates(unregistered []*agent.Session) []*agent.Session {
 			mate = mates[i]
 			mates = slices.Delete(mates, i, i+1)
 		}
-		return c.addTeammate(d.Parent, d.Title, s, mate)
+		return f.addTeammate(d.Parent, d.Title, s, mate)
 	})
 	for _, p := range mates { // it has written nothing yet
-		c.addTeammate(p.Flag("--team-name"), p.Flag("--agent-name"), &agent.Session{}, p)
+		f.addTeammate(p.Flag("--team-name"), p.Flag("--agent-name"), &agent.Session{}, p)
 	}
 	return unregistered
 }
 
 // addTeammate adds a teammate to its lead, and reports false if the lead is not live. The process is zero if it has ended.
-func (c *finder) addTeammate(team, name string, s *agent.Session, process host.Program) bool {
+func (f *finder) addTeammate(team, name string, s *agent.Session, process host.Program) bool {
 	var config struct {
 		Lead string `json:"leadSessionId"`
 	}
-	if agent.IsID(team) {
-		_ = c.ReadJSON(host.Join(c.root, "teams", team, "config.json"), &config) // the process names its lead too
+	if agent.IsSafeID(team) {
+		_ = f.ReadJSON(host.Join(f.root, "teams", team, "config.json"), &config) // the process names its lead too
 	}
-	lead := c.ByID[cmp.Or(config.Lead, process.Flag("--parent-session-id"))]
-	if lead == nil || lead.ID == "" || lead.Live == agent.No {
+	lead := f.ByID[cmp.Or(config.Lead, process.Flag("--parent-session-id"))]
+	if lead == nil || lead.ID == "" || lead.Live == agent.Dead {
 		if process.PID != 0 && s.ID != "" { // it outlived its lead
 			s.SetOwner(process.Process)
-			s.By, s.Kind, s.Source.Child = agent.ByProcess, "worker", true
+			s.TiedBy, s.Kind, s.Source.Child = agent.ByProcess, "worker", true
 		}
 		return false
 	}
 	child := lead.AddChild(s.ID, name, s.Source.Path)
 	child.Source.Dir = process.Dir
 	if process.PID == 0 {
-		c.MarkNoOwner(child)
+		f.MarkNoOwner(child)
 		return true
 	}
 	child.SetOwner(process.Process)
-	child.StartWasRecorded, child.Prober = false, c.readTeammatePane
-	c.AccountFor(process.PID)
+	child.StartWasRecorded, child.CompleteHint = false, f.readTeammatePane
+	f.AccountFor(process.PID)
 	lead.Hint.Job = aTeammate
 	if lead.Hint.Status == agent.Busy { // it stays so while a teammate lives, even an idle one
 		lead.Hint.Status = agent.NoStatus
@@ -105,9 +105,9 @@ func (c *finder) addTeammate(team, name string, s *agent.Session, process host.P
 }
 
 // readTeammatePane looks for a prompt on a teammate's screen, for no registry entry would report one.
-func (c *finder) readTeammatePane(s *agent.Session, d event.Digest) {
-	if pane, ok := c.PaneOf(s); ok && d.End.Turn == event.Open {
-		if wait := screen.Read(c.Capture(pane)); wait.Kind != "" {
+func (f *finder) readTeammatePane(s *agent.Session, d event.Digest) {
+	if pane, ok := f.PaneOf(s); ok && d.End.Turn == event.Open {
+		if wait := screen.Read(f.Capture(pane)); wait.Kind != "" {
 			s.Hint.Status, s.Hint.Wait = agent.Blocked, wait
 		}
 	}

@@ -64,7 +64,7 @@ func find(f *agent.Finder) {
 			c.addUnregistered(entries)
 		}
 	}
-	if s := f.ByID[f.Getenv("CLAUDE_CODE_SESSION_ID")]; s != nil && s.ID != "" && s.Live != agent.No {
+	if s := f.ByID[f.Getenv("CLAUDE_CODE_SESSION_ID")]; s != nil && s.ID != "" && s.Live != agent.Dead {
 		s.Self = true
 	}
 	if f.List != nil {
@@ -98,76 +98,76 @@ func completeNamed(f *agent.Finder, s *agent.Session) {
 
 // addUnregistered adds the recent transcripts that no registry entry names: teammates, the
 // conversation after a /clear that the registry missed, and sessions that have ended.
-func (c *finder) addUnregistered(entries []registryEntry) {
+func (f *finder) addUnregistered(entries []registryEntry) {
 	var ended []*agent.Session
-	for _, id := range slices.Sorted(maps.Keys(c.recentFiles())) {
-		if c.ByID[id] == nil {
-			s := &agent.Session{ID: id, Live: agent.No, By: agent.ByFile} // a clean exit or a hang-up removes the entry
-			c.attach(s)
-			if c.wasExited(s) {
+	for _, id := range slices.Sorted(maps.Keys(f.recentFiles())) {
+		if f.ByID[id] == nil {
+			s := &agent.Session{ID: id, Live: agent.Dead, TiedBy: agent.ByFile} // a clean exit or a hang-up removes the entry
+			f.attach(s)
+			if f.wasExited(s) {
 				s.Hint.Status = agent.Stopped
 			}
 			ended = append(ended, s)
 		}
 	}
-	for _, s := range c.foldTeammates(ended) {
-		c.Add(s)
+	for _, s := range f.foldTeammates(ended) {
+		f.Add(s)
 	}
 	for _, e := range entries {
-		c.followClear(e, ended)
+		f.followClear(e, ended)
 	}
 }
 
 // followClear moves a process on to the conversation that began with its /clear, if its entry still names the one before.
-func (c *finder) followClear(e registryEntry, unregistered []*agent.Session) {
+func (f *finder) followClear(e registryEntry, unregistered []*agent.Session) {
 	const opening = 32 << 10 // bytes, in which such a conversation shows the command
-	old := c.ByID[e.SessionID]
-	if old == nil || old.Live != agent.Yes || old.PID != e.PID || old.Source.Path == "" {
+	old := f.ByID[e.SessionID]
+	if old == nil || old.Live != agent.Alive || old.PID != e.PID || old.Source.Path == "" {
 		return
 	}
 	var next *agent.Session
-	since := c.Modified(old.Source.Path).Add(-host.ClockSlack)
+	since := f.Modified(old.Source.Path).Add(-host.ClockSlack)
 	for _, s := range unregistered {
-		isSibling := s.Live == agent.No && host.Parent(s.Source.Path) == host.Parent(old.Source.Path) && c.Modified(s.Source.Path).After(since)
-		if !isSibling || !strings.Contains(c.Head(s.Source.Path, opening), "<command-name>/clear<") {
+		isSibling := s.Live == agent.Dead && host.Parent(s.Source.Path) == host.Parent(old.Source.Path) && f.Modified(s.Source.Path).After(since)
+		if !isSibling || !strings.Contains(f.ReadStart(s.Source.Path, opening), "<command-name>/clear<") {
 			continue
 		}
 		d, _ := digest.Read(s.Source, 0) // one that is unreadable has no start
 		wasActiveSince := host.FromMillis(e.UpdatedAt).After(d.Created)
 		mayFollow := e.missesClears() || wasActiveSince
-		if mayFollow && d.Created.After(since) && !old.Predates(d.Created) {
+		if mayFollow && d.Created.After(since) && !old.StartedAfter(d.Created) {
 			next, since = s, d.Created
 		}
 	}
 	if next == nil {
 		return
 	}
-	id, source, relocator := next.ID, next.Source, next.Relocator
+	id, source, relocator := next.ID, next.Source, next.FindMovedTranscript
 	*next = *old
-	next.ID, next.Source, next.Relocator = id, source, relocator
-	next.Uncertain = "a guess: its registry entry still names the conversation before a /clear"
+	next.ID, next.Source, next.FindMovedTranscript = id, source, relocator
+	next.WhyUncertain = "a guess: its registry entry still names the conversation before a /clear"
 	*old = agent.Session{
-		Agent: old.Agent, ID: old.ID, Dir: old.Dir, Live: agent.No, By: agent.ByRegistry,
-		Source: old.Source, Store: old.Store,
+		Agent: old.Agent, ID: old.ID, Dir: old.Dir, Live: agent.Dead, TiedBy: agent.ByRegistry,
+		Source: old.Source, ConfigDir: old.ConfigDir,
 	}
 }
 
 // readPane quotes a prompt from the screen when the transcript lacks it, as it often does until the user answers.
-func (c *finder) readPane(s *agent.Session, d event.Digest) {
+func (f *finder) readPane(s *agent.Session, d event.Digest) {
 	// The transcript has only the name of an MCP tool, and nothing of what its server asks.
 	isMCP := len(d.End.Pending) > 0 && strings.HasPrefix(d.End.Pending[0].Tool, "mcp__")
-	onDisk := len(d.End.Likely.Prompts) > 0 && s.Hint.Fits(d.End.Likely) && !isMCP
+	onDisk := len(d.End.Likely.Prompts) > 0 && s.Hint.MatchesKind(d.End.Likely) && !isMCP
 	if s.Hint.Status != agent.Blocked || onDisk {
 		return
 	}
-	pane, ok := c.PaneOf(s)
+	pane, ok := f.PaneOf(s)
 	if !ok {
 		return
 	}
-	if wait := screen.Read(c.Capture(pane)); wait.Kind != "" {
+	if wait := screen.Read(f.Capture(pane)); wait.Kind != "" {
 		if s.Hint.Wait.Kind == event.Dialog {
 			wait.Kind = event.Dialog
 		}
-		s.Hint.Wait, s.Hint.AnyKind = wait, false
+		s.Hint.Wait, s.Hint.WaitKindUnknown = wait, false
 	}
 }

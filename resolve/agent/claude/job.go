@@ -31,32 +31,32 @@ type job struct {
 }
 
 // readJobs adds the background sessions, and tells each session whose turn is parked on one how that stands.
-func (c *finder) readJobs(entries []registryEntry) {
-	for _, dir := range c.Entries(host.Join(c.root, "jobs")) {
-		if info, err := c.Stat(dir); err != nil || !info.IsDir() {
+func (f *finder) readJobs(entries []registryEntry) {
+	for _, dir := range f.Entries(host.Join(f.root, "jobs")) {
+		if info, err := f.Stat(dir); err != nil || !info.IsDir() {
 			continue
 		}
 		var job job
-		if err := c.ReadJSON(host.Join(dir, "state.json"), &job); err != nil {
-			c.AddGapIfUnreadable(err)
+		if err := f.ReadJSON(host.Join(dir, "state.json"), &job); err != nil {
+			f.AddGapIfUnreadable(err)
 			continue
 		}
 		for _, e := range entries {
-			if parked := c.ByID[e.SessionID]; e.ParkedJob == path.Base(dir) && parked != nil && parked.Hint.Status == agent.Busy {
+			if parked := f.ByID[e.SessionID]; e.ParkedJob == path.Base(dir) && parked != nil && parked.Hint.Status == agent.Busy {
 				job.hintParked(&parked.Hint)
 			}
 		}
-		s := c.ByID[job.SessionID]
+		s := f.ByID[job.SessionID]
 		if s == nil || job.SessionID == "" {
-			if !agent.IsID(job.SessionID) || !host.FromRFC3339(job.UpdatedAt).After(c.Since) {
+			if !agent.IsSafeID(job.SessionID) || !host.FromRFC3339(job.UpdatedAt).After(f.Since) {
 				continue
 			}
-			s = &agent.Session{ID: job.SessionID, Dir: job.Dir, Kind: "background", Live: agent.No, By: agent.BySessionID}
-			if !c.attach(s) {
-				s.Older = !host.FromRFC3339(job.UpdatedAt).After(c.RecentSince)
-				s.By, s.Missing = agent.Unresolved, "no transcript with this background job's session id was found"
+			s = &agent.Session{ID: job.SessionID, Dir: job.Dir, Kind: "background", Live: agent.Dead, TiedBy: agent.BySessionID}
+			if !f.attach(s) {
+				s.Older = !host.FromRFC3339(job.UpdatedAt).After(f.RecentSince)
+				s.TiedBy, s.WhyNoTranscript = agent.Unresolved, "no transcript with this background job's session id was found"
 			}
-			s = c.Add(s)
+			s = f.Add(s)
 		}
 		if s.Kind == "background" { // not if it was since resumed in a terminal
 			s.Name = cmp.Or(s.Name, job.Name)
@@ -78,7 +78,7 @@ func (job job) hint(h *agent.Hint) {
 		h.Status, h.Error = agent.Failed, job.Needs
 	default:
 		*h = agent.Hint{Status: agent.Blocked, Since: cmp.Or(host.FromRFC3339(job.UpdatedAt), h.Since), Wait: job.wait()}
-		h.AnyKind = len(h.Wait.Prompts) == 0
+		h.WaitKindUnknown = len(h.Wait.Prompts) == 0
 	}
 }
 
@@ -109,6 +109,6 @@ func (job job) wait() event.Wait {
 func (job job) hintParked(h *agent.Hint) {
 	h.Status = agent.Idle
 	if job.State == "working" || job.State == "blocked" {
-		h.Status = agent.Delegate
+		h.Status = agent.WaitingOnSubagent
 	}
 }

@@ -17,67 +17,67 @@ import (
 )
 
 // applyList makes the list's rows the sessions to report. Each row ends as a session, with or without a transcript.
-func (c *finder) applyList(list agentlist.List) {
-	for _, s := range c.Sessions {
+func (f *finder) applyList(list agentlist.List) {
+	for _, s := range f.Sessions {
 		s.Unlisted = true
 	}
-	for _, p := range c.SessionProcesses() { // the list says which sessions count
-		c.AccountFor(p.PID)
+	for _, p := range f.SessionProcesses() { // the list says which sessions count
+		f.AccountFor(p.PID)
 	}
 	if self := list.Self; self.Name != "" {
-		s := cmp.Or(c.byRefOrID(self), c.byName(self))
-		if i := slices.IndexFunc(c.Sessions, func(s *agent.Session) bool { return s.Self }); s == nil && i >= 0 {
-			s = c.Sessions[i]
+		s := cmp.Or(f.byRefOrID(self), f.byName(self))
+		if i := slices.IndexFunc(f.Sessions, func(s *agent.Session) bool { return s.Self }); s == nil && i >= 0 {
+			s = f.Sessions[i]
 		} else if s == nil {
-			s = c.Add(&agent.Session{Name: self.Name, Ref: self.Ref, Live: agent.Yes,
-				By: agent.Unresolved, Missing: "the list's caller has no registry entry here"})
+			s = f.Add(&agent.Session{Name: self.Name, Ref: self.Ref, Live: agent.Alive,
+				TiedBy: agent.Unresolved, WhyNoTranscript: "the list's caller has no registry entry here"})
 		}
 		s.Self, s.Unlisted = true, false
 	}
 	// Exact matches go first, so that a name cannot take another row's session.
-	rows := slices.DeleteFunc(slices.Clone(list.Rows), func(row agentlist.Row) bool { return c.claim(c.byRefOrID(row), row) })
-	titles := sync.OnceValue(c.indexTitles)
+	rows := slices.DeleteFunc(slices.Clone(list.Rows), func(row agentlist.Row) bool { return f.claim(f.byRefOrID(row), row) })
+	titles := sync.OnceValue(f.indexTitles)
 	for _, row := range rows {
-		if !c.claim(c.byName(row), row) && !c.claim(c.byTranscript(row, titles), row) {
-			c.claim(c.Add(&agent.Session{ID: row.SessionID, Dir: row.Dir, By: agent.Unresolved, Missing: whyUnresolved(row)}), row)
+		if !f.claim(f.byName(row), row) && !f.claim(f.byTranscript(row, titles), row) {
+			f.claim(f.Add(&agent.Session{ID: row.SessionID, Dir: row.Dir, TiedBy: agent.Unresolved, WhyNoTranscript: whyUnresolved(row)}), row)
 		}
 	}
 	if list.Missing > 0 {
-		c.AddGap("", "%d of the list's sessions are cut off or unreadable; pass every page of it", list.Missing)
+		f.AddGap("", "%d of the list's sessions are cut off or unreadable; pass every page of it", list.Missing)
 	}
 }
 
 // claim ties a session to its row. For one that no registry entry speaks for, the row does.
-func (c *finder) claim(s *agent.Session, row agentlist.Row) bool {
+func (f *finder) claim(s *agent.Session, row agentlist.Row) bool {
 	if s == nil {
 		return false
 	}
 	s.Listed, s.Unlisted = true, false
-	if s.By == agent.ByRegistry || s.Live == agent.Yes || s.Hint.Status != agent.NoStatus {
+	if s.TiedBy == agent.ByRegistry || s.Live == agent.Alive || s.Hint.Status != agent.NoStatus {
 		return true
 	}
 	s.Name, s.Ref, s.Kind, s.Dir = row.Name, row.Ref, kindOf(row.Kind), cmp.Or(s.Dir, row.Dir)
 	s.WhyLiveUnknown, s.Crashed = "", false
-	s.Live, s.Hint = agent.Yes, hintOf(row.Status, row.WaitingFor)
+	s.Live, s.Hint = agent.Alive, hintOf(row.Status, row.WaitingFor)
 	switch {
 	case s.Hint.Status == agent.Offline:
-		s.Live = agent.Unknown
+		s.Live = agent.LivenessUnknown
 	case row.JobState != "" && row.PID == 0:
-		s.Live, s.Hint.Status = agent.No, agent.Stopped
+		s.Live, s.Hint.Status = agent.Dead, agent.Stopped
 	case row.PID != 0:
-		if _, err := c.Process(row.PID); err != nil {
-			s.Live, s.WhyLiveUnknown = agent.Unknown, "the list names a pid that is not seen here"
+		if _, err := f.Process(row.PID); err != nil {
+			s.Live, s.WhyLiveUnknown = agent.LivenessUnknown, "the list names a pid that is not seen here"
 		}
 	}
 	return true
 }
 
-func (c *finder) byRefOrID(row agentlist.Row) *agent.Session {
-	for _, s := range c.Sessions {
+func (f *finder) byRefOrID(row agentlist.Row) *agent.Session {
+	for _, s := range f.Sessions {
 		hasID := row.SessionID != "" && s.ID == row.SessionID
 		if hasID || s.HasRef(row.Ref) {
-			if s.By == agent.ByFile {
-				s.By = agent.BySessionID
+			if s.TiedBy == agent.ByFile {
+				s.TiedBy = agent.BySessionID
 			}
 			return s
 		}
@@ -86,15 +86,15 @@ func (c *finder) byRefOrID(row agentlist.Row) *agent.Session {
 }
 
 // byName finds the registry entry of a row that has no session id.
-func (c *finder) byName(row agentlist.Row) *agent.Session {
+func (f *finder) byName(row agentlist.Row) *agent.Session {
 	if row.SessionID != "" || row.Status == "offline" || row.Kind == "cloud" {
 		return nil
 	}
 	var best *agent.Session
 	count := 0
-	for _, s := range c.Sessions {
-		if s.Unlisted && s.By != agent.ByFile && sameName(s.Name, row.Name) {
-			if s.Live != agent.No {
+	for _, s := range f.Sessions {
+		if s.Unlisted && s.TiedBy != agent.ByFile && sameName(s.Name, row.Name) {
+			if s.Live != agent.Dead {
 				count++
 			}
 			if best == nil || s.Outranks(best) {
@@ -103,7 +103,7 @@ func (c *finder) byName(row agentlist.Row) *agent.Session {
 		}
 	}
 	if count > 1 {
-		best.Uncertain = fmt.Sprintf("%d registry entries have this name, and none has its ref", count)
+		best.WhyUncertain = fmt.Sprintf("%d registry entries have this name, and none has its ref", count)
 	}
 	return best
 }
@@ -112,16 +112,16 @@ func (c *finder) byName(row agentlist.Row) *agent.Session {
 func sameName(a, b string) bool { return a != "" && slices.Equal(strings.Fields(a), strings.Fields(b)) }
 
 // byTranscript takes the steps that follow the registry: session id, title, worktree folder.
-func (c *finder) byTranscript(row agentlist.Row, titles func() []titled) *agent.Session {
+func (f *finder) byTranscript(row agentlist.Row, titles func() []titled) *agent.Session {
 	if row.SessionID != "" {
-		return c.adopt([]string{row.SessionID}, agent.BySessionID, "")
+		return f.adopt([]string{row.SessionID}, agent.BySessionID, "")
 	}
 	if row.Kind == "cloud" {
 		return nil
 	}
 	var named, inFolder []string
 	for _, t := range titles() {
-		if s := c.ByID[t.Stem()]; s != nil && !s.Unlisted {
+		if s := f.ByID[t.Stem()]; s != nil && !s.Unlisted {
 			continue // another row's
 		}
 		if slices.ContainsFunc(t.names, func(name string) bool { return sameName(name, row.Name) }) {
@@ -131,19 +131,19 @@ func (c *finder) byTranscript(row agentlist.Row, titles func() []titled) *agent.
 			inFolder = append(inFolder, t.Stem())
 		}
 	}
-	if s := c.adopt(named, agent.ByTitle, "have this title"); s != nil {
+	if s := f.adopt(named, agent.ByTitle, "have this title"); s != nil {
 		return s
 	}
-	return c.adopt(inFolder, agent.ByWorktreeFolder, "are in its worktree's folder")
+	return f.adopt(inFolder, agent.ByWorktreeFolder, "are in its worktree's folder")
 }
 
 // adopt returns the session of the most recently active of these transcripts.
-func (c *finder) adopt(ids []string, by agent.TieMethod, because string) *agent.Session {
+func (f *finder) adopt(ids []string, by agent.TieMethod, because string) *agent.Session {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	var newest *agent.Session
 	var newestDigest event.Digest
 	for _, id := range ids {
-		if s := (&agent.Session{ID: id, Live: agent.No}); c.attach(s) {
+		if s := (&agent.Session{ID: id, Live: agent.Dead}); f.attach(s) {
 			if d, _ := digest.Peek(s.Source); newest == nil || d.LastActivity.After(newestDigest.LastActivity) {
 				newest, newestDigest = s, d
 			}
@@ -152,15 +152,15 @@ func (c *finder) adopt(ids []string, by agent.TieMethod, because string) *agent.
 	if newest == nil {
 		return nil
 	}
-	s := c.ByID[newest.ID]
+	s := f.ByID[newest.ID]
 	if s == nil {
-		s = c.Add(newest)
+		s = f.Add(newest)
 	}
-	if s.Live != agent.Yes {
-		s.By = by
+	if s.Live != agent.Alive {
+		s.TiedBy = by
 	}
 	if len(ids) > 1 {
-		s.Uncertain = fmt.Sprintf("%d transcripts %s; this is the newest", len(ids), because)
+		s.WhyUncertain = fmt.Sprintf("%d transcripts %s; this is the newest", len(ids), because)
 	}
 	return s
 }
@@ -172,16 +172,16 @@ type titled struct {
 }
 
 // indexTitles reads every transcript's own current names. Text that merely mentions a name is not looked at.
-func (c *finder) indexTitles() []titled {
-	all, fault := concurrent.Map(concurrent.Computing(), c.transcripts(), func(t host.Transcript) titled {
-		facts, err := digest.Names(c.source(t.Path))
+func (f *finder) indexTitles() []titled {
+	all, fault := concurrent.Map(concurrent.Computing(), f.transcripts(), func(t host.Transcript) titled {
+		facts, err := digest.Names(f.source(t.Path))
 		return titled{Transcript: t, names: facts.Names, err: err}
 	})
 	for _, t := range all {
 		fault = cmp.Or(fault, t.err)
 	}
 	if fault != nil {
-		c.AddGap("", "not every transcript could be searched for the listed names: %v", fault)
+		f.AddGap("", "not every transcript could be searched for the listed names: %v", fault)
 	}
 	return all
 }

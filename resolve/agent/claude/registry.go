@@ -53,8 +53,8 @@ func (e registryEntry) missesClears() bool {
 }
 
 // readRegistry adds a session for each entry, and returns the entries that name one.
-func (c *finder) readRegistry() (entries []registryEntry) {
-	for _, file := range c.Entries(host.Join(c.root, "sessions")) {
+func (f *finder) readRegistry() (entries []registryEntry) {
+	for _, file := range f.Entries(host.Join(f.root, "sessions")) {
 		// Nothing else in this folder is opened: the files beside these contain keys.
 		stem, isJSON := strings.CutSuffix(path.Base(file), ".json")
 		pid, err := strconv.ParseUint(stem, 10, 31)
@@ -62,29 +62,29 @@ func (c *finder) readRegistry() (entries []registryEntry) {
 			continue
 		}
 		var e registryEntry
-		if err = c.ReadJSON(file, &e); err != nil && !host.IsMissing(err) { // it is rewritten in place
+		if err = f.ReadJSON(file, &e); err != nil && !host.IsMissing(err) { // it is rewritten in place
 			time.Sleep(2 * time.Millisecond)
-			err = c.ReadJSON(file, &e)
+			err = f.ReadJSON(file, &e)
 		}
 		e.PID, e.Dir = int(pid), host.Clean(e.Dir)
 		switch {
 		case host.IsMissing(err):
 		case e.Kind == "daemon" || e.Kind == "daemon-worker" || e.Spare:
-			c.AccountFor(c.fromEntry(e).PID)
+			f.AccountFor(f.fromEntry(e).PID)
 		case err != nil:
-			c.addBroken(e, "its registry entry is broken: "+err.Error())
-		case !agent.IsID(e.SessionID):
-			c.addBroken(e, "its registry entry "+file+" has no usable session id")
+			f.addBroken(e, "its registry entry is broken: "+err.Error())
+		case !agent.IsSafeID(e.SessionID):
+			f.addBroken(e, "its registry entry "+file+" has no usable session id")
 		default:
-			c.addRegistered(e)
+			f.addRegistered(e)
 			entries = append(entries, e)
 		}
 	}
 	return entries
 }
 
-func (c *finder) fromEntry(e registryEntry) *agent.Session {
-	s := &agent.Session{Name: e.Name, Dir: e.Dir, Kind: kindOf(e.Kind), By: agent.ByRegistry}
+func (f *finder) fromEntry(e registryEntry) *agent.Session {
+	s := &agent.Session{Name: e.Name, Dir: e.Dir, Kind: kindOf(e.Kind), TiedBy: agent.ByRegistry}
 	s.DerivedName = e.NameSource == "derived"
 	switch {
 	case s.Kind != "interactive":
@@ -97,79 +97,79 @@ func (c *finder) fromEntry(e registryEntry) *agent.Session {
 		sum := sha256.Sum256([]byte("session:" + e.Socket))
 		s.Ref = hex.EncodeToString(sum[:3])
 	}
-	c.checkEntry(s, e)
+	f.checkEntry(s, e)
 	if i := strings.LastIndex(e.Tmux, ".%"); i >= 0 {
 		s.PaneID = e.Tmux[i+1:]
 	}
 	// A background session inherits a pane that shows something else.
 	s.SharedOwner = s.Kind == "background"
-	if s.Kind == "background" && agent.IsID(e.JobID) {
+	if s.Kind == "background" && agent.IsSafeID(e.JobID) {
 		s.AttachID = e.JobID
 	}
 	if s.Kind == "interactive" {
-		s.Prober = c.readPane
+		s.CompleteHint = f.readPane
 	}
 	return s
 }
 
 // checkEntry sets a session's liveness and hint. An entry outlives a killed process.
-func (c *finder) checkEntry(s *agent.Session, e registryEntry) {
+func (f *finder) checkEntry(s *agent.Session, e registryEntry) {
 	stamp := e.ProcStartFt
 	if stamp == nil {
 		stamp = e.ProcStart
 	}
-	if e.PIDDomain != "" && !strings.EqualFold(e.PIDDomain, c.PIDDomain()) {
+	if e.PIDDomain != "" && !strings.EqualFold(e.PIDDomain, f.PIDDomain()) {
 		s.NoteForeignPID()
 	} else {
-		c.CheckOwner(s, e.PID, strings.Trim(string(stamp), `"`), host.FromMillis(e.StartedAt))
+		f.CheckOwner(s, e.PID, strings.Trim(string(stamp), `"`), host.FromMillis(e.StartedAt))
 	}
 	s.Hint = hintOf(e.Status, e.WaitingFor)
-	if s.Live == agent.No {
+	if s.Live == agent.Dead {
 		s.Hint.Status = agent.NoStatus
 		return
 	}
-	c.AccountFor(e.PID)
+	f.AccountFor(e.PID)
 	s.SetRecordedStart(host.FromMillis(e.StartedAt))
 	s.Hint.Since = host.FromMillis(max(cmp.Or(e.StatusAt, e.UpdatedAt), e.StartedAt))
-	s.Self = s.Live == agent.Yes && c.IsCaller(strconv.Itoa(e.PID), "CLAUDE_PID")
+	s.Self = s.Live == agent.Alive && f.IsCaller(strconv.Itoa(e.PID), "CLAUDE_PID")
 }
 
-func (c *finder) addBroken(e registryEntry, why string) {
-	s := c.fromEntry(e)
+func (f *finder) addBroken(e registryEntry, why string) {
+	s := f.fromEntry(e)
 	s.Name = cmp.Or(s.Name, "pid "+strconv.Itoa(e.PID))
-	if s.Live == agent.No {
-		c.AddGap(s.Name, "%s; its process is gone", why)
+	if s.Live == agent.Dead {
+		f.AddGap(s.Name, "%s; its process is gone", why)
 		return
 	}
-	s.By, s.Missing, s.Dir = agent.Unresolved, why, cmp.Or(s.Dir, c.Dir(e.PID))
-	c.Add(s)
+	s.TiedBy, s.WhyNoTranscript, s.Dir = agent.Unresolved, why, cmp.Or(s.Dir, f.Dir(e.PID))
+	f.Add(s)
 }
 
-func (c *finder) addRegistered(e registryEntry) {
-	s := c.fromEntry(e)
+func (f *finder) addRegistered(e registryEntry) {
+	s := f.fromEntry(e)
 	s.ID = e.SessionID
-	found := c.attach(s)
+	found := f.attach(s)
 	// The file appears with the first message.
 	isAtPrompt := s.Hint.Status == agent.Blocked && s.Hint.Wait.Kind != event.Dialog
-	s.Typed = e.PromptedAt != 0 || s.Hint.Status == agent.Busy || isAtPrompt
-	if !s.Typed && !found && s.Live != agent.No {
-		s.Typed = c.isInHistory(s.ID)
+	s.PromptSent = e.PromptedAt != 0 || s.Hint.Status == agent.Busy || isAtPrompt
+	if !s.PromptSent && !found && s.Live != agent.Dead {
+		s.PromptSent = f.isInHistory(s.ID)
 	}
 	switch {
-	case s.Live != agent.No && e.Status != "" && s.Hint.Status == agent.NoStatus:
-		s.Missing = "its registry entry has a status that sweep does not know (agent version " + cmp.Or(e.Version, "not recorded") + ")"
+	case s.Live != agent.Dead && e.Status != "" && s.Hint.Status == agent.NoStatus:
+		s.WhyNoTranscript = "its registry entry has a status that sweep does not know (agent version " + cmp.Or(e.Version, "not recorded") + ")"
 	case found:
-	case s.Live == agent.No:
-		if s.Typed && host.FromMillis(max(e.PromptedAt, e.UpdatedAt)).After(c.RecentSince) {
-			c.AddGap(s.Name, "its process is gone, and its transcript was not found")
+	case s.Live == agent.Dead:
+		if s.PromptSent && host.FromMillis(max(e.PromptedAt, e.UpdatedAt)).After(f.RecentSince) {
+			f.AddGap(s.Name, "its process is gone, and its transcript was not found")
 		}
 		return
-	case c.incomplete:
-		s.By, s.Missing = agent.Unresolved, "its transcript was not found, but not every project folder could be read"
-	case s.Typed:
-		s.By, s.Missing = agent.Unresolved, "no transcript with its session id is under "+host.Join(c.root, "projects")
+	case f.incomplete:
+		s.TiedBy, s.WhyNoTranscript = agent.Unresolved, "its transcript was not found, but not every project folder could be read"
+	case s.PromptSent:
+		s.TiedBy, s.WhyNoTranscript = agent.Unresolved, "no transcript with its session id is under "+host.Join(f.root, "projects")
 	}
-	c.Add(s)
+	f.Add(s)
 }
 
 func kindOf(kind string) string {
@@ -186,7 +186,7 @@ func kindOf(kind string) string {
 
 func hintOf(status, waitingFor string) agent.Hint {
 	statuses := map[string]agent.Status{
-		"busy": agent.Busy, "running": agent.Busy, "idle": agent.Idle, "shell": agent.Shell, "waiting": agent.Blocked, "offline": agent.Offline,
+		"busy": agent.Busy, "running": agent.Busy, "idle": agent.Idle, "shell": agent.IdleWithShell, "waiting": agent.Blocked, "offline": agent.Offline,
 	}
 	h := agent.Hint{Status: statuses[status]}
 	switch {
@@ -196,7 +196,7 @@ func hintOf(status, waitingFor string) agent.Hint {
 	case waitingFor == "dialog open":
 		h.Wait.Kind = event.Dialog
 	default: // "permission prompt" also stands for a plan and, in older versions, a question
-		h.Wait.Kind, h.AnyKind = event.Permission, true
+		h.Wait.Kind, h.WaitKindUnknown = event.Permission, true
 	}
 	return h
 }

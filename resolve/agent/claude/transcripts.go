@@ -13,24 +13,24 @@ import (
 
 // transcripts lists the transcripts of every project folder. No folder can be passed over: a resumed
 // session is appended to its old file, and that leaves the folder's own time as it was.
-func (c *finder) transcripts() []host.Transcript {
-	if !c.listed {
-		gaps := len(c.Gaps)
-		c.all = slices.DeleteFunc(c.Transcripts(host.Join(c.root, "projects"), 1, nil), func(t host.Transcript) bool {
+func (f *finder) transcripts() []host.Transcript {
+	if !f.listed {
+		gaps := len(f.Gaps)
+		f.all = slices.DeleteFunc(f.Transcripts(host.Join(f.root, "projects"), 1, nil), func(t host.Transcript) bool {
 			return strings.HasPrefix(t.Stem(), "agent-") // 2.0 kept subagents beside their parents
 		})
-		c.listed, c.incomplete = true, len(c.Gaps) > gaps
+		f.listed, f.incomplete = true, len(f.Gaps) > gaps
 	}
-	return c.all
+	return f.all
 }
 
 // filesOf lists the transcripts that have a session's id.
-func (c *finder) filesOf(id string) (files []host.Transcript) {
-	if files = c.recentFiles()[id]; files != nil {
+func (f *finder) filesOf(id string) (files []host.Transcript) {
+	if files = f.recentFiles()[id]; files != nil {
 		return files
 	}
 	name := "/" + id + ".jsonl"
-	for _, t := range c.transcripts() {
+	for _, t := range f.transcripts() {
 		if strings.HasSuffix(t.Path, name) {
 			files = append(files, t)
 		}
@@ -52,11 +52,11 @@ func projectFolder(dir string) string {
 }
 
 // everywhere looks for a session's file in each project folder, newest first.
-func (c *finder) everywhere(id string) (files []host.Transcript) {
-	folders, _ := c.ReadDir(host.Join(c.root, "projects")) // the listing of transcripts makes the gap
+func (f *finder) everywhere(id string) (files []host.Transcript) {
+	folders, _ := f.ReadDir(host.Join(f.root, "projects")) // the listing of transcripts makes the gap
 	for _, folder := range folders {
-		if _, err := c.Stat(host.Join(folder, id+".jsonl")); err == nil {
-			files = append(files, c.StatTranscript(host.Join(folder, id+".jsonl")))
+		if _, err := f.Stat(host.Join(folder, id+".jsonl")); err == nil {
+			files = append(files, f.StatTranscript(host.Join(folder, id+".jsonl")))
 		}
 	}
 	return files
@@ -64,25 +64,25 @@ func (c *finder) everywhere(id string) (files []host.Transcript) {
 
 // transcriptOf finds a session's file. It moves with the session's worktree, and may leave a stub behind.
 // A live session's is mostly where its folder says, so that it does not wait for the listing of old ones.
-func (c *finder) transcriptOf(s *agent.Session) string {
+func (f *finder) transcriptOf(s *agent.Session) string {
 	const largestStub = 4 << 10
-	expected := c.StatTranscript(host.Join(c.root, "projects", projectFolder(s.Dir), s.ID+".jsonl"))
+	expected := f.StatTranscript(host.Join(f.root, "projects", projectFolder(s.Dir), s.ID+".jsonl"))
 	if s.Dir != "" && expected.Size > largestStub {
 		return expected.Path
 	}
-	files := c.filesOf(s.ID)
+	files := f.filesOf(s.ID)
 	if len(files) == 0 && expected.Size > 0 {
 		return expected.Path
 	}
 	if len(files) == 0 {
-		files = c.everywhere(s.ID)
+		files = f.everywhere(s.ID)
 	}
 	slices.SortFunc(files, host.NewestFirst)
 	for i, t := range files {
 		if len(files) == 1 {
 			return t.Path
 		}
-		if d, err := digest.Peek(c.source(t.Path)); err == nil && d.End.Turn != event.NoTurn {
+		if d, err := digest.Peek(f.source(t.Path)); err == nil && d.End.Turn != event.NoTurn {
 			return t.Path
 		} else if i == len(files)-1 {
 			return files[0].Path
@@ -91,21 +91,21 @@ func (c *finder) transcriptOf(s *agent.Session) string {
 	return ""
 }
 
-func (c *finder) source(path string) event.Source {
-	return event.Source{Format: digest.Claude, Files: c.Files, Home: c.Home, Path: path}
+func (f *finder) source(path string) event.Source {
+	return event.Source{Format: digest.Claude, Files: f.Files, Home: f.Home, Path: path}
 }
 
 // attach gives a session its transcript, and reports whether there is one.
-func (c *finder) attach(s *agent.Session) bool {
-	s.Store = c.store
-	file, id := c.transcriptOf(s), s.ID
+func (f *finder) attach(s *agent.Session) bool {
+	s.ConfigDir = f.store
+	file, id := f.transcriptOf(s), s.ID
 	if file == "" {
 		return false
 	}
-	s.Source, s.Missing = c.source(file), ""
-	s.Source.Dir, s.Source.TaskDir = s.Dir, host.Join(c.root, "tasks", id)
-	s.Relocator = func() string {
-		if files := c.everywhere(id); len(files) > 0 {
+	s.Source, s.WhyNoTranscript = f.source(file), ""
+	s.Source.Dir, s.Source.TaskDir = s.Dir, host.Join(f.root, "tasks", id)
+	s.FindMovedTranscript = func() string {
+		if files := f.everywhere(id); len(files) > 0 {
 			return files[0].Path
 		}
 		return ""
@@ -114,19 +114,19 @@ func (c *finder) attach(s *agent.Session) bool {
 }
 
 // recentFiles lists, by id, the transcripts of the sessions that were written to in the period of interest.
-func (c *finder) recentFiles() map[string][]host.Transcript {
-	if c.recent == nil {
-		c.recent = map[string][]host.Transcript{}
-		for _, t := range c.transcripts() {
-			if c.InPeriod(t) {
-				c.recent[t.Stem()] = nil
+func (f *finder) recentFiles() map[string][]host.Transcript {
+	if f.recent == nil {
+		f.recent = map[string][]host.Transcript{}
+		for _, t := range f.transcripts() {
+			if f.InPeriod(t) {
+				f.recent[t.Stem()] = nil
 			}
 		}
-		for _, t := range c.transcripts() { // one that moved can have an older file too
-			if files, ok := c.recent[t.Stem()]; ok {
-				c.recent[t.Stem()] = append(files, t)
+		for _, t := range f.transcripts() { // one that moved can have an older file too
+			if files, ok := f.recent[t.Stem()]; ok {
+				f.recent[t.Stem()] = append(files, t)
 			}
 		}
 	}
-	return c.recent
+	return f.recent
 }

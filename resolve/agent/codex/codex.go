@@ -38,7 +38,7 @@ func find(f *agent.Finder) {
 	c.readOpenRollouts()
 	wanted := c.listRollouts()
 	for thread, owner := range c.owners {
-		if owner.Live != agent.No {
+		if owner.Live != agent.Dead {
 			wanted = append(wanted, thread)
 		}
 	}
@@ -48,24 +48,24 @@ func find(f *agent.Finder) {
 }
 
 // listRollouts finds each thread's newest file, and returns the threads that were written recently.
-func (c *finder) listRollouts() (recent []string) {
-	gaps := len(c.Gaps)
-	for _, t := range c.Transcripts(host.Join(c.root, "sessions"), 3, nil) {
-		if thread := c.noteRollout(t.Path); thread != "" && c.InPeriod(t) {
+func (f *finder) listRollouts() (recent []string) {
+	gaps := len(f.Gaps)
+	for _, t := range f.Transcripts(host.Join(f.root, "sessions"), 3, nil) {
+		if thread := f.noteRollout(t.Path); thread != "" && f.InPeriod(t) {
 			recent = append(recent, thread)
 		}
 	}
-	c.incomplete = len(c.Gaps) > gaps
+	f.incomplete = len(f.Gaps) > gaps
 	return recent
 }
 
 // noteRollout notes a file, and returns its thread if it is a rollout.
-func (c *finder) noteRollout(file string) string {
+func (f *finder) noteRollout(file string) string {
 	thread, rollout := rolloutIDs(file)
 	if thread != "" {
-		c.rollouts[rollout] = file
-		if old := c.threads[thread]; old == "" || path.Base(file) > path.Base(old) {
-			c.threads[thread] = file
+		f.rollouts[rollout] = file
+		if old := f.threads[thread]; old == "" || path.Base(file) > path.Base(old) {
+			f.threads[thread] = file
 		}
 	}
 	return thread
@@ -82,69 +82,69 @@ func rolloutIDs(file string) (thread, rollout string) {
 	return thread, cmp.Or(rollout, thread)
 }
 
-func (c *finder) readLocks() {
-	for _, file := range c.Entries(host.Join(c.root, "thread-writer-locks")) {
-		if thread, ok := strings.CutSuffix(path.Base(file), ".lock"); ok && agent.IsID(thread) {
-			c.owners[thread] = &agent.Session{}
-			c.CheckLock(c.owners[thread], file)
+func (f *finder) readLocks() {
+	for _, file := range f.Entries(host.Join(f.root, "thread-writer-locks")) {
+		if thread, ok := strings.CutSuffix(path.Base(file), ".lock"); ok && agent.IsSafeID(thread) {
+			f.owners[thread] = &agent.Session{}
+			f.CheckLock(f.owners[thread], file)
 		}
 	}
 }
 
 // readOpenRollouts serves the versions that have no locks, and finds live threads' files without a search.
-func (c *finder) readOpenRollouts() {
-	for _, p := range c.OwnProcesses() {
-		for _, file := range c.OpenFiles(p.PID) {
-			name, ok := c.Rel(c.root, file)
+func (f *finder) readOpenRollouts() {
+	for _, p := range f.OwnProcesses() {
+		for _, file := range f.OpenFiles(p.PID) {
+			name, ok := f.Rel(f.root, file)
 			if !ok {
 				name = "sessions/" + strings.TrimPrefix(file[max(0, strings.LastIndex(file, "/sessions/")):], "/sessions/") // the folder may be a link
 			}
-			if thread, _ := rolloutIDs(file); thread == "" || !c.Exists(host.Join(c.root, name)) {
+			if thread, _ := rolloutIDs(file); thread == "" || !f.Exists(host.Join(f.root, name)) {
 				continue
 			}
-			if thread := c.noteRollout(host.Join(c.root, name)); c.owners[thread] == nil || c.owners[thread].Live != agent.Yes {
-				c.owners[thread] = &agent.Session{By: agent.ByProcess}
-				c.owners[thread].SetOwner(p.Process)
+			if thread := f.noteRollout(host.Join(f.root, name)); f.owners[thread] == nil || f.owners[thread].Live != agent.Alive {
+				f.owners[thread] = &agent.Session{TiedBy: agent.ByProcess}
+				f.owners[thread].SetOwner(p.Process)
 			}
 		}
 	}
 }
 
-func (c *finder) addThreads(ids []string) {
-	names := c.names()
+func (f *finder) addThreads(ids []string) {
+	names := f.names()
 	sessions, parents := map[string]*agent.Session{}, map[string]string{}
 	for _, id := range ids {
-		s := c.owners[id]
+		s := f.owners[id]
 		if s == nil {
-			s = &agent.Session{By: agent.ByFile}
-			c.MarkNoOwner(s)
+			s = &agent.Session{TiedBy: agent.ByFile}
+			f.MarkNoOwner(s)
 		}
-		s.Agent, s.ID, s.Name, s.Prober, s.Store = c.Row.Name, id, names[id], c.probe, c.MovedStore()
-		s.Self = c.IsCaller(id, "CODEX_THREAD_ID", "CODEX_SESSION_ID")
-		s.Source = event.Source{Format: digest.Codex, Files: c.Files, Home: c.Home, Path: c.threads[id]}
+		s.Agent, s.ID, s.Name, s.CompleteHint, s.ConfigDir = f.Row.Name, id, names[id], f.probe, f.MovedConfigDir()
+		s.Self = f.IsCaller(id, "CODEX_THREAD_ID", "CODEX_SESSION_ID")
+		s.Source = event.Source{Format: digest.Codex, Files: f.Files, Home: f.Home, Path: f.threads[id]}
 		switch {
 		case s.Source.Path != "":
 			d, _ := digest.Peek(s.Source) // reading it again will name any fault
 			s.Dir, s.Source.Child, parents[id] = d.Dir, d.Parent != "", d.Parent
-			s.Source.Earlier = c.history(s, d.Base)
-		case s.Live != agent.Yes:
+			s.Source.Earlier = f.history(s, d.Base)
+		case s.Live != agent.Alive:
 			continue
-		case c.incomplete: // otherwise, a held lock with no rollout is a thread in which nothing was typed
-			s.By, s.Missing = agent.Unresolved, "its rollout was not found, but not every folder could be listed"
+		case f.incomplete: // otherwise, a held lock with no rollout is a thread in which nothing was typed
+			s.TiedBy, s.WhyNoTranscript = agent.Unresolved, "its rollout was not found, but not every folder could be listed"
 		}
 		sessions[id] = s
 	}
 	for _, id := range ids {
 		if s := sessions[id]; s != nil && s.Source.Child {
-			c.addChild(s, sessions, parents)
+			f.addChild(s, sessions, parents)
 		} else if s != nil {
-			c.Add(s)
+			f.Add(s)
 		}
 	}
 }
 
 // addChild adds a subagent's thread to the top of its family.
-func (c *finder) addChild(s *agent.Session, sessions map[string]*agent.Session, parents map[string]string) {
+func (f *finder) addChild(s *agent.Session, sessions map[string]*agent.Session, parents map[string]string) {
 	top := s
 	for i := 0; i < len(sessions) && top != nil && top.Source.Child; i++ { // bounded, in case of a loop
 		top = sessions[parents[top.ID]]
@@ -152,17 +152,17 @@ func (c *finder) addChild(s *agent.Session, sessions map[string]*agent.Session, 
 	s.Kind = "subagent"
 	if top != nil && !top.Source.Child {
 		top.Children, top.Self = append(top.Children, s), top.Self || s.Self
-	} else if s.Live == agent.Yes {
-		c.AddGap(s.ID, "a subagent is running, but its parent thread was not found")
+	} else if s.Live == agent.Alive {
+		f.AddGap(s.ID, "a subagent is running, but its parent thread was not found")
 	}
 }
 
 // rollout finds a file by its rollout id, also among the archived ones.
-func (c *finder) rollout(id string) string {
-	if c.rollouts[id] != "" {
-		return c.rollouts[id]
+func (f *finder) rollout(id string) string {
+	if f.rollouts[id] != "" {
+		return f.rollouts[id]
 	}
-	for _, file := range c.Entries(host.Join(c.root, "archived_sessions")) {
+	for _, file := range f.Entries(host.Join(f.root, "archived_sessions")) {
 		if _, rollout := rolloutIDs(file); rollout == id {
 			return file
 		}
@@ -171,26 +171,26 @@ func (c *finder) rollout(id string) string {
 }
 
 // history lists the earlier files that a rewound or forked thread continues, oldest first.
-func (c *finder) history(s *agent.Session, base event.Base) (parts []event.Part) {
+func (f *finder) history(s *agent.Session, base event.Base) (parts []event.Part) {
 	const longestChain = 64
 	for base.ID != "" && !s.Source.Child {
-		path := c.rollout(base.ID)
+		path := f.rollout(base.ID)
 		if path == "" || len(parts) == longestChain {
-			c.AddGap(s.ID, "the start of this thread is in a rollout that is missing or compressed, so its ask and work are incomplete")
+			f.AddGap(s.ID, "the start of this thread is in a rollout that is missing or compressed, so its ask and work are incomplete")
 			break
 		}
 		parts = slices.Insert(parts, 0, event.Part{Path: path, Length: base.Length})
-		d, _ := digest.Peek(event.Source{Format: digest.Codex, Files: c.Files, Path: path})
+		d, _ := digest.Peek(event.Source{Format: digest.Codex, Files: f.Files, Path: path})
 		base = d.Base
 	}
 	return parts
 }
 
-func (c *finder) names() map[string]string {
+func (f *finder) names() map[string]string {
 	names := map[string]string{}
-	index, err := c.Tail(host.Join(c.root, "session_index.jsonl"), host.MaxSmallFile)
+	index, err := f.ReadLastLines(host.Join(f.root, "session_index.jsonl"), host.MaxSmallFile)
 	if err != nil && !host.IsMissing(err) {
-		c.AddGap("", "thread names are unavailable: %v", err)
+		f.AddGap("", "thread names are unavailable: %v", err)
 	}
 	for line := range strings.Lines(index) {
 		if name := gjson.Get(line, "thread_name").Str; name != "" {

@@ -14,21 +14,21 @@ import (
 )
 
 // probe infers an approval prompt, which Codex does not record, and counts retries.
-func (c *finder) probe(s *agent.Session, d event.Digest) {
+func (f *finder) probe(s *agent.Session, d event.Digest) {
 	if d.End.Turn != event.Open || d.End.Prompt.Kind != "" {
 		return
 	}
 	if len(d.End.Pending) == 0 {
-		s.Hint.Attempts = c.attempts(s.ID, d.LastActivity)
+		s.Hint.Attempts = f.attempts(s.ID, d.LastActivity)
 		return
 	}
-	pane, _ := c.PaneOf(s)
+	pane, _ := f.PaneOf(s)
 	for _, call := range d.End.Pending {
 		if call.Kind != event.SubagentCall && strings.Contains(pane.Title, actionRequired) {
 			s.BlockOnPermission(call, "")
 			return
 		}
-		if sign := c.signOfApproval(s, call); sign != "" && !d.NeverAsks {
+		if sign := f.signOfApproval(s, call); sign != "" && !d.NeverAsks {
 			s.BlockOnPermission(call, "Codex records no approval prompts; "+sign)
 			return
 		}
@@ -36,14 +36,14 @@ func (c *finder) probe(s *agent.Session, d event.Digest) {
 }
 
 // signOfApproval says why a pending call seems to be held at a prompt, or nothing.
-func (c *finder) signOfApproval(s *agent.Session, call event.Call) string {
+func (f *finder) signOfApproval(s *agent.Session, call event.Call) string {
 	const yieldsWithin = 40 * time.Second // a script that runs reports after about 31 s
-	age := c.Now.Sub(call.At)
+	age := f.Now.Sub(call.At)
 	switch {
-	case c.RunsCall(s.PID, call):
+	case f.RunsCall(s.PID, call):
 	case call.Escalated:
 		return "this call needs one and is not seen running"
-	case call.Kind == event.ShellCall && s.PID != 0 && age > agent.InstantCall && !c.StartedAny(s.PID, call.At):
+	case call.Kind == event.ShellCall && s.PID != 0 && age > agent.InstantCall && !f.StartedAny(s.PID, call.At):
 		return "this command has not started"
 	case call.Kind == event.EditCall && age > agent.InstantCall:
 		return "this patch has not been applied"
@@ -54,8 +54,8 @@ func (c *finder) signOfApproval(s *agent.Session, call event.Call) string {
 }
 
 // attempts reads the debug log, the only trace of retries. It is optional, so its faults are no gap.
-func (c *finder) attempts(thread string, since time.Time) (attempts int) {
-	paths, _ := c.ReadDir(cmp.Or(c.AgentVariable("CODEX_SQLITE_HOME"), c.root))
+func (f *finder) attempts(thread string, since time.Time) (attempts int) {
+	paths, _ := f.ReadDir(cmp.Or(f.AgentVariable("CODEX_SQLITE_HOME"), f.root))
 	newest, generation := "", -1
 	for _, file := range paths {
 		number, isLog := strings.CutPrefix(strings.TrimSuffix(path.Base(file), ".sqlite"), "logs_")
@@ -66,7 +66,7 @@ func (c *finder) attempts(thread string, since time.Time) (attempts int) {
 	if newest == "" {
 		return 0
 	}
-	_ = c.Store(newest).View(func(tx *sql.Tx) error {
+	_ = f.Store(newest).View(func(tx *sql.Tx) error {
 		const query = `SELECT coalesce(feedback_log_body, '') FROM logs
 			WHERE thread_id = ? AND ts >= ? AND target = 'codex_core::responses_retry' ORDER BY ts DESC LIMIT 20`
 		var body string

@@ -54,18 +54,18 @@ func find(f *agent.Finder) {
 	var open map[string]json.RawMessage
 	listErr := f.ReadJSON(host.Join(c.root, "open-sessions-state.json"), &open)
 	for _, dir := range f.Entries(host.Join(c.root, "session-state")) {
-		s := &agent.Session{ID: path.Base(dir), By: agent.ByFile, Store: f.MovedStore()}
-		if !agent.IsID(s.ID) {
+		s := &agent.Session{ID: path.Base(dir), TiedBy: agent.ByFile, ConfigDir: f.MovedConfigDir()}
+		if !agent.IsSafeID(s.ID) {
 			continue
 		}
 		c.checkOwner(s, dir, shown[s.ID])
 		events := f.StatTranscript(host.Join(dir, "events.jsonl"))
-		if s.Live != agent.Yes && !f.InPeriod(events) {
+		if s.Live != agent.Alive && !f.InPeriod(events) {
 			continue
 		}
 		s.Older = !events.Modified.After(f.RecentSince) // whatever lock it left
 		isListKnown := listErr == nil || host.IsMissing(listErr)
-		if s.Live == agent.No && !s.Crashed && open[s.ID] == nil && isListKnown {
+		if s.Live == agent.Dead && !s.Crashed && open[s.ID] == nil && isListKnown {
 			s.Hint.Status = agent.Stopped
 		}
 		c.describe(s, dir)
@@ -80,24 +80,24 @@ type showing struct {
 }
 
 // readLogs finds the log of each live process, and the session that it last brought to the foreground.
-func (c *finder) readLogs() map[string]showing {
+func (f *finder) readLogs() map[string]showing {
 	shown := map[string]showing{}
 	var files []string
-	if len(c.OwnProcesses()) > 0 {
-		files = c.Entries(host.Join(c.root, "logs"))
+	if len(f.OwnProcesses()) > 0 {
+		files = f.Entries(host.Join(f.root, "logs"))
 	}
-	for _, p := range c.OwnProcesses() {
+	for _, p := range f.OwnProcesses() {
 		last := showing{Program: p}
 		id := p.Flag("--resume") // if logging is off
 		for _, file := range files {
 			var millis int64
 			var pid int
 			// Logs outlive their processes, whose pids come round again.
-			if _, err := fmt.Sscanf(path.Base(file), "process-%d-%d.log", &millis, &pid); err == nil && pid == p.PID && c.isLogOf(p, file, millis) {
-				c.logs[p.PID] = file
+			if _, err := fmt.Sscanf(path.Base(file), "process-%d-%d.log", &millis, &pid); err == nil && pid == p.PID && f.isLogOf(p, file, millis) {
+				f.logs[p.PID] = file
 			}
 		}
-		for line := range strings.Lines(c.Log(c.logs[p.PID])) {
+		for line := range strings.Lines(f.Log(f.logs[p.PID])) {
 			stamp, _, _ := strings.Cut(line, " ")
 			if _, named, ok := strings.Cut(strings.TrimSpace(line), "] Registering foreground session: "); ok {
 				id, last.since = named, host.FromRFC3339(stamp)
@@ -110,72 +110,72 @@ func (c *finder) readLogs() map[string]showing {
 	return shown
 }
 
-func (c *finder) isLogOf(p host.Program, file string, begun int64) bool {
+func (f *finder) isLogOf(p host.Program, file string, begun int64) bool {
 	isOpen := func(name string) bool { return path.Base(name) == path.Base(file) }
-	return agent.WrittenSince(host.FromMillis(begun), p) || slices.ContainsFunc(c.OpenFiles(p.PID), isOpen)
+	return agent.WrittenSince(host.FromMillis(begun), p) || slices.ContainsFunc(f.OpenFiles(p.PID), isOpen)
 }
 
 // checkOwner sets a session's liveness from its lock files, or else from the process that shows it.
-func (c *finder) checkOwner(s *agent.Session, dir string, shown showing) {
-	c.MarkNoOwner(s)
-	files, _ := c.ReadDir(dir) // reading its transcript will name any fault
+func (f *finder) checkOwner(s *agent.Session, dir string, shown showing) {
+	f.MarkNoOwner(s)
+	files, _ := f.ReadDir(dir) // reading its transcript will name any fault
 	for _, file := range files {
 		number, isLock := strings.CutPrefix(strings.TrimSuffix(path.Base(file), ".lock"), "inuse.")
 		pid, err := strconv.Atoi(number)
-		if !isLock || err != nil || s.Live == agent.Yes {
+		if !isLock || err != nil || s.Live == agent.Alive {
 			continue
 		}
 		hold := strings.TrimSuffix(file, ".lock") + ".hold"
-		s.By, s.WhyLiveUnknown = agent.ByLock, ""
-		if c.Exists(hold) {
-			c.CheckLock(s, hold)
+		s.TiedBy, s.WhyLiveUnknown = agent.ByLock, ""
+		if f.Exists(hold) {
+			f.CheckLock(s, hold)
 		}
-		lacksPID := s.Live == agent.Yes && s.PID == 0
-		if !c.Exists(hold) || s.Live == agent.Unknown || lacksPID { // the file's name has the pid too
-			c.CheckOwner(s, pid, "", c.Modified(file))
+		lacksPID := s.Live == agent.Alive && s.PID == 0
+		if !f.Exists(hold) || s.Live == agent.LivenessUnknown || lacksPID { // the file's name has the pid too
+			f.CheckOwner(s, pid, "", f.Modified(file))
 		}
 	}
-	if shown.PID != 0 && s.Live != agent.Yes { // a resumed session takes no lock until the next prompt
+	if shown.PID != 0 && s.Live != agent.Alive { // a resumed session takes no lock until the next prompt
 		s.SetOwner(shown.Process)
-		s.By = agent.ByProcess
+		s.TiedBy = agent.ByProcess
 		s.SetRecordedStart(shown.since)
 	}
 	if shown.PID != 0 && shown.PID == s.PID {
-		s.Viewer = s.PID
+		s.ViewerPID = s.PID
 	}
 }
 
 // describe fills in a session's name, folder and source.
-func (c *finder) describe(s *agent.Session, dir string) {
+func (f *finder) describe(s *agent.Session, dir string) {
 	const longestName = 60 // offline, the first prompt stands for one
 	var workspace struct {
 		Dir       string `yaml:"cwd"`
 		Name      string `yaml:"name"`
 		UserNamed bool   `yaml:"user_named"`
 	}
-	_ = yaml.Unmarshal([]byte(c.Head(host.Join(dir, "workspace.yaml"), 64<<10)), &workspace) // the transcript has the folder too
+	_ = yaml.Unmarshal([]byte(f.ReadStart(host.Join(dir, "workspace.yaml"), 64<<10)), &workspace) // the transcript has the folder too
 	if workspace.UserNamed || len(workspace.Name) <= longestName {
 		s.Name = workspace.Name
 	}
-	s.Self, s.Prober = c.IsCaller(s.ID, "COPILOT_AGENT_SESSION_ID"), c.probe
+	s.Self, s.CompleteHint = f.IsCaller(s.ID, "COPILOT_AGENT_SESSION_ID"), f.probe
 	s.Source = event.Source{Format: digest.Copilot, Path: host.Join(dir, "events.jsonl")}
-	if _, err := c.Stat(s.Source.Path); host.IsMissing(err) { // it appears with the first prompt
+	if _, err := f.Stat(s.Source.Path); host.IsMissing(err) { // it appears with the first prompt
 		s.Source.Path, s.Dir = "", workspace.Dir
 	}
-	if tasks := host.Join(dir, "session.db"); c.Exists(tasks) {
-		s.Source.Store = c.Store(tasks).View
+	if tasks := host.Join(dir, "session.db"); f.Exists(tasks) {
+		s.Source.Store = f.Store(tasks).View
 	}
-	if slices.ContainsFunc(c.OwnProcesses(), func(p host.Program) bool { return p.PID == s.PID && p.HasArgument("-p", "--prompt") }) {
+	if slices.ContainsFunc(f.OwnProcesses(), func(p host.Program) bool { return p.PID == s.PID && p.HasArgument("-p", "--prompt") }) {
 		s.Kind = "headless"
 	}
 }
 
 // probe counts retries, which only the process's log shows. Its lines name no session.
-func (c *finder) probe(s *agent.Session, d event.Digest) {
+func (f *finder) probe(s *agent.Session, d event.Digest) {
 	if d.End.Turn != event.Open || len(d.End.Pending) > 0 {
 		return
 	}
-	for line := range strings.Lines(c.Log(c.logs[s.PID])) {
+	for line := range strings.Lines(f.Log(f.logs[s.PID])) {
 		stamp, _, _ := strings.Cut(line, " ")
 		if strings.Contains(line, "Model provider request failed") && !host.FromRFC3339(stamp).Before(d.LastActivity) {
 			s.Hint.Attempts++
@@ -186,7 +186,7 @@ func (c *finder) probe(s *agent.Session, d event.Digest) {
 // addChildren finds the subagents, whose records lie among their parent's.
 func addChildren(f *agent.Finder, s *agent.Session) {
 	const searched = 32 << 20
-	events, _ := f.Tail(s.Source.Path, searched) // reading the transcript will name any fault
+	events, _ := f.ReadLastLines(s.Source.Path, searched) // reading the transcript will name any fault
 	children := map[string]*agent.Session{}
 	for line := range strings.Lines(events) {
 		if !strings.Contains(line, `"subagent.`) {
@@ -202,7 +202,7 @@ func addChildren(f *agent.Finder, s *agent.Session) {
 			"subagent.completed": agent.Stopped, "subagent.failed": agent.Failed}[kind]
 		if child := children[id]; child != nil && isKnown {
 			child.Hint.Status, child.Hint.Since = status, host.FromRFC3339(fields[4].Str)
-			if status == agent.NoStatus && !s.Predates(child.Hint.Since) {
+			if status == agent.NoStatus && !s.StartedAfter(child.Hint.Since) {
 				child.Hint.Status = agent.Busy
 			}
 		}

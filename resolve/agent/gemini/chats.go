@@ -77,7 +77,7 @@ func (p *project) readChats(programs []host.Program) {
 }
 
 func (p *project) readChat(t host.Transcript) *chat {
-	s := &agent.Session{Dir: p.dir, By: agent.ByFile, Store: p.MovedStore(), Prober: p.probe}
+	s := &agent.Session{Dir: p.dir, TiedBy: agent.ByFile, ConfigDir: p.MovedConfigDir(), CompleteHint: p.probe}
 	s.Source = event.Source{Format: digest.Gemini, Files: p.Files, Path: t.Path, Dir: p.dir}
 	d, err := digest.Peek(s.Source) // reading it again will name any fault
 	p.MarkNoOwner(s)
@@ -109,7 +109,7 @@ func (p *project) readName(c *chat, name string) {
 // lastUpdated returns a chat's last such stamp. Its file's time also moves when a later session sums it up.
 func (p *project) lastUpdated(file string) time.Time {
 	const key = `"lastUpdated":"`
-	tail, _ := p.Tail(file, 16<<10) // without it, the last activity serves
+	tail, _ := p.ReadLastLines(file, 16<<10) // without it, the last activity serves
 	if i := strings.LastIndex(tail, key); i >= 0 {
 		stamp, _, _ := strings.Cut(tail[i+len(key):], `"`)
 		return host.FromRFC3339(stamp)

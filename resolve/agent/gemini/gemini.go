@@ -49,7 +49,7 @@ func find(f *agent.Finder) {
 			continue
 		}
 		for _, folder := range f.Entries(root) {
-			p := &project{Finder: f, folder: folder, dir: host.Clean(f.Text(host.Join(folder, ".project_root")))}
+			p := &project{Finder: f, folder: folder, dir: host.Clean(f.ReadText(host.Join(folder, ".project_root")))}
 			p.find()
 		}
 	}
@@ -66,15 +66,15 @@ func (p *project) find() {
 	p.readChats(programs)
 	p.tieAll(programs)
 	// An editor's process leaves an empty chat behind, which one in a terminal deletes.
-	hadEditor := slices.ContainsFunc(p.chats, func(c *chat) bool { return c.isEmpty && c.Live == agent.No })
+	hadEditor := slices.ContainsFunc(p.chats, func(c *chat) bool { return c.isEmpty && c.Live == agent.Dead })
 	for _, c := range p.chats {
-		if c.Live == agent.No && c.wasQuit() {
+		if c.Live == agent.Dead && c.wasQuit() {
 			c.Hint.Status = agent.Stopped
 		}
-		if c.Live == agent.No && !c.hadTerminal() && !hadEditor {
+		if c.Live == agent.Dead && !c.hadTerminal() && !hadEditor {
 			c.Kind = "headless"
 		}
-		if c.Live == agent.Yes || c.updated.After(p.Since) {
+		if c.Live == agent.Alive || c.updated.After(p.Since) {
 			c.Older = !c.updated.After(p.RecentSince)
 			addChildren(p.Host, p.Add(c.Session))
 		}
@@ -90,7 +90,7 @@ func (p *project) probe(s *agent.Session, d event.Digest) {
 	asks := strings.Contains(title, "Action Required")
 	if len(d.End.Pending) == 0 && !s.Source.Child { // older versions record a call only when it ends
 		if asks {
-			s.Hint = agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Permission}, AnyKind: true}
+			s.Hint = agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Permission}, WaitKindUnknown: true}
 		} else if strings.Contains(title, "Working") {
 			s.Hint.Status = agent.Busy
 		}
@@ -116,15 +116,15 @@ func (p *project) probe(s *agent.Session, d event.Digest) {
 
 // addChildren finds the subagents, whose files lie in a folder named after their parent's id.
 func addChildren(m *host.Host, s *agent.Session) {
-	if !agent.IsID(s.ID) {
+	if !agent.IsSafeID(s.ID) {
 		return
 	}
 	files, problems := m.FindTranscripts(host.Join(host.Parent(s.Source.Path), s.ID), 0, nil)
 	for _, t := range files {
-		s.AddChild(t.Stem(), "", t.Path).Prober = s.Prober
+		s.AddChild(t.Stem(), "", t.Path).CompleteHint = s.CompleteHint
 	}
 	for _, err := range problems {
-		s.AddChild("", "", "").Missing = err.Error()
+		s.AddChild("", "", "").WhyNoTranscript = err.Error()
 	}
 }
 

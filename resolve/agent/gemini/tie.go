@@ -45,7 +45,7 @@ func (c *chat) mayOwn(p host.Program) bool {
 
 // unowned returns the chats that no process owns or has left and that pass a test, oldest first.
 func (p *project) unowned(test func(*chat) bool) []*chat {
-	return slices.DeleteFunc(slices.Clone(p.chats), func(c *chat) bool { return c.Live == agent.Yes || c.isLeft || !test(c) })
+	return slices.DeleteFunc(slices.Clone(p.chats), func(c *chat) bool { return c.Live == agent.Alive || c.isLeft || !test(c) })
 }
 
 // tieAll ties the folder's processes to its chats. Every process has its turn at one kind of evidence before any goes on to a weaker one.
@@ -63,7 +63,7 @@ func (p *project) tieAll(programs []host.Program) {
 func (p *project) tieNamed(program host.Program) bool {
 	named := p.unowned(func(c *chat) bool { return c.ID == namedSession(program) })
 	if len(named) > 0 {
-		p.tie(named[0], program, "").Viewer = program.PID
+		p.tie(named[0], program, "").ViewerPID = program.PID
 	}
 	return len(named) > 0
 }
@@ -98,7 +98,7 @@ func (p *project) tieBegun(program host.Program, all []host.Program) bool {
 		return other.PID != program.PID && other.Start.Sub(program.Start).Abs() < slowestStart
 	})
 	if !c.SharedOwner {
-		c.Viewer = program.PID
+		c.ViewerPID = program.PID
 	}
 	return true
 }
@@ -110,12 +110,12 @@ func (p *project) tie(c *chat, program host.Program, guess string) *chat {
 		c, guess = later, "the session that followed a /clear or /resume in a running gemini"
 	}
 	c.SetOwner(program.Process)
-	c.By, c.StartWasRecorded = agent.ByProcess, agent.WrittenSince(c.updated, program)
+	c.TiedBy, c.StartWasRecorded = agent.ByProcess, agent.WrittenSince(c.updated, program)
 	if isHeadless(program) {
 		c.Kind = "headless"
 	}
 	if guess != "" {
-		c.Uncertain = "a guess: " + guess
+		c.WhyUncertain = "a guess: " + guess
 	}
 	return c
 }
@@ -165,9 +165,9 @@ func (p *project) guess(programs []host.Program) {
 	}
 	p.Guess(programs, candidates)
 	for _, c := range chats {
-		c.StartWasRecorded = c.Live == agent.Yes
-		if c.Live == agent.Yes && !c.SharedOwner && !agent.WrittenSince(c.startedBy, programs[0]) { // the only one that was resumed
-			c.Viewer = c.PID
+		c.StartWasRecorded = c.Live == agent.Alive
+		if c.Live == agent.Alive && !c.SharedOwner && !agent.WrittenSince(c.startedBy, programs[0]) { // the only one that was resumed
+			c.ViewerPID = c.PID
 		}
 	}
 }
@@ -182,9 +182,9 @@ func (p *project) markRivalsUnknown(given *chat, programs []host.Program) {
 			if given.isOfKind(program) && !rival.isOfKind(program) {
 				continue
 			}
-			rival.Live, rival.WhyLiveUnknown = agent.Unknown, "several sessions began as one gemini started"
-			rival.Uncertain = "a guess: it too began as a running gemini started"
-			given.SharedOwner, given.Viewer = true, 0
+			rival.Live, rival.WhyLiveUnknown = agent.LivenessUnknown, "several sessions began as one gemini started"
+			rival.WhyUncertain = "a guess: it too began as a running gemini started"
+			given.SharedOwner, given.ViewerPID = true, 0
 		}
 	}
 }

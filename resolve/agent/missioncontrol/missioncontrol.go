@@ -54,12 +54,12 @@ func find(f *agent.Finder) {
 		}
 	}
 	for _, s := range f.Sessions {
-		s.Store = f.MovedStore()
+		s.ConfigDir = f.MovedConfigDir()
 	}
 }
 
 func addLog(f *agent.Finder, t host.Transcript) {
-	s := &agent.Session{ID: t.Stem(), Live: agent.No, By: agent.ByFile, WritesOnlyAtEnd: true,
+	s := &agent.Session{ID: t.Stem(), Live: agent.Dead, TiedBy: agent.ByFile, WritesOnlyAtEnd: true,
 		Source: event.Source{Format: digest.MissionControl, Path: t.Path}}
 	var lock struct {
 		PID       int    `json:"pid"`
@@ -67,12 +67,12 @@ func addLog(f *agent.Finder, t host.Transcript) {
 	}
 	switch err := f.ReadJSON(strings.TrimSuffix(t.Path, ".jsonl")+".lock", &lock); {
 	case err == nil:
-		s.By = agent.ByLock
+		s.TiedBy = agent.ByLock
 		f.CheckOwner(s, lock.PID, "", host.FromRFC3339(lock.CreatedAt))
 	case !host.IsMissing(err):
-		s.Live, s.WhyLiveUnknown = agent.Unknown, err.Error()
+		s.Live, s.WhyLiveUnknown = agent.LivenessUnknown, err.Error()
 	}
-	if s.Live != agent.No || f.InPeriod(t) {
+	if s.Live != agent.Dead || f.InPeriod(t) {
 		f.Add(s)
 	}
 }
@@ -119,10 +119,10 @@ func (c *store) read(tx *sql.Tx) (err error) {
 			c.known[id] = true
 			s := owners[id]
 			if s == nil {
-				s = &agent.Session{By: agent.ByFile}
+				s = &agent.Session{TiedBy: agent.ByFile}
 				c.MarkNoOwner(s)
 			}
-			if s.Live != agent.Yes && parents[id] == "" && !host.FromRFC3339(active).After(c.Since) {
+			if s.Live != agent.Alive && parents[id] == "" && !host.FromRFC3339(active).After(c.Since) {
 				return
 			}
 			s.ID, s.WritesOnlyAtEnd, s.Older = id, true, !host.FromRFC3339(active).After(c.RecentSince)
@@ -130,8 +130,8 @@ func (c *store) read(tx *sql.Tx) (err error) {
 			s.Source = event.Source{Format: digest.MissionControl, Dir: s.Dir, Path: c.path, Store: c.Store(c.path).View, ID: id}
 			s.Hint = hintOf(status, reason, parents[id] != "", running[id])
 			s.Hint.Since = host.FromRFC3339(active)
-			s.StartWasRecorded = true     // a lease has its process's start in ticks, and is renewed with the clock
-			if s.Predates(s.Hint.Since) { // left by an earlier process
+			s.StartWasRecorded = true         // a lease has its process's start in ticks, and is renewed with the clock
+			if s.StartedAfter(s.Hint.Since) { // left by an earlier process
 				s.Hint.Status = agent.NoStatus
 			}
 			all[id], ids = s, append(ids, id)
@@ -146,7 +146,7 @@ func (c *store) read(tx *sql.Tx) (err error) {
 		} else if parent := all[top]; parent != nil && parents[top] == "" {
 			child := parent.AddChild(id, s.Name, c.path)
 			child.Agent, child.Source.Store, child.Source.ID = c.Row.Name, s.Source.Store, id
-			if !child.Predates(s.Hint.Since) {
+			if !child.StartedAfter(s.Hint.Since) {
 				child.Hint = s.Hint
 			}
 		}
@@ -158,7 +158,7 @@ func (c *store) read(tx *sql.Tx) (err error) {
 func hintOf(status, reason string, isChild, jobRuns bool) agent.Hint {
 	switch {
 	case status == "awaiting" && reason == "subagent":
-		return agent.Hint{Status: agent.Delegate}
+		return agent.Hint{Status: agent.WaitingOnSubagent}
 	case status == "awaiting" && reason == "user_input":
 		return agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Question}}
 	case status == "awaiting":
@@ -180,18 +180,18 @@ func (c *store) readLeases() (map[string]*agent.Session, error) {
 	return owners, c.each("session_control_leases", `SELECT session_id, coalesce(pid, 0), coalesce(process_start_id, ''),
 		coalesce(heartbeat_wall_ms, 0), coalesce(expires_wall_ms, 0) FROM session_control_leases ORDER BY heartbeat_wall_ms DESC`,
 		nil, []any{&id, &pid, &stamp, &beat, &expires}, func() {
-			s := &agent.Session{By: agent.ByLock}
+			s := &agent.Session{TiedBy: agent.ByLock}
 			c.CheckOwner(s, pid, stamp, host.FromMillis(beat))
 			s.Crashed = false // a lease stays after a clean exit too
 			renewed := host.FromMillis(expires).After(c.Now)
 			switch newer := shown[pid]; {
-			case s.Live != agent.Yes:
+			case s.Live != agent.Alive:
 			case newer == nil:
 				shown[pid] = s
 			case renewed:
 				s.SharedOwner = true
 			default: // the process has since switched to another session
-				s.Live, s.PID, s.Started = agent.No, 0, time.Time{}
+				s.Live, s.PID, s.Started = agent.Dead, 0, time.Time{}
 			}
 			if owners[id] == nil || s.Outranks(owners[id]) {
 				owners[id] = s
@@ -214,11 +214,11 @@ func (c *store) readFamilies() (parents map[string]string, running map[string]bo
 
 // readWaits finds the open questions of live sessions, which the status column can miss.
 func (c *store) readWaits() error {
-	for _, s := range slices.DeleteFunc(slices.Clone(c.sessions), func(s *agent.Session) bool { return s.Live == agent.No }) {
+	for _, s := range slices.DeleteFunc(slices.Clone(c.sessions), func(s *agent.Session) bool { return s.Live == agent.Dead }) {
 		var created string
 		err := c.each("session_awaits", `SELECT coalesce(created_at, '') FROM session_awaits
 			WHERE session_id = ? AND status = 'pending' AND reason = 'user_input'`, []any{s.ID}, []any{&created}, func() {
-			if since := host.FromRFC3339(created); !s.Predates(since) {
+			if since := host.FromRFC3339(created); !s.StartedAfter(since) {
 				s.Hint = agent.Hint{Status: agent.Blocked, Since: since, Wait: event.Wait{Kind: event.Question}}
 			}
 		})

@@ -64,7 +64,7 @@ func (m member) find(f *agent.Finder) {
 	c.tieAll()
 	for _, row := range c.rows {
 		isRecent := !row.archived && row.Written.After(c.Since)
-		if row.Live == agent.Yes || isRecent {
+		if row.Live == agent.Alive || isRecent {
 			row.Older = !row.Written.After(c.RecentSince)
 			row.Self = c.IsCaller(row.ID, c.variable("SESSION_ID")) || c.runsSweep(row.Session)
 			c.addChildren(c.Add(row.Session))
@@ -72,17 +72,17 @@ func (m member) find(f *agent.Finder) {
 	}
 }
 
-func (c *finder) databases() (files []string) {
-	switch name := c.AgentVariable(c.variable("DB")); {
+func (f *finder) databases() (files []string) {
+	switch name := f.AgentVariable(f.variable("DB")); {
 	case name == ":memory:":
-		c.AddGap("", "%s keeps its sessions in memory, where they cannot be read", c.variable("DB"))
-	case host.IsAbs(name) && c.Exists(name):
+		f.AddGap("", "%s keeps its sessions in memory, where they cannot be read", f.variable("DB"))
+	case host.IsAbs(name) && f.Exists(name):
 		files = append(files, host.Clean(name))
-	case name != "" && c.Exists(host.Join(c.data, name)):
-		files = append(files, host.Join(c.data, name))
+	case name != "" && f.Exists(host.Join(f.data, name)):
+		files = append(files, host.Join(f.data, name))
 	}
-	for _, file := range c.Entries(c.data) {
-		if strings.HasPrefix(path.Base(file), c.name) && strings.HasSuffix(file, ".db") && !slices.Contains(files, file) {
+	for _, file := range f.Entries(f.data) {
+		if strings.HasPrefix(path.Base(file), f.name) && strings.HasSuffix(file, ".db") && !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 	}
@@ -90,7 +90,7 @@ func (c *finder) databases() (files []string) {
 }
 
 // readRows reads the top-level sessions that are recent or that a process may own.
-func (c *finder) readRows(tx *sql.Tx, file string) error {
+func (f *finder) readRows(tx *sql.Tx, file string) error {
 	tables, err := sqlite.Tables(tx)
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func (c *finder) readRows(tx *sql.Tx, file string) error {
 	if len(tables) > 0 && !tables["session"] && !tables["session_v2"] {
 		return errors.New("no such table: session")
 	}
-	conditions, args := c.wanted()
+	conditions, args := f.wanted()
 	for _, line := range []struct {
 		table, suspended, program string
 		format                    event.Format
@@ -112,16 +112,16 @@ func (c *finder) readRows(tx *sql.Tx, file string) error {
 		query := `SELECT id, directory, coalesce(title, ''), project_id, time_updated, time_archived IS NOT NULL, ` + line.suspended +
 			` FROM ` + line.table + ` WHERE parent_id IS NULL AND (` + conditions + `)`
 		err := sqlite.Each(tx, query, args, []any{&id, &dir, &title, &row.project, &updated, &row.archived, &row.suspended}, func() {
-			s := &agent.Session{ID: id, Dir: host.Clean(dir), By: agent.ByFile, Program: line.program}
-			s.Source = event.Source{Format: line.format, Path: file, Store: c.Store(file).View, ID: id, Dir: s.Dir}
+			s := &agent.Session{ID: id, Dir: host.Clean(dir), TiedBy: agent.ByFile, Program: line.program}
+			s.Source = event.Source{Format: line.format, Path: file, Store: f.Store(file).View, ID: id, Dir: s.Dir}
 			if !strings.HasPrefix(title, "New session - ") {
 				s.Name = title
 			}
 			found := row
 			found.Candidate = agent.Candidate{Session: s, Written: host.FromMillis(updated)}
-			s.Prober = func(s *agent.Session, d event.Digest) { c.probe(s, d, found.project) }
-			c.MarkNoOwner(s)
-			c.rows = append(c.rows, &found)
+			s.CompleteHint = func(s *agent.Session, d event.Digest) { f.probe(s, d, found.project) }
+			f.MarkNoOwner(s)
+			f.rows = append(f.rows, &found)
 		})
 		if err != nil {
 			return err
@@ -131,19 +131,19 @@ func (c *finder) readRows(tx *sql.Tx, file string) error {
 }
 
 // wanted returns the SQL condition for the sessions of interest.
-func (c *finder) wanted() (conditions string, args []any) {
-	since := c.Since
-	for _, p := range c.terminals {
+func (f *finder) wanted() (conditions string, args []any) {
+	since := f.Since
+	for _, p := range f.terminals {
 		if p.Start.Before(since) {
 			since = p.Start
 		}
-		for _, id := range append([]string{p.Flag("-s", "--session")}, c.tabs[p.PID]...) {
+		for _, id := range append([]string{p.Flag("-s", "--session")}, f.tabs[p.PID]...) {
 			conditions, args = conditions+"id = ? OR ", append(args, id)
 		}
 		if continues(p) {
 			conditions, args = conditions+`replace(directory, '\', '/') = ? COLLATE NOCASE OR `, append(args, p.Dir)
 		}
-		if name := strings.TrimSuffix(c.shownName(p), "…"); name != "" {
+		if name := strings.TrimSuffix(f.shownName(p), "…"); name != "" {
 			conditions, args = conditions+"instr(title, ?) = 1 OR ", append(args, name)
 		}
 	}
@@ -152,10 +152,10 @@ func (c *finder) wanted() (conditions string, args []any) {
 
 // dropCopies keeps one row of each session, and sorts them. 2.x imports the sessions of 1.x under the same
 // ids, open ones too. Its copy counts if that is as new, unless only a 1.x terminal can be showing the session.
-func (c *finder) dropCopies() {
+func (f *finder) dropCopies() {
 	rank := func(row *sessionRow) int64 {
-		inTabs := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return slices.Contains(c.tabs[p.PID], row.ID) })
-		hasV1Terminal := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return c.isV1(p) && c.SamePath(p.Dir, row.Dir) })
+		inTabs := slices.ContainsFunc(f.terminals, func(p host.Program) bool { return slices.Contains(f.tabs[p.PID], row.ID) })
+		hasV1Terminal := slices.ContainsFunc(f.terminals, func(p host.Program) bool { return f.isV1(p) && f.SamePath(p.Dir, row.Dir) })
 		switch {
 		case !row.isV2():
 			return 2 * row.Written.UnixMilli()
@@ -165,24 +165,24 @@ func (c *finder) dropCopies() {
 		return 2*row.Written.UnixMilli() + 1
 	}
 	best := map[string]*sessionRow{}
-	for _, row := range c.rows {
+	for _, row := range f.rows {
 		if best[row.ID] == nil || rank(row) > rank(best[row.ID]) {
 			best[row.ID] = row
 		}
 	}
-	c.rows = slices.SortedFunc(maps.Values(best), func(a, b *sessionRow) int { return cmp.Or(b.Written.Compare(a.Written), cmp.Compare(a.ID, b.ID)) })
+	f.rows = slices.SortedFunc(maps.Values(best), func(a, b *sessionRow) int { return cmp.Or(b.Written.Compare(a.Written), cmp.Compare(a.ID, b.ID)) })
 }
 
 // runsSweep knows a 1.x session as the caller by its process and its running command.
-func (c *finder) runsSweep(s *agent.Session) bool {
-	if s.PID == 0 || !c.IsCaller(strconv.Itoa(s.PID), c.variable("PID")) {
+func (f *finder) runsSweep(s *agent.Session) bool {
+	if s.PID == 0 || !f.IsCaller(strconv.Itoa(s.PID), f.variable("PID")) {
 		return false
 	}
 	d, _ := digest.Peek(s.Source) // one that is unreadable runs nothing
 	return !s.SharedOwner || slices.ContainsFunc(d.End.Pending, func(call event.Call) bool { return strings.Contains(call.Subject, "sweep") })
 }
 
-func (c *finder) addChildren(s *agent.Session) {
+func (f *finder) addChildren(s *agent.Session) {
 	table := "session"
 	if s.Source.Format == digest.OpenCode2 {
 		table = "session_v2"
@@ -195,11 +195,11 @@ func (c *finder) addChildren(s *agent.Session) {
 		return sqlite.Each(tx, query, []any{s.ID}, []any{&id, &title}, func() {
 			title, _, _ = strings.Cut(title, " (@")
 			child := s.AddChild(id, title, s.Source.Path)
-			child.Source.Store, child.Source.ID, child.Prober = s.Source.Store, id, s.Prober
-			s.Self = s.Self || c.IsCaller(id, c.variable("SESSION_ID"))
+			child.Source.Store, child.Source.ID, child.CompleteHint = s.Source.Store, id, s.CompleteHint
+			s.Self = s.Self || f.IsCaller(id, f.variable("SESSION_ID"))
 		})
 	})
 	if err != nil {
-		s.AddChild("", "", "").Missing = host.StoreFault(s.Source.Path, err)
+		s.AddChild("", "", "").WhyNoTranscript = host.StoreFault(s.Source.Path, err)
 	}
 }

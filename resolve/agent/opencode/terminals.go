@@ -14,8 +14,8 @@ import (
 )
 
 // isV1 reports whether a terminal is known to be of 1.x, which keeps the database open itself.
-func (c *finder) isV1(p host.Program) bool {
-	hasDatabase := slices.ContainsFunc(c.OpenFiles(p.PID), func(name string) bool { return strings.HasSuffix(name, ".db") })
+func (f *finder) isV1(p host.Program) bool {
+	hasDatabase := slices.ContainsFunc(f.OpenFiles(p.PID), func(name string) bool { return strings.HasSuffix(name, ".db") })
 	return hasDatabase && p.Command != secondProgram
 }
 
@@ -24,118 +24,118 @@ func continues(p host.Program) bool {
 }
 
 // shownName takes a session's name from its terminal's title.
-func (c *finder) shownName(p host.Program) string {
-	if name, ok := strings.CutPrefix(c.PaneTitle(p.PID), c.titlePrefix); ok {
+func (f *finder) shownName(p host.Program) string {
+	if name, ok := strings.CutPrefix(f.PaneTitle(p.PID), f.titlePrefix); ok {
 		return name
 	}
 	return ""
 }
 
 // readTabs reads which sessions the 2.x terminals have open. The file outlives them, and those of one folder share a list.
-func (c *finder) readTabs() {
+func (f *finder) readTabs() {
 	type tabs struct {
 		Tabs []struct {
 			SessionID string `json:"sessionID"`
 		} `json:"tabs"`
 	}
-	for _, channel := range c.Entries(c.state) {
+	for _, channel := range f.Entries(f.state) {
 		var file struct {
 			Dirs   map[string]tabs `json:"cwd"`
 			Global tabs            `json:"global"`
 		}
-		if len(c.terminals) > 0 {
-			c.AddGapIfUnreadable(c.ReadJSON(host.Join(channel, "tui", "tabs.json"), &file))
+		if len(f.terminals) > 0 {
+			f.AddGapIfUnreadable(f.ReadJSON(host.Join(channel, "tui", "tabs.json"), &file))
 		}
-		for _, p := range slices.DeleteFunc(slices.Clone(c.terminals), c.isV1) {
+		for _, p := range slices.DeleteFunc(slices.Clone(f.terminals), f.isV1) {
 			open := file.Global.Tabs
 			for dir, list := range file.Dirs {
-				if c.SamePath(dir, p.Dir) {
+				if f.SamePath(dir, p.Dir) {
 					open = slices.Concat(open, list.Tabs)
 				}
 			}
 			for _, tab := range open {
-				c.tabs[p.PID] = append(c.tabs[p.PID], tab.SessionID)
+				f.tabs[p.PID] = append(f.tabs[p.PID], tab.SessionID)
 			}
 		}
 	}
 }
 
 // unowned lists the sessions that nothing owns yet, and that pass a test.
-func (c *finder) unowned(test func(*sessionRow) bool) []*sessionRow {
-	return slices.DeleteFunc(slices.Clone(c.rows), func(row *sessionRow) bool { return row.Live == agent.Yes || !test(row) })
+func (f *finder) unowned(test func(*sessionRow) bool) []*sessionRow {
+	return slices.DeleteFunc(slices.Clone(f.rows), func(row *sessionRow) bool { return row.Live == agent.Alive || !test(row) })
 }
 
 // tieAll finds the process that owns each session. Exact ties go first, so that a guess cannot take their terminal.
-func (c *finder) tieAll() {
-	untied := slices.DeleteFunc(slices.Clone(c.terminals), c.tieExactly)
-	for _, group := range c.ByFolder(c.terminals) {
-		untied = c.tieTabs(group, untied)
+func (f *finder) tieAll() {
+	untied := slices.DeleteFunc(slices.Clone(f.terminals), f.tieExactly)
+	for _, group := range f.ByFolder(f.terminals) {
+		untied = f.tieTabs(group, untied)
 	}
-	for _, group := range c.ByFolder(untied) {
-		c.guess(group)
+	for _, group := range f.ByFolder(untied) {
+		f.guess(group)
 	}
-	for _, row := range c.rows {
+	for _, row := range f.rows {
 		if row.isV2() {
-			c.tieToService(row)
+			f.tieToService(row)
 		} else {
-			c.checkOpenTurn(row)
+			f.checkOpenTurn(row)
 		}
 	}
 }
 
 // tieExactly goes by a terminal's title, which follows a switch of session, or else by its arguments.
-func (c *finder) tieExactly(p host.Program) bool {
+func (f *finder) tieExactly(p host.Program) bool {
 	var inFolder, named []*agent.Session
-	for _, row := range c.unowned(func(*sessionRow) bool { return true }) {
-		if c.SamePath(row.Dir, p.Dir) {
+	for _, row := range f.unowned(func(*sessionRow) bool { return true }) {
+		if f.SamePath(row.Dir, p.Dir) {
 			inFolder = append(inFolder, row.Session)
 		}
 		if row.ID == p.Flag("-s", "--session") {
 			named = append(named, row.Session)
 		}
 	}
-	s := cmp.Or(append([]*agent.Session{agent.SessionNamedInTitle(c.shownName(p), inFolder)}, named...)...)
+	s := cmp.Or(append([]*agent.Session{agent.SessionNamedInTitle(f.shownName(p), inFolder)}, named...)...)
 	if s != nil {
 		s.SetOwner(p.Process)
-		s.By, s.Viewer = agent.ByProcess, p.PID
-		c.AccountFor(p.PID)
+		s.TiedBy, s.ViewerPID = agent.ByProcess, p.PID
+		f.AccountFor(p.PID)
 	}
 	return s != nil
 }
 
 // tieTabs ties the open tabs of a folder to its 2.x terminals, and returns the terminals that are still untied.
-func (c *finder) tieTabs(group, untied []host.Program) []host.Program {
-	group = slices.DeleteFunc(group, func(p host.Program) bool { return len(c.tabs[p.PID]) == 0 })
+func (f *finder) tieTabs(group, untied []host.Program) []host.Program {
+	group = slices.DeleteFunc(group, func(p host.Program) bool { return len(f.tabs[p.PID]) == 0 })
 	if len(group) == 0 {
 		return untied
 	}
-	open := c.unowned(func(row *sessionRow) bool { return row.isV2() && slices.Contains(c.tabs[group[0].PID], row.ID) })
+	open := f.unowned(func(row *sessionRow) bool { return row.isV2() && slices.Contains(f.tabs[group[0].PID], row.ID) })
 	left := len(open)
 	untied = slices.DeleteFunc(untied, func(p host.Program) bool {
 		isTied := left > 0 && slices.ContainsFunc(group, func(other host.Program) bool { return other.PID == p.PID })
 		if isTied {
 			left--
-			c.AccountFor(p.PID)
+			f.AccountFor(p.PID)
 		}
 		return isTied
 	})
 	for _, row := range open {
 		row.SetOwner(group[0].Process)
-		row.By, row.SharedOwner = agent.ByProcess, len(group) > 1 || left > 0
+		row.TiedBy, row.SharedOwner = agent.ByProcess, len(group) > 1 || left > 0
 		// The list keeps the tab of a terminal that was closed.
-		if row.Detached = left > 0; row.Detached {
-			row.Uncertain = "a guess: it is among its folder's tabs, and no terminal is known to show it"
+		if row.MayBeDetached = left > 0; row.MayBeDetached {
+			row.WhyUncertain = "a guess: it is among its folder's tabs, and no terminal is known to show it"
 		}
 	}
 	return untied
 }
 
 // guess offers the terminals of one folder the sessions written there since they started.
-func (c *finder) guess(group []host.Program) {
-	group = slices.DeleteFunc(group, func(p host.Program) bool { return c.blankTitle != "" && c.PaneTitle(p.PID) == c.blankTitle })
+func (f *finder) guess(group []host.Program) {
+	group = slices.DeleteFunc(group, func(p host.Program) bool { return f.blankTitle != "" && f.PaneTitle(p.PID) == f.blankTitle })
 	var candidates []agent.Candidate
-	for _, row := range c.unowned(func(row *sessionRow) bool {
-		return !row.archived && len(group) > 0 && c.SamePath(row.Dir, group[0].Dir)
+	for _, row := range f.unowned(func(row *sessionRow) bool {
+		return !row.archived && len(group) > 0 && f.SamePath(row.Dir, group[0].Dir)
 	}) {
 		mayShow := func(p host.Program) bool {
 			continuesIt := continues(p) && len(candidates) == 0
@@ -146,10 +146,10 @@ func (c *finder) guess(group []host.Program) {
 			candidates = append(candidates, row.Candidate)
 		}
 	}
-	owned := c.Guess(group, candidates)
+	owned := f.Guess(group, candidates)
 	begun := map[*agent.Session]host.Program{}
 	for _, p := range group {
-		if s := c.lastBegun(p, candidates); s != nil {
+		if s := f.lastBegun(p, candidates); s != nil {
 			begun[s] = p
 		}
 	}
@@ -157,22 +157,22 @@ func (c *finder) guess(group []host.Program) {
 	hasRival := slices.ContainsFunc(owned, func(s *agent.Session) bool { return begun[s].PID == 0 })
 	for s, p := range begun {
 		s.SetOwner(p.Process)
-		s.By, s.Uncertain = agent.ByProcess, "a guess: the last session that a running "+c.name+" began"
+		s.TiedBy, s.WhyUncertain = agent.ByProcess, "a guess: the last session that a running "+f.name+" began"
 		if !hasRival {
-			s.Viewer = p.PID
+			s.ViewerPID = p.PID
 		}
 	}
 }
 
 // lastBegun returns the candidate that a process began last, by a log that Kilo keeps for each process.
-func (c *finder) lastBegun(p host.Program, candidates []agent.Candidate) (last *agent.Session) {
-	for _, file := range c.OpenFiles(p.PID) {
-		if !c.SamePath(host.Parent(file), host.Join(c.data, "log")) || path.Base(file) == sharedLog {
+func (f *finder) lastBegun(p host.Program, candidates []agent.Candidate) (last *agent.Session) {
+	for _, file := range f.OpenFiles(p.PID) {
+		if !f.SamePath(host.Parent(file), host.Join(f.data, "log")) || path.Base(file) == sharedLog {
 			continue
 		}
-		for line := range strings.Lines(c.Log(file)) {
+		for line := range strings.Lines(f.Log(file)) {
 			id := agent.LogField(line, "sessionId")
-			if i := slices.IndexFunc(candidates, func(c agent.Candidate) bool { return c.ID == id }); i >= 0 {
+			if i := slices.IndexFunc(candidates, func(c agent.Candidate) bool { return f.ID == id }); i >= 0 {
 				last = candidates[i].Session
 			}
 		}
@@ -181,28 +181,28 @@ func (c *finder) lastBegun(p host.Program, candidates []agent.Candidate) (last *
 }
 
 // tieToService notes that 2.x's service runs a session's turns, also with no terminal. It takes up an open turn again when it starts.
-func (c *finder) tieToService(row *sessionRow) {
-	if row.Live != agent.Yes && row.suspended && len(c.servers) > 0 {
-		row.Live, row.WhyLiveUnknown, row.By, row.Detached = agent.Yes, "", agent.ByProcess, true
+func (f *finder) tieToService(row *sessionRow) {
+	if row.Live != agent.Alive && row.suspended && len(f.servers) > 0 {
+		row.Live, row.WhyLiveUnknown, row.TiedBy, row.MayBeDetached = agent.Alive, "", agent.ByProcess, true
 	}
 	row.Started = time.Time{}
 }
 
 // checkOpenTurn confirms the start of a 1.x session's process from the log. If it has none, it doubts
 // the death of an open turn that a server, or a terminal of its folder, may be running out of sight.
-func (c *finder) checkOpenTurn(row *sessionRow) {
-	if row.Live == agent.Yes {
-		for _, line := range c.logged(`"creating instance"`, row.Started.Add(-host.ClockSlack), row.Started.Add(time.Minute)) {
-			row.StartWasRecorded = row.StartWasRecorded || c.SamePath(agent.LogField(line, "directory"), row.Dir)
+func (f *finder) checkOpenTurn(row *sessionRow) {
+	if row.Live == agent.Alive {
+		for _, line := range f.logged(`"creating instance"`, row.Started.Add(-host.ClockSlack), row.Started.Add(time.Minute)) {
+			row.StartWasRecorded = row.StartWasRecorded || f.SamePath(agent.LogField(line, "directory"), row.Dir)
 		}
 		return
 	}
-	hasServer := slices.ContainsFunc(c.servers, func(p host.Program) bool { return !slices.Contains(p.Args, "--service") })
-	hasTerminal := slices.ContainsFunc(c.terminals, func(p host.Program) bool { return c.SamePath(p.Dir, row.Dir) && agent.WrittenSince(row.Written, p) })
+	hasServer := slices.ContainsFunc(f.servers, func(p host.Program) bool { return !slices.Contains(p.Args, "--service") })
+	hasTerminal := slices.ContainsFunc(f.terminals, func(p host.Program) bool { return f.SamePath(p.Dir, row.Dir) && agent.WrittenSince(row.Written, p) })
 	if !hasServer && !hasTerminal {
 		return
 	}
 	if d, _ := digest.Peek(row.Source); d.End.Turn == event.Open {
-		row.Live, row.WhyLiveUnknown = agent.Unknown, "a server or a terminal of "+c.name+" runs, and can hold a session that it does not show"
+		row.Live, row.WhyLiveUnknown = agent.LivenessUnknown, "a server or a terminal of "+f.name+" runs, and can hold a session that it does not show"
 	}
 }

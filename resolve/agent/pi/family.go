@@ -48,17 +48,17 @@ func newFinder(f *agent.Finder, agentDirs []string, flatDir string) *finder {
 
 // setAsideChild reports whether a file is the subagent of an extension that writes them beside their
 // parents. It has a parent as a fork has, and a name that ends in "#" and the start of its id.
-func (c *finder) setAsideChild(t host.Transcript) bool {
-	if c.format != digest.Pi || !c.InPeriod(t) || c.peek(t.Path).Base.ID == "" {
+func (f *finder) setAsideChild(t host.Transcript) bool {
+	if f.format != digest.Pi || !f.InPeriod(t) || f.peek(t.Path).Base.ID == "" {
 		return false
 	}
-	facts, _ := digest.Names(c.source(t.Path)) // one that is unreadable stays a session
+	facts, _ := digest.Names(f.source(t.Path)) // one that is unreadable stays a session
 	_, id, _ := strings.Cut(facts.Title, "#")
 	if len(id) != 8 || strings.Trim(id, "0123456789abcdef") != "" {
 		return false
 	}
 	parent := path.Base(host.Clean(facts.Base.ID))
-	c.beside[parent] = append(c.beside[parent], t)
+	f.beside[parent] = append(f.beside[parent], t)
 	return true
 }
 
@@ -70,52 +70,52 @@ func sessionDir(m host.Machine) string {
 	return m.Folder("PI_CODING_AGENT_SESSION_DIR")
 }
 
-func (c *finder) source(file string) event.Source {
-	return event.Source{Format: c.format, Files: c.Files, Home: c.Home, Path: file}
+func (f *finder) source(file string) event.Source {
+	return event.Source{Format: f.format, Files: f.Files, Home: f.Home, Path: file}
 }
 
-func (c *finder) peek(file string) event.Digest {
-	d, ok := c.peeks[file]
+func (f *finder) peek(file string) event.Digest {
+	d, ok := f.peeks[file]
 	if !ok {
-		src := c.source(file)
+		src := f.source(file)
 		src.Format = digest.Pi  // the header tells the dialect
 		d, _ = digest.Peek(src) // reading it again will name any fault
-		c.peeks[file] = d
+		f.peeks[file] = d
 	}
 	return d
 }
 
-func (c *finder) isOurs(t host.Transcript) bool {
-	return !c.shared || c.peek(t.Path).Format == c.format
+func (f *finder) isOurs(t host.Transcript) bool {
+	return !f.shared || f.peek(t.Path).Format == f.format
 }
 
 // session starts the session of a file, which need not exist yet.
-func (c *finder) session(file string, by agent.TieMethod) *agent.Session {
-	d := c.peek(file)
+func (f *finder) session(file string, by agent.TieMethod) *agent.Session {
+	d := f.peek(file)
 	stem := host.Transcript{Path: file}.Stem()
 	_, id, _ := strings.Cut(stem, "_")
-	return &agent.Session{Agent: c.Row.Name, ID: cmp.Or(d.ID, id, stem), Dir: d.Dir, By: by, Source: c.source(file)}
+	return &agent.Session{Agent: f.Row.Name, ID: cmp.Or(d.ID, id, stem), Dir: d.Dir, TiedBy: by, Source: f.source(file)}
 }
 
 // add lists a session whose liveness is settled, with its children.
-func (c *finder) add(s *agent.Session) {
-	addChildren(c.Host, s)
-	for _, t := range c.beside[path.Base(s.Source.Path)] {
-		s.AddChild(c.peek(t.Path).ID, "", t.Path)
+func (f *finder) add(s *agent.Session) {
+	addChildren(f.Host, s)
+	for _, t := range f.beside[path.Base(s.Source.Path)] {
+		s.AddChild(f.peek(t.Path).ID, "", t.Path)
 	}
-	c.Add(s)
+	f.Add(s)
 }
 
-func (c *finder) addOwned(s *agent.Session, p host.Program) {
+func (f *finder) addOwned(s *agent.Session, p host.Program) {
 	s.SetOwner(p.Process)
-	c.add(s)
+	f.add(s)
 }
 
 // candidates lists the unclaimed sessions of a folder that were written since one of its processes
 // started, newest first. withOlder adds as many older ones as it takes to have one for each process.
-func (c *finder) candidates(group []host.Program, withOlder bool) (list []agent.Candidate) {
+func (f *finder) candidates(group []host.Program, withOlder bool) (list []agent.Candidate) {
 	dir := group[0].Dir
-	for _, t := range c.files {
+	for _, t := range f.files {
 		isNew := slices.ContainsFunc(group, func(p host.Program) bool { return agent.WrittenSince(t.Modified, p) })
 		needsOlder := withOlder && len(list) < len(group)
 		if !isNew && !needsOlder {
@@ -124,34 +124,34 @@ func (c *finder) candidates(group []host.Program, withOlder bool) (list []agent.
 		// Only an old file needs its folder's name to fit, which spares opening all the others.
 		folder := path.Base(host.Parent(t.Path))
 		folderMayMatch := isNew || !strings.HasPrefix(folder, "-") || strings.HasSuffix(strings.TrimSuffix(folder, "--"), path.Base(dir))
-		if !folderMayMatch || !c.SamePath(c.peek(t.Path).Dir, dir) || !c.isOurs(t) {
+		if !folderMayMatch || !f.SamePath(f.peek(t.Path).Dir, dir) || !f.isOurs(t) {
 			continue
 		}
-		if s := c.session(t.Path, agent.ByProcess); c.ByID[s.ID] == nil {
-			list = append(list, agent.Candidate{Session: s, Created: c.peek(t.Path).Created, Written: t.Modified})
+		if s := f.session(t.Path, agent.ByProcess); f.ByID[s.ID] == nil {
+			list = append(list, agent.Candidate{Session: s, Created: f.peek(t.Path).Created, Written: t.Modified})
 		}
 	}
 	return list
 }
 
-func (c *finder) guess(group []host.Program, withOlder bool) {
+func (f *finder) guess(group []host.Program, withOlder bool) {
 	if len(group) == 0 {
 		return
 	}
-	for _, s := range c.Guess(group, c.candidates(group, withOlder)) {
-		c.add(s)
+	for _, s := range f.Guess(group, f.candidates(group, withOlder)) {
+		f.add(s)
 	}
 }
 
 // addEnded adds the recent files that no process owns. Of two copies of a session, the newer counts.
-func (c *finder) addEnded() {
-	for _, t := range c.files {
-		if !c.InPeriod(t) || !c.isOurs(t) {
+func (f *finder) addEnded() {
+	for _, t := range f.files {
+		if !f.InPeriod(t) || !f.isOurs(t) {
 			continue
 		}
-		if s := c.session(t.Path, agent.ByFile); c.ByID[s.ID] == nil {
-			c.MarkNoOwner(s)
-			c.add(s)
+		if s := f.session(t.Path, agent.ByFile); f.ByID[s.ID] == nil {
+			f.MarkNoOwner(s)
+			f.add(s)
 		}
 	}
 }
@@ -176,7 +176,7 @@ func addChildren(m *host.Host, s *agent.Session) {
 		}
 	}
 	for _, err := range problems {
-		s.AddChild("", "", "").Missing = err.Error()
+		s.AddChild("", "", "").WhyNoTranscript = err.Error()
 	}
 }
 

@@ -68,14 +68,14 @@ type gajaeEvent struct {
 }
 
 // readPIDIndex adds the sessions that the index ties to a living process, and returns those pids.
-func (c *finder) readPIDIndex(dir string) map[int]bool {
+func (f *finder) readPIDIndex(dir string) map[int]bool {
 	var snapshot struct {
 		Seq    int64        `json:"indexSeq"`
 		Events []gajaeEvent `json:"events"`
 	}
-	c.AddGapIfUnreadable(c.ReadJSON(host.Join(dir, "index.snapshot.json"), &snapshot))
-	log, err := c.Tail(host.Join(dir, "index.jsonl"), host.MaxSmallFile)
-	c.AddGapIfUnreadable(err)
+	f.AddGapIfUnreadable(f.ReadJSON(host.Join(dir, "index.snapshot.json"), &snapshot))
+	log, err := f.ReadLastLines(host.Join(dir, "index.jsonl"), host.MaxSmallFile)
+	f.AddGapIfUnreadable(err)
 	for line := range strings.Lines(log) {
 		var e gajaeEvent
 		if json.Unmarshal([]byte(line), &e) == nil && e.Seq > snapshot.Seq {
@@ -90,24 +90,24 @@ func (c *finder) readPIDIndex(dir string) map[int]bool {
 	for _, e := range slices.Backward(snapshot.Events) {
 		key := endpoint{e.SessionID, e.Locator.StateRoot, e.Generation}
 		over := slices.Contains([]string{"host_unregistered", "session_closed", "session_deleted", "lifecycle_terminal"}, e.Type)
-		if isOld := seen[key]; isOld || !agent.IsID(e.SessionID) {
+		if isOld := seen[key]; isOld || !agent.IsSafeID(e.SessionID) {
 			continue
 		}
 		seen[key] = true
 		if over {
 			continue
 		}
-		s := &agent.Session{ID: e.SessionID, By: agent.ByRegistry, Missing: noReplyYet}
-		if i := slices.IndexFunc(c.files, func(t host.Transcript) bool { return strings.HasSuffix(t.Stem(), "_"+e.SessionID) }); i >= 0 {
-			s = c.session(c.files[i].Path, agent.ByRegistry)
+		s := &agent.Session{ID: e.SessionID, TiedBy: agent.ByRegistry, WhyNoTranscript: noReplyYet}
+		if i := slices.IndexFunc(f.files, func(t host.Transcript) bool { return strings.HasSuffix(t.Stem(), "_"+e.SessionID) }); i >= 0 {
+			s = f.session(f.files[i].Path, agent.ByRegistry)
 		}
 		s.Dir = cmp.Or(s.Dir, e.Locator.Dir, e.Locator.Repo)
-		c.CheckOwner(s, e.PID, cmp.Or(e.Host, e.Process), host.FromMillis(e.At))
-		mayRun := s.Live == agent.Unknown && e.PID > 0
-		if s.Live == agent.Yes || mayRun {
+		f.CheckOwner(s, e.PID, cmp.Or(e.Host, e.Process), host.FromMillis(e.At))
+		mayRun := s.Live == agent.LivenessUnknown && e.PID > 0
+		if s.Live == agent.Alive || mayRun {
 			pids[e.PID] = true
-			c.AccountFor(e.PID)
-			c.add(s)
+			f.AccountFor(e.PID)
+			f.add(s)
 		}
 	}
 	return pids

@@ -103,7 +103,7 @@ func (f *teams) readWorker(t team, dir string) {
 	_ = f.ReadJSON(host.Join(dir, "status.json"), &status) // optional
 
 	// A worker is dead only if it has a pid and every pid is provably gone.
-	owner := &agent.Session{Live: agent.No}
+	owner := &agent.Session{Live: agent.Dead}
 	var gone []string
 	for _, w := range []worker{beat, life} {
 		if s := new(agent.Session); w.PID > 0 {
@@ -116,11 +116,11 @@ func (f *teams) readWorker(t team, dir string) {
 	finished := life.Lifecycle == "stopped" || life.Lifecycle == "failed"
 	why := ""
 	switch {
-	case owner.Live == agent.Yes:
+	case owner.Live == agent.Alive:
 		owner.Hint.Since = host.FromRFC3339(beat.LastTurn)
 		f.foldWorker(t, id, owner, status.State)
 		return
-	case owner.Live == agent.Unknown:
+	case owner.Live == agent.LivenessUnknown:
 		f.AddGap(name, "whether this team worker runs is unknown: %s", owner.WhyLiveUnknown)
 		return
 	case finished && claims == "":
@@ -178,7 +178,7 @@ func (f *teams) foldWorker(t team, id string, w *agent.Session, state string) {
 		named := cmp.Or(t.Leader.SessionID, t.SessionID)
 		isInItsFolder := named == "" && s.Dir == t.Leader.Dir
 		isLeader := s.ID == named || strings.Contains(t.dir, "_session-"+s.ID) || isInItsFolder
-		return isLeader && s.Live != agent.No && s.PID != w.PID
+		return isLeader && s.Live != agent.Dead && s.PID != w.PID
 	})
 	own := slices.IndexFunc(f.Sessions, func(s *agent.Session) bool { return s.PID == w.PID })
 	switch {

@@ -21,7 +21,7 @@ func (f *teams) findTaggedTmux() (projects []string) {
 		case c.Gone:
 			why = "its project " + project + " is gone"
 		// The tag is the branch at launch, so a session in use may simply have switched.
-		case branch != "" && c.OnDisk() && !f.Git.HasWorktreeOn(c, branch) && !f.inUse(p):
+		case branch != "" && c.OnDisk() && !f.Git.MayHaveWorktreeOn(c, branch) && !f.inUse(p):
 			why = "no worktree of " + project + " is on its branch " + branch
 		default:
 			return
@@ -37,7 +37,7 @@ func (f *teams) findTaggedTmux() (projects []string) {
 // inUse reports whether a tmux session is attached, or contains a running Gajae Code.
 func (f *teams) inUse(of host.Pane) bool {
 	return of.Attached || slices.ContainsFunc(f.OwnProcesses(), func(p host.Program) bool {
-		pane, found := f.PaneAbove(p.PID)
+		pane, found := f.PaneOfProcess(p.PID)
 		return found && pane.Socket == of.Socket && pane.Session == of.Session
 	})
 }

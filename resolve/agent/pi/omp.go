@@ -28,16 +28,16 @@ func findOmp(f *agent.Finder) {
 	c.tieAll(f.SessionProcesses(), below(dirs, "terminal-sessions"))
 	c.addEnded()
 	for _, s := range f.Sessions {
-		s.Prober = c.readPaneTitle
+		s.CompleteHint = c.readPaneTitle
 	}
 }
 
 // readPaneTitle tells an approval prompt from a running tool, which look the same on disk.
-func (c *finder) readPaneTitle(s *agent.Session, d event.Digest) {
+func (f *finder) readPaneTitle(s *agent.Session, d event.Digest) {
 	if d.End.Turn != event.Open || d.End.Prompt.Kind != "" || len(d.End.Pending) == 0 {
 		return
 	}
-	if p, ok := c.PaneOf(s); ok && strings.HasPrefix(p.Title, "π !") {
+	if p, ok := f.PaneOf(s); ok && strings.HasPrefix(p.Title, "π !") {
 		s.BlockOnPermission(d.End.Pending[0], "")
 	}
 }

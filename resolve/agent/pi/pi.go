@@ -58,38 +58,38 @@ func findPi(f *agent.Finder) {
 	for _, s := range f.Sessions {
 		s.Self = f.IsCaller(s.ID, "PI_SESSION_ID") || f.SamePath(s.Source.Path, f.Getenv("PI_SESSION_FILE"))
 		if s.Self { // it runs sweep, so it is alive whatever was guessed
-			s.Live = agent.Yes
+			s.Live = agent.Alive
 		}
 	}
 }
 
 // tieByTitle ties a process to the session whose name is in its terminal's title, "π - NAME - DIR".
-func (c *finder) tieByTitle(p host.Program) bool {
-	name, isNamed := strings.CutSuffix(strings.TrimPrefix(c.PaneTitle(p.PID), "π - "), " - "+path.Base(p.Dir))
+func (f *finder) tieByTitle(p host.Program) bool {
+	name, isNamed := strings.CutSuffix(strings.TrimPrefix(f.PaneTitle(p.PID), "π - "), " - "+path.Base(p.Dir))
 	if !isNamed {
 		return false
 	}
 	var sessions []*agent.Session
-	for _, candidate := range c.candidates([]host.Program{p}, true) {
+	for _, candidate := range f.candidates([]host.Program{p}, true) {
 		facts, _ := digest.Names(candidate.Source) // one that is unreadable has no name
 		candidate.Name, sessions = facts.Title, append(sessions, candidate.Session)
 	}
 	s := agent.SessionNamedInTitle(name, sessions)
 	if s != nil {
-		c.addOwned(s, p)
+		f.addOwned(s, p)
 	}
 	return s != nil
 }
 
 // tieByStart ties processes to the files that were begun as they started, and returns those left. It ties
 // none unless that pairs them off beyond doubt: any other file written since may have taken over in one of them.
-func (c *finder) tieByStart(group []host.Program) (left []host.Program) {
+func (f *finder) tieByStart(group []host.Program) (left []host.Program) {
 	const startUp = 15 * time.Second
 	if len(group) == 0 {
 		return nil
 	}
 	begunBy := map[int]*agent.Session{}
-	for _, candidate := range c.candidates(group, false) {
+	for _, candidate := range f.candidates(group, false) {
 		starters := slices.DeleteFunc(slices.Clone(group), func(p host.Program) bool {
 			delay := candidate.Created.Sub(p.Start)
 			return delay < -host.ClockSlack || delay > startUp
@@ -101,7 +101,7 @@ func (c *finder) tieByStart(group []host.Program) (left []host.Program) {
 	}
 	return slices.DeleteFunc(group, func(p host.Program) bool {
 		if s := begunBy[p.PID]; s != nil {
-			c.addOwned(s, p)
+			f.addOwned(s, p)
 		}
 		return begunBy[p.PID] != nil
 	})

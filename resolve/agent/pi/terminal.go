@@ -24,34 +24,34 @@ func below(dirs []string, name string) (paths []string) {
 }
 
 // tieAll ties each process to its session: by breadcrumb, by open file, or by a guess.
-func (c *finder) tieAll(programs []host.Program, crumbDirs []string) {
-	untied := slices.DeleteFunc(programs, func(p host.Program) bool { return c.tieByBreadcrumb(p, crumbDirs) || c.tieByOpenFile(p) })
-	for _, group := range c.ByFolder(untied) {
-		c.guess(group, false)
+func (f *finder) tieAll(programs []host.Program, crumbDirs []string) {
+	untied := slices.DeleteFunc(programs, func(p host.Program) bool { return f.tieByBreadcrumb(p, crumbDirs) || f.tieByOpenFile(p) })
+	for _, group := range f.ByFolder(untied) {
+		f.guess(group, false)
 	}
 }
 
 // tieByBreadcrumb goes from a process to the file that its terminal's breadcrumb
 // names. Terminals are reused, so an older breadcrumb is another process's.
-func (c *finder) tieByBreadcrumb(p host.Program, dirs []string) bool {
-	for _, crumb := range c.breadcrumbs(p, dirs) {
-		lines := strings.Split(strings.ReplaceAll(c.Text(crumb), "\r", ""), "\n")
+func (f *finder) tieByBreadcrumb(p host.Program, dirs []string) bool {
+	for _, crumb := range f.breadcrumbs(p, dirs) {
+		lines := strings.Split(strings.ReplaceAll(f.ReadText(crumb), "\r", ""), "\n")
 		if len(lines) < 2 || !strings.HasSuffix(lines[1], ".jsonl") {
 			continue
 		}
-		s := c.session(host.Clean(lines[1]), agent.ByTerminal)
+		s := f.session(host.Clean(lines[1]), agent.ByTerminal)
 		s.Dir = cmp.Or(s.Dir, lines[0])
-		if c.Terminal(p.PID) == "" {
-			if !c.SamePath(lines[0], p.Dir) || c.ByID[s.ID] != nil {
+		if f.Terminal(p.PID) == "" {
+			if !f.SamePath(lines[0], p.Dir) || f.ByID[s.ID] != nil {
 				continue
 			}
-			s.Uncertain = "a guess: the newest breadcrumb of its process's folder"
+			s.WhyUncertain = "a guess: the newest breadcrumb of its process's folder"
 		}
-		if !c.Exists(s.Source.Path) {
-			s.Source.Path, s.Missing = "", noReplyYet
+		if !f.Exists(s.Source.Path) {
+			s.Source.Path, s.WhyNoTranscript = "", noReplyYet
 		}
 		s.StartWasRecorded = true // the breadcrumb's own time bears it out
-		c.addOwned(s, p)
+		f.addOwned(s, p)
 		return true
 	}
 	return false
@@ -59,27 +59,27 @@ func (c *finder) tieByBreadcrumb(p host.Program, dirs []string) bool {
 
 // breadcrumbs lists those that a process may have written, newest first. On Windows
 // only its environment would name the one, so all are listed.
-func (c *finder) breadcrumbs(p host.Program, dirs []string) (files []string) {
-	key := strings.ReplaceAll(strings.TrimPrefix(c.Terminal(p.PID), "/dev/"), "/", "-")
+func (f *finder) breadcrumbs(p host.Program, dirs []string) (files []string) {
+	key := strings.ReplaceAll(strings.TrimPrefix(f.Terminal(p.PID), "/dev/"), "/", "-")
 	for _, dir := range dirs {
 		if key != "" {
 			files = append(files, host.Join(dir, key))
-		} else if c.System() == proc.Windows {
-			files = append(files, c.Entries(dir)...)
+		} else if f.System() == proc.Windows {
+			files = append(files, f.Entries(dir)...)
 		}
 	}
-	slices.SortFunc(files, func(a, b string) int { return c.Modified(b).Compare(c.Modified(a)) })
-	return slices.DeleteFunc(files, func(file string) bool { return !agent.WrittenSince(c.Modified(file), p) })
+	slices.SortFunc(files, func(a, b string) int { return f.Modified(b).Compare(f.Modified(a)) })
+	return slices.DeleteFunc(files, func(file string) bool { return !agent.WrittenSince(f.Modified(file), p) })
 }
 
-func (c *finder) tieByOpenFile(p host.Program) bool {
-	for _, open := range c.OpenFiles(p.PID) {
+func (f *finder) tieByOpenFile(p host.Program) bool {
+	for _, open := range f.OpenFiles(p.PID) {
 		if !strings.HasSuffix(open, ".jsonl") {
 			continue
 		}
 		// A name is unique, and the folders above it may be links.
-		if i := slices.IndexFunc(c.files, func(t host.Transcript) bool { return path.Base(t.Path) == path.Base(open) }); i >= 0 {
-			c.addOwned(c.session(c.files[i].Path, agent.ByProcess), p)
+		if i := slices.IndexFunc(f.files, func(t host.Transcript) bool { return path.Base(t.Path) == path.Base(open) }); i >= 0 {
+			f.addOwned(f.session(f.files[i].Path, agent.ByProcess), p)
 			return true
 		}
 	}

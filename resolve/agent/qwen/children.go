@@ -18,7 +18,7 @@ type childMeta struct {
 
 // addChildren finds the subagents, whose files lie in a folder named after their parent's id.
 func addChildren(f *agent.Finder, s *agent.Session) {
-	if s.Source.Path == "" || s.Source.Child || !agent.IsID(s.ID) {
+	if s.Source.Path == "" || s.Source.Child || !agent.IsSafeID(s.ID) {
 		return
 	}
 	files, problems := f.FindTranscripts(host.Join(s.Source.Path, "../../subagents", s.ID), 0, nil)
@@ -33,15 +33,15 @@ func addChildren(f *agent.Finder, s *agent.Session) {
 		case "failed":
 			child.Hint.Status = agent.Failed
 		case "running": // which a killed process leaves standing
-			if !s.Predates(meta.Updated) {
+			if !s.StartedAfter(meta.Updated) {
 				child.Hint.Status = agent.Busy
 			}
 			if child.Hint.Status == agent.Busy && meta.Approvals != "yolo" { // which never asks
-				child.Prober = s.Prober
+				child.CompleteHint = s.CompleteHint
 			}
 		}
 	}
 	for _, err := range problems {
-		s.AddChild("", "", "").Missing = err.Error()
+		s.AddChild("", "", "").WhyNoTranscript = err.Error()
 	}
 }

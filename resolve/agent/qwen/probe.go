@@ -18,15 +18,15 @@ const (
 )
 
 // probe tells what the files do not: a permission prompt, a turn that was stopped before its reply, and a failure from a retry.
-func (c *finder) probe(s *agent.Session, d event.Digest) {
-	shown := c.shownStatus(s, d)
-	quiet := c.Now.Sub(d.LastActivity)
+func (f *finder) probe(s *agent.Session, d event.Digest) {
+	shown := f.shownStatus(s, d)
+	quiet := f.Now.Sub(d.LastActivity)
 	switch {
 	case d.End.Prompt.Kind != "":
 	case shown == agent.Busy:
 		s.Hint.Status = agent.Busy
 	case shown == agent.Blocked || len(d.End.Pending) > 0:
-		c.probeCalls(s, d.End.Pending, shown == agent.Blocked)
+		f.probeCalls(s, d.End.Pending, shown == agent.Blocked)
 	case d.End.Turn != event.Open || s.Source.Child:
 	case d.End.Attempts > 0 && shown == agent.Idle, d.End.Attempts > 0 && quiet > longestRetryPause:
 		s.Hint.Status = agent.Failed
@@ -36,11 +36,11 @@ func (c *finder) probe(s *agent.Session, d event.Digest) {
 }
 
 // shownStatus reads the title of a session's pane. A guess has none: a run with -p sets no title.
-func (c *finder) shownStatus(s *agent.Session, d event.Digest) agent.Status {
-	if s.SharedOwner || s.Uncertain != "" || s.PID == 0 {
+func (f *finder) shownStatus(s *agent.Session, d event.Digest) agent.Status {
+	if s.SharedOwner || s.WhyUncertain != "" || s.PID == 0 {
 		return agent.NoStatus
 	}
-	switch title := strings.TrimSpace(c.PaneTitle(s.PID)); {
+	switch title := strings.TrimSpace(f.PaneTitle(s.PID)); {
 	case strings.HasPrefix(title, "✳\ufe0e"):
 		return agent.Blocked
 	case strings.HasPrefix(title, "◐\ufe0e"):
@@ -52,19 +52,19 @@ func (c *finder) shownStatus(s *agent.Session, d event.Digest) agent.Status {
 }
 
 // probeCalls finds the call that waits for approval. The calls of one reply start only when all are approved.
-func (c *finder) probeCalls(s *agent.Session, pending []event.Call, isCertain bool) {
+func (f *finder) probeCalls(s *agent.Session, pending []event.Call, isCertain bool) {
 	hasStarted := func(call event.Call) bool {
 		if call.Kind != event.SubagentCall {
-			return c.RunsCall(s.PID, call)
+			return f.RunsCall(s.PID, call)
 		}
 		return slices.ContainsFunc(s.Children, func(child *agent.Session) bool { return !child.Hint.Since.Before(call.At.Add(-host.ClockSlack)) })
 	}
-	isLate := func(call event.Call) bool { return c.Now.Sub(call.At) > agent.InstantCall }
+	isLate := func(call event.Call) bool { return f.Now.Sub(call.At) > agent.InstantCall }
 	asking := slices.IndexFunc(pending, func(call event.Call) bool { return call.Kind != event.OtherCall })
 	switch {
 	case len(pending) == 0 || slices.ContainsFunc(pending, hasStarted):
 		if isCertain && !s.Source.Child { // a subagent's prompt, or one whose call is not yet on disk
-			s.Hint = agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Permission}, AnyKind: true}
+			s.Hint = agent.Hint{Status: agent.Blocked, Wait: event.Wait{Kind: event.Permission}, WaitKindUnknown: true}
 		}
 	case isCertain:
 		s.BlockOnPermission(pending[max(0, asking)], "")

@@ -55,51 +55,51 @@ func find(f *agent.Finder) {
 	}
 }
 
-func (c *finder) newSession(id, transcript string) *agent.Session {
-	s := &agent.Session{ID: id, By: agent.ByFile, Store: c.MovedStore(), Prober: c.probe}
-	s.Source = event.Source{Format: digest.Qwen, Files: c.Files, Path: transcript}
+func (f *finder) newSession(id, transcript string) *agent.Session {
+	s := &agent.Session{ID: id, TiedBy: agent.ByFile, ConfigDir: f.MovedConfigDir(), CompleteHint: f.probe}
+	s.Source = event.Source{Format: digest.Qwen, Files: f.Files, Path: transcript}
 	return s
 }
 
 // addUnregistered adds the chats that no entry names. They have ended, unless a process
 // without an entry owns them: a run with -p, an editor's, or an old version.
-func (c *finder) addUnregistered() {
-	programs := c.Unaccounted()
+func (f *finder) addUnregistered() {
+	programs := f.Unaccounted()
 	var candidates []agent.Candidate
-	slices.SortStableFunc(c.chats, host.NewestFirst)
-	for _, t := range c.chats {
+	slices.SortStableFunc(f.chats, host.NewestFirst)
+	for _, t := range f.chats {
 		mayBeOwned := slices.ContainsFunc(programs, func(p host.Program) bool { return agent.WrittenSince(t.Modified, p) })
-		if c.ByID[t.Stem()] != nil || !(c.InPeriod(t) || mayBeOwned) {
+		if f.ByID[t.Stem()] != nil || !(f.InPeriod(t) || mayBeOwned) {
 			continue
 		}
-		s := c.newSession(t.Stem(), t.Path)
-		c.MarkNoOwner(s)
+		s := f.newSession(t.Stem(), t.Path)
+		f.MarkNoOwner(s)
 		d, _ := digest.Peek(s.Source) // reading it again will name any fault
 		s.Dir = d.Dir
-		if !c.wasLastInTerminal(t.Path, d) {
-			s.Kind = c.kindOf(t)
+		if !f.wasLastInTerminal(t.Path, d) {
+			s.Kind = f.kindOf(t)
 			candidates = append(candidates, agent.Candidate{Session: s, Created: d.Created, Written: cmp.Or(d.LastActivity, t.Modified)})
 		}
-		c.Add(s)
+		f.Add(s)
 	}
-	for _, group := range c.ByFolder(programs) {
-		c.Guess(group, slices.DeleteFunc(slices.Clone(candidates), func(chat agent.Candidate) bool {
-			return !slices.ContainsFunc(group, func(p host.Program) bool { return c.SamePath(p.Dir, chat.Dir) && agent.WrittenSince(chat.Written, p) })
+	for _, group := range f.ByFolder(programs) {
+		f.Guess(group, slices.DeleteFunc(slices.Clone(candidates), func(chat agent.Candidate) bool {
+			return !slices.ContainsFunc(group, func(p host.Program) bool { return f.SamePath(p.Dir, chat.Dir) && agent.WrittenSince(chat.Written, p) })
 		}))
 	}
 }
 
 // wasLastInTerminal reports whether a terminal had a chat, and no process without an entry has gone on with it.
-func (c *finder) wasLastInTerminal(transcript string, d event.Digest) bool {
+func (f *finder) wasLastInTerminal(transcript string, d event.Digest) bool {
 	resumes := func(p host.Program) bool {
-		return p.HasArgument("--resume", "-r", "--continue", "-c") && c.SamePath(p.Dir, d.Dir) && agent.WrittenSince(d.LastActivity, p)
+		return p.HasArgument("--resume", "-r", "--continue", "-c") && f.SamePath(p.Dir, d.Dir) && agent.WrittenSince(d.LastActivity, p)
 	}
-	return c.Exists(runtimeFile(transcript)) && !slices.ContainsFunc(c.Unaccounted(), resumes)
+	return f.Exists(runtimeFile(transcript)) && !slices.ContainsFunc(f.Unaccounted(), resumes)
 }
 
 // kindOf knows a run with -p by its first prompt, which only the first of two snapshots follows.
-func (c *finder) kindOf(t host.Transcript) string {
-	head := c.Head(t.Path, 64<<10)
+func (f *finder) kindOf(t host.Transcript) string {
+	head := f.ReadStart(t.Path, 64<<10)
 	if strings.Contains(head, `"attribution_snapshot"`) && !strings.Contains(head, `"file_history_snapshot"`) {
 		return "headless"
 	}

@@ -2,7 +2,6 @@ package qwen
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -36,69 +35,69 @@ func runtimeFile(transcript string) string {
 	return strings.TrimSuffix(transcript, ".jsonl") + ".runtime.json"
 }
 
-func (c *finder) readRegistry() {
-	for _, file := range c.Entries(host.Join(c.root, "sessions")) {
+func (f *finder) readRegistry() {
+	for _, file := range f.Entries(host.Join(f.root, "sessions")) {
 		if path.Ext(file) != ".json" {
 			continue
 		}
 		var e entry
-		switch err := c.ReadJSON(file, &e); {
+		switch err := f.ReadJSON(file, &e); {
 		case host.IsMissing(err):
 		case err != nil:
-			c.AddGap("", "an entry of its registry is broken: %v", err)
-		case !agent.IsID(e.SessionID):
-			c.AddGap("", "its registry entry %s has no usable session id", file)
+			f.AddGap("", "an entry of its registry is broken: %v", err)
+		case !agent.IsSafeID(e.SessionID):
+			f.AddGap("", "its registry entry %s has no usable session id", file)
 		default:
-			c.addRegistered(e)
+			f.addRegistered(e)
 		}
 	}
 }
 
 // addRegistered adds the session of an entry, which outlives a closed terminal and a killed process.
-func (c *finder) addRegistered(e entry) {
-	s := c.newSession(e.SessionID, c.transcriptOf(e))
-	s.By, s.Dir, s.Name, s.DerivedName = agent.ByRegistry, e.Dir, e.Name, true
-	s.SharedOwner = cmp.Or(e.Kind, "tui") != "tui" // an editor's process, or a server
-	if e.Namespace != 0 && !strings.HasSuffix(c.PIDDomain(), fmt.Sprintf("[%d]", e.Namespace)) {
+func (f *finder) addRegistered(e entry) {
+	s := f.newSession(e.SessionID, f.transcriptOf(e))
+	s.TiedBy, s.Dir, s.Name, s.DerivedName = agent.ByRegistry, e.Dir, e.Name, true
+	s.SharedOwner = e.Kind != "" && e.Kind != "tui" // an editor's process, or a server
+	if e.Namespace != 0 && !strings.HasSuffix(f.PIDDomain(), fmt.Sprintf("[%d]", e.Namespace)) {
 		s.NoteForeignPID()
 	} else {
-		c.CheckOwner(s, e.PID, e.ProcStart, host.FromMillis(e.StartedAt))
+		f.CheckOwner(s, e.PID, e.ProcStart, host.FromMillis(e.StartedAt))
 	}
-	t := c.StatTranscript(s.Source.Path)
-	if s.Live == agent.No && !c.InPeriod(t) {
+	t := f.StatTranscript(s.Source.Path)
+	if s.Live == agent.Dead && !f.InPeriod(t) {
 		return
 	}
 	var opened runtime
-	_ = c.ReadJSON(runtimeFile(t.Path), &opened) // only a terminal writes one
-	if s.Live != agent.No {
+	_ = f.ReadJSON(runtimeFile(t.Path), &opened) // only a terminal writes one
+	if s.Live != agent.Dead {
 		s.SetRecordedStart(host.FromMillis(e.StartedAt))
 		if opened.PID == e.PID && opened.StartedAt*1000 > float64(e.StartedAt) { // it came to this session by /clear or /resume
 			s.SetRecordedStart(host.FromMillis(int64(opened.StartedAt * 1000)))
 		}
-		c.explainLaunchers(e.PID)
+		f.explainLaunchers(e.PID)
 	}
-	if _, err := c.Stat(t.Path); host.IsMissing(err) { // it appears with the first prompt
+	if _, err := f.Stat(t.Path); host.IsMissing(err) { // it appears with the first prompt
 		s.Source.Path = ""
-		isServersFolder := s.SharedOwner && c.Exists(host.Parent(t.Path))
+		isServersFolder := s.SharedOwner && f.Exists(host.Parent(t.Path))
 		if opened.PID == 0 && !isServersFolder {
-			s.By, s.Missing = agent.Unresolved, "its transcript was not found; a setting or QWEN_RUNTIME_DIR may have moved it"
+			s.TiedBy, s.WhyNoTranscript = agent.Unresolved, "its transcript was not found; a setting or QWEN_RUNTIME_DIR may have moved it"
 		}
 	}
-	c.Add(s)
+	f.Add(s)
 }
 
-func (c *finder) explainLaunchers(pid int) {
-	for _, p := range c.OwnProcesses() {
-		if c.IsAncestor(p.PID, pid) && !p.HasArgument("-p", "--prompt") {
-			c.AccountFor(p.PID)
+func (f *finder) explainLaunchers(pid int) {
+	for _, p := range f.OwnProcesses() {
+		if f.IsAncestor(p.PID, pid) && !p.HasArgument("-p", "--prompt") {
+			f.AccountFor(p.PID)
 		}
 	}
 }
 
 // transcriptOf returns where an entry's transcript is, or will be.
-func (c *finder) transcriptOf(e entry) string {
-	if i := slices.IndexFunc(c.chats, func(t host.Transcript) bool { return t.Stem() == e.SessionID }); i >= 0 {
-		return c.chats[i].Path
+func (f *finder) transcriptOf(e entry) string {
+	if i := slices.IndexFunc(f.chats, func(t host.Transcript) bool { return t.Stem() == e.SessionID }); i >= 0 {
+		return f.chats[i].Path
 	}
 	var folder []byte
 	for _, unit := range utf16.Encode([]rune(e.Dir)) {
@@ -107,8 +106,8 @@ func (c *finder) transcriptOf(e entry) string {
 		}
 		folder = append(folder, byte(unit))
 	}
-	if c.System() == proc.Windows {
+	if f.System() == proc.Windows {
 		folder = bytes.ToLower(folder)
 	}
-	return host.Join(c.projects, string(folder), "chats", e.SessionID+".jsonl")
+	return host.Join(f.projects, string(folder), "chats", e.SessionID+".jsonl")
 }

@@ -37,12 +37,12 @@ const (
 
 // The calls and flavours of proc_info, with the size of each answer and the place of its path.
 const (
-	callPID, callFD                   = 2, 3
-	flavorFDs, fdSize, fdIsFile       = 1, 8, 1
-	flavorDir, dirSize, dirPath       = 9, 2352, 152
-	flavorExecutable, executableSize  = 11, 4096
-	flavorFile, fileSize, filePath    = 2, 1200, 176
-	longestPath, mostFDs, longestComm = 1024, 16384, 17
+	callPID, callFD                  = 2, 3
+	flavorFDs, fdSize, fdIsFile      = 1, 8, 1
+	flavorDir, dirSize, dirPath      = 9, 2352, 152
+	flavorExecutable, executableSize = 11, 4096
+	flavorFile, fileSize, filePath   = 2, 1200, 176
+	longestPath, maxFDs, longestComm = 1024, 16384, 17
 )
 
 func int32At(b []byte, offset int) int { return int(int32(binary.LittleEndian.Uint32(b[offset:]))) }
@@ -140,7 +140,7 @@ func (d darwin) Terminal(pid int) string {
 }
 
 func (d darwin) OpenFiles(pid int) (names []string) {
-	fds, _ := d.calls.procInfo(callPID, pid, flavorFDs, 0, mostFDs*fdSize) // if refused, there are none
+	fds, _ := d.calls.procInfo(callPID, pid, flavorFDs, 0, maxFDs*fdSize) // if refused, there are none
 	for fd := range slices.Chunk(fds, fdSize) {
 		if len(fd) < fdSize || int32At(fd, 4) != fdIsFile {
 			continue

@@ -21,40 +21,40 @@ func Read(screen string) event.Wait {
 		}
 	}
 	lines = mendWords(lines)
-	first := firstOption(lines)
+	first := firstOptionIndex(lines)
 	if first < 0 {
 		return event.Wait{}
 	}
-	top := ruleAbove(lines, first)
-	body := lines[top+1 : first]
-	texts := nonBlank(body)
-	if len(texts) == 0 {
+	divider := dividerAbove(lines, first)
+	body := lines[divider+1 : first]
+	bodyLines := contentLines(body)
+	if len(bodyLines) == 0 {
 		return event.Wait{}
 	}
-	options, question := optionsFrom(lines[first:]), texts[len(texts)-1]
-	switch subject := framed(body); {
-	case isQuestionForm(texts[0]) || slices.ContainsFunc(options, isFreeAnswer):
-		if isQuestionForm(texts[0]) {
-			texts = texts[1:]
+	options, question := optionsFrom(lines[first:]), bodyLines[len(bodyLines)-1]
+	switch preview := framed(body); {
+	case isQuestionForm(bodyLines[0]) || slices.ContainsFunc(options, isFreeAnswer):
+		if isQuestionForm(bodyLines[0]) {
+			bodyLines = bodyLines[1:]
 		}
-		return wait(event.Question, event.Prompt{Text: strings.Join(texts, " "), Options: slices.DeleteFunc(options, isFreeAnswer)})
-	case strings.HasPrefix(question, "Would you like to proceed") || strings.HasPrefix(texts[0], "Ready to code"):
-		if plan := append(framed(lines[ruleAbove(lines, max(top, 0))+1:first]), question); len(subject) == 0 {
-			subject = plan
+		return newWait(event.Question, event.Prompt{Text: strings.Join(bodyLines, " "), Options: slices.DeleteFunc(options, isFreeAnswer)})
+	case strings.HasPrefix(question, "Would you like to proceed") || strings.HasPrefix(bodyLines[0], "Ready to code"):
+		if len(preview) == 0 { // the plan may lie above the nearest divider
+			preview = append(framed(lines[dividerAbove(lines, max(divider, 0))+1:first]), question)
 		}
-		return wait(event.Plan, event.Prompt{Text: subject[0], Options: options})
-	case strings.HasPrefix(texts[0], "Bash command") || strings.HasPrefix(texts[0], "PowerShell command"):
-		if len(subject) == 0 && len(texts) > 2 { // older versions: the command, then its description
-			subject = texts[1:max(2, len(texts)-2)]
+		return newWait(event.Plan, event.Prompt{Text: preview[0], Options: options})
+	case strings.HasPrefix(bodyLines[0], "Bash command") || strings.HasPrefix(bodyLines[0], "PowerShell command"):
+		if len(preview) == 0 && len(bodyLines) > 2 { // older versions have no frame: drop the heading, the description and the question
+			preview = bodyLines[1:max(2, len(bodyLines)-2)]
 		}
-		return wait(event.Permission, event.Prompt{Text: strings.Join(subject, " "), Options: options, Command: true})
+		return newWait(event.Permission, event.Prompt{Text: strings.Join(preview, " "), Options: options, Command: true})
 	case strings.HasPrefix(question, "Do you want"):
-		if len(subject) == 0 && top >= 0 { // with no preview, the lines above say what for
-			question = strings.Join(texts, " ")
+		if len(preview) == 0 && divider >= 0 { // with no preview, the lines above say what for
+			question = strings.Join(bodyLines, " ")
 		}
-		return wait(event.Permission, event.Prompt{Text: question, Options: options})
-	case top >= 0:
-		return wait(event.Dialog, event.Prompt{Text: texts[0], Options: options})
+		return newWait(event.Permission, event.Prompt{Text: question, Options: options})
+	case divider >= 0:
+		return newWait(event.Dialog, event.Prompt{Text: bodyLines[0], Options: options})
 	}
 	return event.Wait{}
 }
@@ -63,16 +63,16 @@ func Read(screen string) event.Wait {
 // may be a secret, which the mask would not know in pieces.
 func mendWords(lines []string) (mended []string) {
 	const margins, narrowest = 8, 32
-	i := slices.IndexFunc(lines, func(line string) bool { return isRule(line, "─") })
+	i := slices.IndexFunc(lines, func(line string) bool { return isDivider(line, "─") })
 	if i < 0 || utf8.RuneCountInString(lines[i]) < narrowest {
 		return lines
 	}
-	full, previous := utf8.RuneCountInString(lines[i])-margins, ""
+	wrapWidth, previous := utf8.RuneCountInString(lines[i])-margins, ""
 	for _, line := range lines {
 		start, _, _ := strings.Cut(strings.TrimSpace(line), " ")
 		end := previous[strings.LastIndex(previous, " ")+1:]
 		isPlain := !strings.ContainsFunc(end+start, func(r rune) bool { return r > unicode.MaxASCII })
-		if isPlain && end != "" && start != "" && len(previous) >= full && len(end+start) >= full {
+		if isPlain && end != "" && start != "" && len(previous) >= wrapWidth && len(end+start) >= wrapWidth {
 			mended[len(mended)-1] += strings.TrimSpace(line)
 		} else {
 			mended = append(mended, line)
@@ -82,19 +82,19 @@ func mendWords(lines []string) (mended []string) {
 	return mended
 }
 
-func wait(kind event.WaitKind, p event.Prompt) event.Wait {
+func newWait(kind event.WaitKind, p event.Prompt) event.Wait {
 	if p.Text == "" {
 		return event.Wait{}
 	}
 	return event.Wait{Kind: kind, Prompts: []event.Prompt{p}}
 }
 
-// firstOption finds option 1 of a menu that has the cursor and ends the screen.
-func firstOption(lines []string) int {
+// firstOptionIndex finds option 1 of a menu that has the cursor and ends the screen.
+func firstOptionIndex(lines []string) int {
 	hasCursor := false
 	for i, line := range slices.Backward(lines) {
 		text := strings.TrimSpace(line)
-		number, _ := option(line)
+		number, _ := parseOption(line)
 		isInputBox := strings.HasPrefix(text, "❯") && number == ""
 		isConversation := strings.HasPrefix(text, "●")
 		if isInputBox || isConversation {
@@ -102,14 +102,14 @@ func firstOption(lines []string) int {
 		}
 		hasCursor = hasCursor || strings.HasPrefix(text, "❯")
 		// A numbered line typed into the input box stands right under its rule.
-		if number == "1" && hasCursor && i > 0 && !isRule(lines[i-1], "─") {
+		if number == "1" && hasCursor && i > 0 && !isDivider(lines[i-1], "─") {
 			return i
 		}
 	}
 	return -1
 }
 
-func option(line string) (number, label string) {
+func parseOption(line string) (number, label string) {
 	number, label, _ = strings.Cut(strings.TrimLeft(line, " ❯↓↑"), ". ")
 	if len(number) == 0 || len(number) > 2 || strings.Trim(number, "0123456789") != "" {
 		return "", ""
@@ -124,7 +124,7 @@ func option(line string) (number, label string) {
 
 func optionsFrom(lines []string) (labels []string) {
 	for _, line := range lines {
-		if number, label := option(line); number != "" {
+		if number, label := parseOption(line); number != "" {
 			labels = append(labels, label)
 		}
 	}
@@ -139,12 +139,12 @@ func isQuestionForm(line string) bool {
 	return strings.HasPrefix(line, "Ask  ") || strings.HasPrefix(line, "Ask ·") || strings.ContainsAny(line, "☐☒")
 }
 
-func isRule(line, stroke string) bool {
+func isDivider(line, stroke string) bool {
 	return strings.HasPrefix(strings.TrimLeft(line, " ╭"), strings.Repeat(stroke, 8))
 }
 
-func ruleAbove(lines []string, i int) int {
-	for i--; i >= 0 && !isRule(lines[i], "─"); {
+func dividerAbove(lines []string, i int) int {
+	for i--; i >= 0 && !isDivider(lines[i], "─"); {
 		i--
 	}
 	return i
@@ -152,19 +152,19 @@ func ruleAbove(lines []string, i int) int {
 
 // framed returns the lines between the first two dashed rules.
 func framed(lines []string) []string {
-	isDashed := func(line string) bool { return isRule(line, "╌") }
+	isDashed := func(line string) bool { return isDivider(line, "╌") }
 	start := slices.IndexFunc(lines, isDashed)
 	if start < 0 {
 		return nil
 	}
-	return nonBlank(lines[start+1 : start+1+max(0, slices.IndexFunc(lines[start+1:], isDashed))])
+	return contentLines(lines[start+1 : start+1+max(0, slices.IndexFunc(lines[start+1:], isDashed))])
 }
 
-func nonBlank(lines []string) (texts []string) {
+func contentLines(lines []string) (bodyLines []string) {
 	for _, line := range lines {
-		if text := strings.TrimSpace(line); text != "" && !isRule(line, "╌") {
-			texts = append(texts, text)
+		if text := strings.TrimSpace(line); text != "" && !isDivider(line, "╌") {
+			bodyLines = append(bodyLines, text)
 		}
 	}
-	return texts
+	return bodyLines
 }
