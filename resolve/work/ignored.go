@@ -17,11 +17,12 @@ import (
 // maxFiles is how many files of one ignored or untracked folder are looked at.
 const maxFiles = 5000
 
-// toolSettings are the files that editors and git's hook managers keep for themselves, from the top of a checkout.
+// toolSettings are the files that editors and other tools keep for themselves, from the top of a checkout.
 // Neither JetBrains' .idea/shelf nor VS Code's launch.json is among them: a person wrote what is in those.
 var toolSettings = strings.Fields(`
 	*.iml .idea/*.xml .idea/*.iml .idea/.gitignore .idea/.name .idea/caches/* .idea/codeStyles/* .idea/inspectionProfiles/* .idea/libraries/*
-	.vscode/settings.json .vscode/extensions.json .husky/_/* .yarn/install-state.gz .yarn/cache/*`)
+	.vscode/settings.json .vscode/extensions.json .husky/_/* .yarn/install-state.gz .yarn/cache/*
+	bootstrap/cache/packages.php bootstrap/cache/services.php`)
 
 // A deletion is what removing a worktree would do to the files that git does not track.
 type deletion struct {
@@ -77,12 +78,6 @@ func (r *Repositories) joinSelfIgnoring(c git.Checkout, ignored []string) (joine
 	return joined
 }
 
-// isRebuiltFolder reports whether a tool makes a folder again. Its name proves that only if it lies in no other ignored folder.
-func (r *Repositories) isRebuiltFolder(folder string, isOutermost bool) bool {
-	isProven := r.hasCacheMarker(folder) || isOutermost && r.hasToolOutputName(folder, true)
-	return isProven && !r.mayContainRepository(folder)
-}
-
 // firstIrreplaceable names the first file at or below an ignored path that cannot be proven to be had again, or nothing.
 func (r *Repositories) firstIrreplaceable(c git.Checkout, ignored string) (lost string) {
 	top := host.Join(c.Worktree, ignored)
@@ -94,7 +89,9 @@ func (r *Repositories) firstIrreplaceable(c git.Checkout, ignored string) (lost 
 			return fs.SkipAll
 		case info.IsDir() && r.isRebuiltFolder(file, file == top):
 			return fs.SkipDir
-		case info.IsDir(), file == top && r.hasToolOutputName(file, false), r.isReplaceableFile(c, name, info):
+		case info.IsDir(), info.Name() == "CACHEDIR.TAG" && r.hasCacheMarker(host.Parent(file)):
+			return nil
+		case file == top && r.isRebuiltFile(file), r.isReplaceableFile(c, name, info):
 			return nil
 		}
 		lost = name

@@ -11,51 +11,86 @@ import (
 
 // A toolOutput is some names of files and folders that a tool writes, and can write again.
 type toolOutput struct {
-	names string // patterns, separated by spaces; a folder's ends in a slash
-	// manifests are patterns too. One must match a file beside the output, unless its name means only one thing.
-	manifests string
+	names     string // patterns, separated by spaces; a folder's ends in a slash
+	manifests string // patterns too, of which one must match a file beside the output
 }
 
-// toolOutputs leaves out such names as out, tmp, data and logs, which often have results in them whatever lies beside them.
-var toolOutputs = []toolOutput{
-	{names: "node_modules/ bower_components/ .pnpm-store/ .next/ .nuxt/ .svelte-kit/ .astro/ .docusaurus/ .angular/ .expo/ .vite/ .turbo/ .nx/"},
-	{names: ".parcel-cache/ .nyc_output/ .sass-cache/ storybook-static/ playwright-report/ .eslintcache *.tsbuildinfo next-env.d.ts .pnp.cjs .pnp.loader.mjs"},
-	{names: "__pycache__/ .pytest_cache/ .mypy_cache/ .ruff_cache/ .hypothesis/ .tox/ .nox/ *.egg-info/ htmlcov/ .coverage"},
-	{names: ".gradle/ .kotlin/ .dart_tool/ .stack-work/ dist-newstyle/ elm-stuff/ .zig-cache/ zig-out/ DerivedData/ .direnv/ .phpunit.result.cache"},
+// These tables leave out such names as out, tmp, data and logs, which often have results in them whatever lies beside them.
+var (
+	// caches have names that mean only one thing.
+	caches = strings.Fields(`
+		node_modules/ bower_components/ .pnpm-store/ .next/ .nuxt/ .svelte-kit/ .astro/ .docusaurus/ .angular/ .expo/ .vite/ .turbo/ .nx/
+		.parcel-cache/ .nyc_output/ .sass-cache/ storybook-static/ playwright-report/ .eslintcache *.tsbuildinfo next-env.d.ts .pnp.cjs .pnp.loader.mjs
+		__pycache__/ .pytest_cache/ .mypy_cache/ .ruff_cache/ .hypothesis/ .tox/ .nox/ *.egg-info/ htmlcov/ .coverage
+		.gradle/ .kotlin/ .dart_tool/ .stack-work/ dist-newstyle/ elm-stuff/ .zig-cache/ zig-out/ DerivedData/ .direnv/ .phpunit.result.cache`)
 
-	{"dist/ build/ coverage/ .output/ .cache/ test-results/", "package.json"},
-	{"dist/ build/ coverage.xml", "pyproject.toml setup.py setup.cfg"},
-	{"target/", "Cargo.toml pom.xml build.sbt project.clj"},
-	{"build/", "build.gradle build.gradle.kts settings.gradle settings.gradle.kts CMakeLists.txt meson.build pubspec.yaml"},
-	{"cmake-build-*/", "CMakeLists.txt"},
-	{"vendor/", "go.mod composer.json"},
-	{"coverage.out cover.out", "go.mod"},
-	{"dist/", ".goreleaser.yml .goreleaser.yaml"},
-	{"bin/ obj/", "*.csproj *.fsproj *.vbproj"},
-	{"_build/ deps/", "mix.exs rebar.config"},
-	{"_build/", "dune-project conf.py"},
-	{".build/", "Package.swift"},
-	{"Pods/", "Podfile"},
-	{"coverage/", "Gemfile"},
-	{".terraform/", "*.tf"},
-}
-
-// hasToolOutputName reports whether the name of a file or a folder, with the manifest beside it, shows that a tool rebuilds it.
-func (r *Repositories) hasToolOutputName(file string, isFolder bool) bool {
-	name := path.Base(file)
-	if isFolder {
-		name += "/"
+	// dependencies are folders of other people's packages.
+	dependencies = []toolOutput{
+		{"vendor/", "go.mod composer.json"},
+		{"deps/", "mix.exs rebar.config"},
+		{"Pods/", "Podfile"},
+		{".terraform/", "*.tf"},
 	}
-	return slices.ContainsFunc(toolOutputs, func(output toolOutput) bool {
-		if !host.MatchesAny(strings.Fields(output.names), name) {
-			return false
-		}
-		return output.manifests == "" || r.hasEntry(host.Parent(file), strings.Fields(output.manifests)) && !r.hasEntry(file, keyFiles)
+
+	// buildOutputs are where a project's own build and tests write. People and programs put other things there too.
+	buildOutputs = []toolOutput{
+		{"dist/ build/ coverage/ .output/ .cache/ test-results/", "package.json"},
+		{"dist/ build/ coverage.xml", "pyproject.toml setup.py setup.cfg"},
+		{"target/", "Cargo.toml pom.xml build.sbt project.clj"},
+		{"build/", "build.gradle build.gradle.kts settings.gradle settings.gradle.kts CMakeLists.txt meson.build pubspec.yaml"},
+		{"cmake-build-*/", "CMakeLists.txt"},
+		{"coverage.out cover.out", "go.mod"},
+		{"dist/", ".goreleaser.yml .goreleaser.yaml"},
+		{"bin/ obj/", "*.csproj *.fsproj *.vbproj"},
+		{"_build/", "mix.exs rebar.config dune-project conf.py"},
+		{".build/", "Package.swift"},
+		{"coverage/", "Gemfile"},
+	}
+
+	// keysAndData are the names of files that no build makes again as they were.
+	keysAndData = strings.Fields(".env .env.* *.p12 *.pfx *.pem *.key *.jks *.keystore *.mobileprovision *keypair*.json *.db *.sqlite *.sqlite3")
+)
+
+// isRebuiltFolder reports whether a tool makes a folder again. Its name proves that only if it lies in no other ignored folder.
+func (r *Repositories) isRebuiltFolder(folder string, isOutermost bool) bool {
+	name := path.Base(folder) + "/"
+	isBuildOutput := r.isBesideManifest(folder, name, buildOutputs)
+	hasKnownName := isBuildOutput || host.MatchesAny(caches, name) || r.isBesideManifest(folder, name, dependencies)
+	switch {
+	case !r.hasCacheMarker(folder) && !(isOutermost && hasKnownName):
+		return false
+	case isBuildOutput && r.mayContainKeysOrData(folder):
+		return false
+	}
+	return !r.mayContainRepository(folder)
+}
+
+// isRebuiltFile reports whether a file's name, with the manifest beside it, shows that a tool writes it again.
+func (r *Repositories) isRebuiltFile(file string) bool {
+	return host.MatchesAny(caches, path.Base(file)) || r.isBesideManifest(file, path.Base(file), buildOutputs)
+}
+
+// isBesideManifest reports whether one of these outputs has a file's or folder's name, and its manifest lies beside that.
+func (r *Repositories) isBesideManifest(file, name string, outputs []toolOutput) bool {
+	return slices.ContainsFunc(outputs, func(output toolOutput) bool {
+		return host.MatchesAny(strings.Fields(output.names), name) && r.hasEntry(host.Parent(file), strings.Fields(output.manifests))
 	})
 }
 
-// keyFiles are what people put into a folder such as build, and no tool makes again.
-var keyFiles = strings.Fields(".env .env.* *.p12 *.pfx *.pem *.key *.jks *.keystore *.mobileprovision")
+// mayContainKeysOrData looks through the names in a build's folder. It passes over the packages there, which bring their own.
+func (r *Repositories) mayContainKeysOrData(folder string) bool {
+	return fs.WalkDir(r.host.Files, folder, func(_ string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && host.MatchesAny(caches, entry.Name()+"/"):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && host.MatchesAny(keysAndData, entry.Name()):
+			return fs.ErrExist
+		}
+		return nil
+	}) != nil
+}
 
 // hasEntry reports whether a name in a folder matches one of these patterns.
 func (r *Repositories) hasEntry(folder string, patterns []string) bool {
