@@ -13,7 +13,7 @@ import (
 // tieTerminals matches terminals with the threads that Codex's daemon owns; a thread is Codex's word for a session.
 // A pane's title gives an exact match. The other terminals are paired with threads one to one, by folder.
 func (f *finder) tieTerminals() {
-	terminals := f.Unacpaired()
+	terminals := f.Unaccounted()
 	var threads []*agent.Session
 	for _, s := range f.Sessions {
 		inOwnTerminal := slices.ContainsFunc(f.SessionProcesses(), func(p host.Program) bool { return p.PID == s.PID })
@@ -35,7 +35,7 @@ func (f *finder) tieTerminals() {
 		}
 	}
 	paired := map[*agent.Session]bool{}
-	for _, p := range f.Unacpaired() {
+	for _, p := range f.Unaccounted() {
 		i := slices.IndexFunc(threads, func(s *agent.Session) bool { return !paired[s] && slices.Contains(candidatesFor(p), s) })
 		if i < 0 { // an unused thread has no folder yet, and a sandbox hides the folder of a process
 			i = slices.IndexFunc(threads, func(s *agent.Session) bool {

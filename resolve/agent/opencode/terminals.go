@@ -172,7 +172,7 @@ func (f *finder) lastBegun(p host.Program, candidates []agent.Candidate) (last *
 		}
 		for line := range strings.Lines(f.Log(file)) {
 			id := agent.LogField(line, "sessionId")
-			if i := slices.IndexFunc(candidates, func(c agent.Candidate) bool { return f.ID == id }); i >= 0 {
+			if i := slices.IndexFunc(candidates, func(c agent.Candidate) bool { return c.ID == id }); i >= 0 {
 				last = candidates[i].Session
 			}
 		}
