@@ -135,7 +135,7 @@ func (f *flags) warn(r *schema.Report, format report.Format) {
 			len(r.Gaps), len(r.Leftovers), r.Hidden.Sessions)
 	}
 	home, _ := filepath.Abs(f.home) // machine has checked it
-	if f.home != "" && len(r.Looked) > 0 && strings.HasPrefix(filepath.Base(home), ".") {
+	if f.home != "" && len(r.SearchedFolders) > 0 && strings.HasPrefix(filepath.Base(home), ".") {
 		fmt.Fprintf(os.Stderr, "sweep: --home %s looks like an agent's own folder; give the home folder that holds it: --home %s\n",
 			f.home, filepath.Dir(home))
 	}

@@ -78,8 +78,8 @@ func (c *composer) header() {
 		}
 		c.doc.add(paragraph, calm, plainf("Merged: the report from %s, %s.", origin.Host, age))
 	}
-	if len(c.Looked) > 0 {
-		c.doc.add(paragraph, calm, plain("Looked in "+strings.Join(c.Looked, ", ")+"."))
+	if len(c.SearchedFolders) > 0 {
+		c.doc.add(paragraph, calm, plain("Looked in "+strings.Join(c.SearchedFolders, ", ")+"."))
 	}
 }
 

@@ -13,40 +13,40 @@ import (
 	"sweep/resolve/agent/opencode"
 	"sweep/resolve/agent/pi"
 	"sweep/resolve/agent/qwen"
-	"sweep/resolve/agent/unread"
+	"sweep/resolve/agent/unsupported"
 	"sweep/resolve/host"
 )
 
 // agents is the table of agents.
-func agents() []agent.Row {
-	return []agent.Row{
-		claude.Row(),
-		codex.Row(),
-		opencode.Row(),
-		pi.Row(),
-		pi.OmpRow(),
-		pi.GajaeRow(),
-		missioncontrol.Row(),
-		gemini.Row(),
-		copilot.Row(),
-		opencode.KiloRow(),
-		qwen.Row(),
+func agents() []agent.Spec {
+	return []agent.Spec{
+		claude.Spec(),
+		codex.Spec(),
+		opencode.Spec(),
+		pi.Spec(),
+		pi.OmpSpec(),
+		pi.GajaeSpec(),
+		missioncontrol.Spec(),
+		gemini.Spec(),
+		copilot.Spec(),
+		opencode.KiloSpec(),
+		qwen.Spec(),
 	}
 }
 
 // Agents lists the agents that can be swept.
 func Agents() (names []agent.Name) {
-	for _, row := range agents() {
-		names = append(names, row.Name)
+	for _, spec := range agents() {
+		names = append(names, spec.Name)
 	}
 	return names
 }
 
-// agentsForHost gathers what the host needs of each row.
+// agentsForHost gathers what the host needs of each spec.
 func agentsForHost() (all host.Agents) {
-	for _, row := range append(agents(), unread.Rows()...) {
-		all.Signatures = append(all.Signatures, host.Signature{Name: string(row.Name), Commands: row.Commands, Paths: row.Paths})
-		all.Bookkeeping, all.Locks = append(all.Bookkeeping, row.Bookkeeping...), append(all.Locks, row.Locks...)
+	for _, spec := range append(agents(), unsupported.Specs()...) {
+		all.Signatures = append(all.Signatures, host.Signature{Name: string(spec.Name), Commands: spec.Commands, Paths: spec.Paths})
+		all.Bookkeeping, all.Locks = append(all.Bookkeeping, spec.Bookkeeping...), append(all.Locks, spec.Locks...)
 	}
 	return all
 }
@@ -54,9 +54,9 @@ func agentsForHost() (all host.Agents) {
 // ParseAgent returns the agent that has this name or usual other name, in any case.
 func ParseAgent(name string) (agent.Name, bool) {
 	name = strings.ToLower(strings.TrimSpace(name))
-	for _, row := range agents() {
-		if string(row.Name) == name || slices.Contains(row.Aliases, name) {
-			return row.Name, true
+	for _, spec := range agents() {
+		if string(spec.Name) == name || slices.Contains(spec.Aliases, name) {
+			return spec.Name, true
 		}
 	}
 	return "", false

@@ -18,7 +18,7 @@ import (
 	"sweep/digest"
 	"sweep/digest/event"
 	"sweep/resolve/agent"
-	"sweep/resolve/agent/unread"
+	"sweep/resolve/agent/unsupported"
 	"sweep/resolve/agentlist"
 	"sweep/resolve/git"
 	"sweep/resolve/host"
@@ -45,10 +45,10 @@ func NewSurvey(ctx context.Context, m host.Machine, period agent.Period, list *a
 
 // Found is what one agent has on the machine.
 type Found struct {
-	Sessions  []*agent.Session
-	Leftovers []agent.Leftover
-	Gaps      []agent.Gap
-	Looked    []string // folders, whether or not they exist
+	Sessions        []*agent.Session
+	Leftovers       []agent.Leftover
+	Gaps            []agent.Gap
+	SearchedFolders []string // folders, whether or not they exist
 }
 
 // Find lists one agent's sessions.
@@ -58,15 +58,15 @@ func (s *Survey) Find(name agent.Name) Found {
 		return Found{}
 	}
 	f.FindAll()
-	return Found{Sessions: f.Sessions, Leftovers: f.Leftovers, Gaps: f.Gaps, Looked: f.Looked}
+	return Found{Sessions: f.Sessions, Leftovers: f.Leftovers, Gaps: f.Gaps, SearchedFolders: f.SearchedFolders}
 }
 
 // resumePatterns has a pattern for each agent, compiled when a command first names that agent.
 var resumePatterns = sync.OnceValue(func() map[string]func() *regexp.Regexp {
 	patterns := map[string]func() *regexp.Regexp{}
-	for _, row := range agents() {
-		for _, program := range row.Resume.Programs {
-			patterns[program+" "] = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(row.Resume.Pattern()) })
+	for _, spec := range agents() {
+		for _, program := range spec.Resume.Programs {
+			patterns[program+" "] = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(spec.Resume.Pattern()) })
 		}
 	}
 	return patterns
@@ -74,9 +74,9 @@ var resumePatterns = sync.OnceValue(func() map[string]func() *regexp.Regexp {
 
 // finder returns a new finder for an agent, or nil if there is no such agent.
 func (s *Survey) finder(name agent.Name) *agent.Finder {
-	for _, row := range agents() {
-		if row.Name == name {
-			return agent.NewFinder(s.Git, row, s.period, s.list)
+	for _, spec := range agents() {
+		if spec.Name == name {
+			return agent.NewFinder(s.Git, spec, s.period, s.list)
 		}
 	}
 	return nil
@@ -89,9 +89,9 @@ func (s *Survey) SessionInFile(path string) (*agent.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, row := range agents() {
-		if slices.Contains(row.Formats, d.Format) {
-			return s.finder(row.Name).SessionInFile(src, d.Facts), nil
+	for _, spec := range agents() {
+		if slices.Contains(spec.Formats, d.Format) {
+			return s.finder(spec.Name).SessionInFile(src, d.Facts), nil
 		}
 	}
 	return nil, fmt.Errorf("no agent writes the format %s to a file", d.Format)
@@ -128,13 +128,13 @@ func IsResume(command string) bool {
 	return false
 }
 
-// FindUnread makes a gap of each running agent whose sessions sweep cannot read.
-func (s *Survey) FindUnread() map[agent.Name]Found {
+// FindUnsupported makes a gap of each running agent whose sessions sweep cannot read.
+func (s *Survey) FindUnsupported() map[agent.Name]Found {
 	found := map[agent.Name]Found{}
-	for _, row := range unread.Rows() {
-		f := agent.NewFinder(s.Git, row, s.period, nil)
+	for _, spec := range unsupported.Specs() {
+		f := agent.NewFinder(s.Git, spec, s.period, nil)
 		if f.FindAll(); len(f.Gaps) > 0 {
-			found[row.Name] = Found{Gaps: f.Gaps}
+			found[spec.Name] = Found{Gaps: f.Gaps}
 		}
 	}
 	return found

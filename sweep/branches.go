@@ -98,7 +98,7 @@ func (r *run) decideBranches(failures gitFailures) {
 		}
 		text := branchSearchText(row)
 		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, h.Files
-		text.isOfShownSession = slices.ContainsFunc(h.Sessions, func(it *judge.Case) bool { return r.shown[it] })
+		text.isOfShownSession = slices.ContainsFunc(h.Sessions, func(it *judge.Case) bool { return r.passedFilter[it] })
 		if r.addBranchIfMatching(row, text) {
 			failures.note(h.WhyUnknown, cmp.Or(h.Worktree.Worktree, h.Repository.Worktree))
 		}

@@ -36,7 +36,7 @@ func (r *run) find() {
 		}
 	}
 	if len(r.Agents) == 0 {
-		r.findUnread()
+		r.findUnsupported()
 	}
 	r.findCaller()
 }
@@ -67,7 +67,7 @@ func (r *run) addGapsAndLeftovers(agent agent.Name, found resolve.Found) {
 		}
 		r.report.Leftovers = append(r.report.Leftovers, schema.Leftover{Agent: agent, Kind: l.Kind, Name: l.Name, Why: l.Why})
 	}
-	r.report.Looked = append(r.report.Looked, found.Looked...)
+	r.report.SearchedFolders = append(r.report.SearchedFolders, found.SearchedFolders...)
 }
 
 // findCaller names the session that runs sweep, which gets no row unless that was asked for.
@@ -84,13 +84,13 @@ func (r *run) findCaller() {
 	}
 }
 
-// findUnread names the running agents whose sessions sweep cannot read.
-func (r *run) findUnread() {
-	unread, err := within(r, findDeadline, func() (map[agent.Name]resolve.Found, error) { return r.survey.FindUnread(), nil })
+// findUnsupported names the running agents whose sessions sweep cannot read.
+func (r *run) findUnsupported() {
+	unsupported, err := within(r, findDeadline, func() (map[agent.Name]resolve.Found, error) { return r.survey.FindUnsupported(), nil })
 	if err != nil {
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: "the processes of other agents could not be listed: " + err.Error()})
 	}
-	for _, agent := range slices.Sorted(maps.Keys(unread)) {
-		r.addGapsAndLeftovers(agent, unread[agent])
+	for _, agent := range slices.Sorted(maps.Keys(unsupported)) {
+		r.addGapsAndLeftovers(agent, unsupported[agent])
 	}
 }

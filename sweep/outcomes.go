@@ -42,7 +42,7 @@ func (r *run) decideOutcomes() {
 		return
 	}
 	told := slices.DeleteFunc(slices.Clone(r.sessions), func(it *judge.Case) bool {
-		if isShown, hasRow := r.shown[it]; hasRow {
+		if isShown, hasRow := r.passedFilter[it]; hasRow {
 			return !isShown
 		}
 		isLeftOut := it.Self || it.Live != agent.Dead // a live one has a row, unless a flag hides it

@@ -12,9 +12,9 @@ import (
 	"sweep/sweep/schema"
 )
 
-// withoutQuotes returns a report with nothing that came from a conversation, for --no-quotes. It keeps the fields that
+// withoutQuotes returns a report with no words that the user or an agent wrote, for --no-quotes. It keeps the fields that
 // have a "keep" tag, and puts sweep's own words in the place of some others. It works on the finished report, and so
-// serves merged rows too. The leftovers, and the gaps that are no session's, come without quotes from their finders.
+// serves merged rows too. Leftovers, and gaps that belong to no session, were reworded when they were found.
 func withoutQuotes(r schema.Report) schema.Report {
 	kept := keptPart(reflect.ValueOf(r), "yes").Interface().(schema.Report)
 	if kept.Self != nil {

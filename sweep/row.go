@@ -37,8 +37,8 @@ func (r *run) addSessionIfShown(it *judge.Case) bool {
 	}
 	h := searchTextOf(it, row)
 	h.changed = r.changedOnItsBranches(it)
-	r.shown[it] = r.addRowIfMatching(row, h, gapsOf(it, row))
-	return r.shown[it]
+	r.passedFilter[it] = r.addRowIfMatching(row, h, gapsOf(it, row))
+	return r.passedFilter[it]
 }
 
 // getsRow reports whether a session that was read and inspected belongs in the report, before any filter.

@@ -1,6 +1,8 @@
 // Package sweep tells a person who runs many coding agents what to answer, what
 // to resume, what to close, and what it could not see.
 //
+// A row is a session's or a branch's entry in the report, and a gap is an entry for something that could not be read.
+//
 // Run is the whole program, as a list of phases. The package knows no agent's format, and leaves the verdicts to package judge.
 package sweep
 
@@ -32,8 +34,8 @@ type Options struct {
 	IncludeSelf     bool
 	NoQuotes        bool
 	Merge           []Saved
-	// StatesOnly spares looking at the work of live sessions, unless a filter or Next needs it.
-	// Their rows then have no ask and no Done, and none is safe to close.
+	// StatesOnly asks only what live sessions are doing and whether they wait on the user, unless a filter or Next needs more.
+	// Their rows then lack the first request and the finished work, and none is safe to close.
 	StatesOnly bool
 }
 
@@ -54,11 +56,11 @@ type run struct {
 	period  agent.Period
 	report  schema.Report // its text is raw until the last phase
 
-	sessions    []*judge.Case // all that were found, whether or not they get a row
-	caller      *judge.Case   // the one that runs sweep, or nil
-	branches    []judge.BranchSessions
-	sharedFiles []work.SharedFile
-	shown       map[*judge.Case]bool // for each that has a row, whether the filters kept it
+	sessions     []*judge.Case // all that were found, whether or not they get a row
+	caller       *judge.Case   // the one that runs sweep, or nil
+	branches     []judge.BranchSessions
+	sharedFiles  []work.SharedFile
+	passedFilter map[*judge.Case]bool // for each session that has a row, whether the filters kept it
 }
 
 // Run sweeps a machine. It cannot fail: what goes wrong is a gap in the report.
@@ -76,7 +78,7 @@ func Run(ctx context.Context, m host.Machine, o Options) *schema.Report {
 }
 
 func newRun(ctx context.Context, m host.Machine, o Options) *run {
-	r := &run{Options: o, machine: m, scope: scopeOf(o), shown: map[*judge.Case]bool{}}
+	r := &run{Options: o, machine: m, scope: scopeOf(o), passedFilter: map[*judge.Case]bool{}}
 	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour), Since: o.Since}
 	r.period.RecentSince = earlier(m.Now.Add(-judge.Recent), cmp.Or(o.Since, m.Now))
 	r.period.Since = r.period.RecentSince
@@ -104,12 +106,16 @@ func (r *run) sessionsThat(pass func(*judge.Case) bool) []*judge.Case {
 
 func mayGetRow(it *judge.Case) bool { return it.MayGetRow }
 
-// decide judges every session and branch, adds the merged reports, and keeps what the list and the filters allow.
+// decide fills in the report: a row for each session and branch, the overlaps, the outcomes, and other hosts' reports.
+// It leaves out what --list, the filters and --next hide.
 func (r *run) decide() {
 	failures := gitFailures{}
 	for _, it := range r.sessionsThat(mayGetRow) {
-		// One that gets no row may still have left work behind.
-		if !r.getsRow(it) || r.addSessionIfShown(it) {
+		isFilteredOut := false
+		if r.getsRow(it) {
+			isFilteredOut = !r.addSessionIfShown(it)
+		}
+		if !isFilteredOut { // a session with no row may still have left work behind
 			failures.note(it.Audit.Failure, it.Checkout.Worktree)
 		}
 	}
@@ -136,7 +142,7 @@ func (r *run) finish() *schema.Report {
 	slices.SortStableFunc(r.report.Outcomes, func(a, b schema.Outcome) int { return cmp.Or(cmp.Compare(a.Project, b.Project), a.At.Compare(b.At)) })
 	r.report.Totals = r.report.Count()
 	if len(r.report.Sessions)+r.report.Hidden.Sessions > 0 {
-		r.report.Looked = nil
+		r.report.SearchedFolders = nil
 	}
 	if r.NoQuotes {
 		r.report = withoutQuotes(r.report)

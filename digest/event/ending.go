@@ -72,7 +72,7 @@ type Ending struct {
 
 	Jobs                []Job    // all that was started or scheduled and not seen to end, newest first
 	Delivery            Delivery // what became of the last request
-	Left                bool     // the user closed or cleared the conversation
+	UserExited          bool     // the user closed or cleared the conversation
 	EndsInUnknownRecord bool     // a record that sweep does not know is newer than all this
 }
 

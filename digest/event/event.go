@@ -23,7 +23,7 @@ const (
 	TurnFailed      // the turn ended in an error
 	TurnInterrupted // the user stopped the turn
 	TurnEnded
-	Left // the user closed or cleared the conversation
+	UserExited // the user closed or cleared the conversation
 	Recapped
 	JobStarted // a background shell or subagent
 	JobEnded

@@ -68,8 +68,8 @@ func (f *endingFold) add(e *event.Event) {
 		f.endTurn(event.Interrupted)
 	case event.TurnEnded:
 		f.endTurn(event.Over)
-	case event.Left:
-		f.Left = f.Left || f.Turn == event.NoTurn
+	case event.UserExited:
+		f.UserExited = f.UserExited || f.Turn == event.NoTurn
 	case event.Recapped:
 		if f.Turn == event.NoTurn {
 			f.Recap = cmp.Or(f.Recap, e.Text)
@@ -150,7 +150,7 @@ func (f *endingFold) addCall(c *event.ToolCall) {
 }
 
 func (f *endingFold) finish(withProse bool) event.Ending {
-	if f.Turn == event.Open && f.Left {
+	if f.Turn == event.Open && f.UserExited {
 		f.Turn, f.pending = event.Interrupted, nil
 	}
 	slices.Reverse(f.pending)

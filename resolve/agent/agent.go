@@ -10,8 +10,8 @@ import (
 // A Name is a coding agent, by the name that flags and reports use.
 type Name string
 
-// A Row says how one agent is found and resumed. It is a row of the table of agents.
-type Row struct {
+// A Spec says how the sessions of one agent are found and resumed.
+type Spec struct {
 	Name    Name
 	Aliases []string // other names that --agent takes
 

@@ -16,16 +16,16 @@ import (
 // A Finder gathers what one agent has.
 type Finder struct {
 	*host.Host
-	Git *git.Client
-	Row Row
+	Git  *git.Client
+	Spec Spec
 	Period
 	List *agentlist.List // the live agent list, if the user gave one
 
-	Sessions  []*Session
-	ByID      map[string]*Session
-	Leftovers []Leftover
-	Gaps      []Gap
-	Looked    []string // folders, whether or not they exist
+	Sessions        []*Session
+	ByID            map[string]*Session
+	Leftovers       []Leftover
+	Gaps            []Gap
+	SearchedFolders []string // folders, whether or not they exist
 
 	accountedFor map[int]bool // pids that need no session of their own
 }
@@ -63,8 +63,8 @@ type Leftover struct {
 }
 
 // NewFinder prepares to find an agent's live sessions, and those of a period that have ended.
-func NewFinder(g *git.Client, row Row, period Period, list *agentlist.List) *Finder {
-	return &Finder{Host: g.Host, Git: g, Row: row, Period: period, List: list, ByID: map[string]*Session{}, accountedFor: map[int]bool{}}
+func NewFinder(g *git.Client, spec Spec, period Period, list *agentlist.List) *Finder {
+	return &Finder{Host: g.Host, Git: g, Spec: spec, Period: period, List: list, ByID: map[string]*Session{}, accountedFor: map[int]bool{}}
 }
 
 // FindAll lists the agent's sessions, and makes a gap of each process that none accounts for.
@@ -82,15 +82,15 @@ func (f *Finder) FindAll() {
 			s.setFinder(f)
 		}
 	}()
-	f.Row.Find(f)
+	f.Spec.Find(f)
 }
 
 // SessionInFile returns the session of a transcript that the user names.
 func (f *Finder) SessionInFile(src event.Source, facts event.Facts) *Session {
-	s := &Session{Agent: f.Row.Name, ID: facts.ID, Live: LivenessUnknown, TiedBy: ByFile, Source: src}
+	s := &Session{Agent: f.Spec.Name, ID: facts.ID, Live: LivenessUnknown, TiedBy: ByFile, Source: src}
 	s.Source.Format, s.Source.Child = facts.Format, facts.Parent != ""
-	if f.Row.CompleteFromFile != nil {
-		f.Row.CompleteFromFile(f, s)
+	if f.Spec.CompleteFromFile != nil {
+		f.Spec.CompleteFromFile(f, s)
 	}
 	s.setFinder(f)
 	return s
@@ -98,7 +98,7 @@ func (f *Finder) SessionInFile(src event.Source, facts event.Facts) *Session {
 
 // Installed notes a folder as looked at, and reports whether it exists.
 func (f *Finder) Installed(dir string) bool {
-	f.Looked = append(f.Looked, dir)
+	f.SearchedFolders = append(f.SearchedFolders, dir)
 	_, err := f.Stat(dir)
 	f.AddGapIfUnreadable(err)
 	return err == nil
@@ -143,9 +143,9 @@ func (f *Finder) Transcripts(dir string, depth int, enter func(folder string) bo
 // InPeriod reports whether a transcript was written to since the period began.
 func (f *Finder) InPeriod(t host.Transcript) bool { return t.Modified.After(f.Since) }
 
-// Add lists a session, or merges it with the row that it already has. It returns the row.
+// Add lists a session, or merges it into the listed one with the same id. It returns the one that is listed.
 func (f *Finder) Add(s *Session) *Session {
-	s.Agent, s.Dir = f.Row.Name, host.Clean(s.Dir)
+	s.Agent, s.Dir = f.Spec.Name, host.Clean(s.Dir)
 	s.Source.Files, s.Source.Home = f.Files, f.Home
 	f.AccountFor(s.PID)
 	old := f.ByID[s.ID]

@@ -48,10 +48,10 @@ func (f *Finder) Guess(programs []host.Program, candidates []Candidate) (owned [
 	for _, s := range owned {
 		s.SetOwner(programs[0].Process) // the oldest, so that no turn is taken for older than its process
 		s.TiedBy, s.SharedOwner = ByProcess, !isOneToOne
-		s.WhyUncertain = "a guess: the newest session in the folder of a running " + f.Row.Commands[0]
+		s.WhyUncertain = "a guess: the newest session in the folder of a running " + f.Spec.Commands[0]
 		if !isOneToOne {
 			s.WhyUncertain = fmt.Sprintf("a guess: nothing tells which of its folder's sessions (%d) is open in which %s (%d)",
-				len(owned), f.Row.Commands[0], len(programs))
+				len(owned), f.Spec.Commands[0], len(programs))
 		}
 	}
 	for _, p := range programs[:min(len(programs), len(owned))] {

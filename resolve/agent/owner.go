@@ -16,7 +16,7 @@ import (
 // OwnProcesses lists this user's processes of the agent, helpers included.
 func (f *Finder) OwnProcesses() (own []host.Program) {
 	for _, p := range f.Programs() {
-		if p.Name == string(f.Row.Name) && !p.Foreign {
+		if p.Name == string(f.Spec.Name) && !p.OfOtherUser {
 			own = append(own, p)
 		}
 	}
@@ -28,24 +28,22 @@ func (f *Finder) SessionProcesses() []host.Program {
 	return slices.DeleteFunc(f.OwnProcesses(), f.isHelper)
 }
 
-func (f *Finder) isHelper(p host.Program) bool { return f.Row.IsHelper != nil && f.Row.IsHelper(p) }
+func (f *Finder) isHelper(p host.Program) bool { return f.Spec.IsHelper != nil && f.Spec.IsHelper(p) }
 
 // AccountFor says that a process is accounted for, although no session names it as its owner.
 func (f *Finder) AccountFor(pid int) { f.accountedFor[pid] = true }
 
-// Unaccounted lists the running processes that nothing accounts for so far.
+// Unaccounted lists the agent's running processes that belong to none of the sessions found so far.
 func (f *Finder) Unaccounted() []host.Program {
-	for _, s := range f.Sessions {
-		f.AccountFor(s.PID)
-		f.AccountFor(s.ViewerPID)
-	}
-	return slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool { return f.accountedFor[p.PID] })
+	return slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool {
+		return f.accountedFor[p.PID] || slices.ContainsFunc(f.Sessions, func(s *Session) bool { return s.PID == p.PID || s.ViewerPID == p.PID })
+	})
 }
 
 // reportUnaccounted makes a gap of each such process, and doubts the death of any session that it may own.
 func (f *Finder) reportUnaccounted() {
 	for _, p := range f.Programs() {
-		if p.Name == string(f.Row.Name) && p.Foreign && !f.isHelper(p) {
+		if p.Name == string(f.Spec.Name) && p.OfOtherUser && !f.isHelper(p) {
 			f.AddGap("", "other users run it on this host too; their sessions are out of scope")
 		}
 	}
@@ -55,10 +53,10 @@ func (f *Finder) reportUnaccounted() {
 		if p.Dir != "" {
 			where = " in " + p.Dir
 		}
-		name, why := fmt.Sprintf("pid %d", p.PID), fmt.Sprintf("a running process%s maps to no session: %s", where, f.Row.WhyNoSession)
+		name, why := fmt.Sprintf("pid %d", p.PID), fmt.Sprintf("a running process%s maps to no session: %s", where, f.Spec.WhyNoSession)
 		f.AddWordedGap(Gap{Name: name, Why: why, Unquoted: Wording{name, why}})
 	}
-	// A process that has a row, but no known session, may own one just as well.
+	// A process that is listed with no known session may own one just as well.
 	unexplained = append(unexplained, slices.DeleteFunc(f.SessionProcesses(), func(p host.Program) bool {
 		return !slices.ContainsFunc(f.Sessions, func(s *Session) bool { return s.PID == p.PID && s.ID == "" && s.TiedBy == Unresolved })
 	})...)
@@ -72,13 +70,13 @@ func (f *Finder) reportUnaccounted() {
 	}
 }
 
-// mayOwn reports whether a session was written since one of the processes started,
-// and is either mid-turn or in a folder that may be the process's.
+// mayOwn reports whether one of these processes may have a session open, so that it must not be called dead: the transcript was
+// written after the process started, and it is mid-turn, or the process may run in its folder and the user has not exited it.
 func (f *Finder) mayOwn(programs []host.Program, s *Session) bool {
 	d, _ := digest.Peek(s.Source) // reading it again will name any fault
 	return slices.ContainsFunc(programs, func(p host.Program) bool {
 		mayBeThere := p.Dir == "" || f.SamePath(p.Dir, cmp.Or(s.Dir, d.Dir))
-		mayBeOpenThere := mayBeThere && !d.End.Left
+		mayBeOpenThere := mayBeThere && !d.End.UserExited
 		return (d.End.Turn == event.Open || mayBeOpenThere) && WrittenSince(d.LastActivity, p)
 	})
 }
@@ -88,13 +86,13 @@ func WrittenSince(written time.Time, p host.Program) bool {
 	return !written.Before(p.Start.Add(-host.ClockSlack))
 }
 
-// CheckOwner sets a session's liveness from the pid and the start stamp that its agent
-// recorded. Without a stamp, a process that began after seen is another one, unless the
-// clock was set: if it is this agent, that cannot be told.
-func (f *Finder) CheckOwner(s *Session, pid int, stamp string, seen time.Time) {
+// CheckOwner sets a session's liveness from the pid that its agent recorded. The system may have given that pid to another
+// process since, so it also compares the process's start with the recorded one or, lacking that, with when the session was
+// last seen alive. A process of this agent that seems too young gives "unknown", for the clock may have been set.
+func (f *Finder) CheckOwner(s *Session, pid int, recordedStart string, lastSeenAlive time.Time) {
 	process, err := f.Process(pid)
-	same, known := process.StartedAs(stamp)
-	beganLater := !known && !seen.IsZero() && process.Start.After(seen.Add(time.Minute))
+	same, known := process.StartedAs(recordedStart)
+	beganLater := !known && !lastSeenAlive.IsZero() && process.Start.After(lastSeenAlive.Add(time.Minute))
 	switch {
 	case pid <= 0:
 		s.Live, s.WhyLiveUnknown = LivenessUnknown, "no pid is recorded"
@@ -156,7 +154,7 @@ func rootCause(err error) string {
 	return err.Error()
 }
 
-// NoteForeignPID marks a session whose pid says nothing here.
-func (s *Session) NoteForeignPID() {
+// NotePIDOfOtherMachine marks a session whose pid says nothing here.
+func (s *Session) NotePIDOfOtherMachine() {
 	s.Live, s.WhyLiveUnknown = LivenessUnknown, "its pid belongs to another machine or pid namespace, such as a container's"
 }

@@ -45,7 +45,7 @@ type Whereabouts struct {
 // WhereaboutsOf finds a session's process, pane and terminal. As with a pane, a terminal is given only for a process that is known to show the session.
 func (f *Finder) WhereaboutsOf(s *Session) (found Whereabouts) {
 	if s.Live != Dead && s.AttachID != "" {
-		found.Attach = f.completeCommand(s, f.Row.Resume.Programs[0]+" "+f.Row.Resume.Attach, s.AttachID, "")
+		found.Attach = f.completeCommand(s, f.Spec.Resume.Programs[0]+" "+f.Spec.Resume.Attach, s.AttachID, "")
 	}
 	if s.Live != Alive {
 		return found

@@ -19,7 +19,7 @@ type Resumer struct {
 
 // Resume returns a command that resumes a session in dir, for the system's usual shell, or nothing.
 func (f *Finder) Resume(s *Session, dir string) string {
-	r := f.Row.Resume
+	r := f.Spec.Resume
 	target := s.ID
 	if r.ByPath {
 		target = s.Source.Path
@@ -36,7 +36,7 @@ func (f *Finder) Resume(s *Session, dir string) string {
 
 // completeCommand completes a command with its target, the session's store and, if there is one, a folder to run it in.
 func (f *Finder) completeCommand(s *Session, command, target, dir string) string {
-	r := f.Row.Resume
+	r := f.Spec.Resume
 	if f.System() == proc.Windows {
 		return forPowerShell(dir, r.Variable, s.ConfigDir, command, target)
 	}
@@ -52,10 +52,10 @@ func (f *Finder) completeCommand(s *Session, command, target, dir string) string
 
 // MovedConfigDir returns a store's folder if the agent's variable moves it, for another terminal may lack the variable.
 func (f *Finder) MovedConfigDir() string {
-	if f.AgentVariable(f.Row.Resume.Variable) == "" {
+	if f.AgentVariable(f.Spec.Resume.Variable) == "" {
 		return ""
 	}
-	return f.Folder(f.Row.Resume.Variable)
+	return f.Folder(f.Spec.Resume.Variable)
 }
 
 // forPowerShell builds a command that also runs in Windows PowerShell 5.1, which has no "&&".

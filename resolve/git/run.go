@@ -27,7 +27,7 @@ const gitDeadline = 5 * time.Second
 type runner struct {
 	limit  time.Duration
 	slots  chan struct{}
-	late   context.Context
+	ctx    context.Context // ends when the time is up
 	giveUp context.CancelFunc
 
 	mu      sync.Mutex
@@ -37,13 +37,13 @@ type runner struct {
 	timer   *time.Timer
 }
 
-// ErrLate is in the error of a git that the deadline stopped.
-var ErrLate = errors.New("git took more than")
+// ErrTimeout is in the error of a git that the deadline stopped.
+var ErrTimeout = errors.New("git took more than")
 
 func (r *runner) start(ctx context.Context, limit time.Duration) {
 	const parallelGits = 8
 	r.limit, r.slots = limit, make(chan struct{}, parallelGits)
-	r.late, r.giveUp = context.WithCancel(ctx)
+	r.ctx, r.giveUp = context.WithCancel(ctx)
 }
 
 // enter waits for a slot, and returns the function that frees it.
@@ -103,14 +103,14 @@ func (g *Client) runGit(c Checkout, settings []setting, variables []string, args
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
 	}
 	out, err := "", exec.ErrNotFound
-	if g.program() != "" && g.runner.late.Err() == nil {
-		out, err = g.RunProgram(g.runner.late, env, g.program(), append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
+	if g.program() != "" && g.runner.ctx.Err() == nil {
+		out, err = g.RunProgram(g.runner.ctx, env, g.program(), append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
 	}
 	switch {
 	case err == nil:
 		return out, nil
-	case g.runner.late.Err() != nil:
-		return "", fmt.Errorf("%w %v", ErrLate, g.runner.limit)
+	case g.runner.ctx.Err() != nil:
+		return "", fmt.Errorf("%w %v", ErrTimeout, g.runner.limit)
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("git is not installed")
 	}
@@ -141,6 +141,8 @@ func (g *Client) safetySettings(c Checkout) ([]setting, error) {
 
 // gitConfig lists the settings that matter here. Starting git is most of the cost of an
 // inspection, so the repositories that add none of their own share one listing.
+//
+// It passes a made-up setting, sweep.guarded, and expects it back. A git that ignores it would ignore the safety settings too.
 func (g *Client) gitConfig(c Checkout) (string, error) {
 	list := func() (string, error) {
 		const keys = `^(filter\..*|includeif\..*|sweep\.guarded)$`
@@ -163,7 +165,7 @@ func (g *Client) gitConfig(c Checkout) (string, error) {
 // runWithIndex runs a guarded git that may read the index. sparse.go says which calls are safe on a sparse one.
 func (g *Client) runWithIndex(c Checkout, args ...string) (string, error) {
 	guards, guardErr := g.safetySettings(c)
-	if err := cmp.Or(g.whyGitMustNotRun(c), guardErr); err != nil {
+	if err := cmp.Or(g.checkIndexSafeToRead(c), guardErr); err != nil {
 		return "", err
 	}
 	forIndex, err := g.indexSettings(c)
@@ -176,23 +178,23 @@ func (g *Client) runWithIndex(c Checkout, args ...string) (string, error) {
 // runWithoutIndex runs a guarded git that is shown no index: reading a sparse or a split one can write.
 func (g *Client) runWithoutIndex(c Checkout, args ...string) (string, error) {
 	guards, guardErr := g.safetySettings(c)
-	if err := cmp.Or(g.unreadableGitDir(c), guardErr); err != nil {
+	if err := cmp.Or(g.checkGitDirReadable(c), guardErr); err != nil {
 		return "", err
 	}
 	return g.runGit(c, guards, []string{"GIT_INDEX_FILE=" + host.Join(c.gitDir, "no-such-index")}, args...)
 }
 
-// whyGitMustNotRun says why git must not look at a worktree, or nothing.
-func (g *Client) whyGitMustNotRun(c Checkout) error {
+// checkIndexSafeToRead returns an error if git would write something by reading a worktree's index.
+func (g *Client) checkIndexSafeToRead(c Checkout) error {
 	paths, _ := g.ReadDir(c.gitDir) // if that fails, so does the read of HEAD
 	if slices.ContainsFunc(paths, g.isSharedIndexInUse) {
 		return errors.New("it has a split index, whose time stamp git would change; git update-index --no-split-index joins it")
 	}
-	return g.unreadableGitDir(c)
+	return g.checkGitDirReadable(c)
 }
 
-// isSharedIndexInUse reports whether a file is the shared part of a split index.
-// That outlives the split, and the index then no longer has its hash.
+// isSharedIndexInUse reports whether a file is the shared part of a split index, and the index still points to it.
+// Such a file stays behind when the index is joined again.
 func (g *Client) isSharedIndexInUse(file string) bool {
 	name, isShared := strings.CutPrefix(path.Base(file), "sharedindex.")
 	if !isShared {
@@ -203,8 +205,8 @@ func (g *Client) isSharedIndexInUse(file string) bool {
 	return err != nil || bytes.Contains(index, hash)
 }
 
-// unreadableGitDir keeps git from passing over a folder that it cannot read, and answering for the repository around it.
-func (g *Client) unreadableGitDir(c Checkout) error {
+// checkGitDirReadable keeps git from passing over a folder that it cannot read, and answering for the repository around it.
+func (g *Client) checkGitDirReadable(c Checkout) error {
 	if _, err := fs.ReadFile(g.Files, host.Join(c.gitDir, "HEAD")); err != nil {
 		return fmt.Errorf("its git folder cannot be read: %w", err)
 	}

@@ -25,7 +25,7 @@ type Program struct {
 	Path        string   // of what was run and of its executable, joined by a space, with forward slashes
 	Args        []string // after the name; never to be printed
 	Dir         string   // empty if the system does not tell
-	Foreign     bool     // it is another user's
+	OfOtherUser bool
 	HasTerminal bool
 }
 
@@ -43,7 +43,7 @@ func (h *Host) listPrograms(signatures []Signature) (programs []Program) {
 			i = slices.IndexFunc(signatures, func(s Signature) bool { return slices.Contains(s.Commands, p.Command) })
 		}
 		if i >= 0 && !isWindow(p) {
-			p.Name, p.Dir, p.Foreign = signatures[i].Name, h.Dir(p.PID), h.table.Foreign(p.PID)
+			p.Name, p.Dir, p.OfOtherUser = signatures[i].Name, h.Dir(p.PID), h.table.OfOtherUser(p.PID)
 			p.HasTerminal = h.Terminal(p.PID) != ""
 			programs = append(programs, p)
 		}

@@ -164,7 +164,7 @@ func (r *repository) describeCommits(b *Branch) {
 		b.Status, b.Unpushed = Unpushed, len(r.unpushed(b.tip))
 	}
 	changes, err := r.wholeChange(b.tip, ours)
-	r.keepIfLate(err)
+	r.keepIfTimeout(err)
 	if err = cmp.Or(merged.doubt, err); err != nil {
 		b.WhyNotCompared = err.Error()
 	}

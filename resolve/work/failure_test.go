@@ -46,9 +46,9 @@ func TestAFailureThatIsKeptProvesNothing(t *testing.T) {
 	}
 	_ = r.use(func() {
 		before := proofs()
-		r.keepIfLate(errors.New("a blob is missing"))
+		r.keepIfTimeout(errors.New("a blob is missing"))
 		afterOther := proofs()
-		r.keepIfLate(git.ErrLate)
+		r.keepIfTimeout(git.ErrTimeout)
 		if got := before + ", " + afterOther + ", " + proofs(); got != "true true true, true true true, false false false" {
 			t.Errorf("got %s", got)
 		}

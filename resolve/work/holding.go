@@ -63,7 +63,7 @@ func (r *repository) remember(tip, other string, decide func() mergeResult) merg
 	key := [2]string{tip, other}
 	if _, ok := r.mergeResults[key]; !ok {
 		r.mergeResults[key] = decide()
-		r.keepIfLate(r.mergeResults[key].doubt)
+		r.keepIfTimeout(r.mergeResults[key].doubt)
 	}
 	return r.mergeResults[key]
 }
@@ -169,7 +169,7 @@ func (r *repository) readDefaultHistory(bases []string) error {
 
 // changesOf returns one commit's changes, or none if they cannot be read.
 func (r *repository) changesOf(hash string) []git.Change {
-	r.keepIfLate(r.readChanges([]string{hash}))
+	r.keepIfTimeout(r.readChanges([]string{hash}))
 	return cmp.Or(r.withDiff[hash], &git.Commit{}).Changes
 }
 

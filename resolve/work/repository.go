@@ -243,9 +243,9 @@ func (r *repository) reflog(in git.Checkout, ref string) []git.ReflogEntry {
 	return ask(r, func() ([]git.ReflogEntry, error) { return r.all.git.History(in).Reflog(ref, maxReflogEntries) })
 }
 
-// keepIfLate keeps an error that would spoil every later answer too.
-func (r *repository) keepIfLate(err error) {
-	if errors.Is(err, git.ErrLate) {
+// keepIfTimeout keeps an error that would spoil every later answer too.
+func (r *repository) keepIfTimeout(err error) {
+	if errors.Is(err, git.ErrTimeout) {
 		r.err = err
 	}
 }

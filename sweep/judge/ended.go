@@ -60,7 +60,7 @@ func (j Judge) MarkAbandoned(cases []*Case, worktreeOf func(*Case) string) {
 		}
 	}
 	for _, it := range ended {
-		movedOn := it.Digest.End.Left || lastBegun[worktreeOf(it)].After(it.LastActivity())
+		movedOn := it.Digest.End.UserExited || lastBegun[worktreeOf(it)].After(it.LastActivity())
 		it.MayBeAbandoned = it.Crashed || !movedOn
 	}
 }

@@ -82,7 +82,7 @@ func TestWhichEndedSessionsAreForgotten(t *testing.T) {
 		return caseOf(append(when(func(it *Case) { it.Digest.Created = ago(1) }), changes...)...)
 	}
 	headless := func(it *Case) { it.Kind = "headless" }
-	left := func(it *Case) { it.Digest.End.Left = true }
+	left := func(it *Case) { it.Digest.End.UserExited = true }
 	nowhere := func(it *Case) { it.Name = "nowhere" }
 	for name, c := range map[string]struct {
 		cases []*Case

@@ -27,22 +27,22 @@ const Version = 1
 
 // A Report is the result of a sweep. All its text is masked, and every format renders this one value.
 type Report struct {
-	Schema      int        `json:"schema" keep:"yes"`
-	GeneratedAt time.Time  `json:"generated_at" keep:"yes"`
-	Host        string     `json:"host" mask:"name" keep:"yes"`
-	Since       time.Time  `json:"since,omitzero" keep:"yes"`
-	Totals      Totals     `json:"totals" keep:"yes"`
-	Self        *Self      `json:"self,omitempty" keep:"yes"`
-	Sessions    []Session  `json:"sessions" keep:"yes"`
-	Branches    []Branch   `json:"branches" keep:"yes"`
-	Outcomes    []Outcome  `json:"outcomes,omitzero" keep:"yes"` // nil without a period
-	LookedInto  []Inquiry  `json:"looked_into,omitempty" keep:"yes"`
-	Overlaps    []Overlap  `json:"overlaps" keep:"yes"`
-	Leftovers   []Leftover `json:"leftovers" keep:"yes"`
-	Gaps        []Gap      `json:"gaps" keep:"yes"`
-	Hidden      Hidden     `json:"hidden,omitzero" keep:"yes"`
-	Merged      []Origin   `json:"merged,omitempty" keep:"yes"`
-	Looked      []string   `json:"looked,omitempty" mask:"path" keep:"yes"` // only when nothing was found
+	Schema          int        `json:"schema" keep:"yes"`
+	GeneratedAt     time.Time  `json:"generated_at" keep:"yes"`
+	Host            string     `json:"host" mask:"name" keep:"yes"`
+	Since           time.Time  `json:"since,omitzero" keep:"yes"`
+	Totals          Totals     `json:"totals" keep:"yes"`
+	Self            *Self      `json:"self,omitempty" keep:"yes"`
+	Sessions        []Session  `json:"sessions" keep:"yes"`
+	Branches        []Branch   `json:"branches" keep:"yes"`
+	Outcomes        []Outcome  `json:"outcomes,omitzero" keep:"yes"` // nil without a period
+	LookedInto      []Inquiry  `json:"looked_into,omitempty" keep:"yes"`
+	Overlaps        []Overlap  `json:"overlaps" keep:"yes"`
+	Leftovers       []Leftover `json:"leftovers" keep:"yes"`
+	Gaps            []Gap      `json:"gaps" keep:"yes"`
+	Hidden          Hidden     `json:"hidden,omitzero" keep:"yes"`
+	Merged          []Origin   `json:"merged,omitempty" keep:"yes"`
+	SearchedFolders []string   `json:"looked,omitempty" mask:"path" keep:"yes"` // only when nothing was found
 }
 
 // Count works out the report's totals. A next step that this version does not know counts as "check".

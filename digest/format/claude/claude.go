@@ -357,8 +357,8 @@ func (r *reader) system(rec jsonl.Record, at time.Time, n *event.Node) {
 			n.EndJobs(event.WakeUpJob)
 		}
 	case "local_command":
-		if requestOf(content, false).Kind == event.Left {
-			n.Add(event.Event{Kind: event.Left, At: at})
+		if requestOf(content, false).Kind == event.UserExited {
+			n.Add(event.Event{Kind: event.UserExited, At: at})
 		}
 	case "informational":
 		if strings.HasPrefix(content, "Held peer message") {

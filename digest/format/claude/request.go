@@ -44,7 +44,7 @@ func commandOf(text string, vouched bool) event.Event {
 	name, args := strings.TrimPrefix(field.Element(text, "command-name"), "/"), field.Element(text, "command-args")
 	switch {
 	case name == "exit" || name == "quit" || name == "clear":
-		return event.Event{Kind: event.Left}
+		return event.Event{Kind: event.UserExited}
 	case name == "" || slices.Contains(strings.Fields(settingCommands), name):
 		return event.Event{}
 	case vouched || args != "" || strings.HasPrefix(text, "<command-message>"):

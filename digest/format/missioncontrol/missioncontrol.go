@@ -88,7 +88,7 @@ func (r *reader) event(e gjson.Result, n *event.Node) {
 		n.Add(event.Event{Kind: event.TurnFailed, At: at, Text: cmp.Or(e.Get("run.reason").Str, e.Get("run.errorCode").Str, e.Get("message").Str)})
 	case "session.stopped":
 		if !strings.Contains(strings.ToLower(e.Get("message").Str), "crash") {
-			n.Add(event.Event{Kind: event.Left, At: at})
+			n.Add(event.Event{Kind: event.UserExited, At: at})
 		}
 	case "approval.requested", "approval.updated":
 		approval := e.Get("approvalRecord")

@@ -122,7 +122,7 @@ func (r *reader) custom(rec jsonl.Record, at time.Time, n *event.Node) {
 		addTodos(data, at, n)
 	case "session_exit":
 		if data.Get("kind").Str == "normal" && len(data.Get("pendingToolCalls").Array()) == 0 {
-			n.Add(event.Event{Kind: event.Left, At: at})
+			n.Add(event.Event{Kind: event.UserExited, At: at})
 		}
 	default:
 		if rec.Str("type") == "custom_message" {

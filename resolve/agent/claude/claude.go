@@ -15,9 +15,9 @@ import (
 	"sweep/resolve/host"
 )
 
-// Row is Claude Code's row in the table of agents.
-func Row() agent.Row {
-	return agent.Row{
+// Spec says how the sessions of Claude Code are found and resumed.
+func Spec() agent.Spec {
+	return agent.Spec{
 		Name: "claude", Aliases: []string{"claude-code", "claudecode", "cc"},
 		Commands: []string{"claude"}, Paths: []string{"/claude-code/cli", "/claude/versions/"}, IsHelper: isHelper,
 		WhyNoSession: "it may be at a start-up dialog, too old to register, or using another CLAUDE_CONFIG_DIR",

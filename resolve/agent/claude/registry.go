@@ -119,7 +119,7 @@ func (f *finder) checkEntry(s *agent.Session, e registryEntry) {
 		stamp = e.ProcStart
 	}
 	if e.PIDDomain != "" && !strings.EqualFold(e.PIDDomain, f.PIDDomain()) {
-		s.NoteForeignPID()
+		s.NotePIDOfOtherMachine()
 	} else {
 		f.CheckOwner(s, e.PID, strings.Trim(string(stamp), `"`), host.FromMillis(e.StartedAt))
 	}

@@ -119,7 +119,7 @@ func (f *finder) addThreads(ids []string) {
 			s = &agent.Session{TiedBy: agent.ByFile}
 			f.MarkNoOwner(s)
 		}
-		s.Agent, s.ID, s.Name, s.CompleteHint, s.ConfigDir = f.Row.Name, id, names[id], f.probe, f.MovedConfigDir()
+		s.Agent, s.ID, s.Name, s.CompleteHint, s.ConfigDir = f.Spec.Name, id, names[id], f.probe, f.MovedConfigDir()
 		s.Self = f.IsCaller(id, "CODEX_THREAD_ID", "CODEX_SESSION_ID")
 		s.Source = event.Source{Format: digest.Codex, Files: f.Files, Home: f.Home, Path: f.threads[id]}
 		switch {
@@ -200,13 +200,13 @@ func (f *finder) names() map[string]string {
 	return names
 }
 
-// Row is Codex's row in the table of agents.
-func Row() agent.Row {
+// Spec says how the sessions of Codex are found and resumed.
+func Spec() agent.Spec {
 	isHelper := func(p host.Program) bool {
 		const helpers = "login logout mcp sandbox debug completion apply cloud features update agents doctor plugin queue archive"
 		return isServer(p) || p.IsSubcommand(helpers) || p.HasArgument("--codex-run-as")
 	}
-	return agent.Row{
+	return agent.Spec{
 		Name: "codex", Aliases: []string{"codex-cli"},
 		Commands: []string{"codex"}, IsHelper: isHelper, WhyNoSession: "nothing may have been typed yet, or it uses another CODEX_HOME",
 		Find:    find,

@@ -21,14 +21,14 @@ import (
 	"sweep/resolve/host"
 )
 
-// Row is Copilot CLI's row in the table of agents.
-func Row() agent.Row {
+// Spec says how the sessions of Copilot CLI are found and resumed.
+func Spec() agent.Spec {
 	isHelper := func(p host.Program) bool { // the last ten are of AWS's program of the same name
 		return p.IsSubcommand("login logout help version update mcp plugin completion init app env svc job task pipeline storage secret deploy run") ||
 			p.HasArgument("--stdio", "--server", "--headless") ||
 			slices.ContainsFunc(p.Args, func(arg string) bool { return strings.HasSuffix(arg, "extension_bootstrap.mjs") })
 	}
-	return agent.Row{
+	return agent.Spec{
 		Name: "copilot", Aliases: []string{"copilot-cli", "github-copilot"},
 		Commands: []string{"copilot"}, Paths: []string{"/@github/copilot/"}, IsHelper: isHelper,
 		WhyNoSession: "it may still be starting, or it uses another COPILOT_HOME",

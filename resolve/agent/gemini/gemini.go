@@ -16,12 +16,12 @@ import (
 	"sweep/resolve/host/proc"
 )
 
-// Row is Gemini CLI's row in the table of agents.
-func Row() agent.Row {
+// Spec says how the sessions of Gemini CLI are found and resumed.
+func Spec() agent.Spec {
 	isHelper := func(p host.Program) bool {
 		return p.IsSubcommand("mcp extensions skills hooks gemma models") || p.HasArgument("--list-", "--delete-session", "--version")
 	}
-	return agent.Row{
+	return agent.Spec{
 		Name: "gemini", Aliases: []string{"gemini-cli"},
 		Commands: []string{"gemini"}, Paths: []string{"/@google/gemini-cli/bundle/", "/@google/gemini-cli/dist/"}, IsHelper: isHelper,
 		WhyNoSession: "nothing may have been typed yet, or it uses another GEMINI_CLI_HOME",

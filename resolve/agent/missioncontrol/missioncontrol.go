@@ -145,7 +145,7 @@ func (c *store) read(tx *sql.Tx) (err error) {
 			c.sessions = append(c.sessions, s)
 		} else if parent := all[top]; parent != nil && parents[top] == "" {
 			child := parent.AddChild(id, s.Name, c.path)
-			child.Agent, child.Source.Store, child.Source.ID = c.Row.Name, s.Source.Store, id
+			child.Agent, child.Source.Store, child.Source.ID = c.Spec.Name, s.Source.Store, id
 			if !child.StartedAfter(s.Hint.Since) {
 				child.Hint = s.Hint
 			}
@@ -229,10 +229,10 @@ func (c *store) readWaits() error {
 	return nil
 }
 
-// Row is Mission Control's row in the table of agents. It has no commands to know
+// Spec says how the sessions of Mission Control are found and resumed. It has no commands to know
 // its processes by, for "mc" is the name of other programs too.
-func Row() agent.Row {
-	return agent.Row{
+func Spec() agent.Spec {
+	return agent.Spec{
 		Name: "mission-control", Aliases: []string{"mc", "mctrl"},
 		Find:    find,
 		Resume:  agent.Resumer{Programs: []string{"mc"}, Flag: "--session ", Variable: "MCTRL_DATA_DIR"},

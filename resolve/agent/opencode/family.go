@@ -23,26 +23,26 @@ type member struct {
 // secondProgram is the command that only 2.x has. "opencode" can be either line.
 const secondProgram = "opencode2"
 
-// Row is OpenCode's row in the table of agents.
-func Row() agent.Row {
+// Spec says how the sessions of OpenCode are found and resumed.
+func Spec() agent.Spec {
 	programs := []string{"opencode", secondProgram}
 	return member{
 		name: "opencode", aliases: []string{secondProgram, "oc"}, commands: programs, programs: programs,
 		helpers: "service x", titlePrefix: "OC | ", blankTitle: "OpenCode",
-	}.row()
+	}.spec()
 }
 
-// KiloRow is Kilo's row in the table of agents. A text editor has its name too.
-func KiloRow() agent.Row {
+// KiloSpec says how the sessions of Kilo are found and resumed. A text editor has its name too.
+func KiloSpec() agent.Spec {
 	return member{
 		name: "kilo", aliases: []string{"kilocode", "kilo-code", "kilo-cli"}, commands: []string{"kilo", "kilocode"}, programs: []string{"kilo"},
 		helpers: "agent cloud config console daemon help plugin profile roll-call", titlePrefix: "Kilo CLI | ",
 		paths: []string{"/@kilocode/", "/.kilo", "/kilocode", ".exe"}, // the editor does not run on Windows
-	}.row()
+	}.spec()
 }
 
-func (m member) row() agent.Row {
-	return agent.Row{
+func (m member) spec() agent.Spec {
+	return agent.Spec{
 		Name: agent.Name(m.name), Aliases: m.aliases, Commands: m.commands,
 		IsHelper:     func(p host.Program) bool { return !m.showsSession(p) || m.mayBeNamesake(p) },
 		WhyNoSession: "nothing may have been typed yet, or it shows an older session",

@@ -26,7 +26,7 @@ type finder struct {
 // newFinder lists the transcripts of an agent's folders and of a flat folder
 // of sessions. It returns nil if none of them exists.
 func newFinder(f *agent.Finder, agentDirs []string, flatDir string) *finder {
-	c := &finder{Finder: f, format: f.Row.Formats[0], beside: map[string][]host.Transcript{}, peeks: map[string]event.Digest{}}
+	c := &finder{Finder: f, format: f.Spec.Formats[0], beside: map[string][]host.Transcript{}, peeks: map[string]event.Digest{}}
 	isAbsent := func(dir string) bool { return dir == "" || !f.Installed(dir) }
 	roots := below(slices.DeleteFunc(slices.Clone(agentDirs), isAbsent), "sessions")
 	if !slices.Contains(roots, flatDir) && !isAbsent(flatDir) {
@@ -94,7 +94,7 @@ func (f *finder) session(file string, by agent.TieMethod) *agent.Session {
 	d := f.peek(file)
 	stem := host.Transcript{Path: file}.Stem()
 	_, id, _ := strings.Cut(stem, "_")
-	return &agent.Session{Agent: f.Row.Name, ID: cmp.Or(d.ID, id, stem), Dir: d.Dir, TiedBy: by, Source: f.source(file)}
+	return &agent.Session{Agent: f.Spec.Name, ID: cmp.Or(d.ID, id, stem), Dir: d.Dir, TiedBy: by, Source: f.source(file)}
 }
 
 // add lists a session whose liveness is settled, with its children.

@@ -113,12 +113,12 @@ func (f *finder) readPIDIndex(dir string) map[int]bool {
 	return pids
 }
 
-// GajaeRow is Gajae Code's row in the table of agents.
-func GajaeRow() agent.Row {
+// GajaeSpec says how the sessions of Gajae Code are found and resumed.
+func GajaeSpec() agent.Spec {
 	isHelper := func(p host.Program) bool {
 		return p.IsSubcommand("daemon notify sdk harness team mcp-serve state gc") || p.HasArgument("--internal-")
 	}
-	return agent.Row{
+	return agent.Spec{
 		Name: "gajae", Aliases: []string{"gjc", "gajae-code"},
 		Commands: []string{"gjc"}, Paths: []string{"@gajae-code/coding-agent/"}, IsHelper: isHelper, WhyNoSession: noSession,
 		Bookkeeping: []string{".gjc/_session-*/runtime/runtime-state.json"},

@@ -42,13 +42,13 @@ func (f *finder) readPaneTitle(s *agent.Session, d event.Digest) {
 	}
 }
 
-// OmpRow is omp's row in the table of agents.
-func OmpRow() agent.Row {
+// OmpSpec says how the sessions of omp are found and resumed.
+func OmpSpec() agent.Spec {
 	isHelper := func(p host.Program) bool {
 		return p.IsSubcommand("daemon lsp tiny stats update config plugin setup") ||
 			slices.ContainsFunc(p.Args, func(arg string) bool { return strings.Contains(arg, "__omp_worker_") })
 	}
-	return agent.Row{
+	return agent.Spec{
 		Name: "omp", Aliases: []string{"oh-my-pi"},
 		Commands: []string{"omp"}, Paths: []string{"@oh-my-pi/pi-coding-agent/dist/cli", "@oh-my-pi/pi-coding-agent/src/cli"},
 		IsHelper: isHelper, WhyNoSession: noSession,

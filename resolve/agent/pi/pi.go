@@ -13,12 +13,12 @@ import (
 	"sweep/resolve/host"
 )
 
-// Row is Pi's row in the table of agents.
-func Row() agent.Row {
+// Spec says how the sessions of Pi are found and resumed.
+func Spec() agent.Spec {
 	isHelper := func(p host.Program) bool {
 		return p.IsSubcommand("install remove uninstall update list config") || strings.Contains(p.Path, "subagent-runner")
 	}
-	return agent.Row{
+	return agent.Spec{
 		Name: "pi", Aliases: []string{"pi-coding-agent"},
 		Commands: []string{"pi", "pi-rpc"}, Paths: []string{"@earendil-works/pi-coding-agent/dist/", "@mariozechner/pi-coding-agent/dist/"},
 		IsHelper: isHelper, WhyNoSession: noSession,

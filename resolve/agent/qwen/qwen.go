@@ -13,13 +13,13 @@ import (
 	"sweep/resolve/host"
 )
 
-// Row is Qwen Code's row in the table of agents.
-func Row() agent.Row {
+// Spec says how the sessions of Qwen Code are found and resumed.
+func Spec() agent.Spec {
 	isHelper := func(p host.Program) bool {
 		return p.IsSubcommand("sessions mcp extensions hooks board update auth sandbox") || p.HasArgument("--version", "--help") ||
 			p.Command == "execution-worker" || p.Command == "codemodehost"
 	}
-	return agent.Row{
+	return agent.Spec{
 		Name: "qwen", Aliases: []string{"qwen-code"},
 		Commands: []string{"qwen"}, Paths: []string{"/@qwen-code/qwen-code/"}, IsHelper: isHelper,
 		WhyNoSession: "it may still be starting, or it uses another QWEN_HOME",
@@ -89,7 +89,8 @@ func (f *finder) addUnregistered() {
 	}
 }
 
-// wasLastInTerminal reports whether a terminal had a chat, and no process without an entry has gone on with it.
+// wasLastInTerminal reports whether a chat was last open in a terminal. Only a terminal writes the runtime file,
+// but a process that is not in the registry may have resumed the chat since.
 func (f *finder) wasLastInTerminal(transcript string, d event.Digest) bool {
 	resumes := func(p host.Program) bool {
 		return p.HasArgument("--resume", "-r", "--continue", "-c") && f.SamePath(p.Dir, d.Dir) && agent.WrittenSince(d.LastActivity, p)
@@ -97,7 +98,8 @@ func (f *finder) wasLastInTerminal(transcript string, d event.Digest) bool {
 	return f.Exists(runtimeFile(transcript)) && !slices.ContainsFunc(f.Unaccounted(), resumes)
 }
 
-// kindOf knows a run with -p by its first prompt, which only the first of two snapshots follows.
+// kindOf returns "headless" for a run with -p, and else nothing. After its first prompt such a run writes only
+// an attribution snapshot, where an interactive one writes a snapshot of the file history too.
 func (f *finder) kindOf(t host.Transcript) string {
 	head := f.ReadStart(t.Path, 64<<10)
 	if strings.Contains(head, `"attribution_snapshot"`) && !strings.Contains(head, `"file_history_snapshot"`) {

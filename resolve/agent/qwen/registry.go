@@ -59,7 +59,7 @@ func (f *finder) addRegistered(e entry) {
 	s.TiedBy, s.Dir, s.Name, s.DerivedName = agent.ByRegistry, e.Dir, e.Name, true
 	s.SharedOwner = e.Kind != "" && e.Kind != "tui" // an editor's process, or a server
 	if e.Namespace != 0 && !strings.HasSuffix(f.PIDDomain(), fmt.Sprintf("[%d]", e.Namespace)) {
-		s.NoteForeignPID()
+		s.NotePIDOfOtherMachine()
 	} else {
 		f.CheckOwner(s, e.PID, e.ProcStart, host.FromMillis(e.StartedAt))
 	}

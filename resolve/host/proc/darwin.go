@@ -152,7 +152,7 @@ func (d darwin) OpenFiles(pid int) (names []string) {
 	return names
 }
 
-func (d darwin) Foreign(pid int) bool {
+func (d darwin) OfOtherUser(pid int) bool {
 	k, err := d.kinfo(pid)
 	return err == nil && int32At(k, kinfoUID) != d.uid
 }

@@ -74,7 +74,7 @@ func TestAChildAsTheSystemDescribesIt(t *testing.T) {
 	if got, err2 := os.Stat(table.Dir(pid)); err != nil || err2 != nil || !os.SameFile(got, want) {
 		t.Errorf("got the folder %q, want %q", table.Dir(pid), dir)
 	}
-	if table.Foreign(pid) {
+	if table.OfOtherUser(pid) {
 		t.Error("it belongs to another user")
 	}
 	holders, lockErr := table.LockHolders(lockFile)

@@ -50,7 +50,7 @@ type Table interface {
 	Dir(pid int) string
 	Terminal(pid int) string
 	OpenFiles(pid int) []string
-	Foreign(pid int) bool // it belongs to another user
+	OfOtherUser(pid int) bool
 	// LockHolders returns the processes that may hold a file's lock, or ErrGone if it is free.
 	// It returns neither if the lock is held and the system does not say by whom.
 	LockHolders(path string) ([]int, error)

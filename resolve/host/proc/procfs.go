@@ -121,7 +121,7 @@ func (t *procfs) OpenFiles(pid int) (names []string) {
 	return names
 }
 
-func (t *procfs) Foreign(pid int) bool {
+func (t *procfs) OfOtherUser(pid int) bool {
 	info, err := fs.Stat(t.files, path.Join(t.root, strconv.Itoa(pid)))
 	if err != nil {
 		return false

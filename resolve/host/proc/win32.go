@@ -43,11 +43,11 @@ const (
 	paramsCommandLine = 0x70
 )
 
-func (w win32) System() System         { return Windows }
-func (w win32) Domain() string         { return "win32:" + strings.ToLower(w.calls.hostname()) }
-func (w win32) Terminal(int) string    { return "" }
-func (w win32) OpenFiles(int) []string { return nil }
-func (w win32) Foreign(pid int) bool   { return w.calls.foreign(pid) }
+func (w win32) System() System           { return Windows }
+func (w win32) Domain() string           { return "win32:" + strings.ToLower(w.calls.hostname()) }
+func (w win32) Terminal(int) string      { return "" }
+func (w win32) OpenFiles(int) []string   { return nil }
+func (w win32) OfOtherUser(pid int) bool { return w.calls.foreign(pid) }
 
 func (w win32) Args(pid int) []string     { return splitCommandLine(w.parameter(pid, paramsCommandLine)) }
 func (w win32) Executable(pid int) string { return w.parameter(pid, paramsImage) }

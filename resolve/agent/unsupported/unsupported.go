@@ -1,6 +1,6 @@
-// Package unread knows the processes of the agents whose sessions sweep cannot
+// Package unsupported knows the processes of the agents whose sessions sweep cannot
 // read, so that a report is not silent about one that runs.
-package unread
+package unsupported
 
 import (
 	"fmt"
@@ -12,8 +12,8 @@ import (
 	"sweep/resolve/host"
 )
 
-// An other is a row of the table of such agents.
-type other struct {
+// A rule says how to recognise the processes of one such agent.
+type rule struct {
 	name, title string
 	commands    string // the names under which it runs
 	path        string // a part of its path that is enough alone
@@ -23,7 +23,7 @@ type other struct {
 	daemon      string // the flag of one that goes on with a turn after its terminal is closed
 }
 
-var others = [...]other{
+var rules = [...]rule{
 	{
 		name: "cursor", title: "Cursor's agent", commands: "cursor-agent", path: "/cursor-agent/versions/",
 		helpers: "worker-server login logout status ls mcp update",
@@ -44,40 +44,41 @@ var others = [...]other{
 	{name: "antigravity", title: "Antigravity", commands: "agy", helpers: "mcp"},
 }
 
-// Rows returns a row for each, whose finder makes only gaps.
-func Rows() (rows []agent.Row) {
-	for _, o := range others {
-		rows = append(rows, agent.Row{
-			Name: agent.Name(o.name), Commands: strings.Fields(o.commands), Paths: strings.Fields(o.path),
-			IsHelper: o.isHelper, Find: o.find,
+// Specs returns one for each such agent. Its Find reports the agent's processes as gaps, and lists no session.
+func Specs() (specs []agent.Spec) {
+	for _, r := range rules {
+		specs = append(specs, agent.Spec{
+			Name: agent.Name(r.name), Commands: strings.Fields(r.commands), Paths: strings.Fields(r.path),
+			IsHelper: r.isNotSession, Find: r.find,
 		})
 	}
-	return rows
+	return specs
 }
 
-func (o other) isHelper(p host.Program) bool {
-	hasPath := slices.ContainsFunc(strings.Fields(o.needsPath), func(part string) bool { return strings.Contains(p.Path, part) })
+// isNotSession reports whether a process is another program of the same name, or a command of the agent that starts no session.
+func (r rule) isNotSession(p host.Program) bool {
+	hasPath := slices.ContainsFunc(strings.Fields(r.needsPath), func(part string) bool { return strings.Contains(p.Path, part) })
 	isBare := len(p.Args) == 0 && p.HasTerminal
 	switch {
-	case o.needsPath != "" && !hasPath:
+	case r.needsPath != "" && !hasPath:
 		return true
-	case o.needsVerb != "":
-		return !isBare && !p.IsSubcommand(o.needsVerb)
+	case r.needsVerb != "":
+		return !isBare && !p.IsSubcommand(r.needsVerb)
 	}
-	return p.IsSubcommand(o.helpers)
+	return p.IsSubcommand(r.helpers)
 }
 
 // find names each process by its pid and folder, and never by its arguments, which can contain a prompt or a key.
-func (o other) find(f *agent.Finder) {
+func (r rule) find(f *agent.Finder) {
 	for _, p := range f.SessionProcesses() {
 		f.AccountFor(p.PID)
 		if slices.ContainsFunc(f.SessionProcesses(), func(above host.Program) bool { return above.PID != p.PID && f.IsAncestor(above.PID, p.PID) }) {
 			continue // a launcher's child, or the agent's own helper
 		}
-		if o.isIdleDaemon(f, p) {
+		if r.isIdleDaemon(f, p) {
 			continue
 		}
-		name, why := fmt.Sprintf("pid %d", p.PID), o.title+" runs"
+		name, why := fmt.Sprintf("pid %d", p.PID), r.title+" runs"
 		if p.Dir != "" {
 			why += " in " + p.Dir
 		}
@@ -87,6 +88,6 @@ func (o other) find(f *agent.Finder) {
 }
 
 // isIdleDaemon reports whether a process is the agent's daemon, and runs no tool.
-func (o other) isIdleDaemon(f *agent.Finder, p host.Program) bool {
-	return o.daemon != "" && p.HasArgument(o.daemon) && !f.StartedAny(p.PID, time.Time{})
+func (r rule) isIdleDaemon(f *agent.Finder, p host.Program) bool {
+	return r.daemon != "" && p.HasArgument(r.daemon) && !f.StartedAny(p.PID, time.Time{})
 }
