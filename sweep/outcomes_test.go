@@ -32,7 +32,7 @@ func bootWithRepository(t *testing.T) (stage.Root, host.Machine) {
 	m.Env = append(m.Env, "PATH="+os.Getenv("PATH"), "HOME="+root.Home(), "GIT_CONFIG_NOSYSTEM=1", "GIT_COMMITTER_DATE="+date)
 	must(t, root.Write("home/src/app/a.go", "a"))
 	for _, command := range []string{"init -q -b main", "add a.go", "-c user.name=Dev -c user.email=dev@example.com commit -qm Round"} {
-		_, err := m.Run(t.Context(), m.Env, "git", append([]string{"-C", root.Home() + "/src/app"}, strings.Fields(command)...)...)
+		_, err := m.Run(t.Context(), host.Command{Program: "git", Args: append([]string{"-C", root.Home() + "/src/app"}, strings.Fields(command)...), Env: m.Env})
 		must(t, err)
 	}
 	return root, m
@@ -90,11 +90,11 @@ func TestWorkThatGitCannotTraceIsAGapAndNotDone(t *testing.T) {
 	root, m := bootWithRepository(t)
 	must(t, root.Claude(1001, stage.Options{"status": "busy"}, "ago: 2h\nuser: Round it\nedit: a.go\nago: 1m\nbash?: make"))
 	run := m.Run
-	m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
-		if slices.Contains(args, "--walk-reflogs") {
+	m.Run = func(ctx context.Context, c host.Command) (string, error) {
+		if slices.Contains(c.Args, "--walk-reflogs") {
 			return "", errors.New("no reflog")
 		}
-		return run(ctx, env, program, args...)
+		return run(ctx, c)
 	}
 	r := sweep.Run(t.Context(), m, sweep.Options{Since: yesterday})
 	if len(r.Outcomes) != 1 || r.Outcomes[0].Standing != schema.StandingInProgress || !strings.Contains(fmt.Sprint(r.Gaps), "no reflog") {
@@ -107,11 +107,11 @@ func TestAPanicInAGitCallIsAGap(t *testing.T) {
 	must(t, root.Claude(1001, stage.Options{}, "user: Round it\nedit: a.go\nagent: It is rounded."))
 	run := m.Run
 	for _, command := range []string{"config", "status", "for-each-ref", "log"} {
-		m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
-			if slices.Contains(args, command) {
+		m.Run = func(ctx context.Context, c host.Command) (string, error) {
+			if slices.Contains(c.Args, command) {
 				panic("boom")
 			}
-			return run(ctx, env, program, args...)
+			return run(ctx, c)
 		}
 		r := sweep.Run(t.Context(), m, sweep.Options{Since: yesterday})
 		if len(r.Sessions) != 1 || r.Sessions[0].Next == schema.NextClose || !strings.Contains(fmt.Sprint(r.Gaps), "boom") {
@@ -125,7 +125,7 @@ func TestNoGitOutlivesASweepThatIsCancelled(t *testing.T) {
 	must(t, root.Claude(1001, stage.Options{}, "user: Round it"))
 	ctx, cancel := context.WithCancel(t.Context())
 	var running atomic.Int32
-	m.Run = func(ctx context.Context, _ []string, _ string, _ ...string) (string, error) {
+	m.Run = func(ctx context.Context, _ host.Command) (string, error) {
 		running.Add(1)
 		defer running.Add(-1)
 		cancel()

@@ -4,6 +4,7 @@
 package git
 
 import (
+	"runtime"
 	"sync"
 
 	"sweep/resolve/concurrent"
@@ -14,7 +15,9 @@ import (
 type Client struct {
 	*host.Host
 	program func() string // empty if git is not installed
-	runner  runner
+
+	watchdog                watchdog
+	historySlots, fileSlots chan struct{} // each has an element for every git that runs
 
 	checkouts concurrent.Cache[Checkout] // that each folder lies in
 	folders   concurrent.Cache[error]    // why each cannot be seen
@@ -27,8 +30,11 @@ type Client struct {
 
 // New returns a client that has asked nothing yet.
 func New(h *host.Host) *Client {
-	g := &Client{Host: h}
+	parallelGits := min(max(4, runtime.NumCPU()), 8)
+	g := &Client{
+		Host: h, historySlots: make(chan struct{}, parallelGits), fileSlots: make(chan struct{}, parallelGits),
+		watchdog: watchdog{parent: h.Context, maxSilence: h.Deadline(maxSilence), maxWait: h.Deadline(MaxWait)},
+	}
 	g.program = sync.OnceValue(g.findGit)
-	g.runner.start(h.Context, h.Deadline(gitDeadline))
 	return g
 }

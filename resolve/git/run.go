@@ -13,59 +13,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
 
 	"sweep/resolve/host"
 	"sweep/resolve/host/proc"
 )
-
-// gitDeadline is how long git may keep a sweep waiting, in all.
-const gitDeadline = 5 * time.Second
-
-// A runner runs a few gits at a time, under one deadline whose clock runs only while one does.
-type runner struct {
-	limit  time.Duration
-	slots  chan struct{}
-	ctx    context.Context // ends when the time is up
-	giveUp context.CancelFunc
-
-	mu      sync.Mutex
-	running int
-	since   time.Time
-	spent   time.Duration
-	timer   *time.Timer
-}
-
-// ErrTimeout is in the error of a git that the deadline stopped.
-var ErrTimeout = errors.New("git took more than")
-
-func (r *runner) start(ctx context.Context, limit time.Duration) {
-	const parallelGits = 8
-	r.limit, r.slots = limit, make(chan struct{}, parallelGits)
-	r.ctx, r.giveUp = context.WithCancel(ctx)
-}
-
-// enter waits for a slot, and returns the function that frees it.
-func (r *runner) enter() (leave func()) {
-	r.mu.Lock()
-	r.running++
-	if r.running == 1 {
-		r.since, r.timer = time.Now(), time.AfterFunc(r.limit-r.spent, r.giveUp)
-	}
-	r.mu.Unlock()
-	r.slots <- struct{}{}
-	return func() {
-		<-r.slots
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.running--
-		if r.running == 0 {
-			r.timer.Stop()
-			r.spent += time.Since(r.since)
-		}
-	}
-}
 
 // findGit passes over macOS's /usr/bin/git, a launcher that can open an install dialog, write a cache and take seconds.
 func (g *Client) findGit() string {
@@ -92,29 +43,65 @@ func (g *Client) findGit() string {
 // A setting overrides one key of git's configuration.
 type setting struct{ key, value string }
 
+// A call is one run of git.
+type call struct {
+	args      []string
+	settings  []setting
+	variables []string
+	input     string
+	// readsFiles is set if it goes through a worktree's files, which can take long. Such calls keep no other from running.
+	readsFiles bool
+}
+
 // runGit runs git in a worktree so that it writes nothing and reaches no network. Its error is worded for a gap.
-func (g *Client) runGit(c Checkout, settings []setting, variables []string, args ...string) (string, error) {
-	defer g.runner.enter()()
+func (g *Client) runGit(c Checkout, call call) (string, error) {
+	ctx, end := g.watchdog.begin()
+	defer end()
+	slots := g.historySlots
+	if call.readsFiles {
+		slots = g.fileSlots
+	}
+	slots <- struct{}{}
+	defer func() { <-slots }()
+
+	out, err := "", exec.ErrNotFound
+	if g.program() != "" {
+		args := append([]string{"--no-optional-locks", "-C", c.Worktree}, call.args...)
+		out, err = g.RunProgram(ctx, host.Command{Program: g.program(), Args: args, Env: g.environment(call), Input: call.input})
+	}
+	switch {
+	case err == nil:
+		return out, nil
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case errors.Is(err, exec.ErrNotFound):
+		return "", errors.New("git is not installed")
+	}
+	return "", fmt.Errorf("git failed: %w", err)
+}
+
+func (g *Client) environment(call call) []string {
+	settings := slices.Concat(g.safeDirectories(), call.settings)
 	env := slices.DeleteFunc(slices.Clone(g.Env), changesWhatGitDoes)
-	env = append(env, variables...)
+	env = append(env, call.variables...)
 	env = append(env, "GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0",
 		"GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0", "LC_ALL=C", "GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
 	for i, s := range settings { // the -c flag cannot name a filter such as "a=b"
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
 	}
-	out, err := "", exec.ErrNotFound
-	if g.program() != "" && g.runner.ctx.Err() == nil {
-		out, err = g.RunProgram(g.runner.ctx, env, g.program(), append([]string{"--no-optional-locks", "-C", c.Worktree}, args...)...)
+	return env
+}
+
+// safeDirectories returns the safe.directory settings of sweep's own environment. A sandbox that runs commands
+// as another user passes them so, and without them git refuses the repository.
+func (g *Client) safeDirectories() (settings []setting) {
+	count, _ := strconv.Atoi(g.Getenv("GIT_CONFIG_COUNT")) // if it is no number, there are none
+	for i := range min(count, len(g.Env)) {
+		if key := g.Getenv(fmt.Sprint("GIT_CONFIG_KEY_", i)); strings.EqualFold(key, "safe.directory") {
+			settings = append(settings, setting{key, g.Getenv(fmt.Sprint("GIT_CONFIG_VALUE_", i))})
+		}
 	}
-	switch {
-	case err == nil:
-		return out, nil
-	case g.runner.ctx.Err() != nil:
-		return "", fmt.Errorf("%w %v", ErrTimeout, g.runner.limit)
-	case errors.Is(err, exec.ErrNotFound):
-		return "", errors.New("git is not installed")
-	}
-	return "", fmt.Errorf("git failed: %w", err)
+	return settings
 }
 
 // changesWhatGitDoes reports whether a variable is one of git's, other than those that name the user's own configuration.
@@ -146,7 +133,7 @@ func (g *Client) safetySettings(c Checkout) ([]setting, error) {
 func (g *Client) gitConfig(c Checkout) (string, error) {
 	list := func() (string, error) {
 		const keys = `^(filter\..*|includeif\..*|sweep\.guarded)$`
-		config, err := g.runGit(c, []setting{{"sweep.guarded", "yes"}}, nil, "config", "-z", "--get-regexp", keys)
+		config, err := g.runGit(c, call{args: []string{"config", "-z", "--get-regexp", keys}, settings: []setting{{"sweep.guarded", "yes"}}})
 		_, foundNoKey := errors.AsType[*exec.ExitError](err)
 		if (err == nil || foundNoKey) && !strings.Contains(config, "sweep.guarded\nyes") {
 			err = errors.New("git 2.31 or later is needed to run it safely")
@@ -172,16 +159,21 @@ func (g *Client) runWithIndex(c Checkout, args ...string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return g.runGit(c, slices.Concat(guards, forIndex), nil, args...)
+	return g.runGit(c, call{args: args, settings: slices.Concat(guards, forIndex), readsFiles: true})
 }
 
 // runWithoutIndex runs a guarded git that is shown no index: reading a sparse or a split one can write.
 func (g *Client) runWithoutIndex(c Checkout, args ...string) (string, error) {
+	return g.callWithoutIndex(c, call{args: args})
+}
+
+func (g *Client) callWithoutIndex(c Checkout, call call) (string, error) {
 	guards, guardErr := g.safetySettings(c)
 	if err := cmp.Or(g.checkGitDirReadable(c), guardErr); err != nil {
 		return "", err
 	}
-	return g.runGit(c, guards, []string{"GIT_INDEX_FILE=" + host.Join(c.gitDir, "no-such-index")}, args...)
+	call.settings, call.variables = guards, []string{"GIT_INDEX_FILE=" + host.Join(c.gitDir, "no-such-index")}
+	return g.runGit(c, call)
 }
 
 // checkIndexSafeToRead returns an error if git would write something by reading a worktree's index.

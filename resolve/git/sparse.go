@@ -59,7 +59,7 @@ func (g *Client) indexSettings(c Checkout) ([]setting, error) {
 		return nil, errors.New("it has a sparse index and patterns that are no cone, so git would write objects; " + remedy)
 	}
 	version, err := g.answers.Try("version", func() (string, error) {
-		return g.runGit(c, nil, nil, "version")
+		return g.runGit(c, call{args: []string{"version"}})
 	})
 	var major, minor int
 	_, _ = fmt.Sscanf(version, "git version %d.%d", &major, &minor) // an unknown version counts as old
@@ -73,7 +73,7 @@ func (g *Client) indexSettings(c Checkout) ([]setting, error) {
 // A file outside the cone is among them even if HEAD has it.
 func (g *Client) filesOutsideIndex(c Checkout, flags ...string) (names []string, err error) {
 	indexed, indexErr := g.listIndex(c)
-	onDisk, diskErr := g.runWithoutIndex(c, append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, flags...)...)
+	onDisk, diskErr := g.callWithoutIndex(c, call{args: append([]string{"ls-files", "-z", "--others", "--exclude-standard"}, flags...), readsFiles: true})
 	isIndexed := map[string]bool{}
 	for entry := range strings.SplitSeq(indexed, "\x00") {
 		_, name, _ := strings.Cut(entry, "\t")

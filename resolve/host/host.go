@@ -70,13 +70,13 @@ func (h *Host) Log(path string) string {
 }
 
 // RunProgram is Machine.Run, for a program that Close waits for. The context must derive from the host's.
-func (h *Host) RunProgram(ctx context.Context, env []string, program string, args ...string) (string, error) {
+func (h *Host) RunProgram(ctx context.Context, c Command) (string, error) {
 	h.running.RLock()
 	defer h.running.RUnlock()
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
-	return h.Run(ctx, env, program, args...)
+	return h.Run(ctx, c)
 }
 
 // Close ends the programs that still run, waits for them, and releases the databases.

@@ -23,10 +23,9 @@ type Machine struct {
 	Env      []string
 	PID, UID int
 
-	Files   fs.FS  // takes native paths, not those of fs.ValidPath
-	ProcDir string // a folder laid out like /proc, in place of the system's processes
-	// Run returns the output of git or tmux, started with exactly this environment.
-	Run func(ctx context.Context, env []string, program string, args ...string) (string, error)
+	Files   fs.FS                                          // takes native paths, not those of fs.ValidPath
+	ProcDir string                                         // a folder laid out like /proc, in place of the system's processes
+	Run     func(context.Context, Command) (string, error) // returns the output of git or tmux
 }
 
 // Local returns the machine that sweep runs on. Home is empty if the system names none.

@@ -13,11 +13,22 @@ import (
 // maxOutput bounds the answer of a program.
 const maxOutput = 32 << 20
 
+// A Command is one run of a program.
+type Command struct {
+	Program string
+	Args    []string
+	Env     []string // all of its environment
+	Input   string
+}
+
 // run returns all that a program prints, unless the context ends first. It reads the pipes itself: os/exec
 // would wait for them either for ever or for a fixed time, which a busy machine can exceed.
-func run(ctx context.Context, env []string, program string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = append([]string{}, env...) // nil would mean sweep's own
+func run(ctx context.Context, c Command) (string, error) {
+	cmd := exec.CommandContext(ctx, c.Program, c.Args...)
+	cmd.Env = append([]string{}, c.Env...) // nil would mean sweep's own
+	if c.Input != "" {
+		cmd.Stdin = strings.NewReader(c.Input)
+	}
 	stdout, outErr := cmd.StdoutPipe()
 	stderr, errErr := cmd.StderrPipe()
 	if err := errors.Join(outErr, errErr); err != nil {

@@ -34,8 +34,9 @@ func Staged(archive []byte) Machine {
 		files.MapFS[name] = file
 	}
 	m := Machine{Host: "devbox", Home: "/home/dev", Env: []string{"HOME=/home/dev"}, Now: now, Files: files, ProcDir: "/proc"}
-	m.Run = func(_ context.Context, _ []string, _ string, args ...string) (string, error) {
+	m.Run = func(_ context.Context, c Command) (string, error) {
 		const dir, subcommand = 2, 3
+		args := c.Args
 		if len(args) <= subcommand {
 			return "", exec.ErrNotFound
 		}

@@ -49,7 +49,8 @@ func (m Machine) sockets() (sockets []string) {
 func (h *Host) tmux(socket string, args ...string) string {
 	ctx, cancel := context.WithTimeout(h.Context, h.Deadline(tmuxDeadline))
 	defer cancel()
-	out, err := h.RunProgram(ctx, h.Env, "tmux", append([]string{"-u", "-S", socket}, args...)...) // without -u, tabs become "_"
+	args = append([]string{"-u", "-S", socket}, args...) // without -u, tabs become "_"
+	out, err := h.RunProgram(ctx, Command{Program: "tmux", Args: args, Env: h.Env})
 	switch {
 	case err == nil:
 		return out

@@ -37,11 +37,11 @@ func TestGitIsAskedNothingTwice(t *testing.T) {
 	var asked sync.Map
 	reading, footprints := w.read(func(m *host.Machine) {
 		run := m.Run
-		m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
-			if _, isRepeat := asked.LoadOrStore(fmt.Sprint(args), true); isRepeat {
-				t.Errorf("git was asked twice: %v", args)
+		m.Run = func(ctx context.Context, c host.Command) (string, error) {
+			if _, isRepeat := asked.LoadOrStore(fmt.Sprint(c.Args), true); isRepeat {
+				t.Errorf("git was asked twice: %v", c.Args)
 			}
-			return run(ctx, env, program, args...)
+			return run(ctx, c)
 		}
 	})
 	for range 2 {
@@ -59,11 +59,11 @@ func (w *world) runsOfGit(ask func(*Repositories, []*SessionWork)) string {
 	runs := map[string]int{}
 	ask(w.read(func(m *host.Machine) {
 		run := m.Run
-		m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
+		m.Run = func(ctx context.Context, c host.Command) (string, error) {
 			mu.Lock()
-			runs[args[slices.Index(args, "-C")+2]]++
+			runs[c.Args[slices.Index(c.Args, "-C")+2]]++
 			mu.Unlock()
-			return run(ctx, env, program, args...)
+			return run(ctx, c)
 		}
 	}))
 	var counts []string

@@ -18,9 +18,9 @@ func failing(n int, runs *int) func(*host.Machine) {
 	return func(m *host.Machine) {
 		run := m.Run
 		var mu sync.Mutex
-		m.Run = func(ctx context.Context, env []string, program string, args ...string) (string, error) {
-			if slices.Contains(args, "config") { // it is tried again
-				return run(ctx, env, program, args...)
+		m.Run = func(ctx context.Context, c host.Command) (string, error) {
+			if slices.Contains(c.Args, "config") { // it is tried again
+				return run(ctx, c)
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -28,7 +28,7 @@ func failing(n int, runs *int) func(*host.Machine) {
 			if *runs == n {
 				return "", errors.New("broken")
 			}
-			return run(ctx, env, program, args...)
+			return run(ctx, c)
 		}
 	}
 }

@@ -108,7 +108,8 @@ func (w *world) env() []string {
 func (w *world) sh(dir, script string) string {
 	w.Helper()
 	w.clock = w.clock.Add(30 * time.Minute)
-	out, err := host.Local().Run(w.Context(), w.env(), "/bin/sh", "-ec", prelude+"cd '"+w.path(dir)+"'; exec 2>&1\n"+script)
+	args := []string{"-ec", prelude + "cd '" + w.path(dir) + "'; exec 2>&1\n" + script}
+	out, err := host.Local().Run(w.Context(), host.Command{Program: "/bin/sh", Args: args, Env: w.env()})
 	if err != nil {
 		w.Fatalf("%s: %v\n%s", script, err, out)
 	}
