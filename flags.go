@@ -37,7 +37,7 @@ type definition struct {
 func (f *flags) definitions() []definition {
 	const which, judging, output, other = "Which sessions", "Judging", "Output", "Other"
 	return []definition{
-		{which, "filter", "f", &f.filter, "KW", "keep a project: a word, a folder or a PR number", nil},
+		{which, "filter", "f", &f.filter, "KW", "keep what matches a word, a file, a folder or a PR number", nil},
 		{which, "exclude", "x", &f.exclude, "KW", "drop it", nil},
 		{which, "agent", "", &f.agents, "A,B", "only these agents", names(resolve.Agents())},
 		{which, "next", "", &f.next, "A,B", "only these next steps", append(names(nextSteps), "waiting", "stuck")},
@@ -69,7 +69,7 @@ func (f *flags) definitions() []definition {
 }
 
 var (
-	formats   = []report.Format{report.Board, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
+	formats   = []report.Format{report.Board, report.Branches, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
 	nextSteps = []schema.Next{
 		schema.NextAnswer, schema.NextResume, schema.NextCheck, schema.NextClose, schema.NextReview, schema.NextLeave, schema.NextSave, schema.NextRemove,
 	}

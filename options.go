@@ -38,7 +38,7 @@ func (f *flags) style() report.Options {
 		o.Format = report.JSON
 	case !isTerminal:
 		o.Format = report.Markdown
-	case len(f.filter) > 0 || f.brief || f.digest != "":
+	case f.brief || f.digest != "":
 		o.Format = report.Terminal
 	default:
 		o.Format = report.Board

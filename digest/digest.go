@@ -38,5 +38,10 @@ func LastRequest(src event.Source) (event.Digest, error) {
 	return walk.Read(readers(), src, fold.ToRequest, 0)
 }
 
+// LastChanges reads back only as far as the last request too. It finds the edits that were made for it, and the folders in which its commands ran.
+func LastChanges(src event.Source) (event.Digest, error) {
+	return walk.Read(readers(), src, fold.ToLastChanges, 0)
+}
+
 // IsPlan reports whether a file is a plan, by its path.
 func IsPlan(file string) bool { return evidence.IsPlan(file) }

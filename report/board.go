@@ -39,6 +39,9 @@ func board(r *schema.Report, o Options) string {
 	b.fitColumns()
 	b.header()
 	var head []string
+	if b.opensWithTable() {
+		head = strings.Split(terminal(b.branchTables(), b.width, b.color), "\n")
+	}
 	for _, l := range b.doc {
 		head = append(head, b.wrap("", l.spans)...)
 	}
@@ -86,9 +89,11 @@ func (b *boardLayout) groups() (groups []*group) {
 	}
 	gaps := notes("GAPS", gapLines(b.Gaps))
 	gaps.urgent = true
-	callers, overlaps := b.overlapLines()
-	groups = append(groups, b.leftBehindGroup(), b.removableGroup(), notes("LEFTOVERS", leftovers),
-		notes("OVERLAPS", append(callers, overlaps...)), gaps)
+	if !b.opensWithTable() {
+		groups = append(groups, b.leftBehindGroup(), b.removableGroup())
+	}
+	overlaps, _ := b.overlapLines()
+	groups = append(groups, notes("LEFTOVERS", leftovers), notes("CONFLICTS", append(b.callersFiles(), overlaps...)), gaps)
 	return slices.DeleteFunc(groups, func(g *group) bool { return len(g.entries) == 0 })
 }
 

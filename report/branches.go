@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"sweep/resolve/agent"
-	"sweep/resolve/work"
 	"sweep/sweep/schema"
 )
 
@@ -18,19 +16,18 @@ func (c *composer) branchesWith(next schema.Next) []schema.Branch {
 	return slices.DeleteFunc(slices.Clone(c.Branches), func(b schema.Branch) bool { return b.Next != next })
 }
 
-// leftBehind lists the branches whose work is only on this machine and that no session contains, newest first.
+// leftBehind lists the branches whose work is only on this machine and that no live session works on, newest first.
 func (c *composer) leftBehind() []schema.Branch {
 	list := c.branchesWith(schema.NextSave)
 	slices.SortStableFunc(list, func(a, b schema.Branch) int { return lastTouched(b).Compare(lastTouched(a)) })
 	return list
 }
 
-// branchList has the branches to save and to remove and, under a filter, every other that is not merged.
+// branchList has the branches to save and to remove.
 func (c *composer) branchList() {
-	list, isFiltered := c.leftBehind(), len(c.Hidden.Filter) > 0
 	var entries, rest []text
-	for i, b := range list {
-		if i < maxBranches || isFiltered || len(c.Hidden.Next) > 0 {
+	for i, b := range c.leftBehind() {
+		if i < maxBranches || len(c.Hidden.Next) > 0 {
 			entries = append(entries, c.branchEntry(b))
 		} else {
 			rest = append(rest, plain(branchName(b)))
@@ -39,11 +36,6 @@ func (c *composer) branchList() {
 	if len(rest) > 0 {
 		entries = append(entries, slices.Concat(plainf("And %d more: ", len(rest)),
 			first(maxBranches, rest), plain(" ("), code("sweep --next save"), plain(")")))
-	}
-	for _, b := range c.branchesWith(schema.NextLeave) {
-		if isFiltered && b.Status != work.Merged {
-			entries = append(entries, c.branchEntry(b))
-		}
 	}
 	c.doc.list(branchesPart, calm, bullet, append(entries, c.removable()...))
 }
@@ -90,28 +82,12 @@ func (c *composer) worktreeOf(b schema.Branch) text {
 func branchName(b schema.Branch) string { return cmp.Or(b.Branch, baseName(b.Worktree)) }
 
 func (c *composer) branchEntry(b schema.Branch) text {
-	const maxFiles = 6
-	var files []text
-	for _, file := range b.Files {
-		files = append(files, plain(file))
+	entry := slices.Concat(strong(b.Repo+" / "+branchName(b)), around(" in ", c.worktreeOf(b), ""), plain(": "),
+		join("; ", prose(b.NextWhy), pullRequest(b.PR), c.lastSession(b)), plain("."))
+	if c.brief {
+		return entry
 	}
-	changes := first(maxFiles, files)
-	if len(files) > maxFiles {
-		changes = append(changes, plainf(" (%d files)", len(files))...)
-	}
-	return slices.Concat(
-		strong(b.Repo+" / "+branchName(b)), around(" in ", c.worktreeOf(b), ""), plain(": "),
-		join("; ", progress(b), pullRequest(b.PR), c.owner(b)), plain("."),
-		around(" Changes ", changes, "."), around(" Plan: ", plain(b.Plan), "."), around(" Resume: ", command(b.Resume), ""),
-	)
-}
-
-// progress says how far a branch has come. The reason to leave one names its session, as the entry does anyway.
-func progress(b schema.Branch) text {
-	if b.Next != schema.NextLeave || b.Uncommitted == nil || b.Unpushed == nil || b.Status == work.Pushed {
-		return prose(b.NextWhy)
-	}
-	return join(", ", counted(*b.Uncommitted, "uncommitted file", nil), counted(*b.Unpushed, "unpushed commit", nil))
+	return slices.Concat(entry, around(" Changes ", someFiles(b.Files), "."), around(" Plan: ", plain(b.Plan), "."), around(" Resume: ", command(b.Resume), ""))
 }
 
 func pullRequest(pr schema.PR) text {
@@ -123,16 +99,8 @@ func pullRequest(pr schema.PR) text {
 	return number
 }
 
-// owner names a branch's session. Without one, the last commit says what the branch is about.
-func (c *composer) owner(b schema.Branch) text {
-	for _, id := range b.Sessions {
-		if s, hasRow := c.byID[id]; hasRow && s.Live != agent.Dead {
-			return slices.Concat(plain("session "), quoted(label(s)), handle(s), plainf(" (%s)", s.State))
-		}
-		if c.isCaller(id) {
-			return plain("your own")
-		}
-	}
+// lastSession names the session that left a branch behind. Without one, the last commit says what the branch is about.
+func (c *composer) lastSession(b schema.Branch) text {
 	if len(b.Sessions) == 0 {
 		subject, age := around(`"`, prose(clip(b.LastCommit.Subject, 72)), `"`), around("", c.age(b.LastCommit.At), " ago")
 		return join(", ", plain("no session"), around("last commit ", join(" ", subject, age), ""))

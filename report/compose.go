@@ -29,8 +29,11 @@ func compose(r *schema.Report, brief bool) document {
 	c := newComposer(r, brief)
 	c.doc.add(title, calm, plain("Session sweep, "+stamp(c.GeneratedAt)))
 	c.header()
-	callers, overlaps := c.overlapLines()
-	c.doc.list(callersPart, waiting, bullet, callers)
+	c.doc.list(callersPart, waiting, bullet, c.callersFiles())
+	if c.opensWithTable() {
+		c.doc.begin(tablePart, calm)
+		c.doc = append(c.doc, c.branchTables()...)
+	}
 	if len(r.Sessions) > 0 {
 		c.doc.begin(sessionsPart, calm)
 	}
@@ -44,8 +47,10 @@ func compose(r *schema.Report, brief bool) document {
 	c.waitingList()
 	c.stuckList()
 	c.closeList()
-	c.branchList()
-	c.overlapList(overlaps)
+	if !c.opensWithTable() {
+		c.branchList()
+	}
+	c.overlapList()
 	c.doc.listOrNone(gapsPart, calm, bullet, gapLines(r.Gaps))
 	return c.doc
 }
@@ -57,6 +62,9 @@ func (c *composer) header() {
 	c.doc.add(paragraph, calm, c.tally())
 	if h := c.Hidden; h.Sessions > 0 {
 		c.doc.add(paragraph, calm, hiddenLine(h))
+	}
+	if len(c.Hidden.Filter) > 0 && len(c.Branches) == 0 && len(c.Hidden.Next) == 0 {
+		c.doc.add(paragraph, calm, plain("No unmerged branch matches."))
 	}
 	if c.allMayHaveEnded {
 		c.doc.add(paragraph, calm, plain("The liveness of all of them is unknown; see Gaps."))

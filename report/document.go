@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sweep/sweep/schema"
 	"unicode/utf8"
 )
 
@@ -21,6 +22,7 @@ const (
 	bullet
 	numbered
 	literal // text with its own line breaks
+	tabular
 )
 
 // A tone is how urgently something asks for attention.
@@ -45,6 +47,7 @@ const (
 	outcomesPart  part = "outcomes"
 	nowPart       part = "now"
 	callersPart   part = "yours"
+	tablePart     part = "table"
 	branchesPart  part = "branches"
 	overlapsPart  part = "overlaps"
 	gapsPart      part = "gaps"
@@ -55,7 +58,7 @@ const (
 func (p part) heading() string {
 	return map[part]string{
 		sessionsPart: "Sessions", waitingPart: "Waiting on the user", stuckPart: "Stuck or abandoned", closePart: "Safe to close",
-		callersPart: "In your files", branchesPart: "Branches", overlapsPart: "Overlaps",
+		callersPart: "In your files", tablePart: "Branches", branchesPart: "Branches to save or remove", overlapsPart: "Conflicts",
 		gapsPart: "Gaps", promptPart: "Pending prompt", subagentsPart: "Subagents",
 	}[p]
 }
@@ -65,6 +68,7 @@ type line struct {
 	part  part // the one that a section starts
 	tone  tone
 	spans text
+	table *table // of a tabular line
 }
 
 type text []span
@@ -75,6 +79,7 @@ type span struct {
 	code, strong bool
 	whole        bool // a command to paste
 	url          string
+	hidesURL     bool // a terminal shows only the words
 	bare         bool // the address is shown as it is, with no link syntax
 	tone         tone
 }
@@ -167,10 +172,7 @@ func (t text) empty() bool {
 }
 
 func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return schema.Counted(n, noun)
 }
 
 // clip shortens text that is already masked.

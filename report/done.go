@@ -23,11 +23,16 @@ func (c *composer) done(s schema.Session) text {
 	}
 	// A pull request that was opened and then merged is named once.
 	opened := slices.DeleteFunc(byKind[schema.DonePROpened], func(d schema.Done) bool { return slices.Contains(s.MergedPRs, d.Text) })
-	subjects, files := texts(schema.DoneCommit), s.Edited
+	subjects, files := texts(schema.DoneCommit), withFirst(s.MatchedFiles, s.Edited)
 	tasks, deploys := texts(schema.DoneTask), texts(schema.DoneDeploy)
 	longest := 72
 	if c.brief {
-		subjects, files, tasks, deploys, longest = subjects[:min(1, len(subjects))], nil, nil, nil, 48
+		subjects, files, deploys, longest = subjects[:min(1, len(subjects))], s.MatchedFiles, nil, 48
+		if len(s.Edited)+len(subjects) > 0 { // those say more
+			delete(byKind, schema.DoneTask)
+			delete(byKind, schema.DoneDoc)
+		}
+		tasks = nil
 	}
 	edited := len(s.Edited)
 	if c.brief && len(subjects) > 0 { // the commits say more

@@ -60,9 +60,10 @@ func navigation(r *schema.Report, doc document) string {
 		waitingPart:  fmt.Sprintf("%d waiting", t.Answer),
 		stuckPart:    fmt.Sprintf("%d stuck", t.Stuck),
 		closePart:    fmt.Sprintf("%d to close", t.Close),
-		overlapsPart: count(len(r.Overlaps), "overlap"),
+		overlapsPart: "conflicts",
+		tablePart:    "branches",
 		callersPart:  "in your files",
-		branchesPart: "branches",
+		branchesPart: "to save or remove",
 		outcomesPart: count(len(r.Outcomes), "outcome"),
 		nowPart:      "now",
 		gapsPart:     count(t.Gaps, "gap"),
@@ -96,6 +97,8 @@ func blockHTML(doc document) string {
 			fmt.Fprintf(&b, "<h3%s>%s</h3>\n", l.tone.class(), words)
 		case paragraph, literal:
 			b.WriteString("<p>" + words + "</p>\n")
+		case tabular:
+			b.WriteString(l.table.html())
 		case bullet, numbered:
 			list := map[lineKind]string{bullet: "ul", numbered: "ol"}[l.kind]
 			if i == 0 || doc[i-1].kind != l.kind {

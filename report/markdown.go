@@ -27,6 +27,9 @@ func markdown(doc document) string {
 			b.WriteString("- ")
 		case numbered:
 			fmt.Fprintf(&b, "%d. ", number)
+		case tabular:
+			b.WriteString(l.table.markdown())
+			continue
 		case literal:
 			fence := fenceFor(l.spans[0].words, 3)
 			b.WriteString(fence + "text\n" + l.spans[0].words + "\n" + fence + "\n")
@@ -43,7 +46,7 @@ func markdown(doc document) string {
 
 func needsBlankLine(above, below lineKind, pastHeader bool) bool {
 	switch {
-	case above == title, below <= heading:
+	case above == title, below <= heading, above == tabular, below == tabular:
 		return true
 	case below == bullet, below == numbered:
 		return false

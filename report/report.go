@@ -5,6 +5,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -20,9 +21,10 @@ type Format string
 const (
 	Markdown Format = "markdown"
 	Terminal Format = "terminal"
-	Board    Format = "board"   // one screen, by next step
-	Standup  Format = "standup" // for colleagues, by project
-	Line     Format = "line"    // for a status bar
+	Board    Format = "board"    // one screen, by next step
+	Branches Format = "branches" // the table of branches
+	Standup  Format = "standup"  // for colleagues, by project
+	Line     Format = "line"     // for a status bar
 	HTML     Format = "html"
 	JSON     Format = "json"
 	TSV      Format = "tsv"
@@ -49,6 +51,8 @@ func Write(w io.Writer, r *schema.Report, o Options) error {
 		return writeText(w, page(r, compose(r, o.Brief), o.Zone))
 	case Board:
 		return writeText(w, board(r, o))
+	case Branches:
+		return writeText(w, terminal(branchesOnly(r), cmp.Or(o.Width, widthOffTerminal), o.Color))
 	case Standup:
 		return writeText(w, standup(r, o.Zone))
 	case Line:

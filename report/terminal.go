@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	usualWidth     = 80
-	narrowestWidth = 20
+	usualWidth       = 80
+	narrowestWidth   = 20
+	widthOffTerminal = 160 // of a table that is piped
 )
 
 func (t tone) sgr() string {
@@ -52,6 +53,8 @@ func terminal(doc document, width int, color bool) string {
 		case numbered:
 			lead := fmt.Sprintf("  %d. ", number)
 			s.line(lead, len(lead), l, false)
+		case tabular:
+			l.table.draw(s)
 		case literal: // the bar keeps it from passing for sweep's own lines
 			for words := range strings.SplitSeq(strings.ReplaceAll(l.spans[0].words, "\t", "    "), "\n") {
 				s.line("  │ ", 4, line{spans: plain(words)}, false)
@@ -72,7 +75,7 @@ func (s *screen) line(lead string, indent int, l line, bold bool) {
 		if sp.strong {
 			sp.tone = cmp.Or(sp.tone, l.tone)
 		}
-		if sp.url != "" && sp.url != sp.words {
+		if sp.url != "" && sp.url != sp.words && !sp.hidesURL {
 			sp.words += " " + sp.url
 		}
 		if sp.whole {
@@ -197,5 +200,5 @@ func standsApart(above, l line) bool {
 	if l.kind <= heading {
 		return above.kind != section
 	}
-	return l.kind == paragraph && above.kind >= bullet
+	return above.kind == tabular || l.kind == paragraph && above.kind >= bullet
 }

@@ -140,11 +140,22 @@ func (s *Survey) FindUnsupported() map[agent.Name]Found {
 	return found
 }
 
-// NamedFolder returns the checkout of a folder that the user names, and false if there is no such folder.
-func (s *Survey) NamedFolder(name string) (git.Checkout, bool) {
-	dir := s.Expand(name)
-	if info, err := s.Stat(dir); err != nil || !info.IsDir() {
-		return git.Checkout{}, false
+// A NamedPath is a file or a folder that the user names.
+type NamedPath struct {
+	Checkout git.Checkout // the one that it lies in; else, for a folder that exists, that folder as its Worktree
+	Within   string       // its path from the top of that checkout; empty for the top itself
+	Exists   bool
+}
+
+// Named finds the checkout of a path as the user has typed it. The path need not exist, as when only a branch has the file.
+func (s *Survey) Named(typed string) (p NamedPath) {
+	name := s.Expand(typed)
+	info, err := s.Stat(name)
+	if p.Exists = err == nil; p.Exists && info.IsDir() {
+		name, p.Checkout = s.RealPath(name), s.Git.Locate(name, "")
+	} else if c := s.Git.CheckoutOfFile(name); c.OnDisk() {
+		name, p.Checkout = s.RealEntry(name), c
 	}
-	return s.Git.Locate(dir, ""), true
+	p.Within, _ = s.Rel(p.Checkout.Worktree, name)
+	return p
 }

@@ -2,6 +2,8 @@ package sweep
 
 import (
 	"cmp"
+	"fmt"
+	"path"
 	"slices"
 
 	"sweep/resolve/concurrent"
@@ -16,12 +18,8 @@ func (r *run) inspectBranches() {
 	if r.scope.isEmpty() {
 		return
 	}
-	for _, k := range r.filter.keep {
-		r.survey.Repositories.AddRepository(k.folder)
-	}
 	r.listBranches()
-	r.findSharedFiles()
-	r.correctCounts()
+	r.compareBranches()
 }
 
 // repositories lists the known ones that are in the scope.
@@ -29,87 +27,105 @@ func (r *run) repositories() []git.Checkout {
 	return slices.DeleteFunc(slices.Clone(r.survey.Repositories.Known()), func(c git.Checkout) bool { return !r.scope.hasRepository(c) })
 }
 
-// findSharedFiles finds the files that several branches of one repository change.
-func (r *run) findSharedFiles() {
-	byRepository := map[git.Checkout][]*work.Branch{}
+// compareBranches merges each branch, on trial, into the default branch and into the others that change one of its files.
+func (r *run) compareBranches() {
+	type comparison struct {
+		repository git.Checkout
+		branches   []*work.Branch
+		shared     []work.SharedFile
+	}
+	var comparisons []*comparison
+	for _, c := range r.repositories() {
+		comparisons = append(comparisons, &comparison{repository: c})
+	}
 	for i := range r.branches {
 		h := &r.branches[i]
 		if h.Status == work.Unknown {
 			h.Files = h.EditedFiles()
 		}
-		byRepository[h.Repository] = append(byRepository[h.Repository], &h.Branch)
-	}
-	for _, c := range r.repositories() {
-		sharedFiles, err := within(r, inspectDeadline, func() ([]work.SharedFile, error) {
-			return r.survey.Repositories.SharedFiles(byRepository[c]), nil
-		})
-		if err != nil {
-			r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: "the overlaps in " + c.Worktree + " are unknown: " + err.Error()})
+		if at := slices.IndexFunc(comparisons, func(c *comparison) bool { return c.repository == h.Repository }); at >= 0 {
+			comparisons[at].branches = append(comparisons[at].branches, &h.Branch)
 		}
-		r.sharedFiles = append(r.sharedFiles, sharedFiles...)
 	}
-}
-
-// correctCounts gives each session the count of its branch. git's own takes no account of a squash, or of a push that it keeps no record of.
-func (r *run) correctCounts() {
-	for _, h := range r.branches {
-		hasRemote := r.survey.Git.HasRemote(h.Repository)
-		for _, it := range h.Sessions {
-			if it.Unsaved != nil && hasRemote && it.Checkout == h.Worktree && h.Status != work.Unknown {
-				it.Unsaved.Unpushed = min(it.Unsaved.Unpushed, h.Unpushed)
-			}
-		}
+	// This changes the branches, so it cannot be given up on. It only waits for git, which has its own limit.
+	sideBySide(r, concurrent.Waiting, comparisons, func(c *comparison) {
+		r.survey.Repositories.CheckMerges(c.branches)
+		c.shared = r.survey.Repositories.SharedFiles(c.branches)
+	})
+	for _, c := range comparisons {
+		r.sharedFiles = append(r.sharedFiles, c.shared...)
 	}
 }
 
 func (r *run) listBranches() {
 	type listing struct {
 		repository git.Checkout
-		branches   []work.Branch
-		err        error
+		work.Listing
+		err error
 	}
 	var listings []*listing
 	for _, c := range r.repositories() {
 		listings = append(listings, &listing{repository: c})
 	}
-	settled := r.machine.Now.Add(-r.judge.Stale)
+	query := work.Query{Since: r.Since, IsNamed: r.filter.namesBranch, Settled: r.machine.Now.Add(-r.judge.Stale)}
 	sideBySide(r, concurrent.Waiting, listings, func(l *listing) {
-		l.branches, l.err = within(r, inspectDeadline, func() ([]work.Branch, error) {
-			return r.survey.Repositories.Branches(l.repository, settled)
-		})
+		l.Listing, l.err = within(r, gitDeadline, func() (work.Listing, error) { return r.survey.Repositories.Branches(l.repository, query) })
 	})
 	for _, l := range listings {
-		if l.err != nil && len(l.branches) == 0 {
-			l.branches = []work.Branch{{Repository: l.repository, Worktree: l.repository, Status: work.Unknown, WhyUnknown: l.err.Error()}}
+		if l.err != nil && len(l.Branches) == 0 {
+			l.Branches = []work.Branch{{Repository: l.repository, Worktree: l.repository, Status: work.Unknown, WhyUnknown: l.err.Error()}}
 		}
-		for _, b := range l.branches {
+		for _, b := range l.Branches {
 			r.branches = append(r.branches, judge.WithSessions(b, r.sessions))
+		}
+		if !r.filter.isAbout(l.repository) {
+			continue
+		}
+		if r.report.Hidden.OlderBranches += l.OlderBranches; l.NoDefault {
+			why := "nothing in " + l.repository.Worktree + " can be called merged, for its default branch is unknown; run git remote set-head origin --auto there"
+			r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: why})
 		}
 	}
 }
 
 // decideBranches judges each branch, and keeps those that the filters allow.
 func (r *run) decideBranches(failures gitFailures) {
+	matchedByFiles := map[string]bool{} // the branches of such a session must have one of those files themselves
+	for _, row := range r.report.Sessions {
+		matchedByFiles[row.ID] = len(row.MatchedFiles) > 0
+	}
 	for _, h := range r.branches {
 		row := h.Row()
 		row.Host = r.machine.Host
-		if row.Next == schema.NextSave && len(h.Sessions) > 0 {
-			row.Resume = r.survey.Resume(h.Sessions[0].Session, h.Sessions[0].Folder())
+		if it := h.LastEnded(); it != nil && row.Next == schema.NextSave {
+			row.Resume = r.survey.Resume(it.Session, it.Folder())
 		}
 		text := branchSearchText(row)
-		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, h.Files
-		text.isOfShownSession = slices.ContainsFunc(h.Sessions, func(it *judge.Case) bool { return r.passedFilter[it] })
+		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, filesIn(h.Repository.Repo, h.Files)
+		if slices.Contains(h.Sessions, r.caller) {
+			r.report.Self.Branches = append(r.report.Self.Branches, cmp.Or(h.Name, path.Base(h.Worktree.Worktree)))
+		}
+		text.isOfShownSession = slices.ContainsFunc(h.Sessions, func(it *judge.Case) bool { return r.passedFilter[it] && !matchedByFiles[it.ID] })
 		if r.addBranchIfMatching(row, text) {
 			failures.note(h.WhyUnknown, cmp.Or(h.Worktree.Worktree, h.Repository.Worktree))
+			r.addBranchGaps(h)
 		}
 	}
 }
 
+// addBranchGaps says what is unknown of a branch that is shown, although git answered.
+func (r *run) addBranchGaps(h judge.BranchSessions) {
+	if h.WhyNotCompared != "" {
+		why := fmt.Sprintf("whether %s of %s is merged, or would merge cleanly, is unknown: %s", cmp.Or(h.Name, h.Worktree.Worktree), h.Repository.Name(), h.WhyNotCompared)
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: why})
+	}
+}
+
 // changedOnItsBranches lists the files of the unmerged branches that a session owns, other than the default one.
-func (r *run) changedOnItsBranches(it *judge.Case) (files []string) {
+func (r *run) changedOnItsBranches(it *judge.Case) (files []repoFile) {
 	for _, h := range r.branches {
 		if !h.IsDefault && h.Status != work.Merged && slices.Contains(h.Sessions, it) {
-			files = append(files, h.Files...)
+			files = append(files, filesIn(h.Repository.Repo, h.Files)...)
 		}
 	}
 	return files

@@ -2,84 +2,40 @@ package sweep
 
 import (
 	"cmp"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"sweep/resolve"
 	"sweep/resolve/git"
+	"sweep/resolve/host"
 	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 )
 
-// A searchText is the whole, unmasked text that filters look at.
-type searchText struct {
-	folders                     []string // on this machine: the repositories and worktrees that it works in
-	repo, worktree, branch      string
-	edited                      []string
-	changed                     []string // the files of its branch
-	numbers                     []string // of pull requests and issues, as in "#412"
-	ask, latest, question, name string
-	plan, tasks                 string
-	isOfShownSession            bool // of a branch
-}
-
-func searchTextOf(it *judge.Case, row schema.Session) searchText {
-	h := rowSearchText(row)
-	h.ask, h.latest, h.name = it.Digest.First.Text, it.Digest.Latest.Text, it.Name+"\n"+it.Digest.Title
-	h.plan += "\n" + it.Digest.Plan.Text
-	h.folders, h.edited = []string{it.Checkout.Repo, it.Checkout.Worktree}, nil
-	h.numbers = append(h.numbers, strings.TrimPrefix(it.Digest.LinkedPR, "PR "))
-	for _, e := range it.Edits {
-		h.edited = append(h.edited, e.Path)
-		if !slices.Contains(h.folders, e.In.Repo) {
-			h.folders = append(h.folders, e.In.Repo)
-		}
-	}
-	return h
-}
-
-func rowSearchText(s schema.Session) searchText {
-	h := searchText{
-		repo: s.Where.Repo, worktree: s.Where.Worktree, branch: s.Where.Branch, edited: s.Edited,
-		ask: s.Ask, latest: s.LatestAsk, name: s.Name + "\n" + s.Title,
-	}
-	h.plan, h.tasks = s.Plan, strings.Join(s.OpenTasks, "\n")
-	for _, d := range s.Done {
-		if d.Kind == schema.DonePROpened || d.Kind == schema.DonePRMerged || d.Kind == schema.DoneIssue || d.Kind == schema.DoneComment {
-			h.numbers = append(h.numbers, strings.TrimPrefix(d.Text, "PR "), d.URL)
-		}
-	}
-	if s.Waiting != nil {
-		for _, p := range s.Waiting.Prompts {
-			h.question += p.Text + "\n" + strings.Join(p.Options, "\n") + "\n"
-		}
-	}
-	return h
-}
-
-func branchSearchText(b schema.Branch) searchText {
-	h := searchText{repo: b.Repo, worktree: b.Worktree, branch: b.Branch, changed: b.Files, plan: b.Plan}
-	if b.PR.Number != 0 {
-		h.numbers = []string{"#" + strconv.Itoa(b.PR.Number), b.PR.URL}
-	}
-	return h
-}
-
-func (h searchText) empty() bool {
-	return h.repo+h.worktree+h.branch+h.ask+h.latest == "" && len(h.edited) == 0
-}
-
-// A keyword is one thing to look for: a text, a folder, or either.
+// A keyword is one thing to look for: a text, a path, or either.
 type keyword struct {
-	text   string // folded
-	folder git.Checkout
+	typed    string
+	text     string       // folded; empty if only the path counts
+	checkout git.Checkout // of the path; or a folder outside git
+	within   string       // the file or subfolder of that repository; empty for all of it
+	isAstray bool         // it is written as a path, lies in no repository, and has matched nothing so far
+}
+
+// isIn reports whether a file is the keyword's own, or lies in its subfolder.
+func (k *keyword) isIn(f filter, file repoFile) bool {
+	name := f.normalize(file.name) + "/"
+	return k.within != "" && k.isOf(file.repo) && strings.HasPrefix(name, k.within+"/")
+}
+
+func (k *keyword) isOf(repo string) bool {
+	return repo != "" && (repo == k.checkout.Repo || repo == k.checkout.Name())
 }
 
 type filter struct {
-	keep, drop []keyword
+	keep, drop []*keyword
 	homes      []string
 	survey     *resolve.Survey
 }
@@ -95,26 +51,50 @@ func (f filter) normalize(text string) string {
 	return strings.ToLower(norm.NFC.String(strings.ReplaceAll(shortenHome(text, f.homes...), `\`, "/")))
 }
 
-func (f filter) keywords(values []string) (list []keyword) {
+func (f filter) keywords(values []string) (list []*keyword) {
 	for _, value := range values {
 		for word := range strings.SplitSeq(value, ",") {
-			word = strings.TrimSpace(word)
-			k := keyword{text: f.normalize(word)}
-			isOnlyPath := strings.Trim(k.text, "./~") == ""
-			if isOnlyPath || strings.Contains(k.text, "/") {
-				k.folder, _ = f.survey.NamedFolder(word)
-			}
-			if isOnlyPath {
-				k.text = ""
-			} else if strings.IndexAny(k.text, "~/") == 0 || k.folder.Worktree != "" {
-				k.text = strings.TrimSuffix(k.text, "/") + "/" // so that "api/" is not "api-docs/"
-			}
-			if word != "" {
-				list = append(list, k)
+			if word = strings.TrimSpace(word); word != "" {
+				list = append(list, f.keyword(word))
 			}
 		}
 	}
 	return list
+}
+
+// keyword reads a word. One with a slash may be a path. If there is no such file, it may also be a text, such as a branch's name.
+func (f filter) keyword(word string) *keyword {
+	k := &keyword{typed: word, text: f.normalize(word)}
+	isOnlyDots := strings.Trim(k.text, "./~") == ""
+	if !isOnlyDots && !strings.Contains(k.text, "/") {
+		return k
+	}
+	named := f.survey.Named(word)
+	k.checkout = named.Checkout
+	if isHere := strings.TrimSuffix(k.text, "/") == "."; !isHere && named.Checkout.OnDisk() {
+		k.within = f.normalize(named.Within)
+	}
+	isRooted := strings.IndexAny(k.text, "~/") == 0 || host.IsAbs(word)
+	k.isAstray = !named.Checkout.OnDisk() && (isRooted || strings.HasPrefix(k.text, "./") || strings.HasPrefix(k.text, "../"))
+	switch {
+	case isOnlyDots, named.Exists && k.within != "":
+		k.text = ""
+	case named.Exists && named.Checkout.Worktree == "": // a file outside git
+		k.text = f.normalize(f.survey.Expand(word))
+	case isRooted, named.Exists:
+		k.text = strings.TrimSuffix(k.text, "/") + "/" // so that "api/" is not "api-docs/"
+	}
+	return k
+}
+
+// gaps tell of the paths to keep that led nowhere.
+func (f filter) gaps() (gaps []schema.Gap) {
+	for _, k := range f.keep {
+		if k.isAstray {
+			gaps = append(gaps, schema.Gap{Why: "--filter " + k.typed + " lies in no git repository, and matches no session or branch"})
+		}
+	}
+	return gaps
 }
 
 // match reports whether a session is to be shown, and what a keyword to keep matched.
@@ -127,38 +107,85 @@ func (f filter) match(h searchText) (schema.Match, bool) {
 }
 
 // find returns the strongest match of any of the keywords, or nothing.
-func (f filter) find(h searchText, keywords []keyword) schema.Match {
+func (f filter) find(h searchText, keywords []*keyword) (strongest schema.Match) {
 	if len(keywords) == 0 {
 		return ""
 	}
-	if slices.ContainsFunc(keywords, func(k keyword) bool { return f.inFolder(h, k.folder) }) {
-		return "repo"
+	var changed []string
+	for _, file := range h.changed {
+		changed = append(changed, file.name)
 	}
-	for _, number := range h.numbers {
-		isIt := func(k keyword) bool {
-			bare := strings.TrimLeft(strings.TrimPrefix(k.text, "pr"), " #")
-			isItsNumber := k.text != "" && strings.EqualFold(strings.TrimPrefix(number, "#"), bare)
-			isItsKey := number != "" && k.text == strings.ToLower(number)
-			return isItsNumber || isItsKey
+	inPath := func(files ...repoFile) func(*keyword) bool {
+		return func(k *keyword) bool {
+			return slices.ContainsFunc(files, func(file repoFile) bool { return k.isIn(f, file) })
 		}
-		if number != "" && slices.ContainsFunc(keywords, isIt) {
-			return "PR or issue"
+	}
+	// A session of the same repository that is yet to change a file can only name it.
+	namesPath := func(text string) func(*keyword) bool {
+		return func(k *keyword) bool {
+			name := path.Base(k.within)
+			if !strings.Contains(name, ".") {
+				name += "/"
+			}
+			return k.within != "" && k.isOf(h.dir.repo) && strings.Contains(f.normalize(text), name)
 		}
 	}
 	for _, field := range []struct {
-		match schema.Match
-		text  string
+		match  schema.Match
+		text   string
+		orElse func(*keyword) bool
 	}{
-		{"repo", h.repo + "/"}, {"worktree", h.worktree + "/"}, {"branch", h.branch}, {"edited path", strings.Join(h.edited, "\n")},
-		{"branch's files", strings.Join(h.changed, "\n")}, {"ask", h.ask}, {"latest ask", h.latest},
-		{"plan", h.plan}, {"open task", h.tasks}, {schema.MatchQuestion, h.question}, {schema.MatchName, h.name},
+		{"repo", "", func(k *keyword) bool { return k.within == "" && f.inFolder(h, k.checkout) }},
+		{"PR or issue", "", func(k *keyword) bool { return slices.ContainsFunc(h.numbers, k.isNumber) }},
+		{"repo", h.repo + "/", nil},
+		{"worktree", h.worktree + "/", nil},
+		{"branch", h.branch, func(k *keyword) bool { return k.typed == h.branch }},
+		{schema.MatchEditedPath, strings.Join(h.editedPaths, "\n"), inPath(h.edited...)},
+		{schema.MatchBranchFiles, strings.Join(changed, "\n"), inPath(h.changed...)},
+		{"folder", "", inPath(h.dir)},
+		{"ask", h.ask, namesPath(h.ask)},
+		{"latest ask", h.latest, namesPath(h.latest)},
+		{"plan", h.plan, namesPath(h.plan)},
+		{"open task", h.tasks, namesPath(h.tasks)},
+		{schema.MatchQuestion, h.question, nil},
+		{schema.MatchName, h.name, nil},
 	} {
 		text := f.normalize(field.text)
-		if slices.ContainsFunc(keywords, func(k keyword) bool { return k.text != "" && strings.Contains(text, k.text) }) {
-			return field.match
+		for _, k := range keywords {
+			if k.text != "" && strings.Contains(text, k.text) || field.orElse != nil && field.orElse(k) {
+				k.isAstray, strongest = false, cmp.Or(strongest, field.match)
+			}
 		}
 	}
-	return ""
+	return strongest
+}
+
+// isNumber reports whether a keyword is the number of a pull request or an issue, as in "#412", or its address.
+func (k *keyword) isNumber(number string) bool {
+	bare := strings.TrimLeft(strings.TrimPrefix(k.text, "pr"), " #")
+	return number != "" && k.text != "" && (strings.EqualFold(strings.TrimPrefix(number, "#"), bare) || k.text == strings.ToLower(number))
+}
+
+// matchedFiles names the files by which a session or a branch matched, if it was by files.
+func (f filter) matchedFiles(h searchText, match schema.Match) (names []string) {
+	if match != schema.MatchEditedPath && match != schema.MatchBranchFiles {
+		return nil
+	}
+	for _, file := range slices.Concat(h.edited, h.changed) {
+		if slices.ContainsFunc(f.keep, func(k *keyword) bool {
+			return k.isIn(f, file) || k.text != "" && strings.Contains(f.normalize(file.name), k.text)
+		}) {
+			names = append(names, file.name)
+		}
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	return names[:min(len(names), judge.MaxFiles)]
+}
+
+// isAbout reports whether the filters allow a repository, or a path within it.
+func (f filter) isAbout(c git.Checkout) bool {
+	_, matches := f.match(searchText{folders: []string{c.Repo}, repo: c.Name()})
+	return matches || slices.ContainsFunc(f.keep, func(k *keyword) bool { return k.isOf(c.Repo) })
 }
 
 // inFolder reports whether a session works in a folder's repository or, if that is none, below the folder.
@@ -173,52 +200,9 @@ func (f filter) inFolder(h searchText, folder git.Checkout) bool {
 	})
 }
 
-// addRowIfMatching adds a row and its gaps to the report if the filters allow it.
-func (r *run) addRowIfMatching(row schema.Session, h searchText, gaps []schema.Gap) bool {
-	matched, ok := r.filter.match(h)
-	lacksAsk := h.ask == "" && len(r.filter.drop) == 0
-	mayHaveMatched := h.empty() || lacksAsk // in what could not be read
-	if ok || mayHaveMatched {
-		r.report.Gaps = append(r.report.Gaps, gaps...)
-	}
-	switch {
-	case ok:
-		row.Matched = matched
-		r.report.Sessions = append(r.report.Sessions, row)
-	case !h.empty() || len(gaps) == 0 || row.State == schema.StateWaiting:
-		r.hide(row)
-	}
-	return ok
-}
-
-// addBranchIfMatching adds a branch to the report if the filters allow it.
-func (r *run) addBranchIfMatching(b schema.Branch, h searchText) bool {
-	_, ok := r.filter.match(h)
-	if ok = ok || h.isOfShownSession; ok {
-		r.report.Branches = append(r.report.Branches, b)
-	} else {
-		r.report.Hidden.Branches++
-	}
-	return ok
-}
-
-// keepNext hides the sessions and branches whose next step was not asked for. Their gaps stay.
-func (r *run) keepNext() {
-	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(row schema.Session) bool {
-		unwanted := len(r.Next) > 0 && !slices.Contains(r.Next, row.Next)
-		if unwanted {
-			r.hide(row)
-		}
-		return unwanted
+// namesBranch reports whether a keyword to keep is a part of a branch's name.
+func (f filter) namesBranch(name string) bool {
+	return slices.ContainsFunc(f.keep, func(k *keyword) bool {
+		return k.typed == name || k.text != "" && strings.Contains(f.normalize(name), k.text)
 	})
-	before := len(r.report.Branches)
-	r.report.Branches = slices.DeleteFunc(r.report.Branches, func(b schema.Branch) bool { return len(r.Next) > 0 && !slices.Contains(r.Next, b.Next) })
-	r.report.Hidden.Branches += before - len(r.report.Branches)
-}
-
-func (r *run) hide(row schema.Session) {
-	r.report.Hidden.Sessions++
-	if row.State == schema.StateWaiting {
-		r.report.Hidden.Waiting++
-	}
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"sweep/resolve/agent"
 	"sweep/resolve/concurrent"
 	"sweep/resolve/git"
@@ -8,11 +9,11 @@ import (
 	"sweep/sweep/judge"
 )
 
-// inspect looks at what lies outside the transcripts. git has one deadline, in which live sessions come first.
+// inspect looks at what lies outside the transcripts.
 func (r *run) inspect() {
 	r.inspectSessions()
 	r.inspectBranches()
-	r.traceWork()
+	judge.GatherPullRequests(r.sessions)
 }
 
 // inspectSessions places the work of the sessions in their checkouts, and looks at the panes, processes and checkouts of those that may get a row.
@@ -29,19 +30,19 @@ func (r *run) inspectSessions() {
 			it.Whereabouts, _ = tryStep(r, it, "its pane was not found", func(it *judge.Case) agent.Whereabouts { return r.survey.Whereabouts(it.Session) })
 		}
 	})
-	var live, ended []*judge.Case
-	for _, it := range r.sessionsThat(hasKnownWork) {
+	withWork := r.sessionsThat(hasKnownWork)
+	for _, it := range withWork {
 		r.survey.Repositories.Add(it.Work)
-		switch {
-		case !it.MayGetRow:
-		case it.Live == agent.Dead:
-			ended = append(ended, it)
-		default:
-			live = append(live, it)
-		}
 	}
-	sideBySide(r, concurrent.Waiting, live, r.askGit)
-	sideBySide(r, concurrent.Waiting, ended, r.askGit)
+	r.startStatuses()
+	sideBySide(r, concurrent.Waiting, withWork, r.askGit)
+}
+
+// startStatuses has git begin on the worktrees of every repository that the question is about.
+func (r *run) startStatuses() {
+	for _, c := range r.repositories() {
+		r.survey.Repositories.StartStatuses(c)
+	}
 }
 
 // hasKnownWork reports whether all of a session's work is known, and where it was done.
@@ -68,21 +69,25 @@ func (r *run) probe(it *judge.Case) {
 	}
 }
 
-// askGit counts what is unsaved in a session's checkout, and audits its work if its next step depends on that.
+// askGit locates a session's work, if that may show in the report, and counts what is unsaved in its checkout.
 func (r *run) askGit(it *judge.Case) {
-	scope, needsAudit := r.judge.AuditScope(it)
-	if !needsAudit && !r.getsRow(it) {
+	repositories := r.survey.Repositories
+	if !it.MayGetRow && it.Live == agent.Dead && !r.reportsOutcomes() && it.Linked { // its worktree's row tells of its work
 		return
 	}
-	counts, ok := tryStep(r, it, "its checkout was not inspected", func(it *judge.Case) git.UnsavedCounts { return r.survey.Git.CountUnsaved(it.Checkout) })
-	if ok && counts.Failure == "" {
-		it.Unsaved = &counts
-	} else if it.Checkout.OnDisk() {
-		it.Audit.Failure = counts.Failure
+	it.Findings, _ = tryGitStep(r, it, "its work was not checked against git", func(it *judge.Case) work.Findings {
+		if it.Findings = repositories.Inspect(it.Work); it.MayGetRow && r.judge.MayBeSafeToClose(it) {
+			return repositories.InspectHidden(it.Work, it.Findings)
+		}
+		return it.Findings
+	})
+	if !it.MayGetRow || !it.Checkout.OnDisk() {
+		return
 	}
-	if needsAudit && it.Audit.Failure == "" {
-		it.Audit, _ = tryStep(r, it, "its work was not checked against git", func(it *judge.Case) work.Audit {
-			return r.survey.Repositories.Audit(it.Work, scope)
-		})
+	own, ok := tryGitStep(r, it, "its checkout was not inspected", func(it *judge.Case) work.Branch { return repositories.ReadWorktree(it.Checkout) })
+	if ok && own.Status != work.Unknown {
+		it.OwnBranch = &own
+	} else if ok {
+		it.Findings = work.Findings{Changes: it.Findings.Changes, Failure: cmp.Or(it.Findings.Failure, own.WhyUnknown)}
 	}
 }

@@ -113,6 +113,7 @@ func (r *run) mergeBranches(other *schema.Report, host string) {
 		known[branchKey{b.Host, b.Repo, b.Branch}] = true
 	}
 	r.report.Hidden.Branches += max(0, other.Hidden.Branches)
+	r.report.Hidden.OlderBranches += max(0, other.Hidden.OlderBranches)
 	for _, b := range other.Branches {
 		b.Host = cmp.Or(b.Host, host)
 		if !known[branchKey{b.Host, b.Repo, b.Branch}] {

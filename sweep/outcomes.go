@@ -1,40 +1,16 @@
 package sweep
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"sweep/resolve/agent"
-	"sweep/resolve/concurrent"
-	"sweep/resolve/work"
 	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 )
 
 // reportsOutcomes reports whether the sweep has a period, and reads the work that was done in it.
 func (r *run) reportsOutcomes() bool { return !r.Since.IsZero() && r.scope.isEverything }
-
-// traceWork asks git what became of the work of each session that may have a part in an outcome of the period.
-func (r *run) traceWork() {
-	if !r.reportsOutcomes() {
-		return
-	}
-	type trace struct {
-		pieces []work.Piece
-		err    error
-	}
-	sideBySide(r, concurrent.Waiting, r.sessionsThat(hasKnownWork), func(it *judge.Case) {
-		found, _ := tryStep(r, it, "what became of its work is unknown", func(it *judge.Case) (t trace) {
-			t.pieces, t.err = r.survey.Repositories.Trace(it.Work)
-			return t
-		})
-		it.Pieces = found.pieces
-		if found.err != nil {
-			it.Audit.Failure = cmp.Or(it.Audit.Failure, found.err.Error())
-		}
-	})
-}
 
 // decideOutcomes reports the work of the sessions that are shown, and of the earlier ones that the filters allow.
 func (r *run) decideOutcomes() {

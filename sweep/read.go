@@ -37,7 +37,7 @@ func (r *run) readForRows() {
 	r.widenScope()
 }
 
-// startGit asks for the status of the live sessions' checkouts in the background. The client keeps the answers.
+// startGit has git begin on the worktrees of the live sessions' repositories, in the background.
 func (r *run) startGit(sessions []*judge.Case) {
 	var folders []string
 	for _, it := range sessions {
@@ -45,9 +45,10 @@ func (r *run) startGit(sessions []*judge.Case) {
 			folders = append(folders, it.Dir)
 		}
 	}
+	folders = slices.Compact(slices.Sorted(slices.Values(folders)))
 	go func() {
 		// A fault is met again, and reported, when the answer is wanted.
-		_ = concurrent.Each(concurrent.Waiting, folders, func(dir string) { r.survey.Git.CountUnsaved(r.survey.Git.Locate(dir, "")) })
+		_ = concurrent.Each(concurrent.Waiting, folders, func(dir string) { r.survey.Repositories.StartStatuses(r.survey.Git.Locate(dir, "")) })
 	}()
 }
 

@@ -1,17 +1,19 @@
 package sweep
 
 import (
+	"path"
 	"slices"
 	"sync"
 	"time"
 
+	"sweep/digest"
 	"sweep/resolve/agent"
 	"sweep/resolve/concurrent"
 	"sweep/sweep/judge"
 )
 
 // relatedPeriod is how far back ended sessions are looked for, to know their repositories and branches.
-const relatedPeriod = 7 * 24 * time.Hour
+const relatedPeriod = 30 * 24 * time.Hour
 
 // readRelated reads the sessions that get no row, as far as their work bears on the report. It reads the start and the end
 // of each, which name its repository. Then git's status and refs show which of them are worth reading whole.
@@ -25,6 +27,10 @@ func (r *run) readRelated() {
 	for _, it := range slices.Concat(r.sessionsThat(mayGetRow), others) {
 		r.survey.Repositories.AddRepository(it.Checkout)
 	}
+	for _, k := range r.filter.keep {
+		r.survey.Repositories.AddRepository(k.checkout)
+	}
+	r.startStatuses()
 	for _, it := range others {
 		if it.Live == agent.LivenessUnknown && r.machine.Now.Sub(it.LastActivity()) > judge.Recent { // only a sandbox keeps it in doubt
 			it.Live = agent.Dead
@@ -33,7 +39,7 @@ func (r *run) readRelated() {
 	others = slices.DeleteFunc(others, func(it *judge.Case) bool { return !r.scope.hasRepository(it.Checkout) })
 	var isRelated sync.Map
 	sideBySide(r, concurrent.Waiting, others, func(it *judge.Case) {
-		if matters, _ := tryStep(r, it, "its checkout was not inspected", r.mayHaveWorkThatMatters); matters {
+		if matters, _ := tryGitStep(r, it, "its checkout was not inspected", r.mayHaveWorkThatMatters); matters {
 			isRelated.Store(it, true)
 		}
 	})
@@ -49,7 +55,9 @@ func (r *run) mayHaveWorkThatMatters(it *judge.Case) bool {
 	switch {
 	case it.Self: // its overlaps come first in the report
 		return true
-	case it.Linked: // its transcript can show a push, or a file that must not be removed
+	case it.Linked, it.Checkout.Unregistered: // its transcript can show a push, or a file that must not be removed
+		return true
+	case r.lastChangedElsewhere(it):
 		return true
 	case it.Checkout.OnDisk() && repositories.MayHaveEdited(it.Checkout, it.Began(), it.LastActivity()):
 		return true
@@ -57,4 +65,20 @@ func (r *run) mayHaveWorkThatMatters(it *judge.Case) bool {
 		return true
 	}
 	return r.reportsOutcomes() && r.wantsAgent(it.Agent) && repositories.DefaultBranchMovedSince(it.Checkout, r.Since)
+}
+
+// lastChangedElsewhere reports whether a session's last request changed files in a repository other than that of its folder.
+func (r *run) lastChangedElsewhere(it *judge.Case) bool {
+	if it.Source.Path == "" || it.LastActivity().Before(r.period.Since) {
+		return false
+	}
+	last, _ := digest.LastChanges(it.Source) // a transcript that cannot be read shows none
+	folders := last.RanIn
+	for _, e := range last.Edits {
+		folders = append(folders, path.Dir(e.Path))
+	}
+	return slices.ContainsFunc(folders, func(dir string) bool {
+		c := r.survey.Git.Locate(dir, "")
+		return c.OnDisk() && c.Repo != it.Checkout.Repo
+	})
 }

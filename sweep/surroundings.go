@@ -14,7 +14,8 @@ import (
 func (r *run) surroundingsOf(it *judge.Case) (p judge.Surroundings) {
 	p.Checkout = r.survey.Git.Locate(it.Folder(), it.Digest.Branch)
 	p.Linked = git.IsLinked(p.Checkout)
-	activity := work.Activity{Since: it.Began()}
+	p.Subfolder, _ = r.survey.Rel(p.Checkout.Worktree, r.survey.RealPath(it.Folder()))
+	activity := work.Activity{Since: it.Began(), Until: it.LastActivity()}
 	seen := map[workKey]bool{}
 	for _, member := range it.Family() {
 		done, inTempDirs := r.workOf(member)
@@ -22,6 +23,7 @@ func (r *run) surroundingsOf(it *judge.Case) (p judge.Surroundings) {
 		activity.Edits = append(activity.Edits, r.editsOf(member)...)
 		activity.RanIn = append(activity.RanIn, r.foldersOf(member)...)
 		activity.Branches = append(activity.Branches, member.Digest.Branches...)
+		activity.RejectedPushes = append(activity.RejectedPushes, member.Digest.RejectedPushes...)
 		activity.Discards = append(activity.Discards, member.Digest.Discards...)
 		for _, w := range done {
 			key := workKey{w.Kind, w.Text, w.URL}

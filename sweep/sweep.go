@@ -116,7 +116,7 @@ func (r *run) decide() {
 			isFilteredOut = !r.addSessionIfShown(it)
 		}
 		if !isFilteredOut { // a session with no row may still have left work behind
-			failures.note(it.Audit.Failure, it.Checkout.Worktree)
+			failures.note(it.Findings.Failure, it.Checkout.Worktree)
 		}
 	}
 	r.decideBranches(failures)
@@ -129,6 +129,8 @@ func (r *run) decide() {
 	r.merge()
 	r.keepNext()
 	r.report.Overlaps = judge.OverlapsInvolving(r.report.Overlaps, r.report.Sessions, r.report.Branches, cmp.Or(r.report.Self, &schema.Self{}).ID)
+	r.keepMatchedOverlaps()
+	r.report.Gaps = append(r.report.Gaps, r.filter.gaps()...)
 }
 
 // finish sorts and counts the rows, and makes the report fit to print.

@@ -15,16 +15,17 @@ type Digest struct {
 	Latest  Message   // the newest request that is more than assent or thanks, unless it is the first
 	Records []Message // the last text records, oldest first
 
-	Done      []Work    // oldest first
-	DoneSince time.Time // set when the budget cut the search for evidence short
-	Edits     []Edit    // newest first
-	Branches  []string  // those that it made or committed on
-	RanIn     []string  // the folders in which a command of its was not read-only
-	Discards  []Discard
-	PRViews   []PRView // oldest first
-	OpenTasks []string
-	Plan      PlanDoc // the newest that it put up for approval or wrote
-	Temporary Temporary
+	Done           []Work    // oldest first
+	DoneSince      time.Time // set when the budget cut the search for evidence short
+	Edits          []Edit    // newest first
+	Branches       []string  // those that it made or committed on
+	RanIn          []string  // the folders in which a command of its was not read-only
+	Discards       []Discard
+	RejectedPushes []string // the branches to which a remote refused a push
+	PRViews        []PRView // oldest first
+	OpenTasks      []string
+	Plan           PlanDoc // the newest that it put up for approval or wrote
+	Temporary      Temporary
 
 	End      Ending
 	Problems []string // what could not be read, free of conversation text

@@ -24,6 +24,7 @@ type Collector struct {
 	undone   map[string]bool // files and folders that were removed or restored later
 	branches []string
 	ranIn    []string
+	rejected []string // branches
 	discards []event.Discard
 	tasks    taskList
 	plan     string // the newest that it wrote or put up for approval
@@ -128,6 +129,7 @@ func (v *Collector) readCommands(c *event.ToolCall, withAttempts bool) (found []
 		}
 		if c.Outcome != event.Refused && hasResult {
 			own = r.findings()
+			v.noteRejectedPushes(r)
 		}
 		if withAttempts && hasResult {
 			tried.add(r, own)
@@ -148,6 +150,19 @@ func (v *Collector) noteFolder(c *event.ToolCall, r *run) {
 	}
 	if r.Background && !slices.Contains(c.Effect.DetachedIn, r.Dir) {
 		c.Effect.DetachedIn = append(c.Effect.DetachedIn, strings.Clone(r.Dir))
+	}
+}
+
+// noteRejectedPushes reads lines such as " ! [remote rejected] main -> main (protected branch)".
+func (v *Collector) noteRejectedPushes(r *run) {
+	if r.Args[0] != "git" || r.verb(1) != "push" {
+		return
+	}
+	for line := range strings.Lines(r.output) {
+		_, refs, isRejected := strings.Cut(line, "rejected] ")
+		if words := strings.Fields(refs); isRejected && len(words) > 2 && !slices.Contains(v.rejected, words[2]) {
+			v.rejected = append(v.rejected, strings.Clone(words[2]))
+		}
 	}
 }
 
@@ -232,7 +247,7 @@ func (v *Collector) Finish(d *event.Digest) {
 			d.RanIn = append(d.RanIn, dir)
 		}
 	}
-	d.Discards, d.PRViews, d.Plan.Path = v.discards, history.sightings, v.plan
+	d.Discards, d.RejectedPushes, d.PRViews, d.Plan.Path = v.discards, v.rejected, history.sightings, v.plan
 	slices.Sort(v.branches)
 	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
 }

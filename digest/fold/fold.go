@@ -55,7 +55,7 @@ func (f *Fold) Add(n event.Node) {
 			f.Touch(e.At)
 			f.oldest = cmp.Or(e.At, f.oldest)
 		}
-		if f.To == ToStart {
+		if f.WantsEvidence() {
 			f.StartIn(f.Dir)
 			f.evidence.Add(e, n.Aside, !f.request.done)
 		}
@@ -112,6 +112,8 @@ func (f *Fold) Full() bool {
 		return true
 	case f.To == ToRequest:
 		return f.ending.done
+	case f.To == ToLastChanges:
+		return f.request.done
 	case f.To == ToEnding:
 		return f.ending.callsDone && !f.LastActivity.IsZero()
 	}
@@ -131,7 +133,7 @@ func (f *Fold) WantsResult(c *event.ToolCall) bool {
 	switch {
 	case f.mayBePendingOrLoop():
 		return true
-	case f.To != ToStart:
+	case !f.WantsEvidence():
 		return false
 	}
 	return f.evidence.Needs(c) || f.isInLastRequest(c)
@@ -190,6 +192,9 @@ func (f *Fold) Finish() event.Digest {
 	f.branch.flush()
 	f.End = f.ending.finish(f.To == ToStart || f.To == ToRequest)
 	f.End.Jobs = f.jobs.jobs
+	if f.To == ToLastChanges {
+		f.evidence.Finish(&f.Digest)
+	}
 	if f.To != ToStart {
 		f.noteProblems()
 		return f.Digest
@@ -242,7 +247,7 @@ func (f *Fold) noteProblems() {
 func (f *Fold) WantsText() bool { return !f.Full() }
 
 // WantsEvidence implements Sink.
-func (f *Fold) WantsEvidence() bool { return f.To == ToStart }
+func (f *Fold) WantsEvidence() bool { return f.To == ToStart || f.To == ToLastChanges }
 
 // WantsLine reports whether a line may matter to the window. While a parent is sought, only the parent's line does.
 func (f *Fold) WantsLine(line []byte) bool {
@@ -272,8 +277,9 @@ type Depth int
 
 // The depths.
 const (
-	ToEnding  Depth = iota // the last turn
-	ToRequest              // the last request, and all that followed it
-	ToNames                // the current names
-	ToStart                // everything
+	ToEnding      Depth = iota // the last turn
+	ToRequest                  // the last request, and all that followed it
+	ToLastChanges              // likewise, with what its calls did
+	ToNames                    // the current names
+	ToStart                    // everything
 )

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -16,6 +17,8 @@ type Checkout struct {
 	Worktree string
 	Branch   string
 	Gone     bool // the folder no longer exists
+	// Unregistered is set for a folder that was a worktree, and that git can no longer use.
+	Unregistered bool
 
 	gitDir, commonDir string
 }
@@ -58,7 +61,7 @@ func (g *Client) Locate(dir, recordedBranch string) Checkout {
 	err := g.folderError(dir)
 	above := g.checkoutAbove(dir)
 	if err == nil && above.OnDisk() {
-		return above
+		return g.orUnregistered(above, dir)
 	}
 	c := Checkout{Worktree: dir, Branch: recordedBranch, Gone: host.IsMissing(err)}
 	switch repo, _, nested := nestedWorktree(dir); {
@@ -82,7 +85,18 @@ func (g *Client) folderError(dir string) error {
 
 // CheckoutOfFile returns the checkout that a file lies in, or would if it still existed.
 func (g *Client) CheckoutOfFile(file string) Checkout {
-	return g.checkoutAbove(g.RealPath(host.Parent(host.Clean(file))))
+	dir := g.RealPath(host.Parent(host.Clean(file)))
+	return g.orUnregistered(g.checkoutAbove(dir), dir)
+}
+
+// orUnregistered returns the checkout that a folder lies in, unless the folder is in an agent's worktree that git no longer knows.
+// Its files are then none of that checkout's.
+func (g *Client) orUnregistered(above Checkout, dir string) Checkout {
+	repo, worktree, isNested := nestedWorktree(dir)
+	if isNested && above.Worktree == repo && g.folderError(worktree) == nil && !g.SamePath(repo, g.Home) {
+		return Checkout{Repo: above.Repo, Worktree: worktree, Unregistered: true}
+	}
+	return above
 }
 
 // checkoutAbove returns one value for all the spellings of a folder.
@@ -115,6 +129,8 @@ func (g *Client) checkoutAt(dir string) (Checkout, bool) {
 	}
 	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok && !strings.HasSuffix(head, reftableHead) {
 		c.Branch = branch
+	} else {
+		c.Branch = g.branchBeingRebased(c)
 	}
 	c.commonDir = g.RealPath(host.Resolve(c.gitDir, g.ReadText(host.Join(c.gitDir, "commondir"))))
 	if IsLinked(c) {
@@ -144,3 +160,12 @@ func (g *Client) Superproject(c Checkout) (Checkout, bool) {
 
 // RepositoryKey is equal for all the worktrees of one repository.
 func (g *Client) RepositoryKey(c Checkout) string { return g.PathKey(c.commonDir) }
+
+// branchBeingRebased returns the branch to which a detached HEAD goes back when its rebase is over, or nothing.
+func (g *Client) branchBeingRebased(c Checkout) string {
+	ref := cmp.Or(g.ReadText(host.Join(c.gitDir, "rebase-merge", "head-name")), g.ReadText(host.Join(c.gitDir, "rebase-apply", "head-name")))
+	if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
+		return branch
+	}
+	return ""
+}

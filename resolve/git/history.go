@@ -18,7 +18,7 @@ type Commit struct {
 	At            time.Time // when it was committed
 	AuthorEmail   string    // it is only compared, and never printed
 	Subject, Body string
-	Changes       []Change // where they were asked for; a merge has none
+	Changes       []Change // where they were asked for; those of a merge are against its first parent
 }
 
 // FirstParent returns the hash of the commit that this one was made on, or nothing.
@@ -39,15 +39,6 @@ type Ref struct {
 	Subject  string
 }
 
-// A ReflogEntry is one entry of a reflog.
-type ReflogEntry struct {
-	Hash    string // where the ref then stood
-	At      time.Time
-	Message string // as in "commit (amend): Round totals"
-	Subject string // of that commit
-	ByEmail string // the address of who moved it
-}
-
 // A History asks git about the commits of one repository.
 type History struct {
 	git      *Client
@@ -56,6 +47,8 @@ type History struct {
 
 // History returns the history of a checkout's repository. Its HEAD is that checkout's.
 func (g *Client) History(c Checkout) History { return History{g, c} }
+
+var withChanges = slices.Concat(rawFlags, []string{"--diff-merges=first-parent"})
 
 // maxArguments keeps a command line within what Windows takes.
 const maxArguments = 400
@@ -92,25 +85,32 @@ func (h History) Between(tips, excluded []string) ([]Commit, error) {
 	return h.logInBatches(nil, tips, append([]string{"--not"}, excluded...))
 }
 
-// Find returns the commits of these hashes, or beginnings of hashes, that git has.
-func (h History) Find(hashes []string) ([]Commit, error) {
-	return h.logInBatches([]string{"--no-walk", "--ignore-missing"}, hashes, nil)
+// Find returns the commits that these refs stand on. One that does not exist is left out.
+func (h History) Find(refs []string) ([]Commit, error) {
+	return h.logInBatches([]string{"--no-walk", "--ignore-missing"}, refs, nil)
 }
 
-// WithChanges returns these commits with their changes.
+// HasFolder reports whether a commit has a folder.
+func (h History) HasFolder(commit, folder string) (bool, error) {
+	out, err := h.runCached("ls-tree", "-d", "--full-tree", commit, "--", folder)
+	return out != "", err
+}
+
+// WithChanges returns those of these commits that git has, with their changes. A hash may be abbreviated.
 func (h History) WithChanges(hashes []string) ([]Commit, error) {
-	return h.logInBatches(append([]string{"--no-walk"}, rawFlags...), hashes, nil)
+	return h.logInBatches(append([]string{"--no-walk", "--ignore-missing"}, withChanges...), hashes, nil)
 }
 
 // Newest is Between with the changes, for the newest commits only. Each comes before its parents.
 func (h History) Newest(limit int, tips, excluded []string) ([]Commit, error) {
-	return h.log(slices.Concat(rawFlags, []string{"--date-order", "--max-count=" + strconv.Itoa(limit)}, tips, []string{"--not"}, excluded))
+	return h.log(slices.Concat(withChanges, []string{"--date-order", "--max-count=" + strconv.Itoa(limit)}, tips, []string{"--not"}, excluded))
 }
 
 // LocalSince lists, with their changes to these paths or else to all, the newest commits since a time on a local branch or on these heads.
+// A merge has no changes here.
 func (h History) LocalSince(limit int, since time.Time, heads, paths []string) ([]Commit, error) {
-	return h.log(slices.Concat(rawFlags,
-		[]string{"--full-history", "--max-count=" + strconv.Itoa(limit), sinceFlag(since), "--branches"}, heads), paths...)
+	flags := []string{"--full-history", "--ignore-missing", "--max-count=" + strconv.Itoa(limit), sinceFlag(since), "--branches"}
+	return h.log(slices.Concat(rawFlags, flags, heads), paths...)
 }
 
 // AllSince lists the commits that were made since a time on any branch, local or remote.
@@ -129,7 +129,12 @@ func (h History) MergeBase(tip string, others []string) (string, error) {
 }
 
 // CommonBase returns the newest commit that all of these share, or nothing.
-func (h History) CommonBase(hashes []string) (string, error) { return h.mergeBase("--octopus", hashes) }
+func (h History) CommonBase(hashes []string) (string, error) {
+	if len(hashes) == 1 {
+		return hashes[0], nil
+	}
+	return h.mergeBase("--octopus", hashes)
+}
 
 // mergeBase runs git merge-base with a tip or a flag, and the first maxArguments of the others.
 func (h History) mergeBase(first string, others []string) (string, error) {
@@ -140,25 +145,23 @@ func (h History) mergeBase(first string, others []string) (string, error) {
 	return strings.TrimSpace(out), err
 }
 
-// Reflog returns the newest moves of a ref, oldest first.
-func (h History) Reflog(ref string, limit int) (moves []ReflogEntry, err error) {
-	out, err := h.runCached("log", "--walk-reflogs", "--ignore-missing", "--max-count="+strconv.Itoa(limit),
-		"--date=unix", "--format=%H%x00%gd%x00%gs%x00%s%x00%ge", "--no-color", "--encoding=UTF-8", ref, "--")
-	for line := range strings.Lines(out) {
-		if f := strings.Split(strings.TrimRight(line, "\r\n"), "\x00"); len(f) == 5 {
-			_, seconds, _ := strings.Cut(strings.TrimSuffix(f[1], "}"), "@{")
-			moves = append(moves, ReflogEntry{Hash: f[0], At: fromUnix(seconds), Message: f[2], Subject: f[3], ByEmail: f[4]})
-		}
+// Settings are some of a repository's configuration, by their keys.
+type Settings map[string][]string
+
+// Last returns the value of a key that counts, or nothing.
+func (s Settings) Last(key string) string {
+	if len(s[key]) == 0 {
+		return ""
 	}
-	slices.Reverse(moves)
-	return moves, err
+	return s[key][len(s[key])-1]
 }
 
-// RemoteSettings returns the settings that say where a branch is pushed and what is fetched, by their keys.
-func (h History) RemoteSettings() (map[string][]string, error) {
-	const keys = `^(remote\..*\.fetch|remote\.pushdefault|branch\..*\.(remote|pushremote)|core\.fsmonitor)$` // safetySettings sets the last, so git never fails for finding none
-	out, err := h.git.runWithoutIndex(h.checkout, "config", "-z", "--get-regexp", keys)
-	settings := map[string][]string{}
+// Settings returns those that say who the user is, where a branch is pushed and what is fetched.
+func (h History) Settings() (Settings, error) {
+	// safetySettings sets the last, so git never fails for finding none.
+	const keys = `^(user\.email|remote\..*\.(url|fetch)|remote\.pushdefault|branch\..*\.(remote|pushremote)|core\.fsmonitor)$`
+	out, err := h.runCached("config", "-z", "--get-regexp", keys)
+	settings := Settings{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
 		settings[key] = append(settings[key], value)
@@ -189,7 +192,7 @@ func (h History) log(args []string, paths ...string) (commits []Commit, err erro
 			return nil, errors.New("git failed: its answer was not a log")
 		}
 		c := Commit{Hash: head[0], At: fromUnix(head[1]), Parents: head[2:], Subject: fields[1], Body: fields[2], AuthorEmail: fields[3]}
-		c.Changes, fields = readChanges(fields[4:], "", c.Hash)
+		c.Changes, fields = readChanges(fields[4:], Range{c.FirstParent(), c.Hash})
 		commits = append(commits, c)
 	}
 	return commits, nil
@@ -199,12 +202,6 @@ func (h History) log(args []string, paths ...string) (commits []Commit, err erro
 func (h History) Unreferenced(tips []string) ([]Commit, error) {
 	ownRefs := []string{"--glob=refs/worktree", "--glob=refs/bisect", "--glob=refs/rewritten"}
 	return h.logInBatches(append(ownRefs, "--ignore-missing"), append([]string{"HEAD"}, tips...), []string{"--not", "--branches", "--remotes", "--tags"})
-}
-
-// InBranchReflogs lists the commits that the reflogs of the local branches name.
-func (h History) InBranchReflogs() ([]string, error) {
-	out, err := h.runCached("log", "--walk-reflogs", "--branches", "--format=%H", "--no-color", "--")
-	return strings.Fields(out), err
 }
 
 // runCached runs git, unless the same was asked in this checkout before.

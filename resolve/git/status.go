@@ -3,20 +3,13 @@ package git
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sweep/resolve/host"
 )
-
-// An UnsavedCounts is what git says of a checkout.
-type UnsavedCounts struct {
-	Uncommitted, Unpushed int
-	Branch                string
-	Failure               string // why the counts are unknown
-}
 
 // A Status is the state of a worktree.
 type Status struct {
@@ -24,13 +17,13 @@ type Status struct {
 	Dirty        []DirtyFile
 	NoWork       []string // untracked, and no uncommitted work: bookkeeping, nested worktrees, links to shared dependencies
 	Unfinished   string   // the operation that is in progress, in a sentence
-	upToDate     bool     // its upstream is a remote's, and reaches HEAD
 }
 
 // A DirtyFile is one that differs from HEAD, or is untracked. The name of an untracked repository ends in "/".
 type DirtyFile struct {
 	Name                       string
 	Untracked, Staged, Deleted bool
+	InHead                     Version
 }
 
 // Status reads a worktree's state, once.
@@ -40,6 +33,9 @@ func (g *Client) Status(c Checkout) (Status, error) {
 	}
 	return g.statuses.Try(c.Worktree, func() (Status, error) {
 		status, err := g.statusOfEachFile(c)
+		if err == nil {
+			status.Dirty, err = g.withoutUntouched(c, status.Dirty)
+		}
 		status.setAside(func(name string) bool { return g.isNoWork(c, name) })
 		return status, err
 	})
@@ -78,7 +74,7 @@ func (s *Status) setAside(isNoWork func(name string) bool) {
 var statusArgs = []string{"status", "--porcelain=v2", "--ignore-submodules=dirty", "--no-renames"}
 
 func (g *Client) readStatus(c Checkout, untracked string) (s Status, err error) {
-	out, err := g.runWithIndex(c, slices.Concat(statusArgs, []string{"--branch", untracked})...)
+	out, err := g.runWithIndex(c, slices.Concat(statusArgs, []string{"--branch", "--no-ahead-behind", untracked})...)
 	if err != nil {
 		return s, err
 	}
@@ -96,8 +92,6 @@ func (g *Client) readStatus(c Checkout, untracked string) (s Status, err error) 
 		return s, errors.New("git failed: its answer was not a status")
 	}
 	s.Head, s.Branch = strings.TrimPrefix(headers["branch.oid"], "(initial)"), strings.TrimPrefix(headers["branch.head"], "(detached)")
-	remote, _, _ := strings.Cut(headers["branch.upstream"], "/") // an upstream can also be a local branch
-	s.upToDate = strings.HasPrefix(headers["branch.ab"], "+0 ") && g.Exists(host.Join(c.commonDir, "refs", "remotes", remote))
 	s.Unfinished, err = g.unfinished(c)
 	return s, err
 }
@@ -105,14 +99,29 @@ func (g *Client) readStatus(c Checkout, untracked string) (s Status, err error) 
 // dirtyFile reads an entry of a status.
 func dirtyFile(entry string) DirtyFile {
 	fields := strings.SplitN(entry, " ", cmp.Or(map[byte]int{'1': 9, 'u': 11}[entry[0]], 2))
-	f := DirtyFile{Name: fields[len(fields)-1], Untracked: entry[0] == '?'}
-	if unquoted, err := strconv.Unquote(f.Name); err == nil && f.Name[0] == '"' {
-		f.Name = unquoted
-	}
+	f := DirtyFile{Name: unquote(fields[len(fields)-1]), Untracked: entry[0] == '?'}
 	if len(fields) > 2 { // the second says what happened in the index, and in the worktree
 		f.Staged, f.Deleted = !strings.HasPrefix(fields[1], "."), strings.Contains(fields[1], "D")
 	}
+	if len(fields) == 9 {
+		f.InHead = Version{fields[3], fields[6]}
+	}
 	return f
+}
+
+// modeOnDisk returns the mode that git would give a file of a worktree, or nothing if there is no such file.
+func (g *Client) modeOnDisk(c Checkout, name string) string {
+	switch info, err := fs.Lstat(g.Files, host.Join(c.Worktree, name)); {
+	case err != nil:
+		return ""
+	case info.IsDir():
+		return "160000"
+	case info.Mode()&fs.ModeSymlink != 0:
+		return "120000"
+	case info.Mode()&0o100 != 0:
+		return "100755"
+	}
+	return "100644"
 }
 
 // unfinished names the operation that is in progress in a worktree, which a status does not show.
@@ -158,30 +167,4 @@ func (g *Client) Ignored(c Checkout) (names []string, err error) {
 		}
 	}
 	return names, err
-}
-
-// CountUnsaved counts a checkout's uncommitted files, and the commits of HEAD that no remote reaches.
-func (g *Client) CountUnsaved(c Checkout) UnsavedCounts {
-	s, err := g.Status(c)
-	if err != nil {
-		return UnsavedCounts{Failure: err.Error()}
-	}
-	found := UnsavedCounts{Uncommitted: len(s.Dirty), Branch: s.Branch}
-	if s.Head != "" && !s.upToDate {
-		if found.Unpushed, err = g.countUnpushed(c, s.Head); err != nil {
-			found.Failure = err.Error()
-		}
-	}
-	return found
-}
-
-// countUnpushed also counts for a branch with no upstream.
-func (g *Client) countUnpushed(c Checkout, revision string) (int, error) {
-	answer, err := g.answers.Try(c.commonDir+" "+revision, func() (string, error) {
-		return g.runWithoutIndex(c, "rev-list", "--count", "--ignore-missing", revision, "--not", "--remotes", "--")
-	})
-	if err != nil {
-		return 0, err
-	}
-	return strconv.Atoi(strings.TrimSpace(answer))
 }

@@ -18,6 +18,7 @@ import (
 // arguments. A name "a -> b" is a symbolic link. What git would answer lies in
 // the files ".git-<subcommand>" of a worktree, with \0 for that byte. Where a file's
 // name goes on with "-" and a word of the command, it answers that command instead.
+// Each line of commits on standard input is answered by the file whose name goes on with them.
 func Staged(archive []byte) Machine {
 	a := txtar.Parse(archive)
 	words := append([]string{""}, strings.Fields(string(a.Comment))...)
@@ -50,7 +51,15 @@ func Staged(archive []byte) Machine {
 				file += "-" + word
 			}
 		}
-		return strings.ReplaceAll(m.ReadText(file), `\0`, "\x00"), nil
+		answer := m.ReadText(file) + "\n"
+		if c.Input != "" {
+			answer = ""
+		}
+		for line := range strings.Lines(c.Input) {
+			commits := strings.Fields(line)
+			answer += commits[0] + "\n" + m.ReadText(file+"-"+strings.Join(commits, "-")) + "\n"
+		}
+		return strings.ReplaceAll(answer, `\0`, "\x00"), nil
 	}
 	return m
 }

@@ -2,24 +2,12 @@ package work
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"time"
 
-	"sweep/resolve/concurrent"
 	"sweep/resolve/git"
-)
-
-// A Status is how far a branch has come.
-type Status string
-
-// The statuses. A branch has the first that applies.
-const (
-	Unknown     Status = "unknown" // git did not answer
-	Uncommitted Status = "uncommitted"
-	Merged      Status = "merged"
-	Pushed      Status = "pushed"
-	Unpushed    Status = "unpushed"
 )
 
 // A Branch is a worktree, or a local branch that has none.
@@ -29,184 +17,180 @@ type Branch struct {
 	Name       string       // empty when detached
 	IsDefault  bool
 
-	Status         Status
+	Status         Location // Uncommitted if it has such work, or else that of its last commit
 	WhyUnknown     string   // why the status is unknown
 	WhyNotCompared string   // why its content could not be compared with the default branch's
+	InLocalDefault string   // the local default branch, if that contains its unpushed commits
 	Dirty          []string // its uncommitted files, sorted
-	Unpushed       int
+	Unpushed       int      // with those of its submodules
+	Stashes        int
+	HasRecentStash bool
 	Commits        int      // since it left the default branch
 	Files          []string // that it changes, sorted; the uncommitted ones too
 	LastSubject    string
 	LastCommit     time.Time
 
-	// Removal is set for a linked worktree that is proven safe to remove. Kept says why a merged one is not.
+	// CheckMerges sets these.
+	Merges    Merges
+	Into      string   // the default branch
+	Conflicts []string // the files, sorted
+	Behind    *int     // commits of the default branch that it lacks; nil if that is unknown
+	Base      string   // the branch that it is stacked on
+
+	// Removal is set for a linked worktree that is proven safe to remove. WhyKept says why a merged one is not.
 	Removal *Removal
 	WhyKept string
 
 	tip        string
 	ownCommits commitRange
-	changes    []git.Change // of all its commits together
-	untracked  map[string]bool
+	net        netChange
+	status     git.Status
 }
 
-// Branches lists a repository's linked worktrees, its other recent branches that are not merged, and its main checkout
-// if that contains unpushed commits or a session's uncommitted edits. A worktree whose HEAD has moved since settled is kept.
-func (r *Repositories) Branches(c git.Checkout, settled time.Time) (list []Branch, err error) {
-	repo := r.repositoryOf(c)
-	trees, err := r.git.Worktrees(repo.checkout)
-	if err != nil {
-		return nil, err
-	}
-	list, err = concurrent.Map(concurrent.Waiting, trees, func(tree git.Checkout) Branch { return r.worktreeBranch(repo, tree) })
-	if err != nil {
-		return nil, err
-	}
-	err = repo.use(func() {
-		for _, ref := range repo.branchesSince(r.host.Now.Add(-recentBranch)) {
-			hasRow := slices.ContainsFunc(list, func(b Branch) bool { return b.Name == branchOf(ref) })
-			if !hasRow && len(repo.ownCommits(ref.Hash).bases) > 0 { // else it shares no history with the default branch
-				list = append(list, Branch{Repository: repo.checkout, Name: branchOf(ref), tip: ref.Hash})
-			}
+// ReadWorktree describes the branch of one checkout. A session's row has its counts.
+func (r *Repositories) ReadWorktree(c git.Checkout) Branch {
+	return r.worktrees.Get(c.Worktree, func() Branch {
+		repo := r.repositoryOf(c)
+		b := Branch{Repository: repo.checkout, Worktree: c, Name: c.Branch}
+		var err error
+		if b.status, err = r.git.Status(c); err == nil {
+			err = r.readFiles(&b)
 		}
-	})
-	for i := range list {
-		if b := &list[i]; b.WhyUnknown == "" {
-			if err := repo.use(func() { repo.describe(b) }); err != nil {
-				b.Status, b.WhyUnknown = Unknown, err.Error()
-			}
+		if err != nil {
+			b.Status, b.WhyUnknown = Unknown, err.Error()
+			return b
 		}
-	}
-	list = slices.DeleteFunc(list, func(b Branch) bool { return !r.isListed(b) })
-	list, fault := concurrent.Map(concurrent.Waiting, list, func(b Branch) Branch {
-		r.judgeRemoval(&b, trees, settled)
+		b.Name, b.tip = cmp.Or(b.status.Branch, c.Branch), b.status.Head
+		isWork := len(b.Dirty) > 0 && (git.IsLinked(c) || r.hasSessionChanges(c, b.status))
+		repo.describe(&b)
+		if isWork && b.Status != Unknown || len(b.Dirty) > 0 && b.Status == Unpushed {
+			b.Status = Uncommitted
+		}
 		return b
 	})
-	if fault != nil {
-		return nil, fault
-	}
-	return list, err
 }
 
-// worktreeBranch starts the row of a worktree from its status, and those of its submodules.
-func (r *Repositories) worktreeBranch(repo *repository, tree git.Checkout) Branch {
-	b := Branch{Repository: repo.checkout, Worktree: tree, Name: tree.Branch}
-	status, err := r.git.Status(tree)
-	if err == nil {
-		b.Name, b.tip = status.Branch, status.Head
-		b.Dirty, err = r.dirtyFiles(tree)
-		slices.Sort(b.Dirty)
+// readFiles names a worktree's uncommitted files and those of its submodules, and counts the submodules' unpushed commits.
+func (r *Repositories) readFiles(b *Branch) error {
+	for _, f := range b.status.Dirty {
+		b.Dirty = append(b.Dirty, f.Name)
 	}
-	b.untracked = map[string]bool{}
+	defer func() { slices.Sort(b.Dirty) }()
+	if !r.git.HasSubmodules(b.Worktree) {
+		return nil
+	}
+	index, err := r.git.Index(b.Worktree)
+	for _, submodule := range index.Submodules {
+		folder, _ := r.host.Rel(b.Worktree.Worktree, submodule.Worktree)
+		within := r.ReadWorktree(submodule)
+		if within.Status == Unknown {
+			return errors.New(within.WhyUnknown)
+		}
+		for _, name := range within.Dirty {
+			b.Dirty = append(b.Dirty, folder+"/"+name)
+		}
+		b.Unpushed += within.Unpushed
+	}
+	return err
+}
+
+// hasSessionChanges reports whether a session made one of a checkout's uncommitted changes, or was at work there when one was made.
+// A main checkout often has some of its owner's, which are no work to report.
+func (r *Repositories) hasSessionChanges(c git.Checkout, status git.Status) bool {
+	var changed []time.Time
 	for _, f := range status.Dirty {
-		b.untracked[f.Name] = f.Untracked
+		changed = append(changed, r.changedAt(c, f))
 	}
+	return slices.ContainsFunc(r.sessions(), func(s *SessionWork) bool {
+		if !slices.Contains(s.checkouts, c) {
+			return false
+		}
+		return slices.ContainsFunc(changed, s.wasActiveAt) || len(uncommittedIn(r.newInspection(s, []git.Checkout{c}).editChanges(c), c)) > 0
+	})
+}
+
+// describe fills in a branch's commits, stashes, files and status.
+func (r *repository) describe(b *Branch) {
+	err := r.use(func() {
+		b.IsDefault, b.Status = r.isDefault(b.Name), Merged
+		if ref, exists := r.refs[localPrefix+b.Name]; exists && b.status.Branch == "" { // in a rebase, HEAD is detached and the branch has not moved yet
+			b.tip = ref.Hash
+		}
+		if b.tip != "" { // else it has no commit yet
+			r.describeCommits(b)
+		}
+		for _, stash := range r.stashesOn(b) {
+			b.Stashes, b.HasRecentStash = b.Stashes+1, b.HasRecentStash || r.all.isRecent(stash.At)
+		}
+	})
 	if err != nil {
 		b.Status, b.WhyUnknown = Unknown, err.Error()
 	}
-	return b
-}
-
-func (r *Repositories) dirtyFiles(c git.Checkout) (names []string, err error) {
-	status, err := r.git.Status(c)
-	for _, f := range status.Dirty {
-		names = append(names, f.Name)
-	}
-	if err != nil || !r.git.HasSubmodules(c) {
-		return names, err
-	}
-	index, err := r.git.Index(c)
-	for _, submodule := range index.Submodules {
-		folder, _ := r.host.Rel(c.Worktree, submodule.Worktree)
-		within, err := r.dirtyFiles(submodule)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range within {
-			names = append(names, folder+"/"+name)
-		}
-	}
-	return names, err
-}
-
-// describe fills in a branch's commits, files and status.
-func (r *repository) describe(b *Branch) {
-	b.IsDefault, b.Status = r.isDefault(b.Name), Merged
 	files := map[string]bool{}
 	for _, name := range b.Dirty {
 		files[name] = true
 	}
-	if b.tip != "" { // else it has no commit yet
-		r.describeCommits(b)
-	}
-	for _, change := range b.changes {
+	for _, change := range b.net.files {
 		files[change.File] = true
 	}
 	b.Files = slices.Sorted(maps.Keys(files))
-	if len(b.Dirty) > 0 && r.all.countsUncommitted(*b) {
-		b.Status = Uncommitted
-	}
 }
 
-// describeCommits gives a branch the status of its commits, and their whole change.
+// describeCommits gives a branch the location of its last commit, and the net change of all.
 func (r *repository) describeCommits(b *Branch) {
-	ours, merged := r.ownCommits(b.tip), r.merged(b.tip)
-	b.ownCommits, b.Commits = ours, len(ours.commits)
-	if ref := r.refs[localPrefix+b.Name]; ref.Hash == b.tip {
-		b.LastSubject, b.LastCommit = ref.Subject, ref.At
-	} else if last := r.find(b.tip); last != nil {
+	r.readBranchChanges()
+	found := r.locate(b.tip)
+	b.ownCommits = r.ownCommits(b.tip)
+	b.Commits = len(b.ownCommits.commits)
+	if refs := r.refsAt[b.tip]; len(refs) > 0 {
+		b.LastSubject, b.LastCommit = refs[0].Subject, refs[0].At
+	} else {
+		last := r.notOnDefault[b.tip]
+		if last == nil {
+			last = r.commit(b.tip)
+		}
 		b.LastSubject, b.LastCommit = last.Subject, last.At
 	}
-	switch {
-	case merged.isContained:
-	case r.isPushed(tip{b.tip, b.Name}, r.all.sessions()):
-		b.Status = Pushed
-	default:
-		b.Status, b.Unpushed = Unpushed, len(r.unpushed(b.tip))
+	if b.Status, b.Unpushed = found.where, b.Unpushed+len(r.unpushed(b.tip)); b.Unpushed > 0 {
+		b.Status = Unpushed
 	}
-	changes, err := r.wholeChange(b.tip, ours)
-	r.keepIfTimeout(err)
-	if err = cmp.Or(merged.doubt, err); err != nil {
-		b.WhyNotCompared = err.Error()
+	ours := b.ownCommits
+	for _, name := range r.defaultNames {
+		local := r.refs[localPrefix+name].Hash
+		if b.IsDefault || !r.localOnly[local] || found.where != Unpushed {
+			continue
+		}
+		if r.ownCommits(local).has[b.tip] || r.hasContentOf(local, b.tip) {
+			b.InLocalDefault = name
+		}
+		if len(ours.bases) == 0 { // nothing was ever pushed, so only the local branch shows where this one began
+			ours = r.notOnDefault.walk(r.ownCommits(local), b.tip)
+		}
 	}
-	b.changes = changes
+	net, err := r.netChangeOf(b.tip, ours)
+	if b.net = net; cmp.Or(found.doubt, err) != nil {
+		b.WhyNotCompared = cmp.Or(found.doubt, err).Error()
+	}
 }
 
-// countsUncommitted reports whether a worktree's uncommitted files are work to report. A main checkout
-// often has some of its owner's, so there they count beside unpushed commits, or if a session edited one.
-func (r *Repositories) countsUncommitted(b Branch) bool {
-	if git.IsLinked(b.Worktree) || b.Status == Unpushed {
-		return true
+// readBranchChanges reads at once the changes of all the commits that are not on the default branch, if they are few.
+// If that fails, each branch's are asked for alone.
+func (r *repository) readBranchChanges() {
+	const few = 4000
+	if r.changesReadFor != len(r.notOnDefault) && len(r.notOnDefault) <= few {
+		r.changesReadFor = len(r.notOnDefault)
+		_ = r.readChanges(slices.Sorted(maps.Keys(r.notOnDefault)))
 	}
-	edits := r.editsBy(r.sessions(), b.Worktree)
-	return slices.ContainsFunc(b.Dirty, func(name string) bool {
-		ofFile := edits[r.host.PathKey(name)]
-		isSinceLastCommit := func(e Edit) bool { return e.At.After(b.LastCommit) }
-		return slices.ContainsFunc(ofFile, isSinceLastCommit) || explains(ofFile, r.written(b.Worktree, name))
+}
+
+// stashesOn lists the stashes that were made on a branch. Those that name none, or one that is gone, go with the main checkout.
+func (r *repository) stashesOn(b *Branch) []git.ReflogEntry {
+	return slices.DeleteFunc(slices.Clone(r.reflog(r.refs[stashRef].Name)), func(stash git.ReflogEntry) bool {
+		if _, exists := r.refs[localPrefix+branchOfStash(stash)]; exists {
+			return branchOfStash(stash) != b.Name
+		}
+		return len(r.worktrees) == 0 || b.Worktree != r.worktrees[0]
 	})
 }
 
-func (r *Repositories) isListed(b Branch) bool {
-	switch {
-	case git.IsLinked(b.Worktree), b.Status == Unknown, b.Status == Uncommitted, b.Status == Unpushed:
-		return true
-	case b.Status == Pushed:
-		return b.Commits > 0 && !b.LastCommit.Before(r.host.Now.Add(-recentBranch))
-	}
-	return false
-}
-
-// MayHaveWorkedOnABranch reports whether a session of a checkout may have commits on a recent branch that the default branch lacks:
-// the branch that its transcript records is one, or it was active when such a branch got its last commit.
-func (r *Repositories) MayHaveWorkedOnABranch(c git.Checkout, recordedBranch string, wasActiveAt func(time.Time) bool) (mayHave bool) {
-	repo := r.repositoryOf(c)
-	if repo == nil {
-		return false
-	}
-	_ = repo.use(func() { // the list of branches reports a failure
-		mayHave = slices.ContainsFunc(repo.branchesSince(r.host.Now.Add(-recentBranch)), func(ref git.Ref) bool {
-			isItsBranch := branchOf(ref) == recordedBranch && !repo.isDefault(recordedBranch)
-			return (isItsBranch || wasActiveAt(ref.At)) && len(repo.ownCommits(ref.Hash).commits) > 0
-		})
-	})
-	return mayHave
-}
+func (r *Repositories) isRecent(t time.Time) bool { return !t.Before(r.host.Now.Add(-recentBranch)) }

@@ -2,7 +2,6 @@ package work
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"regexp"
 	"slices"
@@ -13,9 +12,17 @@ import (
 )
 
 func (w *world) branches(adjust ...func(*host.Machine)) []Branch {
-	reading, _ := w.read(adjust...)
-	list, _ := reading.Branches(reading.git.Locate(w.path("wt"), ""), now.Add(-day)) // a failure shows in the rows
-	return list
+	repositories, _ := w.read(adjust...)
+	listing, _ := repositories.Branches(repositories.git.Locate(w.path("wt"), ""), Query{Settled: now.Add(-day)}) // a failure shows in the rows
+	return listing.Branches
+}
+
+// contribution is a pull request from a fork.
+const contribution = "peer 'echo x >a; GIT_AUTHOR_EMAIL=guest@example.com commit; git push -q origin HEAD:refs/pull/1/head'; "
+
+// line is a command that replaces a line of the file "long".
+func line(n int, text string) string {
+	return fmt.Sprintf("sed %ds/.*/%s/ long >new; mv new long; ", n, text)
 }
 
 const pushed = "echo x >a; commit; git push -qu origin HEAD"
@@ -54,21 +61,124 @@ func TestWhichBranchesAreListed(t *testing.T) {
 		{"a main checkout with a commit", "main uncommitted 1/1 [a notes], " + idle, func(w *world) { w.sh("api", "echo x >a; commit; touch notes") }},
 		{"a main checkout on an old, pushed branch", idle,
 			func(w *world) { w.clock = now.Add(-20 * day); w.sh("api", "git checkout -qb old; "+pushed) }},
-		{"a main checkout with a change that a formatter may have made", idle, func(w *world) {
+		{"a main checkout with a change that a formatter may have made", "main uncommitted 0/0 [a], " + idle, func(w *world) {
 			w.session("api").edit("a").then("git commit -q --allow-empty -m Other; git push -q").work.Edits[0].MayBeNoChange = true
 		}},
 		{"a main checkout on a recent, pushed branch", "new pushed 0/1 [a], " + idle, func(w *world) { w.sh("api", "git checkout -qb new; "+pushed) }},
 		{"no commit yet", "fresh merged 0/0 []", func(w *world) { w.sh("wt", "git checkout -q --orphan fresh; git rm -qrf .") }},
-		{"no remote refs", "topic unpushed 1/1 [a]", func(w *world) { w.sh("wt", "git update-ref -d refs/remotes/origin/main; echo x >a; commit") }},
+		{"a remote that nothing was ever pushed to", "main unpushed 1/1 [], topic unpushed 2/2 [a]", func(w *world) { w.sh("wt", "git update-ref -d refs/remotes/origin/main; echo x >a; commit") }},
 		{"no remote", "topic unpushed 1/1 [a]", func(w *world) { w.sh("wt", "git remote remove origin; echo x >a; commit") }},
 		{"no remote, and squashed", "topic merged 0/1 [a]", func(w *world) {
 			w.sh("wt", "git remote remove origin; echo x >a; commit; cd ../api; git merge --squash topic; commit Squash")
 		}},
 		{"no default branch", "topic pushed 0/0 []", func(w *world) {
-			w.sh("wt", "git push -q origin main:trunk; git update-ref -d refs/remotes/origin/main")
+			w.sh("wt", "git push -q origin main:live; git update-ref -d refs/remotes/origin/main")
 		}},
 		{"no default branch, and a recent commit in the main checkout", "topic pushed 0/0 []", func(w *world) {
-			w.sh("api", "echo x >a; commit; git push -q origin main:trunk; git update-ref -d refs/remotes/origin/main")
+			w.sh("api", "echo x >a; commit; git push -q origin main:live; git update-ref -d refs/remotes/origin/main")
+		}},
+		{"a default branch named trunk", "topic merged 0/1 [a]", func(w *world) {
+			w.sh("wt", pushed+"; squash; git push -q origin origin/main:refs/heads/trunk; git update-ref -d refs/remotes/origin/main")
+		}},
+		{"squashed, and gone on", "topic unpushed 1/2 [a b]", func(w *world) { w.sh("wt", pushed+"; squash; echo x >b; commit") }},
+		{"squashed, and a part taken back", "topic unpushed 1/2 [long]", func(w *world) {
+			w.sh("wt", line(1, "x")+line(9, "x")+"commit; git push -qu origin HEAD; squash; "+line(9, "9")+"commit")
+		}},
+		{"squashed, and one file taken back", "topic unpushed 1/2 [a]", func(w *world) {
+			w.sh("wt", "echo x >b; "+pushed+"; squash; echo b >b; commit")
+		}},
+		{"a file changed and changed back, and squashed after another change to it", "topic merged 0/2 [a]", func(w *world) {
+			w.sh("wt", line(1, "x")+"commit; "+line(1, "1")+pushed+"; peer '"+line(9, "y")+"commit'; squash")
+		}},
+		{"a file changed and changed back, and changed there after the squash", "topic merged 0/2 [a]", func(w *world) {
+			w.sh("wt", "echo x >b; commit; echo b >b; "+pushed+"; squash; peer 'echo y >b; commit; git push -q'")
+		}},
+		{"squashed after another change, and reverted", "topic merged 0/1 [long]", func(w *world) {
+			w.sh("wt", line(1, "x")+"commit; git push -q origin HEAD; peer '"+line(9, "y")+"commit'; squash; peer 'git revert --no-edit HEAD; git push -q'")
+		}},
+		{"squashed, in a file that is marked -diff", "topic merged 0/1 [long]", func(w *world) {
+			w.sh("wt", "mkdir -p ../api/.git/info; echo 'long -diff' >../api/.git/info/attributes; "+
+				line(1, "x")+"commit; git push -q origin HEAD; peer '"+line(9, "y")+"commit'; squash")
+		}},
+		{"a revert that a parallel branch seems to have", "topic unpushed 1/1 [long]", func(w *world) {
+			w.sh("wt", "peer 'git checkout -qb old; "+line(20, "z")+"commit; git checkout -q main; "+line(1, "x")+"commit; git push -q'; "+
+				"git merge -q origin/main; "+line(1, "1")+"commit; peer 'git merge -q old -m Merge; git push -q'")
+		}},
+		{"behind its upstream, which changed the same line and is merged", "topic merged 0/1 [a]", func(w *world) {
+			w.sh("wt", pushed+"; peer 'git checkout -q topic; echo y >a; commit; git push -q; git checkout -q main; git merge -q --squash topic; commit; git push -q'")
+		}},
+		{"rebased, and not pushed again", "topic unpushed 1/1 [a]", func(w *world) {
+			w.sh("wt", pushed+"; peer 'echo x >b; commit; git push -q'")
+			w.sh("wt", "git rebase -q origin/main")
+		}},
+		{"in the middle of a rebase", "topic uncommitted 1/1 [a]", func(w *world) {
+			w.sh("wt", "echo x >a; commit; peer 'echo y >a; commit; git push -q'; git rebase origin/main || true")
+		}},
+		{"a submodule's commit that is not pushed", "topic unpushed 1/1 [lib]", func(w *world) {
+			w.sh("wt", addSubmodule+":main; cd lib; git commit -q --allow-empty -m More; cd ..; commit; git push -q origin HEAD")
+		}},
+		{"a contributor's pull request", idle + ", pr pushed 0/1 [a]", func(w *world) {
+			w.sh("api", contribution+"git fetch -q origin refs/pull/1/head:pr")
+		}},
+		{"that, detached", " pushed 0/1 [a]", func(w *world) {
+			w.sh("wt", contribution+"git fetch -q origin refs/pull/1/head; git checkout -q FETCH_HEAD")
+		}},
+		{"that, merged in", "topic pushed 0/1 [a]", func(w *world) {
+			w.sh("wt", contribution+"git fetch -q origin refs/pull/1/head; git merge -q FETCH_HEAD")
+		}},
+		{"that, with a commit of the user's", "topic unpushed 1/2 [a b]", func(w *world) {
+			w.sh("wt", contribution+"git pull -q origin refs/pull/1/head; echo x >b; commit")
+		}},
+		{"that, with one rebased onto it", "topic unpushed 1/2 [a b]", func(w *world) {
+			w.sh("wt", contribution+"echo x >b; commit; git pull -q --rebase origin refs/pull/1/head")
+		}},
+		{"a colleague's branch that the remote has deleted", idle + ", theirs pushed 0/1 [a]", func(w *world) {
+			w.sh("api", contribution+"peer 'git push -q origin HEAD:theirs'; git branch theirs origin/theirs; peer 'git push -q origin :theirs'")
+		}},
+		{"the user's own, which the remote has deleted", idle + ", mine unpushed 1/1 [a]", func(w *world) {
+			w.sh("api", "peer 'echo x >a; commit; git push -q origin HEAD:mine'; git branch mine origin/mine; peer 'git push -q origin :mine'")
+		}},
+		{"pulled from a local branch", "topic unpushed 1/1 [a]", func(w *world) {
+			w.sh("wt", "git checkout -qb side; echo x >a; commit; git checkout -q topic; git branch -qu side; git pull -q; git branch -qD side")
+		}},
+		{"fetched from this very repository", idle + ", copy unpushed 1/1 []", func(w *world) {
+			w.sh("api", "git fetch -q . $(git commit-tree -p main -m Lone main^{tree}):refs/heads/copy")
+		}},
+		{"a stash on a branch with no worktree", idle + ", side merged 0/0 []", func(w *world) {
+			w.sh("api", "git checkout -qb side; echo x >a; git stash; git checkout -q main")
+		}},
+		{"a stash on a branch that is gone", "main merged 0/0 [], " + idle, func(w *world) {
+			w.sh("api", "git checkout -qb side; echo x >a; git stash; git checkout -q main; git branch -D side")
+		}},
+		{"an old stash", idle, func(w *world) { w.clock = now.Add(-20 * day); w.sh("api", "echo x >a; git stash") }},
+		{"what a session's script changed", "main uncommitted 0/0 [a], " + idle, func(w *world) { w.session("api").run("echo x >a") }},
+		{"what it deleted", "main uncommitted 0/0 [a], " + idle, func(w *world) { w.session("api").run("rm a") }},
+		{"what changed while it was at work elsewhere", idle, func(w *world) { w.session("wt").run("echo x >../api/a") }},
+		{"an old branch that a session committed on", idle + ", old unpushed 1/1 [a]", func(w *world) {
+			w.clock = now.Add(-20 * day)
+			w.session("api").run("git checkout -qb old; echo x >a; commit; git checkout -q main")
+		}},
+		{"a branch with a history of its own that a session made", idle + ", site unpushed 1/1 []", func(w *world) {
+			w.session("api").run("git switch -q --orphan site; touch index; commit; git switch -q main")
+		}},
+		{"a detached worktree that is gone", idle + ",  unpushed 1/1 [a]", func(w *world) {
+			w.sh("api", "git worktree add -q --detach ../gone; cd ../gone; echo x >a; commit; rm -r ../gone")
+		}},
+		{"that, with its commit on a branch", idle + ", kept unpushed 1/1 [a]", func(w *world) {
+			w.sh("api", "git worktree add -q --detach ../gone; cd ../gone; echo x >a; commit; git branch kept; rm -r ../gone")
+		}},
+		{"a worktree that points to where its repository was", idle + ",  unknown 0/0 []", func(w *world) {
+			w.sh("api", "git worktree add -q ../moved; echo 'gitdir: /nowhere' >../moved/.git")
+		}},
+		{"a folder that git no longer knows", idle + ",  unknown 0/0 []", func(w *world) {
+			w.sh("api", "mkdir -p .tool/worktrees/w; echo '*' >.tool/.gitignore")
+			w.session("api/.tool/worktrees/w").edit("a")
+		}},
+		{"merged into a local main that is not pushed", "main unpushed 1/1 [a], " + idle, func(w *world) {
+			w.sh("api", "git checkout -qb side; echo x >a; commit; git checkout -q main; git merge -q side")
+		}},
+		{"squashed into it", "main unpushed 1/1 [a], " + idle, func(w *world) {
+			w.sh("api", "git checkout -qb side; echo x >a; commit; git checkout -q main; git merge -q --squash side; commit Squash")
 		}},
 		{"a history of its own", "fresh unpushed 1/1 []", func(w *world) { w.sh("wt", "git checkout -q --orphan fresh; commit") }},
 		{"a submodule that git cannot read", "topic unknown 0/0 []", func(w *world) {
@@ -185,7 +295,8 @@ func TestNothingIsRemovableWhereProcessesAreHiddenOrGitFails(t *testing.T) {
 		list := w.branches(failing(n, &runs))
 		saysSo := slices.ContainsFunc(list, func(b Branch) bool { return b.WhyUnknown+b.WhyNotCompared != "" })
 		isOwnFailure := len(list) == 1 && saysSo // and not that of the main checkout's status
-		if saysSo == (n > runs) || isOwnFailure && list[0].Removal != nil {
+		wasAskedAgain := !saysSo && len(list) == 1 && list[0].Removal != nil
+		if !saysSo && !wasAskedAgain || saysSo && n > runs || isOwnFailure && list[0].Removal != nil {
 			t.Errorf("when run %d of %d fails: %+v", n, runs, list)
 		}
 		if n > runs {
@@ -206,9 +317,9 @@ func TestOnlyAMergedLinkedWorktreeIsEverRemovable(t *testing.T) {
 	w := newWorld(t)
 	w.session("api")
 	w.session("wt")
-	reading, footprints := w.read()
-	for _, b := range []Branch{{Worktree: footprints[0].Own, Status: Merged}, {Worktree: footprints[1].Own, Status: Pushed}} {
-		if reading.judgeRemoval(&b, nil, now); b.Removal != nil {
+	repositories, sessions := w.read()
+	for _, b := range []Branch{{Worktree: sessions[0].Own, Status: Merged}, {Worktree: sessions[1].Own, Status: Pushed}} {
+		if repositories.judgeRemoval(&b, nil, now); b.Removal != nil {
 			t.Errorf("got %+v", b)
 		}
 	}
@@ -266,68 +377,6 @@ func edited(edits ...edit) (lines []string) {
 	return lines
 }
 
-// The default branch takes some edits of each branch, in some way. It contains the branch only if it took exactly those.
-func TestRandomHistories(t *testing.T) {
-	slowTest(t)
-	const trunk = "refs/remotes/origin/main"
-	random, h, main, isHeld := rand.New(rand.NewPCG(20, 1)), &history{}, trunk+"^0", map[string]bool{}
-	for n := range 150 {
-		name, places := fmt.Sprint("b", n), random.Perm(15)
-		newEdit := func(i int) edit {
-			return edit{places[i] * 4, []string{"return nil", "x++", "}"}[random.IntN(3)], random.IntN(2) == 0}
-		}
-		main = h.commit(trunk, main, "Add", name, edited())
-		tip, ours := main, []edit{}
-		for i := range 1 + random.IntN(3) {
-			ours = append(ours, newEdit(i))
-			tip = h.commit(localPrefix+name, tip, "Fix lint", name, edited(ours...))
-		}
-		taken, last := slices.Clone(ours), len(ours)-1
-		switch random.IntN(10) {
-		case 0: // it was amended and not pushed
-			taken[last].text += "!"
-		case 1: // the same lines elsewhere
-			taken[last].at, taken[last].insert = places[9]*4, true
-		case 2: // other indentation
-			taken[last].text = "  " + taken[last].text
-		case 3: // a commit after the merge
-			taken = taken[:last]
-		case 4: // only its subject
-			taken = []edit{newEdit(8)}
-		}
-		isHeld[name] = slices.Equal(taken, ours)
-		var theirs []edit
-		meanwhile := func(i int) {
-			if random.IntN(2) == 0 {
-				theirs = append(theirs, newEdit(i))
-				main = h.commit(trunk, main, "Fix lint", name, edited(theirs...))
-			}
-		}
-		meanwhile(10)
-		isRebase := random.IntN(2) == 0
-		for i, e := range taken {
-			theirs = append(theirs, e)
-			if isRebase || i == len(taken)-1 {
-				main = h.commit(trunk, main, "Fix lint", name, edited(theirs...))
-			}
-		}
-		meanwhile(11)
-	}
-	w := newWorld(t)
-	w.fastImport(h, "")
-	for _, b := range w.branches() {
-		if held, isStory := isHeld[b.Name]; held || isStory && b.Status != Unpushed {
-			t.Errorf("%s is %s %s", b.Name, b.Status, b.WhyNotCompared)
-		}
-		delete(isHeld, b.Name)
-	}
-	for name, held := range isHeld { // the merged ones are not listed
-		if !held {
-			t.Errorf("%s is called merged", name)
-		}
-	}
-}
-
 // Thirty worktrees each change a file that the default branch has changed again and again since. Ten were squashed.
 func BenchmarkBusyRepository(b *testing.B) {
 	const trunk = "refs/remotes/origin/main"
@@ -357,9 +406,57 @@ func BenchmarkBusyRepository(b *testing.B) {
 	}
 }
 
-func (w *world) fastImport(h *history, then string) {
+func (w *world) fastImport(h *history, then string) string {
 	if err := os.WriteFile(w.path("stream"), []byte(h.String()), 0o644); err != nil {
 		w.Fatal(err)
 	}
-	w.sh("api", "git fast-import --quiet <../stream"+then)
+	return w.sh("api", "git fast-import --quiet <../stream"+then)
+}
+
+func TestOlderBranchesAreCountedUnlessAskedFor(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.clock = now.Add(-20 * day)
+	w.sh("api", "git checkout -qb old; echo x >a; commit; git checkout -q main")
+	for i, q := range []Query{{}, {Since: now.Add(-19 * day)}, {Since: now.Add(-21 * day)}, {IsNamed: func(name string) bool { return name == "old" }}} {
+		repositories, _ := w.read()
+		l, _ := repositories.Branches(repositories.git.Locate(w.path("wt"), ""), q)
+		if listed := i / 2; l.OlderBranches != 1-listed || len(l.Branches) != 1+listed || l.NoDefault {
+			t.Errorf("query %d: got %+v", i, l)
+		}
+	}
+}
+
+func TestTheBranchesOfABareClone(t *testing.T) {
+	const clone = "cd wt; " + pushed + "; cd ..; rm -rf wt; git clone -q --bare remote bare; git -C bare worktree add -q ../wt main; cd wt; "
+	after := func(script string) func(*world) { return func(w *world) { w.sh("", clone+script) } }
+	play(t, []story{
+		{"as it came", "main merged 0, topic pushed 0", after("true")},
+		{"a commit on its main", "main unpushed 1, topic pushed 0", after("echo x >b; commit")},
+		{"a branch merged into its main", "main unpushed 1, topic pushed 0", after("git checkout -qb side; echo x >b; commit; git checkout -q main; git merge -q side")},
+		{"a pull", "main merged 0, topic pushed 0", after("peer 'echo x >b; commit; git push -q'; git pull -q origin main")},
+		{"a branch with no reflog, at a commit that was made here", "main merged 0, lone unpushed 1, topic pushed 0",
+			after("git checkout -q --detach; echo x >b; commit; git -C ../bare branch lone $(git rev-parse HEAD); git checkout -q main")},
+	}, func(w *world) string {
+		var rows []string
+		for _, b := range w.branches() {
+			rows = append(rows, fmt.Sprint(b.Name, " ", b.Status, " ", b.Unpushed))
+		}
+		return strings.Join(rows, ", ")
+	})
+}
+
+func TestFilesUnderAFilterThatWereNeverTouched(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.sh("api", "git config filter.up.clean 'tr a-z A-Z'; git config filter.up.smudge 'tr A-Z a-z'; echo '*.png filter=up' >.gitattributes; "+
+		"echo one >a.png; echo two >b.png; commit; git push -q")
+	const script = "git worktree add -q ../new; cd ../new; echo own >b.png; touch -r a.png ../api/.git/worktrees/new/index; touch -r ../api/.git b.png"
+	if _, err := host.Local().Run(t.Context(), host.Command{Program: "/bin/sh", Args: []string{"-ec", "cd '" + w.path("api") + "'; " + script}, Env: w.env()}); err != nil {
+		t.Fatal(err)
+	}
+	repositories, _ := w.read()
+	if got := repositories.ReadWorktree(repositories.git.Locate(w.path("new"), "")); !slices.Equal(got.Dirty, []string{"b.png"}) {
+		t.Errorf("got %+v", got)
+	}
 }

@@ -19,15 +19,15 @@ func TestHistoryIsReadOnceForAllSessions(t *testing.T) {
 		w.session("api").ship()
 	}
 	runs := 0
-	reading, footprints := w.read(failing(0, &runs))
-	reading.Audit(footprints[2], ToClose)
+	repositories, sessions := w.read(failing(0, &runs))
+	repositories.Inspect(sessions[2])
 	first := runs
-	if slices.ContainsFunc(footprints, func(f *SessionWork) bool { return !reading.Audit(f, ToClose).Proven() }) || runs > first {
+	if slices.ContainsFunc(sessions, func(f *SessionWork) bool { return repositories.Inspect(f).Changes[0].Where != Merged }) || runs > first {
 		t.Errorf("git ran %d times for one session, and %d for all", first, runs)
 	}
 }
 
-// Starting git is most of what a reading costs, so each answer is kept.
+// Starting git is most of what a sweep costs, so each answer is kept.
 func TestGitIsAskedNothingTwice(t *testing.T) {
 	slowTest(t)
 	w := newWorld(t)
@@ -35,22 +35,21 @@ func TestGitIsAskedNothingTwice(t *testing.T) {
 		then("peer 'echo 31 >>long; commit'; squash; git checkout -q --detach main; git branch -qD topic")
 	w.session("api").run("git checkout -qb side").edit("c").ship().edit("c").then("commit")
 	var asked sync.Map
-	reading, footprints := w.read(func(m *host.Machine) {
+	repositories, sessions := w.read(func(m *host.Machine) {
 		run := m.Run
 		m.Run = func(ctx context.Context, c host.Command) (string, error) {
-			if _, isRepeat := asked.LoadOrStore(fmt.Sprint(c.Args), true); isRepeat {
+			if _, isRepeat := asked.LoadOrStore(fmt.Sprint(c.Args, c.Input), true); isRepeat {
 				t.Errorf("git was asked twice: %v", c.Args)
 			}
 			return run(ctx, c)
 		}
 	})
 	for range 2 {
-		for _, f := range footprints {
-			reading.Audit(f, ToClose)
-			_, _ = reading.Trace(f)
+		for _, f := range sessions {
+			repositories.InspectHidden(f, repositories.Inspect(f))
 		}
 	}
-	_, _ = reading.Branches(footprints[0].Own, now)
+	_, _ = repositories.Branches(sessions[0].Own, Query{Settled: now})
 }
 
 // runsOfGit counts them by their command, as in "log:2 status:1".
@@ -73,34 +72,24 @@ func (w *world) runsOfGit(ask func(*Repositories, []*SessionWork)) string {
 	return strings.Join(counts, " ")
 }
 
-func TestWhatAnAuditCosts(t *testing.T) {
+func TestWhatAnInspectionCosts(t *testing.T) {
 	play(t, []story{
-		{"an uncommitted edit", "config:1 status:1", func(w *world) { w.session("wt").edit("a") }},
-		{"no work, beside an old stash", "config:1 for-each-ref:1 ls-files:1 status:2",
+		{"an uncommitted edit", "config:1 for-each-ref:1 log:1 status:1", func(w *world) { w.session("wt").edit("a") }},
+		{"no work, beside an old stash", "config:1 for-each-ref:1 status:1",
 			func(w *world) { w.sh("wt", "echo x >b; git stash"); w.session("wt") }},
-		{"a file that it made and removed", "config:1 for-each-ref:1 log:1 ls-files:1 status:1",
+		{"a file that it made and removed", "config:1 for-each-ref:1 log:1 status:1",
 			func(w *world) { w.session("api").edit("f").run("rm f").work.Edits[0].Undone = true }},
-		{"two commits on the default branch", "config:1 for-each-ref:1 log:4 ls-files:1 status:1", func(w *world) { w.session("api").ship().ship() }},
-		{"two commits on a pushed branch", "config:1 for-each-ref:1 log:4 ls-files:1 status:2", func(w *world) { w.session("wt").ship().ship() }},
-		{"three commits, squashed", "config:2 diff-tree:1 for-each-ref:1 log:7 ls-files:1 merge-base:1 status:2", func(w *world) {
+		{"two commits on the default branch", "config:1 for-each-ref:1 log:5 status:1", func(w *world) { w.session("api").ship().ship() }},
+		{"two commits on a pushed branch", "config:1 for-each-ref:1 log:3 status:1", func(w *world) { w.session("wt").ship().ship() }},
+		{"three commits, squashed", "config:2 diff-tree:2 for-each-ref:1 log:8 status:1", func(w *world) {
 			w.session("wt").edit("b").ship().ship().ship().then("squash; git checkout -q --detach main; git branch -qD topic")
 		}},
-		{"a push of which git keeps no record", "config:2 for-each-ref:1 log:4 ls-files:1 status:2",
+		{"a push of which git keeps no record", "config:2 for-each-ref:1 log:4 status:1",
 			func(w *world) { w.session("wt").edit("a").run("commit; git push origin HEAD:refs/for/main") }},
-		{"commits in two repositories", "config:1 for-each-ref:2 log:6 ls-files:2 status:3",
+		{"commits in two repositories", "config:1 for-each-ref:2 log:6 status:2",
 			func(w *world) { w.session("wt").ship().in("peer").edit("b").run("commit; git push") }},
 	}, func(w *world) string {
-		return w.runsOfGit(func(r *Repositories, footprints []*SessionWork) { r.Audit(footprints[0], ToClose) })
-	})
-}
-
-func TestWhatATraceCosts(t *testing.T) {
-	play(t, []story{
-		{"no work", "config:1 status:1", func(w *world) { w.session("wt").run("true") }},
-		{"two files in one commit", "config:1 diff-tree:1 for-each-ref:1 log:7 merge-base:1 status:1",
-			func(w *world) { w.session("wt").edit("b").ship() }},
-	}, func(w *world) string {
-		return w.runsOfGit(func(r *Repositories, footprints []*SessionWork) { _, _ = r.Trace(footprints[0]) })
+		return w.runsOfGit(func(r *Repositories, sessions []*SessionWork) { r.Inspect(sessions[0]) })
 	})
 }
 
@@ -110,24 +99,24 @@ func TestWhatTheBranchesCost(t *testing.T) {
 			w.clock = now.Add(-20 * day)
 			w.sh("api", "git checkout -qb old; echo x >a; commit; git checkout -q main")
 		}},
-		{"two branches on different files", "config:1 diff-tree:2 for-each-ref:1 log:3 merge-base:1 status:3",
+		{"two branches on different files", "config:1 for-each-ref:1 log:4 status:3",
 			both("echo x >a; commit", "main", "echo y >b; commit")},
-		{"two branches on one file", "config:1 diff-tree:4 for-each-ref:1 log:3 merge-base:1 status:3",
+		{"two branches on one file", "config:1 diff-tree:1 for-each-ref:1 log:4 status:3",
 			both("echo x >a; commit", "main", "echo y >a; commit")},
-		{"a stack", "config:1 diff-tree:2 for-each-ref:1 log:4 merge-base:1 status:3", both("echo x >a; commit", "topic", "echo y >b; commit")},
+		{"a stack", "config:1 for-each-ref:1 log:4 status:3", both("echo x >a; commit", "topic", "echo y >b; commit")},
 	}, func(w *world) string {
 		w.session("api")
 		return w.runsOfGit(func(r *Repositories, _ []*SessionWork) { r.SharedFiles(branchesOf(r)) })
 	})
 }
 
-func TestATraceReadsNoCommitOfTheReflogThatIsOlderThanItsSession(t *testing.T) {
+func TestAnInspectionReadsNoCommitOfTheReflogThatIsOlderThanItsSession(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	old := strings.TrimSpace(w.sh("api", "git rev-parse HEAD"))
 	w.session("api").edit("a")
-	reading, footprints := w.read()
-	if _, err := reading.Trace(footprints[0]); err != nil || reading.repositoryOf(footprints[0].Own).withDiff[old] != nil {
+	repositories, sessions := w.read()
+	if err := repositories.Inspect(sessions[0]).Failure; err != "" || repositories.repositoryOf(sessions[0].Own).withChanges[old] != nil {
 		t.Errorf("it read the changes of %s, or failed: %v", old, err)
 	}
 }

@@ -3,7 +3,6 @@ package work
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -38,29 +37,26 @@ func TestAFailureThatIsKeptProvesNothing(t *testing.T) {
 	w := newWorld(t)
 	w.sh("wt", "git config remote.origin.fetch +refs/heads/main:refs/remotes/origin/main; echo x >b; commit")
 	w.session("wt").ship()
-	reading, footprints := w.read()
-	r, main, older := reading.repositoryOf(footprints[0].Own), strings.TrimSpace(w.sh("wt", "git rev-parse main")),
-		strings.TrimSpace(w.sh("wt", "git rev-parse HEAD~"))
-	proofs := func() string {
-		return fmt.Sprint(r.reachableFromRemote(main), r.merged(main).isContained, r.wasPushedUntracked(older, footprints))
-	}
+	repositories, sessions := w.read()
+	r, hashes := repositories.repositoryOf(sessions[0].Own), strings.Fields(w.sh("wt", "git rev-parse main HEAD~"))
+	var got []Location
 	_ = r.use(func() {
-		before := proofs()
-		r.keepIfTimeout(errors.New("a blob is missing"))
-		afterOther := proofs()
-		r.keepIfTimeout(git.ErrTimeout)
-		if got := before + ", " + afterOther + ", " + proofs(); got != "true true true, true true true, false false false" {
-			t.Errorf("got %s", got)
+		for _, err := range []error{nil, errors.New("a blob is missing"), git.ErrTimeout} {
+			r.keepIfTimeout(err)
+			got = append(got, r.locate(hashes[0]).where, r.locate(hashes[1]).where)
 		}
 	})
+	if !slices.Equal(got, []Location{Merged, Pushed, Merged, Pushed, Unpushed, Unpushed}) {
+		t.Errorf("got %s", got)
+	}
 }
 
 // withEachFailure reads a world once for each run of git, which then fails, and once more with no failure.
 func (w *world) withEachFailure(check func(r *Repositories, f *SessionWork, hasFailed func() bool)) {
 	for n, runs := 1, 1; n <= runs+1; n++ {
 		runs = 0
-		reading, footprints := w.read(failing(n, &runs))
-		check(reading, footprints[0], func() bool { return n <= runs })
+		repositories, sessions := w.read(failing(n, &runs))
+		check(repositories, sessions[0], func() bool { return n <= runs })
 	}
 }
 
@@ -72,30 +68,18 @@ func squashedAfterAMerge(t *testing.T) *world {
 	return w
 }
 
-func TestNoFailureOfGitPassesForProof(t *testing.T) {
+func TestNoFailureOfGitIsSilentOrLosesAChange(t *testing.T) {
 	slowTest(t)
-	squashedAfterAMerge(t).withEachFailure(func(r *Repositories, f *SessionWork, hasFailed func() bool) {
-		a := r.Audit(f, LooseEnds)
-		if a.Proven() == hasFailed() {
-			t.Errorf("git failed: %v, and yet %+v", hasFailed(), a)
-		}
-		if a.Failure != "" && strings.Join(a.Missing, "")+a.Loose != "" {
-			t.Errorf("it tells of what it could not check: %+v", a)
-		}
-	})
-}
-
-func TestNoFailureOfGitLosesAPiece(t *testing.T) {
-	slowTest(t)
-	w := squashedAfterAMerge(t)
-	w.sessions[0].work.Edits = nil
-	w.withEachFailure(func(r *Repositories, f *SessionWork, _ func() bool) {
-		pieces, err := r.Trace(f)
-		if len(pieces) != 1 {
-			t.Fatalf("got %+v, %v", pieces, err)
-		}
-		if err == nil && !pieces[0].IsMerged() {
-			t.Errorf("no failure is told of, and yet it has not landed: %+v", pieces)
+	squashedAfterAMerge(t).withEachFailure(func(r *Repositories, s *SessionWork, hasFailed func() bool) {
+		f := r.InspectHidden(s, r.Inspect(s))
+		isMerged := len(f.Changes) == 2 && f.Changes[0].Where == Merged && f.Changes[1].Where == Merged
+		switch {
+		case len(f.Changes) != 2, !hasFailed() && !isMerged:
+			t.Errorf("got %+v", f)
+		case f.Failure != "" && (f.Extent != NotInspected || f.Unsaved != nil):
+			t.Errorf("it tells of what it could not check: %+v", f)
+		case f.Failure == "" && !isMerged && r.ReadWorktree(s.Own).WhyNotCompared == "":
+			t.Errorf("no failure is told of, and yet it is not merged: %+v", f)
 		}
 	})
 }
@@ -105,8 +89,8 @@ func TestAWorktreeListThatCannotBeReadIsAFailure(t *testing.T) {
 	w := newWorld(t)
 	w.sh("api", "rm -r .git/worktrees; ln -s worktrees .git/worktrees")
 	w.session("api")
-	reading, footprints := w.read()
-	if list, err := reading.Branches(footprints[0].Own, now); err == nil || list != nil {
+	repositories, sessions := w.read()
+	if list, err := repositories.Branches(sessions[0].Own, Query{}); err == nil || list.Branches != nil {
 		t.Errorf("got %v, %v", list, err)
 	}
 }

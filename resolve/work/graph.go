@@ -1,6 +1,7 @@
 package work
 
 import (
+	"maps"
 	"slices"
 
 	"sweep/resolve/git"
@@ -17,14 +18,14 @@ func (g graph) add(commits []git.Commit) {
 	}
 }
 
-// A commitRange is the commits of a graph that some tips reach.
+// A commitRange is the commits of a graph that are ancestors of some tips.
 type commitRange struct {
 	commits []*git.Commit // each after its parents
 	has     map[string]bool
 	bases   []string // the commits below it that it stands on
 }
 
-// walk returns the line that ends in these tips. It stops at the commits of another line.
+// walk returns the range that ends in these tips. It stops at the commits of another range.
 func (g graph) walk(stop commitRange, tips ...string) commitRange {
 	l := commitRange{has: map[string]bool{}}
 	var visit func(hash string)
@@ -58,4 +59,15 @@ func (l commitRange) hashes() (list []string) {
 		list = append(list, c.Hash)
 	}
 	return list
+}
+
+// children returns, for each commit of a graph, those that have it as a parent.
+func (g graph) children() map[string][]string {
+	children := map[string][]string{}
+	for _, hash := range slices.Sorted(maps.Keys(g)) {
+		for _, parent := range g[hash].Parents {
+			children[parent] = append(children[parent], hash)
+		}
+	}
+	return children
 }

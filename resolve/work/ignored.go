@@ -44,8 +44,8 @@ func (r *Repositories) deletionOf(c git.Checkout) (deletion, error) {
 		}
 		return deletion{lost: "git ignores " + name}
 	}
-	for _, f := range r.sessions() {
-		for _, e := range f.editsIn(c) {
+	for _, s := range r.sessions() {
+		for _, e := range s.editsByCheckout[c] {
 			if !e.ByShell && r.isAmong(paths, e.Name) && r.host.Exists(host.Join(c.Worktree, e.Name)) {
 				return losing(e.Name), nil
 			}

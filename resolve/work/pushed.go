@@ -9,83 +9,109 @@ import (
 	"sweep/resolve/git"
 )
 
-// A tip is a commit, and the local branch that stands on it, if one does. A branch that is deleted, or has no commit yet, has no hash.
-type tip struct{ hash, branch string }
-
-// reachableFromRemote reports whether a remote reaches a commit. In a repository with no remote, a branch does in its place.
-func (r *repository) reachableFromRemote(hash string) bool {
+// locateOnRemotes says whether a commit is pushed, and by what that is known.
+func (r *repository) locateOnRemotes(hash string) (Location, Evidence) {
 	r.load(hash)
-	hasNothingToShow := r.hasRemote && !r.hasRemoteRefs // as a bare clone has
-	return r.err == nil && !hasNothingToShow && !r.localOnly[hash]
+	switch {
+	case !r.hasRemote || r.err != nil:
+		return Unpushed, ByAbsence
+	case !r.localOnly[hash]:
+		return Pushed, ByHash
+	case r.untrackedCopies()[hash] != ByAbsence:
+		return Pushed, r.untrackedCopies()[hash]
+	}
+	// A remote branch that is older is what the commit was rebased or amended from, and still lacks it.
+	isRewriteOfIt := func(ref git.Ref) bool {
+		return !ref.At.Before(r.notOnDefault[hash].At) && r.hasContentOf(ref.Hash, hash)
+	}
+	if slices.ContainsFunc(r.remoteBranchesFor(hash), isRewriteOfIt) {
+		return Pushed, ByContent
+	}
+	return Unpushed, ByAbsence
 }
 
-// isPushed reports whether a remote reaches a tip, or a remote branch that belongs to it contains it. It may be merged or not.
-func (r *repository) isPushed(t tip, by []*SessionWork) bool {
-	if !r.hasRemote {
-		return false
-	}
-	if r.reachableFromRemote(t.hash) || r.wasPushedUntracked(t.hash, by) {
-		return true
-	}
-	return slices.ContainsFunc(r.remoteBranchesOf(t, by), func(ref git.Ref) bool { return r.containedIn(ref.Hash, t.hash).isContained })
-}
-
-// isSafe reports whether a remote contains a tip. With no remote, a branch is enough.
-func (r *repository) isSafe(t tip, by *SessionWork) bool {
-	if t.hash == "" || r.reachableFromRemote(t.hash) || r.isPushed(t, []*SessionWork{by}) {
-		return true
-	}
-	isDefaultShared := r.hasRemoteRefs || !r.hasRemote
-	return isDefaultShared && r.merged(t.hash).isContained
-}
-
-// remoteBranchesOf lists a tip's upstream, and the branches that these sessions pushed.
-func (r *repository) remoteBranchesOf(t tip, by []*SessionWork) (list []git.Ref) {
-	pushed := map[string]bool{}
-	for _, f := range by {
-		for _, w := range f.pushes {
-			if r.mayHave(w) {
-				pushed[w.Text] = true
+// remoteBranchesFor lists the upstreams of the local branches that stand on a commit, and the branches that a session pushed them to.
+func (r *repository) remoteBranchesFor(hash string) (list []git.Ref) {
+	for _, ref := range r.refsAt[hash] {
+		names := []string{ref.Upstream}
+		for _, w := range r.pushes {
+			if w.Branch == branchOf(ref) || w.Branch == "HEAD" || w.Text == branchOf(ref) {
+				names = append(names, remotePrefix+cmp.Or(w.Remote, "origin")+"/"+w.Text)
 			}
 		}
-	}
-	upstream := r.refs[localPrefix+t.branch].Upstream
-	for name, ref := range r.refs {
-		isOwn := name == upstream || pushed[branchOf(ref)]
-		if isOwn && strings.HasPrefix(name, remotePrefix) {
-			list = append(list, ref)
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+			if remote, exists := r.refs[name]; exists && strings.HasPrefix(name, remotePrefix) {
+				list = append(list, remote)
+			}
 		}
 	}
 	return list
 }
 
-// unpushed lists the commits of a tip that no remote reaches and the default branch lacks.
-func (r *repository) unpushed(hash string) []string {
-	return slices.DeleteFunc(r.ownCommits(hash).hashes(), func(hash string) bool { return r.hasRemoteRefs && !r.localOnly[hash] })
-}
-
-// wasPushedUntracked reports whether a push of these sessions sent a commit to a ref of which git keeps no record here.
-func (r *repository) wasPushedUntracked(hash string, by []*SessionWork) bool {
-	var sent []string
-	for _, f := range by {
-		for i, w := range f.Done {
-			if w.Moved && r.mayHave(w) && !r.isFetched(w) {
-				sent = append(sent, r.sentBy(w, f.Done[:i])...)
+// untrackedCopies returns the commits that a remote has although no remote-tracking ref shows it:
+// a session pushed them to a ref that is not tracked, or they were only fetched, as a contributor's pull request is.
+func (r *repository) untrackedCopies() map[string]Evidence {
+	if r.untracked != nil {
+		return r.untracked
+	}
+	var sent, fetched []string
+	for _, s := range r.sessions {
+		for i, w := range s.Done {
+			if w.Moved && r.mayHave(w) && !r.isTracked(w) {
+				sent = append(sent, r.sentBy(w, s.Done[:i]))
 			}
 		}
 	}
-	if len(sent) == 0 {
-		return false
+	for _, ref := range r.branchesWithLocalCommits() {
+		fetched = append(fetched, r.lastFetched(ref))
 	}
-	if slices.Contains(sent, hash) {
-		return true
+	for _, tree := range r.worktrees {
+		fetched = append(fetched, r.newestFetched(r.reflog(tree.HeadRef())))
 	}
-	unsent := ask(r, func() ([]git.Commit, error) { return r.history.Between([]string{hash}, sent) })
-	return r.err == nil && len(unsent) == 0
+	r.load(slices.Concat(sent, fetched)...)
+	r.untracked = map[string]Evidence{}
+	for hash := range r.notOnDefault.ancestors(sent...).has {
+		r.untracked[hash] = ByTranscript
+	}
+	for hash := range r.notOnDefault.ancestors(fetched...).has {
+		r.untracked[hash] = ByReflog
+	}
+	return r.untracked
 }
 
-// sentBy returns the commits that a push is known to have sent. For a new branch, git does not print which.
-func (r *repository) sentBy(push event.Work, before []event.Work) (hashes []string) {
+// lastFetched returns where a local branch last stood on a commit that came from a remote, or nothing.
+// A bare clone's branches all began so, and git logs only what has moved them since.
+func (r *repository) lastFetched(ref git.Ref) string {
+	moves := r.reflog(ref.Name)
+	if hash := r.newestFetched(moves); hash != "" || r.hasRemoteRefs || !r.all.git.IsBareRepository(r.checkout) {
+		return hash
+	}
+	if len(moves) == 0 {
+		return r.unlessMadeHere(ref.Hash)
+	}
+	return ask(r, func() (string, error) { return r.history.BeforeReflog(ref.Name, len(moves)) })
+}
+
+// newestFetched returns the newest commit that a reflog shows to have come from a remote, or nothing.
+func (r *repository) newestFetched(moves []git.ReflogEntry) string {
+	for _, m := range slices.Backward(moves) {
+		if hash := r.unlessMadeHere(fetchedBy(m)); hash != "" {
+			return hash
+		}
+	}
+	return ""
+}
+
+// unlessMadeHere returns a hash, or nothing if a reflog shows that its commit was made in this repository.
+func (r *repository) unlessMadeHere(hash string) string {
+	if r.madeHere[hash] {
+		return ""
+	}
+	return hash
+}
+
+// sentBy returns the commit that a push is known to have sent, or nothing. For a new branch, git does not print which.
+func (r *repository) sentBy(push event.Work, before []event.Work) string {
 	if push.Hash != "" {
 		return r.hashOf(push)
 	}
@@ -93,45 +119,37 @@ func (r *repository) sentBy(push event.Work, before []event.Work) (hashes []stri
 	if source == "HEAD" {
 		source = push.Text
 	}
-	var last event.Work
+	var last event.Work // the session's last commit on that branch
 	for _, w := range before {
 		isOnSource := w.Branch == source || w.Branch == "" || push.Branch == "HEAD"
 		if w.Kind == event.Commit && w.Dir == push.Dir && isOnSource {
 			last = w
 		}
 	}
-	hashes = r.hashOf(last)
-	ref, exists := r.refs[localPrefix+source]
-	isQuietCommit := last.Hash == "" && last.Text == ref.Subject && ref.At.Before(last.At.Add(clockSlack))
-	stoodThere := !ref.At.After(push.At) || isQuietCommit
-	if exists && stoodThere {
-		hashes = append(hashes, ref.Hash)
+	ref, sent := r.refs[localPrefix+source], r.hashOf(last)
+	if !ref.At.After(push.At) && ref.Hash != "" && len(r.reflog(ref.Name)) == 0 {
+		return ref.Hash
 	}
-	return hashes
-}
-
-// hashOf returns the whole hash of a commit that a transcript shows, or none if git does not have it.
-func (r *repository) hashOf(w event.Work) []string {
-	if c := r.commitOf(w); c != nil {
-		return []string{c.Hash}
-	}
-	return nil
-}
-
-// isFetched reports whether a fetch refspec covers the ref that a push moved. Then git's own record speaks for it.
-func (r *repository) isFetched(push event.Work) bool {
-	if r.settings == nil {
-		r.settings = ask(r, r.history.RemoteSettings)
-	}
-	setting := func(key string) string {
-		values := r.settings[key]
-		if len(values) == 0 {
-			return ""
+	for _, m := range r.reflog(ref.Name) {
+		// A call has the time of its start, so a commit that it made before its push can seem to come later.
+		isQuietCommit := last.Hash == "" && m.Action() == "commit" && m.Subject == last.Text && m.At.Before(last.At.Add(clockSlack))
+		if !m.At.After(push.At) || isQuietCommit {
+			if sent == "" || r.ownCommits(m.Hash).has[sent] || last.Hash == "" {
+				sent = m.Hash
+			}
 		}
-		return values[len(values)-1] // the last one counts
+		if isQuietCommit && m.At.After(push.At) {
+			break
+		}
 	}
+	return sent
+}
+
+// isTracked reports whether a fetch refspec covers the ref that a push moved. Then git's own record speaks for it.
+func (r *repository) isTracked(push event.Work) bool {
+	settings := ask(r, r.history.Settings)
 	branch := "branch." + push.Branch + "."
-	remote := cmp.Or(push.Remote, setting(branch+"pushremote"), setting("remote.pushdefault"), setting(branch+"remote"), "origin")
+	remote := cmp.Or(push.Remote, settings.Last(branch+"pushremote"), settings.Last("remote.pushdefault"), settings.Last(branch+"remote"), "origin")
 	if strings.HasPrefix(remote, "$") { // only the shell knew
 		return true
 	}
@@ -139,7 +157,7 @@ func (r *repository) isFetched(push event.Work) bool {
 	if !strings.HasPrefix(ref, "refs/") {
 		ref = localPrefix + ref
 	}
-	return slices.ContainsFunc(r.settings["remote."+remote+".fetch"], func(refspec string) bool { return covers(refspec, ref) })
+	return slices.ContainsFunc(settings["remote."+remote+".fetch"], func(refspec string) bool { return covers(refspec, ref) })
 }
 
 // covers reports whether a refspec fetches a ref into a remote-tracking one.

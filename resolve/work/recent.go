@@ -6,84 +6,112 @@ import (
 	"strings"
 	"time"
 
+	"sweep/digest/event"
 	"sweep/resolve/git"
 )
 
-// recent is what was committed since the oldest of the known sessions began. It is read once for all of them.
+// This file reads what was committed while the known sessions ran. It is read once for all of them.
+
 type recent struct {
-	local    map[string][]recentChange // by the key of each file
-	localFor []*SessionWork
-	all      []git.Commit
-	allFor   []*SessionWork
+	since    time.Time    // when the first of the sessions began
+	local    []git.Commit // on local branches, with their changes to the files that were edited
+	all      []git.Commit // on all branches
+	arrivals []*arrivals  // of each default branch
+
+	hasLocal, hasAll bool
 }
 
-// A recentChange is a change by a commit on a local branch or on a worktree's HEAD.
-type recentChange struct {
-	git.Change
-	at time.Time
-}
-
-// sessionsHere lists a session and the known others that worked in the repository, and says when the first began.
-func (r *repository) sessionsHere(f *SessionWork) (list []*SessionWork, since time.Time) {
-	list, since = []*SessionWork{f}, f.Since
-	isHere := func(c git.Checkout) bool { return r.all.repositoryOf(c) == r }
-	for _, other := range r.all.sessions() {
-		if slices.ContainsFunc(other.checkouts, isHere) {
-			list, since = append(list, other), slices.MinFunc([]time.Time{since, other.Since}, time.Time.Compare)
+// readWorkOf reads the commits that these sessions' transcripts show, and those that were made in their checkouts since they began.
+func (r *repository) readWorkOf(sessions []*SessionWork) {
+	r.knownWork = knownWork{sessionCount: len(sessions), byPrefix: map[string]string{}, locations: map[string]commitLocation{}}
+	r.recent.since = r.all.host.Now
+	shown, editedSince := map[string]bool{}, map[git.Checkout]time.Time{}
+	for _, s := range sessions {
+		isHere := slices.ContainsFunc(s.checkouts, r.has)
+		for _, w := range slices.Concat(s.commits, s.pushes) {
+			if r.mayHave(w) {
+				isHere, shown[w.Hash] = true, true
+			}
+		}
+		if !isHere && !r.has(s.Own) {
+			continue
+		}
+		r.sessions, r.recent.since = append(r.sessions, s), earlier(r.recent.since, s.Since.Add(-clockSlack))
+		r.pushes = append(r.pushes, slices.DeleteFunc(slices.Clone(s.pushes), func(w event.Work) bool { return !r.mayHave(w) })...)
+		for c := range s.editsByCheckout {
+			if since, isKnown := editedSince[c]; r.has(c) && (!isKnown || s.Since.Before(since)) {
+				editedSince[c] = s.Since
+			}
 		}
 	}
-	return list, since.Add(-clockSlack)
+	delete(shown, "")
+	wanted := slices.Collect(maps.Keys(shown))
+	for c, since := range editedSince {
+		wanted = append(wanted, r.committedIn(c, since)...)
+	}
+	if err := r.readChanges(slices.Compact(slices.Sorted(slices.Values(wanted)))); err != nil {
+		r.err = err
+	}
+	hashes := slices.Sorted(maps.Keys(r.withChanges))
+	for prefix := range shown {
+		if i, _ := slices.BinarySearch(hashes, prefix); i < len(hashes) && strings.HasPrefix(hashes[i], prefix) {
+			r.byPrefix[prefix] = hashes[i]
+		}
+	}
+	r.load(hashes...)
 }
 
-// localChanges lists the changes to each file that a session edited, since it began, on a local branch or a detached HEAD.
-func (r *repository) localChanges(f *SessionWork) (map[string][]recentChange, error) {
+// committedIn lists the commits that a checkout's reflog shows to be made of its files since a time.
+func (r *repository) committedIn(c git.Checkout, since time.Time) (hashes []string) {
+	for _, m := range r.reflog(c.HeadRef()) {
+		if commitsFiles(m) && m.At.After(since.Add(-clockSlack)) {
+			hashes = append(hashes, m.Hash)
+		}
+	}
+	return hashes
+}
+
+// has reports whether a checkout is one of this repository's.
+func (r *repository) has(c git.Checkout) bool { return r.all.repositoryOf(c) == r }
+
+// mayHave reports whether work was done in this repository, or in a folder that no longer tells.
+func (r *repository) mayHave(w event.Work) bool {
+	made := r.all.repositoryOf(r.all.git.Locate(w.Dir, ""))
+	return made == nil || made == r
+}
+
+// hashOf returns the whole hash of a commit that a transcript shows, or nothing if this repository does not have it.
+func (r *repository) hashOf(w event.Work) string {
+	if !r.mayHave(w) {
+		return ""
+	}
+	return r.byPrefix[w.Hash]
+}
+
+// localCommits lists the commits on a local branch or a worktree's HEAD, with their changes to the files that a session edited.
+func (r *repository) localCommits() []git.Commit {
 	const most = 20_000
-	if slices.Contains(r.recent.localFor, f) {
-		return r.recent.local, nil
-	}
-	sessions, since := r.sessionsHere(f)
-	tips := r.detachedHeads()
-	commits, err := r.history.LocalSince(most, since, tips, r.editedPaths(sessions))
-	if err != nil {
-		return nil, err
-	}
-	for _, ref := range r.branchesSince(since) {
-		tips = append(tips, ref.Hash)
-	}
-	r.load(tips...)
-	r.recent.local, r.recent.localFor = map[string][]recentChange{}, sessions
-	for _, c := range commits {
-		r.loaded[c.Hash] = true // as a part of those tips
-		for _, change := range c.Changes {
-			key := r.all.host.PathKey(change.File)
-			r.recent.local[key] = append(r.recent.local[key], recentChange{change, c.At})
+	if !r.recent.hasLocal {
+		var heads []string
+		for _, tree := range r.worktrees {
+			heads = append(heads, tree.HeadRef())
 		}
+		r.recent.hasLocal = true
+		r.recent.local = ask(r, func() ([]git.Commit, error) {
+			return r.history.LocalSince(most, r.recent.since, heads, r.editedPaths())
+		})
 	}
-	return r.recent.local, nil
+	return r.recent.local
 }
 
-func (r *repository) detachedHeads() (heads []string) {
-	for _, tree := range r.worktrees {
-		if tree.Branch == "" {
-			status, _ := r.all.git.Status(tree) // whoever asks about that worktree is reported a failure
-			heads = append(heads, strings.Fields(status.Head)...)
-		}
-	}
-	return heads
-}
-
-// editedPaths lists the files and folders that some sessions edited here. It gives none, which means all, if they are many.
-func (r *repository) editedPaths(sessions []*SessionWork) []string {
+// editedPaths lists the files and folders that the sessions edited here. It gives none, which means all, if they are many.
+func (r *repository) editedPaths() []string {
 	const most = 100
 	paths := map[string]bool{}
-	for _, f := range sessions {
-		for _, e := range f.FileEdits {
-			switch {
-			case e.In.Repo != r.checkout.Repo:
-			case e.Pattern:
-				paths[folderOfPattern(e.Name)] = true
-			default:
-				paths[e.Name] = true
+	for _, s := range r.sessions {
+		for _, e := range s.FileEdits {
+			if e.In.Repo == r.checkout.Repo {
+				paths[e.fileOrFolder()] = true
 			}
 		}
 	}
@@ -93,12 +121,18 @@ func (r *repository) editedPaths(sessions []*SessionWork) []string {
 	return slices.Sorted(maps.Keys(paths))
 }
 
-// commitsSince lists the commits of all branches, local and remote, at least since a session began.
-func (r *repository) commitsSince(f *SessionWork) []git.Commit {
-	if !slices.Contains(r.recent.allFor, f) {
-		var since time.Time
-		r.recent.allFor, since = r.sessionsHere(f)
-		r.recent.all = ask(r, func() ([]git.Commit, error) { return r.history.AllSince(since) })
+// allCommits lists the commits of all branches, local and remote, without their changes.
+func (r *repository) allCommits() []git.Commit {
+	if !r.recent.hasAll {
+		r.recent.hasAll = true
+		r.recent.all = ask(r, func() ([]git.Commit, error) { return r.history.AllSince(r.recent.since) })
 	}
 	return r.recent.all
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
 }

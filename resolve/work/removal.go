@@ -22,12 +22,9 @@ type Removal struct {
 	Deletes []string // the paths that git does not track; a folder's ends in a slash
 }
 
-// usualDefaults are the names that default branches have, the most usual first.
-var usualDefaults = []string{"main", "master", "trunk", "develop"}
-
 // judgeRemoval proves that removing a merged worktree loses nothing, or says what keeps it. Removing one deletes files.
 func (r *Repositories) judgeRemoval(b *Branch, all []git.Checkout, settled time.Time) {
-	if b.Status != Merged || !git.IsLinked(b.Worktree) {
+	if b.Status != Merged || b.HasRecentStash || !git.IsLinked(b.Worktree) {
 		return
 	}
 	var deleted deletion
@@ -84,7 +81,9 @@ func (r *Repositories) isNamedLikeDefault(b Branch) bool {
 }
 
 func (r *Repositories) keptByContent(b Branch, settled time.Time) (string, error) {
-	moves, err := r.git.History(b.Worktree).Reflog("HEAD", maxReflogEntries)
+	var moves []git.ReflogEntry
+	repo := r.repositoryOf(b.Repository)
+	err := repo.use(func() { moves = repo.reflog(b.Worktree.HeadRef()) })
 	moved := r.git.HeadModifiedAt(b.Worktree) // a reflog expires
 	if len(moves) > 0 {
 		moved = moves[len(moves)-1].At
@@ -106,9 +105,6 @@ func (r *Repositories) keptByContent(b Branch, settled time.Time) (string, error
 
 // keptByReflog looks for a commit that only the worktree's reflog or its own refs have. Both go with the worktree.
 func (r *Repositories) keptByReflog(b Branch, moves []git.ReflogEntry) (kept string, err error) {
-	if len(moves) == maxReflogEntries {
-		return "its reflog is too long to check for commits that nothing else has", nil
-	}
 	history := r.git.History(b.Worktree)
 	commits, err := history.Unreferenced(leftBehind(moves))
 	tips := tipsOf(commits)
@@ -119,7 +115,7 @@ func (r *Repositories) keptByReflog(b Branch, moves []git.ReflogEntry) (kept str
 	repo := r.repositoryOf(b.Repository)
 	err = cmp.Or(err, repo.use(func() {
 		for _, c := range tips {
-			if !slices.Contains(inBranchReflogs, c.Hash) && !repo.merged(c.Hash).isContained {
+			if !slices.Contains(inBranchReflogs, c.Hash) && repo.locate(c.Hash).where == Unpushed {
 				kept = "its commit " + c.Hash[:7] + " is on no branch, and would be lost with it"
 			}
 		}
@@ -132,7 +128,7 @@ func leftBehind(moves []git.ReflogEntry) (hashes []string) {
 	lastMoveFrom := map[string]string{}
 	for i := 1; i < len(moves); i++ {
 		if moves[i].Hash != moves[i-1].Hash {
-			lastMoveFrom[moves[i-1].Hash], _, _ = strings.Cut(moves[i].Message, ": ")
+			lastMoveFrom[moves[i-1].Hash] = moves[i].Action()
 		}
 	}
 	for _, hash := range slices.Sorted(maps.Keys(lastMoveFrom)) {

@@ -1,7 +1,6 @@
 package work
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -16,52 +15,69 @@ import (
 const (
 	localPrefix  = "refs/heads/"
 	remotePrefix = "refs/remotes/"
+	stashRef     = "refs/stash"
 )
 
-// maxReflogEntries is how many entries of a reflog are read.
-const maxReflogEntries = 2000
-
-// A repository is what git has said of one, so far. Every method but use needs its lock.
+// A repository is what git has said of one's history, so far. Every method but use needs its lock.
+// None may ask for a status, for one slow worktree would then hold up all the others.
 //
-// The first question that git fails to answer is kept in err. From then on nothing is held, and no more is asked.
+// The first question that git fails to answer is kept in err. From then on nothing is proven, and no more is asked.
 type repository struct {
 	all      *Repositories
 	checkout git.Checkout // the main one, if there is one
 	history  git.History
 
-	mu     sync.Mutex
-	opened bool
-	err    error
+	mu  sync.Mutex
+	err error
 
-	refs          map[string]git.Ref
+	refs          map[string]git.Ref   // nil until it is opened
+	refsAt        map[string][]git.Ref // by their commit
+	branches      []git.Ref            // the local ones, by name
 	defaults      []git.Ref
+	defaultNames  []string
 	hasRemote     bool
 	hasRemoteRefs bool
 	worktrees     []git.Checkout
+	reflogs       map[string][]git.ReflogEntry
+	madeHere      map[string]bool   // the commits that those show being made
+	madeOn        map[string]string // and the local branch on which each was
 
-	notOnDefault graph                  // the commits that the default branch does not reach
-	loaded       map[string]bool        // the tips whose commits are in side
-	localOnly    map[string]bool        // those of side that no remote reaches or, with no remote, no branch
-	ranges       map[string]commitRange // of each tip, in side
-	found        map[string]*git.Commit
+	notOnDefault graph                  // the commits that are no ancestors of a default branch
+	loaded       map[string]bool        // the tips whose commits are among those
+	localOnly    map[string]bool        // those that are no ancestors of a remote-tracking ref either
+	ranges       map[string]commitRange // of each tip
+	children     map[string][]string
+	childrenOf   int // how many commits were known when children was made
 
-	defaultHistory defaultHistory
-	diffs          map[[2]string][]git.Change
-	hunks          map[git.Blobs][]git.Hunk
-	mergeResults   map[[2]string]mergeResult
-	recent         recent
-	settings       map[string][]string
-	withDiff       graph
-	arrivals       arrivals
+	withChanges      graph
+	changesReadFor   int // how many commits were known when all their changes were last read
+	netChanges       map[git.Range]netChange
+	patches          map[patchKey]git.Change
+	defaultHistories map[string]*defaultHistory
+
+	knownWork
+}
+
+// knownWork is what depends on the sessions that have been added. It is worked out anew when more are.
+type knownWork struct {
+	sessionCount int
+	sessions     []*SessionWork // those that may have worked here
+	pushes       []event.Work
+	byPrefix     map[string]string // the whole hash of each commit that their transcripts show
+	untracked    map[string]Evidence
+	locations    map[string]commitLocation
+	recent       recent
 }
 
 // use runs work under the repository's lock, and returns why git's answers are incomplete.
 func (r *repository) use(work func()) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.opened {
-		r.opened = true
+	if r.refs == nil {
 		r.open()
+	}
+	if sessions := r.all.sessions(); r.err == nil && len(sessions) != r.sessionCount {
+		r.readWorkOf(sessions)
 	}
 	if r.err == nil {
 		work()
@@ -77,62 +93,42 @@ func ask[T any](r *repository, question func() (T, error)) (answer T) {
 	return answer
 }
 
-// open reads the refs, and the commits of the worktrees and the recent branches.
+// keepIfTimeout keeps an error that would spoil every later answer too.
+func (r *repository) keepIfTimeout(err error) {
+	if errors.Is(err, git.ErrTimeout) {
+		r.err = err
+	}
+}
+
+// open reads the refs, and the commits of the worktrees, the recent branches and their upstreams.
 func (r *repository) open() {
-	h := r.all.git
-	r.refs, r.notOnDefault, r.loaded, r.localOnly, r.ranges = map[string]git.Ref{}, graph{}, map[string]bool{}, map[string]bool{}, map[string]commitRange{}
-	r.found, r.diffs, r.hunks = map[string]*git.Commit{}, map[[2]string][]git.Change{}, map[git.Blobs][]git.Hunk{}
-	r.mergeResults, r.withDiff = map[[2]string]mergeResult{}, graph{}
+	r.refs, r.refsAt, r.reflogs, r.madeHere = map[string]git.Ref{}, map[string][]git.Ref{}, map[string][]git.ReflogEntry{}, map[string]bool{}
+	r.notOnDefault, r.loaded, r.localOnly, r.ranges = graph{}, map[string]bool{}, map[string]bool{}, map[string]commitRange{}
+	r.withChanges, r.netChanges, r.patches = graph{}, map[git.Range]netChange{}, map[patchKey]git.Change{}
+	r.madeOn = map[string]string{}
+	r.defaultHistories, r.locations = map[string]*defaultHistory{}, map[string]commitLocation{}
 	for _, ref := range ask(r, r.history.Refs) {
-		r.refs[ref.Name] = ref
-		if strings.HasPrefix(ref.Name, remotePrefix) {
-			r.hasRemoteRefs = true
+		r.refs[ref.Name], r.refsAt[ref.Hash] = ref, append(r.refsAt[ref.Hash], ref)
+		if strings.HasPrefix(ref.Name, localPrefix) {
+			r.branches = append(r.branches, ref)
 		}
+		r.hasRemoteRefs = r.hasRemoteRefs || strings.HasPrefix(ref.Name, remotePrefix)
 	}
-	r.hasRemote = r.hasRemoteRefs || h.HasRemote(r.checkout)
-	r.defaults = defaultBranches(r.refs, r.history.MainHeadRef)
-	r.worktrees = ask(r, func() ([]git.Checkout, error) { return h.Worktrees(r.checkout) })
+	r.hasRemote = r.hasRemoteRefs || r.all.git.HasRemote(r.checkout)
+	r.worktrees = ask(r, func() ([]git.Checkout, error) { return r.all.git.Worktrees(r.checkout) })
+	r.findDefaults()
 
-	var tips []string
-	for _, ref := range r.branchesSince(h.Now.Add(-recentBranch)) {
-		tips = append(tips, ref.Hash)
-	}
+	branches := r.branchesSince(r.all.host.Now.Add(-recentBranch))
+	var detached []string
 	for _, tree := range r.worktrees {
-		tips = append(tips, r.refs[localPrefix+tree.Branch].Hash)
-	}
-	r.load(tips...)
-}
-
-// defaultBranches returns those of upstream and origin, else of the only remote. With no remote refs it is the main checkout's branch.
-func defaultBranches(refs map[string]git.Ref, mainHead func() string) (defaults []git.Ref) {
-	remotes := map[string]bool{}
-	for name := range refs {
-		if rest, ok := strings.CutPrefix(name, remotePrefix); ok {
-			remote, _, _ := strings.Cut(rest, "/")
-			remotes[remote] = true
+		if branches = append(branches, r.refs[localPrefix+tree.Branch]); tree.Branch == "" {
+			detached = append(detached, tree.HeadRef())
 		}
 	}
-	var names []string
-	for _, remote := range slices.Sorted(maps.Keys(remotes)) {
-		if remote == "origin" || remote == "upstream" || len(remotes) == 1 {
-			prefix := remotePrefix + remote + "/"
-			names = append(names, cmp.Or(refs[prefix+"HEAD"].Target, refs[prefix+"main"].Name, refs[prefix+"master"].Name))
-		}
+	for _, head := range ask(r, func() ([]git.Commit, error) { return r.history.Find(detached) }) {
+		branches = append(branches, git.Ref{Hash: head.Hash})
 	}
-	if len(remotes) == 0 {
-		names = []string{mainHead()}
-	}
-	for _, name := range names {
-		if ref, ok := refs[name]; ok {
-			defaults = append(defaults, ref)
-		}
-	}
-	return defaults
-}
-
-// isDefault reports whether a local branch has the name of the default one.
-func (r *repository) isDefault(branch string) bool {
-	return slices.ContainsFunc(r.defaults, func(ref git.Ref) bool { return branchOf(ref) == branch })
+	r.loadBranches(branches)
 }
 
 // branchOf returns a ref's name without its remote's.
@@ -144,43 +140,52 @@ func branchOf(ref git.Ref) string {
 	return strings.TrimPrefix(ref.Name, localPrefix)
 }
 
+func hashesOf(refs []git.Ref) (hashes []string) {
+	for _, ref := range refs {
+		hashes = append(hashes, ref.Hash)
+	}
+	return hashes
+}
+
 // branchesSince lists, by name, the local branches whose last commit is no older than a time.
-func (r *repository) branchesSince(since time.Time) (list []git.Ref) {
-	for _, name := range slices.Sorted(maps.Keys(r.refs)) {
-		if ref := r.refs[name]; strings.HasPrefix(name, localPrefix) && !ref.At.Before(since) {
-			list = append(list, ref)
-		}
-	}
-	return list
+func (r *repository) branchesSince(since time.Time) []git.Ref {
+	return slices.DeleteFunc(slices.Clone(r.branches), func(ref git.Ref) bool { return ref.At.Before(since) })
 }
 
-func (r *repository) defaultTips() (tips []string) {
-	for _, ref := range r.defaults {
-		tips = append(tips, ref.Hash)
-	}
-	return tips
+// branchesWithLocalCommits lists the loaded branches whose tip no remote-tracking ref has.
+func (r *repository) branchesWithLocalCommits() []git.Ref {
+	return slices.DeleteFunc(slices.Clone(r.branches), func(ref git.Ref) bool { return !r.localOnly[ref.Hash] })
 }
 
-// load adds the commits of these tips to side.
+// loadBranches loads some local branches and their upstreams.
+func (r *repository) loadBranches(branches []git.Ref) {
+	tips := hashesOf(branches)
+	for _, ref := range branches {
+		tips = append(tips, r.refs[ref.Upstream].Hash)
+	}
+	r.load(tips...)
+}
+
+// load adds the commits of these tips to notOnDefault.
 func (r *repository) load(tips ...string) {
-	floor := r.defaultTips()
-	var news []string
+	floor := hashesOf(r.defaults)
+	var unread []string
 	for _, tip := range tips {
 		if tip != "" && !r.loaded[tip] && r.notOnDefault[tip] == nil && !slices.Contains(floor, tip) {
-			r.loaded[tip], news = true, append(news, tip)
+			r.loaded[tip], unread = true, append(unread, tip)
 		}
 	}
 	if len(floor) == 0 { // no branch is known to be the default
 		floor = []string{"--remotes"}
 	}
-	commits := ask(r, func() ([]git.Commit, error) { return r.history.Between(news, floor) })
+	commits := ask(r, func() ([]git.Commit, error) { return r.history.Between(unread, floor) })
 	r.notOnDefault.add(commits)
-	news = slices.DeleteFunc(news, func(tip string) bool { return r.notOnDefault[tip] == nil })
-	switch {
-	case r.hasRemoteRefs:
-		commits = ask(r, func() ([]git.Commit, error) { return r.history.Between(news, []string{"--remotes"}) })
-	case !r.hasRemote:
-		commits = ask(r, func() ([]git.Commit, error) { return r.history.Between(news, []string{"--branches"}) })
+	isOnNoRemote := func(tip string) bool {
+		return r.notOnDefault[tip] != nil && !slices.ContainsFunc(r.refsAt[tip], func(ref git.Ref) bool { return strings.HasPrefix(ref.Name, remotePrefix) })
+	}
+	if r.hasRemoteRefs {
+		unread = slices.DeleteFunc(unread, func(tip string) bool { return !isOnNoRemote(tip) })
+		commits = ask(r, func() ([]git.Commit, error) { return r.history.Between(unread, []string{"--remotes"}) })
 	}
 	for _, c := range commits {
 		r.localOnly[c.Hash] = true
@@ -196,56 +201,34 @@ func (r *repository) ownCommits(tip string) commitRange {
 	return r.ranges[tip]
 }
 
-// find returns the commit whose hash starts so, or nil if git does not have it. It asks at once for all that the sessions show.
-func (r *repository) find(hash string) *git.Commit {
-	if _, asked := r.found[hash]; asked {
-		return r.found[hash]
+// reflog returns the moves of a ref, oldest first. With the first one it reads all that are likely to be wanted.
+func (r *repository) reflog(ref string) []git.ReflogEntry {
+	if moves, isKnown := r.reflogs[ref]; isKnown || ref == "" {
+		return moves
 	}
-	wanted := map[string]bool{hash: true}
-	for _, f := range r.all.sessions() {
-		for _, w := range slices.Concat(f.commits, f.pushes) {
-			if _, asked := r.found[w.Hash]; w.Hash != "" && !asked && r.mayHave(w) {
-				wanted[w.Hash] = true
+	wanted := map[string]bool{ref: true}
+	unmerged := slices.DeleteFunc(slices.Clone(r.branches), func(ref git.Ref) bool { return r.notOnDefault[ref.Hash] == nil })
+	for _, other := range slices.Concat(r.defaults, unmerged, []git.Ref{r.refs[stashRef]}) {
+		wanted[other.Name] = true
+	}
+	for _, tree := range r.worktrees {
+		wanted[tree.HeadRef()] = true
+	}
+	maps.DeleteFunc(wanted, func(name string, _ bool) bool {
+		_, isKnown := r.reflogs[name]
+		return isKnown || name == ""
+	})
+	found := ask(r, func() (map[string][]git.ReflogEntry, error) {
+		return r.history.Reflogs(slices.Sorted(maps.Keys(wanted)))
+	})
+	for name := range wanted {
+		r.reflogs[name] = found[name]
+		for _, m := range found[name] {
+			r.madeHere[m.Hash] = r.madeHere[m.Hash] || makesCommit(m)
+			if makesCommit(m) && strings.HasPrefix(name, localPrefix) {
+				r.madeOn[m.Hash] = name
 			}
 		}
 	}
-	starts := slices.Sorted(maps.Keys(wanted))
-	commits := ask(r, func() ([]git.Commit, error) { return r.history.Find(starts) })
-	slices.SortFunc(commits, func(a, b git.Commit) int { return strings.Compare(a.Hash, b.Hash) })
-	var tips []string
-	for _, start := range starts {
-		r.found[start] = nil
-		i, _ := slices.BinarySearchFunc(commits, start, func(c git.Commit, start string) int { return strings.Compare(c.Hash, start) })
-		if i < len(commits) && strings.HasPrefix(commits[i].Hash, start) {
-			r.found[start], tips = &commits[i], append(tips, commits[i].Hash)
-		}
-	}
-	r.load(tips...)
-	return r.found[hash]
-}
-
-// commitOf returns the commit whose hash a transcript shows, or nil if it is not this repository's.
-func (r *repository) commitOf(w event.Work) *git.Commit {
-	if w.Hash == "" || !r.mayHave(w) {
-		return nil
-	}
-	return r.find(w.Hash)
-}
-
-// mayHave reports whether work was done in this repository, or in a folder that no longer tells.
-func (r *repository) mayHave(w event.Work) bool {
-	made := r.all.repositoryOf(r.all.git.Locate(w.Dir, ""))
-	return made == nil || made == r
-}
-
-// reflog returns the newest moves of a ref, as a worktree sees it, oldest first.
-func (r *repository) reflog(in git.Checkout, ref string) []git.ReflogEntry {
-	return ask(r, func() ([]git.ReflogEntry, error) { return r.all.git.History(in).Reflog(ref, maxReflogEntries) })
-}
-
-// keepIfTimeout keeps an error that would spoil every later answer too.
-func (r *repository) keepIfTimeout(err error) {
-	if errors.Is(err, git.ErrTimeout) {
-		r.err = err
-	}
+	return r.reflogs[ref]
 }

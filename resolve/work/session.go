@@ -12,11 +12,12 @@ import (
 
 // Activity is what a session and its subagents did to files and repositories.
 type Activity struct {
-	Since    time.Time    // when the session began
-	Done     []event.Work // oldest first
-	Edits    []event.Edit // newest first
-	Branches []string     // those that it made, committed on or rewrote
-	RanIn    []string     // folders in which a command of its was not read-only
+	Since, Until   time.Time    // when the session began, and was last active
+	Done           []event.Work // oldest first
+	Edits          []event.Edit // newest first
+	Branches       []string     // those that it made, committed on or rewrote
+	RejectedPushes []string     // the branches to which a remote refused a push
+	RanIn          []string     // folders in which a command of its was not read-only
 	// TempDirCommits are commits in temporary folders that are gone. One matters only if a branch still contains it.
 	TempDirCommits []event.Work
 	Discards       []event.Discard
@@ -33,6 +34,7 @@ type SessionWork struct {
 	// checkouts are those on disk that must contain its work: its own linked worktree, and each in which a call of its was not read-only.
 	checkouts       []git.Checkout
 	commits, pushes []event.Work
+	editsByCheckout map[git.Checkout][]Edit // for those on disk; newest first
 }
 
 // An Edit is a change to a file, and where that lies.
@@ -42,6 +44,18 @@ type Edit struct {
 	Name string        // relative to that, or else the whole path
 }
 
+// isInCheckout reports whether git could keep an edited file.
+func (e Edit) isInCheckout() bool { return e.In.OnDisk() && !strings.HasPrefix(e.Name, ".git/") }
+
+// fileOrFolder returns an edit's file or, for a pattern, the folder in which all that it matches lies. That ends in a slash, or is empty for the top.
+func (e Edit) fileOrFolder() string {
+	if !e.Pattern {
+		return e.Name
+	}
+	fixed := e.Name[:strings.IndexAny(e.Name+"*", "*?{$")]
+	return fixed[:strings.LastIndex(fixed, "/")+1]
+}
+
 type fileInCheckout struct {
 	in   *git.Checkout
 	name string
@@ -49,32 +63,36 @@ type fileInCheckout struct {
 
 // NewSessionWork finds the checkout of each edit. It runs no program.
 func NewSessionWork(g *git.Client, own git.Checkout, work Activity) *SessionWork {
-	f := &SessionWork{Activity: work, Own: own, FileEdits: make([]Edit, len(work.Edits)), host: g.Host, git: g}
+	s := &SessionWork{Activity: work, Own: own, FileEdits: make([]Edit, len(work.Edits)), host: g.Host, git: g}
+	s.editsByCheckout = map[git.Checkout][]Edit{}
 	// A worktree that is gone comes first, or its files would pass for those of the repository around it.
-	removed := slices.DeleteFunc(append(f.committedIn(), own), func(c git.Checkout) bool { return !c.Gone })
+	removed := slices.DeleteFunc(append(s.committedIn(), own), func(c git.Checkout) bool { return !c.Gone })
 	sites := map[string]fileInCheckout{}
 	for i := range work.Edits {
 		e := &work.Edits[i]
 		if sites[e.Path].in == nil {
-			sites[e.Path] = f.locateFile(e, removed)
+			sites[e.Path] = s.locateFile(e, removed)
 		}
-		f.FileEdits[i] = Edit{e, sites[e.Path].in, sites[e.Path].name}
+		edit := Edit{e, sites[e.Path].in, sites[e.Path].name}
+		if s.FileEdits[i] = edit; edit.isInCheckout() {
+			s.editsByCheckout[*edit.In] = append(s.editsByCheckout[*edit.In], edit)
+		}
 	}
-	f.checkouts, f.commits, f.pushes = f.findCheckouts(), f.doneOf(event.Commit), f.doneOf(event.Push)
-	return f
+	s.checkouts, s.commits, s.pushes = s.findCheckouts(), s.doneOf(event.Commit), s.doneOf(event.Push)
+	return s
 }
 
-func (f *SessionWork) locateFile(e *event.Edit, removed []git.Checkout) fileInCheckout {
-	file := f.host.RealEntry(e.Path) // a command may have made or removed a link
+func (s *SessionWork) locateFile(e *event.Edit, removed []git.Checkout) fileInCheckout {
+	file := s.host.RealEntry(e.Path) // a command may have made or removed a link
 	if !e.ByShell {
-		file = f.host.RealPath(file) // an edit tool writes through one
+		file = s.host.RealPath(file) // an edit tool writes through one
 	}
 	candidates := slices.Clone(removed)
-	if c, ok := f.git.RemovedWorktree(file); ok {
+	if c, ok := s.git.RemovedWorktree(file); ok {
 		candidates = append(candidates, c)
 	}
-	for _, c := range append(candidates, f.git.CheckoutOfFile(file), f.Own) {
-		if name, ok := f.host.Rel(c.Worktree, file); ok {
+	for _, c := range append(candidates, s.git.CheckoutOfFile(file), s.Own) {
+		if name, ok := s.host.Rel(c.Worktree, file); ok {
 			return fileInCheckout{&c, name}
 		}
 	}
@@ -82,70 +100,71 @@ func (f *SessionWork) locateFile(e *event.Edit, removed []git.Checkout) fileInCh
 }
 
 // committedIn lists the checkouts in which the session committed or pushed, whether or not they still exist.
-func (f *SessionWork) committedIn() (list []git.Checkout) {
-	for _, w := range f.Done {
+func (s *SessionWork) committedIn() (list []git.Checkout) {
+	for _, w := range s.Done {
 		if w.Kind != event.Commit && w.Kind != event.Push {
 			continue
 		}
-		if c := f.git.Locate(w.Dir, ""); !slices.Contains(list, c) {
+		if c := s.git.Locate(w.Dir, ""); !slices.Contains(list, c) {
 			list = append(list, c)
 		}
 	}
 	return list
 }
 
-func (f *SessionWork) findCheckouts() (list []git.Checkout) {
+func (s *SessionWork) findCheckouts() (list []git.Checkout) {
 	var add func(c git.Checkout)
 	add = func(c git.Checkout) {
 		if !c.OnDisk() || slices.Contains(list, c) {
 			return
 		}
 		list = append(list, c)
-		if above, ok := f.git.Superproject(c); ok {
+		if above, ok := s.git.Superproject(c); ok {
 			add(above)
 		}
 	}
-	if git.IsLinked(f.Own) {
-		add(f.Own)
+	if git.IsLinked(s.Own) {
+		add(s.Own)
 	}
-	for _, c := range f.committedIn() {
+	for _, c := range s.committedIn() {
 		add(c)
 	}
-	for _, dir := range f.RanIn {
-		add(f.git.Locate(dir, ""))
+	for _, dir := range s.RanIn {
+		add(s.git.Locate(dir, ""))
 	}
-	for _, e := range f.FileEdits {
+	for _, e := range s.FileEdits {
 		add(*e.In)
 	}
 	return list
 }
 
-// editsIn returns the newest edit of each file of a checkout. One that may have changed nothing hides no older one.
-func (f *SessionWork) editsIn(c git.Checkout) (edits []Edit) {
-	isCertain := map[string]bool{} // of the files seen so far
-	for _, e := range f.FileEdits {
-		certain, seen := isCertain[e.Name]
-		switch {
-		case certain, e.In.Worktree != c.Worktree, strings.HasPrefix(e.Name, ".git/"):
-		case !seen || !e.MayBeNoChange:
-			isCertain[e.Name], edits = !e.MayBeNoChange, append(edits, e)
-		}
-	}
-	return edits
+func (s *SessionWork) doneOf(kind event.WorkKind) []event.Work {
+	return slices.DeleteFunc(slices.Clone(s.Done), func(w event.Work) bool { return w.Kind != kind })
 }
 
-func (f *SessionWork) doneOf(kind event.WorkKind) []event.Work {
-	return slices.DeleteFunc(slices.Clone(f.Done), func(w event.Work) bool { return w.Kind != kind })
+// didReset reports whether a call of the session may have made the reset or the rebase that a reflog has at this time.
+func (s *SessionWork) didReset(at time.Time) bool {
+	return slices.ContainsFunc(s.Discards, func(d event.Discard) bool {
+		return d.Kind == event.Reset && !at.Before(d.At.Add(-host.ClockSlack)) && at.Before(d.At.Add(clockSlack))
+	})
 }
 
-// editsBy lists the edits of some sessions in a checkout, by the key of each file.
-func (r *Repositories) editsBy(footprints []*SessionWork, c git.Checkout) map[string][]Edit {
-	edits := map[string][]Edit{}
-	for _, f := range footprints {
-		for _, e := range f.editsIn(c) {
-			key := r.host.PathKey(e.Name)
-			edits[key] = append(edits[key], e)
-		}
-	}
-	return edits
+// deletedBranch reports whether the session deleted a branch by force, at a time or later.
+func (s *SessionWork) deletedBranch(branch string, since time.Time) bool {
+	return slices.ContainsFunc(s.Discards, func(d event.Discard) bool {
+		return d.Kind == event.DeletedBranch && d.What == branch && !d.At.Before(since)
+	})
+}
+
+// RemovedOwnWorktree reports whether the session's folder is gone because the session removed it.
+func (s *SessionWork) RemovedOwnWorktree() bool {
+	return slices.ContainsFunc(s.Discards, func(d event.Discard) bool {
+		_, within := s.host.Rel(s.host.RealPath(d.What), s.Own.Worktree+"/x")
+		return d.Kind == event.RemovedWorktree && within
+	})
+}
+
+// wasActiveAt reports whether a time lies within the session's life. A command can end a little after its last record.
+func (s *SessionWork) wasActiveAt(t time.Time) bool {
+	return !t.Before(s.Since.Truncate(time.Second)) && t.Before(s.Until.Add(time.Minute))
 }

@@ -17,7 +17,7 @@ func TestASessionThatRemovedItsWorktree(t *testing.T) {
 	} {
 		w.sessions = nil
 		w.session("wt").discarded(discard)
-		if _, footprints := w.read(); footprints[0].RemovedOwnWorktree() != want {
+		if _, sessions := w.read(); sessions[0].RemovedOwnWorktree() != want {
 			t.Errorf("%v: want %v", discard, want)
 		}
 	}
@@ -27,8 +27,8 @@ func TestAnEditInARemovedNestedWorktreeIsNotItsRepositorys(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.session("api").edit(".tool/worktrees/w/a").then("rm -r .tool")
-	if _, footprints := w.read(); !footprints[0].FileEdits[0].In.Gone || footprints[0].FileEdits[0].Name != "a" {
-		t.Errorf("got %+v", footprints[0].FileEdits[0])
+	if _, sessions := w.read(); !sessions[0].FileEdits[0].In.Gone || sessions[0].FileEdits[0].Name != "a" {
+		t.Errorf("got %+v", sessions[0].FileEdits[0])
 	}
 }
 
@@ -36,8 +36,8 @@ func TestARepositoryIsKnownByItsMainCheckout(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.session("wt")
-	if reading, _ := w.read(); reading.Known()[0].Worktree != w.path("api") {
-		t.Errorf("got %v", reading.Known())
+	if repositories, _ := w.read(); repositories.Known()[0].Worktree != w.path("api") {
+		t.Errorf("got %v", repositories.Known())
 	}
 }
 
@@ -45,8 +45,8 @@ func TestEachCheckoutOfASessionIsListedOnce(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.session("api").ship().ship().edit("../notes")
-	if _, footprints := w.read(); len(footprints[0].checkouts) != 1 || len(footprints[0].committedIn()) != 1 {
-		t.Errorf("got %v", footprints[0].checkouts)
+	if _, sessions := w.read(); len(sessions[0].checkouts) != 1 || len(sessions[0].committedIn()) != 1 {
+		t.Errorf("got %v", sessions[0].checkouts)
 	}
 }
 
@@ -56,8 +56,8 @@ func TestTheWorktreeOfABareRepositoryStandsForIt(t *testing.T) {
 	w.sh("", "git -C remote worktree add -q ../alone; git clone -q --bare remote api/inner; git -C api/inner worktree add -q ../../nested")
 	w.session("alone")
 	w.session("nested")
-	reading, _ := w.read()
-	if got := reading.Known(); len(got) != 2 || got[0].Worktree != w.path("alone") || got[1].Worktree != w.path("nested") {
+	repositories, _ := w.read()
+	if got := repositories.Known(); len(got) != 2 || got[0].Worktree != w.path("alone") || got[1].Worktree != w.path("nested") {
 		t.Errorf("got %v", got)
 	}
 }
@@ -75,8 +75,10 @@ func TestThePathsWhoseHistoryIsRead(t *testing.T) {
 		for name := range strings.FieldsSeq(edited) {
 			s.work.Edits = append(s.work.Edits, event.Edit{Path: w.path(name), Pattern: strings.Contains(name, "*")})
 		}
-		reading, footprints := w.read()
-		if got := fmt.Sprint(reading.repositoryOf(footprints[0].Own).editedPaths(footprints)); got != want {
+		repositories, sessions := w.read()
+		r := repositories.repositoryOf(sessions[0].Own)
+		_ = r.use(func() {})
+		if got := fmt.Sprint(r.editedPaths()); got != want {
 			t.Errorf("%.40s: got %s", edited, got)
 		}
 	}

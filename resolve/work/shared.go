@@ -2,52 +2,60 @@ package work
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"sweep/resolve/concurrent"
 	"sweep/resolve/git"
 )
 
-// maxLineReads is how many of one repository's contested changes are read line by line.
-const maxLineReads = 100
+// maxBranchesCompared is how many branches that change one file are compared with each other.
+const maxBranchesCompared = 100
 
 // A SharedFile is a file that several unmerged branches change.
 type SharedFile struct {
 	File      string
 	Branches  []*Branch
-	SameLines []*Branch // those that are known to change lines which another changes otherwise
-	IsRoutine bool      // it is a changelog or a lock file, which every branch changes
+	Conflicts [][2]*Branch // the pairs that would conflict in it
+	Compared  bool         // git answered for every pair
+	IsRoutine bool         // it is a changelog or a lock file, which every branch changes
 }
 
 // SharedFiles finds the files that several of one repository's branches change. Where git did not answer, it goes by their Files.
-func (r *Repositories) SharedFiles(branches []*Branch) (contests []SharedFile) {
-	claims := map[string][]*Branch{}
+func (r *Repositories) SharedFiles(branches []*Branch) (shared []SharedFile) {
+	byFile := map[string][]*Branch{}
 	for _, b := range branches {
 		for _, file := range b.Files {
-			if b.Status != Merged {
-				claims[file] = append(claims[file], b)
+			isCarriedElsewhere := b.Status == Merged || b.InLocalDefault != "" && !b.isDirty(file)
+			if !isCarriedElsewhere {
+				byFile[file] = append(byFile[file], b)
 			}
 		}
 	}
-	for _, file := range slices.Sorted(maps.Keys(claims)) {
-		if len(claims[file]) > 1 {
-			contests = append(contests, SharedFile{File: file, Branches: claims[file], IsRoutine: isRoutine(file)})
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		if len(byFile[file]) > 1 {
+			shared = append(shared, SharedFile{File: file, Branches: byFile[file], IsRoutine: isRoutine(file)})
 		}
 	}
-	if len(contests) == 0 {
+	if len(shared) == 0 {
 		return nil
 	}
 	repo := r.repositoryOf(branches[0].Repository)
-	var stakes [][]*branchChange
-	_ = repo.use(func() { stakes = repo.narrow(contests, branches) }) // without git, all the claims stand
-	repo.readLines(contests, stakes)
-	for i := range stakes {
-		contests[i].SameLines = onSameLines(stakes[i])
-	}
-	return slices.DeleteFunc(contests, func(c SharedFile) bool { return len(c.Branches) < 2 })
+	_ = repo.use(func() { // without git, all the branches stay, and none is compared
+		var keys []patchKey
+		for i := range shared {
+			f := &shared[i]
+			if f.Branches = repo.withOwnChange(f.File, f.Branches); len(f.Branches) > 1 && len(f.Branches) <= maxBranchesCompared {
+				keys = append(keys, repo.keysToCompare(f.File, f.Branches)...)
+			}
+		}
+		_ = repo.readPatches(keys) // if they cannot be read together, each is asked for alone
+		for i := range shared {
+			repo.compareBranches(&shared[i])
+		}
+	})
+	return slices.DeleteFunc(shared, func(f SharedFile) bool { return len(f.Branches) < 2 })
 }
 
 func isRoutine(file string) bool {
@@ -55,134 +63,147 @@ func isRoutine(file string) bool {
 	return strings.HasPrefix(name, "changelog") || strings.HasSuffix(name, ".lock") || strings.Contains(name, "-lock.") || name == "go.sum"
 }
 
-// A branchChange is one branch's change to a contested file.
-type branchChange struct {
-	branch    *Branch
-	file      string
-	committed git.Change // zero if no commit of the branch changes the file
-	isDirty   bool
-
-	from  string // the blob that it starts from; empty if that is unknown
-	hunks []git.Hunk
+func (b *Branch) isDirty(file string) bool {
+	_, found := slices.BinarySearch(b.Dirty, file)
+	return found
 }
 
-// narrow takes out of each contest the changes that have landed and those that a branch only inherited. It returns the others.
-func (r *repository) narrow(contests []SharedFile, branches []*Branch) (stakes [][]*branchChange) {
-	committed, linesWith := map[*Branch]map[string]git.Change{}, map[string]int{}
+// withOwnChange leaves out the branches whose change to a file is merged already, as when a part of a stack was squashed,
+// and those that only inherited it from another. Of those that are alike, the shortest stays. A stack shares nothing with itself.
+func (r *repository) withOwnChange(file string, branches []*Branch) []*Branch {
+	lastCommit := map[*Branch]string{} // the newest that changes the file
+	branches = slices.DeleteFunc(slices.Clone(branches), func(b *Branch) bool {
+		if b.isDirty(file) || b.Status == Unknown {
+			return false
+		}
+		commits, _ := r.commitsOf(b.ownCommits) // if they cannot be read, nothing counts as inherited
+		for _, c := range commits {
+			if len(c.Parents) < 2 && changeTo(c, file).File != "" {
+				lastCommit[b] = c.Hash
+			}
+		}
+		history, _ := r.targetOf(b)
+		ours := b.net.changeTo(file).New
+		return history != nil && !ours.Missing() && slices.ContainsFunc(history.versionsAfter(b.net.base, file), func(v version) bool { return v.New == ours })
+	})
+	hasChangeOf := func(b, other *Branch) bool { return b != other && b.ownCommits.has[lastCommit[other]] }
+	for _, b := range slices.SortedStableFunc(slices.Values(branches), func(a, b *Branch) int { return cmp.Compare(b.Commits, a.Commits) }) {
+		if slices.ContainsFunc(branches, func(other *Branch) bool {
+			return other != b && other.ownCommits.has[lastCommit[b]] && other.Commits <= b.Commits
+		}) {
+			branches = slices.DeleteFunc(branches, func(other *Branch) bool { return other == b })
+		}
+	}
+	for _, a := range branches {
+		if slices.ContainsFunc(branches, func(b *Branch) bool { return a != b && !hasChangeOf(a, b) && !hasChangeOf(b, a) }) {
+			return branches
+		}
+	}
+	return nil // each builds on the one before
+}
+
+// targetOf returns the history of the default branch that a branch would be merged into.
+func (r *repository) targetOf(b *Branch) (*defaultHistory, error) {
+	doubt := errors.New("it shares no history with a default branch")
+	for _, ref := range r.defaults {
+		if b.net.base == "" {
+			break
+		}
+		history, err := r.defaultHistory(ref, b.net.base)
+		if err == nil && history.isAncestor(b.net.base) {
+			return history, nil
+		}
+		doubt = cmp.Or(err, history.checkReaches(b.net.base), doubt)
+	}
+	return nil, doubt
+}
+
+// keysToCompare lists the patches that comparing some branches in a file is likely to need.
+func (r *repository) keysToCompare(file string, branches []*Branch) (keys []patchKey) {
 	for _, b := range branches {
-		committed[b] = map[string]git.Change{}
-		for _, change := range b.changes {
-			committed[b][change.File] = change
+		if b.net.changeTo(file).File != "" {
+			keys = append(keys, patchKey{git.Range{From: b.net.base, To: b.tip}, file})
 		}
-		for _, commit := range b.ownCommits.commits {
-			linesWith[commit.Hash]++
+		if history, _ := r.targetOf(b); history != nil && history.mayHaveChanged(b.net.base, file) {
+			keys = append(keys, patchKey{git.Range{From: b.net.base, To: history.tip}, file})
 		}
 	}
-	for i, c := range contests {
-		var list []*branchChange
-		for _, b := range c.Branches {
-			_, isDirty := slices.BinarySearch(b.Dirty, c.File)
-			s := &branchChange{branch: b, file: c.File, committed: committed[b][c.File], isDirty: isDirty}
-			if isDirty || !r.isOnDefault(s) {
-				list = append(list, s)
-			}
-		}
-		list = r.withoutInherited(list, linesWith)
-		contests[i].Branches = nil
-		for _, s := range list {
-			contests[i].Branches = append(contests[i].Branches, s.branch)
-		}
-		stakes = append(stakes, list)
+	return keys
+}
+
+// compareBranches finds the pairs of branches that would conflict in a shared file.
+func (r *repository) compareBranches(f *SharedFile) {
+	if f.Compared = len(f.Branches) <= maxBranchesCompared; !f.Compared {
+		return
 	}
-	return stakes
-}
-
-// isOnDefault reports whether the default branch was given the same version of the file, as when a part of a stack was squashed.
-func (r *repository) isOnDefault(s *branchChange) bool {
-	return slices.ContainsFunc(r.defaultHistory.changes[s.file], func(c git.Change) bool { return c.New == s.committed.New && !c.New.Missing() })
-}
-
-// withoutInherited drops each stake whose whole change is also a part of another's. Of those that are alike, the shortest branch stays.
-func (r *repository) withoutInherited(stakes []*branchChange, linesWith map[string]int) []*branchChange {
-	last := map[*branchChange]string{} // the newest commit that changes the file, if other branches have that too
-	for _, s := range stakes {
-		if own := s.branch.ownCommits; !s.isDirty && len(own.commits) > 0 && linesWith[own.commits[0].Hash] > 1 {
-			commits, _ := r.withChanges(own) // if they cannot be read, nothing counts as inherited
-			if changes := byFile(commits)[s.file]; len(changes) > 0 {
-				last[s] = changes[len(changes)-1].To
+	for i, a := range f.Branches {
+		for _, b := range f.Branches[i+1:] {
+			switch result, err := r.mergeBranches(a, b, f.File); {
+			case err != nil:
+				f.Compared = false
+			case result == conflicts:
+				f.Conflicts = append(f.Conflicts, [2]*Branch{a, b})
 			}
 		}
 	}
-	longestFirst := func(a, b *branchChange) int { return cmp.Compare(b.branch.Commits, a.branch.Commits) }
-	kept := slices.Clone(stakes)
-	for _, s := range slices.SortedStableFunc(slices.Values(stakes), longestFirst) {
-		hasItToo := func(other *branchChange) bool { return other != s && other.branch.ownCommits.has[last[s]] }
-		if linesWith[last[s]] > 1 && slices.ContainsFunc(kept, hasItToo) {
-			kept = slices.DeleteFunc(kept, func(other *branchChange) bool { return other == s })
-		}
-	}
-	return kept
 }
 
-// readLines reads the hunks of the stakes, as far as the bound allows. Routine files are not worth it.
-func (r *repository) readLines(contests []SharedFile, stakes [][]*branchChange) {
-	var wanted []*branchChange
-	for i, list := range stakes {
-		if len(list) > 1 && !contests[i].IsRoutine && len(wanted)+len(list) <= maxLineReads {
-			wanted = append(wanted, list...)
-		}
+// mergeBranches merges the changes of two branches to a file. If they began from different versions of it,
+// both are first rebased onto the default branch, so that what that has changed counts for neither.
+func (r *repository) mergeBranches(a, b *Branch, file string) (mergeResult, error) {
+	shared := newestShared(a.ownCommits, b.ownCommits)
+	ours, ourErr := r.changeSince(cmp.Or(shared, a.net.base), a, file)
+	theirs, theirErr := r.changeSince(cmp.Or(shared, b.net.base), b, file)
+	if err := cmp.Or(ourErr, theirErr); err != nil || shared != "" || ours.Old.Equal(theirs.Old) {
+		return mergeFile(ours, theirs), err
 	}
-	_ = concurrent.Each(concurrent.Waiting, wanted, func(s *branchChange) { s.read(r.all.git) }) // lines that were not read stay unknown
+	underOurs, ourErr := r.changeOfDefault(a, file)
+	underTheirs, theirErr := r.changeOfDefault(b, file)
+	ours, theirs = rebaseFile(ours, underOurs), rebaseFile(theirs, underTheirs)
+	if !ours.Old.Equal(theirs.Old) {
+		return conflicts, errors.New("they belong to different default branches")
+	}
+	return mergeFile(ours, theirs), cmp.Or(ourErr, theirErr)
 }
 
-// newFile stands for the blob of a file that does not exist yet.
-const newFile = "new"
-
-// read finds where a change starts from, and its hunks. If git does not answer, they stay unknown.
-func (s *branchChange) read(h *git.Client) {
-	b := s.branch
-	switch isCommitted := s.committed.File != ""; {
-	case b.Status == Unknown:
-	case isCommitted && s.committed.Old.Missing(), b.untracked[s.file]:
-		// The whole file is one hunk. Two that are not committed yet are taken to differ.
-		s.from, s.hunks = newFile, []git.Hunk{{Added: cmp.Or(s.committed.New.Blob, b.Worktree.Worktree)}}
-	case s.isDirty:
-		s.from, s.hunks, _ = h.History(b.Worktree).HunksSince(cmp.Or(s.committed.From, b.tip), s.file)
-	default:
-		hunks, _ := h.History(b.Repository).Hunks([]git.Change{s.committed})
-		s.from, s.hunks = s.committed.Old.Blob, hunks[s.committed.Blobs()]
+// newestShared returns the last commit that two ranges have in common, or nothing.
+func newestShared(a, b commitRange) string {
+	for _, c := range slices.Backward(a.commits) {
+		if b.has[c.Hash] {
+			return c.Hash
+		}
 	}
+	return ""
 }
 
-// onSameLines lists the branches that start from the same version as another, and have a hunk that touches a different one of that.
-func onSameLines(stakes []*branchChange) (branches []*Branch) {
-	type run struct {
-		git.Hunk
-		of *branchChange
+// changeSince returns what a branch has done to a file since one of its ancestors, with its uncommitted changes.
+func (r *repository) changeSince(commit string, b *Branch, file string) (change git.Change, err error) {
+	if b.Status == Unknown || commit == "" || b.status.Unfinished != "" {
+		return change, errors.New("its files are not known, or are being merged")
 	}
-	var runs []run
-	for _, s := range stakes {
-		for _, hunk := range s.hunks {
-			runs = append(runs, run{hunk, s})
-		}
+	if commit != b.net.base || b.net.changeTo(file).File != "" {
+		change, err = r.patch(patchKey{git.Range{From: commit, To: b.tip}, file})
 	}
-	slices.SortFunc(runs, func(a, b run) int { return cmp.Or(cmp.Compare(a.of.from, b.of.from), cmp.Compare(a.Line, b.Line)) })
-	clashes := map[*branchChange]bool{}
-	for i, a := range runs {
-		end := a.Line + strings.Count(a.Removed, "\n")
-		for _, b := range runs[i+1:] {
-			if b.of.from != a.of.from || b.Line > end {
-				break
-			}
-			if a.of != b.of && a.Hunk != b.Hunk {
-				clashes[a.of], clashes[b.of] = true, true
-			}
-		}
+	if err != nil || !b.isDirty(file) {
+		return change, err
 	}
-	for _, s := range stakes {
-		if clashes[s] {
-			branches = append(branches, s.branch)
-		}
+	i := slices.IndexFunc(b.status.Dirty, func(f git.DirtyFile) bool { return f.Name == file })
+	if i < 0 {
+		return change, errors.New("it lies in a submodule")
 	}
-	return branches
+	if change.File == "" {
+		change.Old = b.status.Dirty[i].InHead
+	}
+	change, err = r.all.git.History(b.Worktree).UncommittedPatch(commit, file, change.Old)
+	r.keepIfTimeout(err)
+	return change, err
+}
+
+// changeOfDefault returns what the default branch has done to a file since a branch left it, or zero.
+func (r *repository) changeOfDefault(b *Branch, file string) (git.Change, error) {
+	history, err := r.targetOf(b)
+	if err != nil || !history.mayHaveChanged(b.net.base, file) {
+		return git.Change{}, err
+	}
+	return r.patch(patchKey{git.Range{From: b.net.base, To: history.tip}, file})
 }

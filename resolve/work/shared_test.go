@@ -5,28 +5,30 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"sweep/resolve/git"
 )
 
 // branchesOf lists those of the first known repository.
 func branchesOf(r *Repositories) (branches []*Branch) {
-	list, _ := r.Branches(r.Known()[0], now) // a failure shows in the rows
+	listing, _ := r.Branches(r.Known()[0], Query{Settled: now}) // a failure shows in the rows
+	list := listing.Branches
 	for i := range list {
 		branches = append(branches, &list[i])
 	}
 	return branches
 }
 
-// contests words those of the world's repository. A "!" marks a branch on the same lines as another.
-func contests(w *world) string {
+// sharedFiles words those of the world's repository. A "!" marks a branch that conflicts with another.
+func sharedFiles(w *world) string {
 	w.session("api")
-	reading, _ := w.read()
+	repositories, _ := w.read()
 	var told []string
-	for _, c := range reading.SharedFiles(branchesOf(reading)) {
+	for _, c := range repositories.SharedFiles(branchesOf(repositories)) {
 		var names []string
 		for _, b := range c.Branches {
-			names = append(names, b.Name+strings.Repeat("!", 1+min(0, slices.Index(c.SameLines, b))))
+			names = append(names, b.Name)
+			if slices.ContainsFunc(c.Conflicts, func(pair [2]*Branch) bool { return slices.Contains(pair[:], b) }) {
+				names[len(names)-1] += "!"
+			}
 		}
 		slices.Sort(names)
 		told = append(told, fmt.Sprint(c.File, names))
@@ -42,10 +44,7 @@ func both(topic, from, other string) func(*world) {
 	}
 }
 
-func TestContests(t *testing.T) {
-	line := func(n int, text string) string {
-		return fmt.Sprintf("sed %ds/.*/%s/ long >new; mv new long; ", n, text)
-	}
+func TestSharedFiles(t *testing.T) {
 	const same, apart = "long[other! topic!]", "long[other topic]"
 	play(t, []story{
 		{"one line, committed", same, both(line(9, "x")+"commit", "main", line(9, "y")+"commit")},
@@ -54,10 +53,19 @@ func TestContests(t *testing.T) {
 		{"neighbouring lines", same, both(line(9, "x")+"commit", "main", line(10, "y")+"commit")},
 		{"a line between", apart, both(line(9, "x")+"commit", "main", line(11, "y")+"commit")},
 		{"the same hunk", apart, both(line(9, "x")+"commit", "main", line(9, "x")+"true")},
-		{"two versions of the file", apart,
+		{"two versions of the file", same,
 			both(line(9, "x")+"commit; peer '"+line(20, "z")+"commit; git push -q'", "origin/main", line(9, "y")+"commit")},
+		{"two versions, in which the same number is another line", apart,
+			both(line(9, "x")+"commit; peer 'sed 1,4d long >new; mv new long; commit; git push -q'", "origin/main", line(9, "y")+"commit")},
+		{"two versions, and one conflicts only with main", apart,
+			both(line(9, "x")+"commit; peer '"+line(9, "z")+"commit; git push -q'", "origin/main", line(20, "y")+"commit")},
+		{"the same new file, uncommitted", "c[other topic]", both("echo x >c", "main", "echo x >c")},
+		{"changed, and deleted on disk", "a[other! topic!]", both("echo x >a; commit", "main", "rm a")},
+		{"a parent's new file, changed in two places", "c[other topic]",
+			both("seq 9 >c; commit; echo x >>c; commit", "topic~", "(echo y; seq 9) >c; commit")},
+		{"one is in the local main", "", both(line(9, "x")+"commit; git -C ../api merge -q topic", "origin/main", "true")},
 		{"a new file in both", "c[other! topic!]", both("echo x >c; commit", "main", "echo y >c")},
-		{"a lock file", "go.sum[other topic]", both("echo x >go.sum", "main", "echo y >go.sum")},
+		{"a lock file", "go.sum[other! topic!]", both("echo x >go.sum", "main", "echo y >go.sum")},
 		{"different files", "", both("echo x >a", "main", "echo y >b")},
 		{"one is merged", "", both(line(9, "x")+"commit; git push -q origin HEAD; squash", "main", line(9, "y")+"commit")},
 		{"a part of one has landed", "", both(line(9, "x")+"commit; git push -q origin HEAD; squash; echo x >a; commit", "main", line(9, "y")+"commit")},
@@ -73,41 +81,27 @@ func TestContests(t *testing.T) {
 		{"inherited, and changed again by the parent", "", both(line(1, "x")+"commit; "+line(9, "x")+"true", "topic", "echo y >b; commit")},
 		{"a stack and a stranger", "long[third! topic!]",
 			both(line(9, "x")+"commit", "topic", "echo y >b; commit; git checkout -qb third main; "+line(9, "y")+"commit")},
+		{"a stack that changes it twice, and a stranger", "long[other! third! topic!]",
+			both(line(9, "x")+"commit", "topic", line(20, "z")+"commit; git checkout -qb third main; "+line(9, "y")+"commit")},
 		{"lines apart, uncommitted", apart, both(line(9, "x")+"true", "main", line(20, "y")+"true")},
 		{"two files", "a[other! topic!] " + apart, both(line(9, "x")+"echo x >a; commit", "main", line(20, "y")+"echo y >a; commit")},
-	}, contests)
+	}, sharedFiles)
 }
 
-func TestABranchThatGitCannotReadContestsByItsFiles(t *testing.T) {
+func TestABranchThatGitCannotReadSharesItsFiles(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.session("wt").edit("a")
-	reading, _ := w.read()
-	known := branchesOf(reading)[0]
-	unknown := &Branch{Repository: known.Repository, Status: Unknown, Files: []string{"a"}, untracked: map[string]bool{"a": true}}
+	repositories, _ := w.read()
+	known := branchesOf(repositories)[0]
+	unknown := &Branch{Repository: known.Repository, Status: Unknown, Files: []string{"a"}}
 	twin := *unknown
 	twin.Worktree = known.Worktree
-	if got := reading.SharedFiles([]*Branch{known, unknown, &twin}); len(got) != 1 || len(got[0].Branches) != 3 || got[0].SameLines != nil {
+	if got := repositories.SharedFiles([]*Branch{known, unknown, &twin}); len(got) != 1 || len(got[0].Branches) != 3 || got[0].Conflicts != nil || got[0].Compared {
 		t.Errorf("got %+v", got)
 	}
-	if got := reading.SharedFiles(nil); got != nil {
+	if got := repositories.SharedFiles(nil); got != nil {
 		t.Errorf("with no branches: %+v", got)
-	}
-}
-
-func TestLinesAreReadOnlyUpToTheBound(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	both("seq 60 | xargs touch", "main", "seq 60 | xargs touch")(w)
-	if got := strings.Count(contests(w), "!"); got != maxLineReads {
-		t.Errorf("%d changes were compared", got)
-	}
-}
-
-func TestABranchDoesNotClashWithItself(t *testing.T) {
-	alone := &branchChange{branch: &Branch{}, hunks: []git.Hunk{{Line: 1, Removed: "a\n"}, {Line: 2, Added: "b\n"}}}
-	if got := onSameLines([]*branchChange{alone}); got != nil {
-		t.Errorf("got %v", got)
 	}
 }
 

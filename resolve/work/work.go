@@ -1,17 +1,15 @@
-// Package work reads each repository once: its branches, and which ref contains which change.
-// The list of branches and the proof that a session is safe to close both come from that reading.
+// Package work says where work is: each commit and each edit of a session, and each branch. It gives facts, and leaves verdicts to package judge.
 //
-// Whether a ref contains a change is decided by content alone. A subject, a pull request's number
-// or a vanished remote branch proves nothing. content.go and graph.go have that rule and know
-// no git; repository.go asks git for what they need.
+// Every answer about a commit comes from repository.locate, in location.go, so the rows, the branches and the standup cannot disagree.
+// "Merged" and "conflicts" both rest on the three-way comparison in threeway.go.
 package work
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
+	"sweep/resolve/concurrent"
 	"sweep/resolve/git"
 	"sweep/resolve/host"
 )
@@ -23,7 +21,7 @@ const (
 	recentBranch = 14 * 24 * time.Hour
 )
 
-// A Repositories is one look at the repositories in which sessions worked. It is safe for concurrent use.
+// Repositories are those in which sessions worked, and what git has said of them. It is safe for concurrent use.
 type Repositories struct {
 	host *host.Host
 	git  *git.Client
@@ -32,22 +30,24 @@ type Repositories struct {
 	added        []*SessionWork
 	checkouts    []git.Checkout // one of each known repository
 	repositories map[string]*repository
+	worktrees    concurrent.Cache[Branch]
+	editors      concurrent.Cache[map[string][]sessionEdit] // of each checkout, by the key of each file
 }
 
-// NewRepositories starts a reading. It asks git nothing yet.
+// NewRepositories returns an empty set. It asks git nothing yet.
 func NewRepositories(g *git.Client) *Repositories {
 	return &Repositories{host: g.Host, git: g, repositories: map[string]*repository{}}
 }
 
-// Add makes a session's work known. What is known before the first question is read in one go,
+// Add makes a session's work known. Add all before the first is inspected: their commits are read in one go,
 // and one session's edits and pushes bear on the answers about another.
-func (r *Repositories) Add(f *SessionWork) {
-	for _, c := range append(slices.Clip(f.checkouts), f.Own) {
+func (r *Repositories) Add(s *SessionWork) {
+	for _, c := range append(slices.Clip(s.checkouts), s.Own) {
 		r.repositoryOf(c)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.added = append(r.added, f)
+	r.added = append(r.added, s)
 }
 
 // Known returns a checkout of each repository that a known session worked in, in the order in which they became known.
@@ -87,9 +87,14 @@ func (r *Repositories) repositoryOf(c git.Checkout) *repository {
 	return r.repositories[key]
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+// StartStatuses asks in the background for the status of every worktree of a checkout's repository. The client keeps the answers.
+// Asked for together, the ones that hang are given up on together.
+func (r *Repositories) StartStatuses(c git.Checkout) {
+	if !c.OnDisk() {
+		return
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	go func() { // a failure is met again, and reported, when the answer is wanted
+		trees, _ := r.git.Worktrees(c)
+		_ = concurrent.Each(concurrent.Waiting, trees, func(tree git.Checkout) { _, _ = r.git.Status(tree) })
+	}()
 }

@@ -29,6 +29,7 @@ type world struct {
 	dir      string
 	clock    time.Time
 	sessions []*session
+	verdicts *Verdicts
 }
 
 // prelude has the shell functions of the stories. "peer" is the colleague, whose work is then fetched.
@@ -43,7 +44,7 @@ const setUp = `
 	git init -q --bare -b main --template= remote; git -C remote config receive.autogc false;
 	 git init -q -b main --template= api; cd api
 	printf '.env\nout\nnode_modules\ndist\n' >.gitignore; echo a >a; echo b >b; seq 30 >long; commit Start
-	git remote add origin ../remote; git push -qu origin main; git clone -q --template= ../remote ../peer
+	git config user.email dev@example.com; git remote add origin ../remote; git push -qu origin main; git clone -q --template= ../remote ../peer
 	git worktree add -q --no-track -b topic ../wt`
 
 // template is a world as it begins. Copying it is much quicker than making one.
@@ -139,7 +140,7 @@ type session struct {
 
 func (w *world) session(cwd string) *session {
 	w.clock = w.clock.Add(time.Hour)
-	s := &session{world: w, cwd: cwd, work: Activity{Since: w.clock}}
+	s := &session{world: w, cwd: cwd, work: Activity{Since: w.clock, Until: w.clock}}
 	w.sessions = append(w.sessions, s)
 	return s
 }
@@ -147,6 +148,7 @@ func (w *world) session(cwd string) *session {
 // edit writes a file with an edit tool.
 func (s *session) edit(name string) *session {
 	s.sh(s.cwd, "mkdir -p $(dirname "+name+"); echo "+s.clock.Format(time.RFC3339)+" >>"+name)
+	s.work.Until = s.clock
 	s.work.Edits = append([]event.Edit{{Path: s.path(s.cwd + "/" + name), At: s.clock}}, s.work.Edits...)
 	return s
 }
@@ -160,7 +162,7 @@ var (
 func (s *session) run(script string) *session {
 	s.Helper()
 	out, dir := s.sh(s.cwd, script), s.path(s.cwd)
-	s.work.RanIn = append(s.work.RanIn, dir)
+	s.work.RanIn, s.work.Until = append(s.work.RanIn, dir), s.clock
 	for _, m := range commitLine.FindAllStringSubmatch(out, -1) {
 		s.work.Branches = append(s.work.Branches, m[1])
 		s.did(event.Work{Kind: event.Commit, Branch: m[1], Hash: m[2], Text: m[3]})
@@ -193,7 +195,7 @@ func (s *session) then(script string) *session {
 // ship makes a change, commits it and pushes it.
 func (s *session) ship() *session { return s.edit("a").run("commit; git push -u origin HEAD") }
 
-// read starts a reading, on a machine with no process but the first, and returns the sessions' footprints.
+// read returns the world's repositories and the work of its sessions, on a machine with no process but the first.
 func (w *world) read(adjust ...func(*host.Machine)) (*Repositories, []*SessionWork) {
 	m := host.Local()
 	m.Home, m.Now, m.Env, m.ProcDir = w.dir, now, w.env(), w.path("proc")
@@ -201,13 +203,13 @@ func (w *world) read(adjust ...func(*host.Machine)) (*Repositories, []*SessionWo
 		adjust(&m)
 	}
 	h := git.New(host.New(w.Context(), m, host.Agents{Bookkeeping: []string{".agent-id"}, Locks: []string{`^claude \w+ .*\(pid (\d+)(?: start (.+))?\)$`}}))
-	reading := NewRepositories(h)
-	var footprints []*SessionWork
+	repositories := NewRepositories(h)
+	var sessions []*SessionWork
 	for _, s := range w.sessions {
-		footprints = append(footprints, NewSessionWork(h, h.Locate(s.path(s.cwd), ""), s.work))
-		reading.Add(footprints[len(footprints)-1])
+		sessions = append(sessions, NewSessionWork(h, h.Locate(s.path(s.cwd), ""), s.work))
+		repositories.Add(sessions[len(sessions)-1])
 	}
-	return reading, footprints
+	return repositories, sessions
 }
 
 // A story happens in a new world, and has an outcome.
@@ -216,7 +218,25 @@ type story struct {
 	tell       func(w *world)
 }
 
-// play runs each story, or under -short the first three.
+// Verdicts are what the judge says of a world: of its first session, and where its views of any session disagree.
+type Verdicts struct {
+	IsSafeToClose bool
+	Why, LooseEnd string
+	Disagreements []string
+}
+
+// Judge is set in agreement_test.go.
+var Judge func(*Repositories, []*SessionWork, time.Time) Verdicts
+
+func (w *world) judged() Verdicts {
+	if w.verdicts == nil {
+		repositories, sessions := w.read()
+		w.verdicts = new(Judge(repositories, sessions, now))
+	}
+	return *w.verdicts
+}
+
+// play runs each story, or under -short the first three. In every one, the views must agree.
 func play(t *testing.T, stories []story, outcome func(*world) string) {
 	t.Parallel()
 	if testing.Short() {
@@ -227,6 +247,9 @@ func play(t *testing.T, stories []story, outcome func(*world) string) {
 			t.Parallel()
 			w := newWorld(t)
 			s.tell(w)
+			if found := w.judged().Disagreements; len(found) > 0 {
+				t.Errorf("the row, the branches and the outcomes disagree:\n%s", strings.Join(found, "\n"))
+			}
 			if got := strings.ReplaceAll(outcome(w), w.dir+"/", ""); got != s.want {
 				t.Errorf("\n got %s\nwant %s", got, s.want)
 			}

@@ -7,14 +7,13 @@ import (
 	"time"
 
 	"sweep/digest"
-	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/resolve/work"
 	"sweep/sweep/schema"
 )
 
-// maxFiles is how many of a branch's files its row names.
-const maxFiles = 200
+// MaxFiles is how many of a branch's files its row names.
+const MaxFiles = 200
 
 // BranchSessions is a branch, with the sessions that worked on it, newest first.
 type BranchSessions struct {
@@ -36,8 +35,14 @@ func (it *Case) workedOn(b work.Branch) bool {
 	isLinked := worktree != b.Worktree.Repo
 	runsThere := worktree != "" && it.Checkout.Worktree == worktree
 	isInItsRepository := it.Checkout.Repo == b.Repository.Repo && b.Name != ""
+	isUnsavedThere := func(c work.Change) bool {
+		isUnsaved := c.Where == work.Uncommitted || c.Where == work.Stashed || c.Where == work.Unpushed
+		return isUnsaved && c.Repo == b.Repository.Repo && c.Branch == b.Name && b.Name != ""
+	}
 	switch {
 	case runsThere && isLinked, runsThere && it.Live != agent.Dead:
+		return true
+	case slices.ContainsFunc(it.Findings.Changes, isUnsavedThere):
 		return true
 	case isInItsRepository && b.IsDefault && slices.Contains(it.Branches, b.Name):
 		return b.Unpushed > 0 && it.WasActiveAt(b.LastCommit)
@@ -68,6 +73,26 @@ func (h BranchSessions) HasLiveSession() bool {
 	return slices.ContainsFunc(h.Sessions, (*Case).mayBeLive)
 }
 
+// isInHand reports whether a live session's own row tells of the branch's unsaved work. Many only sit in a main checkout.
+func (h BranchSessions) isInHand() bool {
+	if h.Worktree.Worktree != h.Repository.Repo {
+		return h.HasLiveSession()
+	}
+	return slices.ContainsFunc(h.Sessions, func(it *Case) bool {
+		return it.mayBeLive() && slices.ContainsFunc(it.Findings.Unsaved, func(u work.Unsaved) bool {
+			return u.In == h.Worktree && u.Files+u.Commits+u.Stashes > 0
+		})
+	})
+}
+
+// LastEnded returns the newest of the sessions that have ended, or nil.
+func (h BranchSessions) LastEnded() *Case {
+	if i := slices.IndexFunc(h.Sessions, func(it *Case) bool { return !it.mayBeLive() }); i >= 0 {
+		return h.Sessions[i]
+	}
+	return nil
+}
+
 // hasSessionToResume reports whether a session in the worktree ended with work unfinished, and the user has not gone on there for a day since.
 func (h BranchSessions) hasSessionToResume() bool {
 	return slices.ContainsFunc(h.Sessions, func(it *Case) bool {
@@ -79,7 +104,8 @@ func (h BranchSessions) hasSessionToResume() bool {
 func (h BranchSessions) Row() schema.Branch {
 	row := schema.Branch{
 		Repo: h.Repository.Name(), Branch: h.Name, Worktree: h.Worktree.Worktree, Status: h.Status,
-		Files: slices.Clone(h.Files[:min(len(h.Files), maxFiles)]), LastCommit: schema.LastCommit{Subject: h.LastSubject, At: h.LastCommit}, PR: h.pr(),
+		Files: slices.Clone(h.Files[:min(len(h.Files), MaxFiles)]), LastCommit: schema.LastCommit{Subject: h.LastSubject, At: h.LastCommit}, PR: h.pr(),
+		Stashes: h.Stashes, Merges: h.Merges, Into: h.Into, Conflicts: slices.Clone(h.Conflicts[:min(len(h.Conflicts), MaxFiles)]), Behind: h.Behind, Base: h.Base,
 	}
 	if h.Status != work.Unknown {
 		row.Uncommitted, row.Unpushed, row.Commits = new(len(h.Dirty)), new(h.Unpushed), new(h.Commits)
@@ -117,54 +143,47 @@ func (it *Case) mayBeLive() bool { return it.Live != agent.Dead }
 
 // next says what the user should do, and why. The reason quotes no conversation.
 func (h BranchSessions) next() (schema.Next, string) {
-	doubt := withLead("; whether it was merged is unknown: ", h.WhyNotCompared)
+	unsaved := strings.ReplaceAll(sentencesOf(h.unsaved()), "; ", ", ")
 	switch {
+	case h.Worktree.Unregistered:
+		return schema.NextLeave, "git cannot read this worktree"
 	case h.Status == work.Unknown:
 		return schema.NextLeave, "git did not answer"
-	case h.Status == work.Merged && h.HasLiveSession():
-		return schema.NextLeave, "merged, but a session is live in it"
-	case h.Status == work.Merged && h.hasSessionToResume():
-		return schema.NextLeave, "merged, but a session is to be resumed in it"
-	case h.Status == work.Merged && h.Removal != nil:
-		return schema.NextRemove, "merged, and nothing in it would be lost"
-	case h.Status == work.Merged:
-		return schema.NextLeave, "merged, but " + cmp.Or(h.WhyKept, "it was not proven safe to remove")
+	case unsaved != "" && h.isInHand():
+		return schema.NextLeave, unsaved + ", and a session is live in it"
+	case unsaved != "" && h.Worktree.Gone:
+		return schema.NextSave, unsaved + ", on no branch, in a worktree whose folder is gone"
+	case unsaved != "":
+		return schema.NextSave, unsaved
+	case h.InLocalDefault != "":
+		return schema.NextLeave, "merged into your local " + h.InLocalDefault + ", which is not pushed"
 	case h.Status == work.Pushed:
-		return schema.NextLeave, "pushed" + doubt
+		return schema.NextLeave, "pushed"
 	case h.HasLiveSession():
-		return schema.NextLeave, h.unsaved() + ", and a session is live in it"
+		return schema.NextLeave, "merged, but a session is live in it"
+	case h.hasSessionToResume():
+		return schema.NextLeave, "merged, but a session is to be resumed in it"
+	case h.Removal != nil:
+		return schema.NextRemove, "merged, and nothing in it would be lost"
 	}
-	return schema.NextSave, h.unsaved() + doubt
+	return schema.NextLeave, "merged, but " + cmp.Or(h.WhyKept, "it was not proven safe to remove")
 }
 
-// unsaved counts the work that exists only on this machine.
-func (h BranchSessions) unsaved() string {
-	var parts []string
-	if len(h.Dirty) > 0 {
-		parts = append(parts, count(len(h.Dirty), "uncommitted file"))
-	}
-	if h.Unpushed > 0 {
-		parts = append(parts, count(h.Unpushed, "unpushed commit"))
-	}
-	return strings.Join(parts, ", ")
+// unsaved counts the work that exists only on this machine. What the local default branch contains is counted there.
+func (h BranchSessions) unsaved() []reason {
+	var p proof
+	p.require(h.Status != work.Uncommitted, reason{code: schema.ReasonUncommitted, n: len(h.Dirty)})
+	p.require(h.Unpushed == 0 || h.InLocalDefault != "", reason{code: schema.ReasonUnpushed, n: h.Unpushed})
+	p.require(!h.HasRecentStash, reason{code: schema.ReasonStashed, n: h.Stashes})
+	return p.missing
 }
 
-// pr returns the newest pull request that an owner opened from the branch, or is tied to while on it.
+// pr returns the newest pull request that was opened from the branch, or that a session is tied to while on it.
 func (h BranchSessions) pr() schema.PR {
-	for _, it := range h.Sessions {
-		isOnIt := !h.IsDefault && cmp.Or(it.Digest.Branch, it.Checkout.Branch) == h.Name
-		for _, w := range slices.Backward(it.Done) {
-			mayBeFromIt := w.Branch == "" && isOnIt
-			isFromIt := w.Branch == h.Name || mayBeFromIt
-			if w.Kind == event.PROpened && isFromIt {
-				return prOf(w)
-			}
-		}
-		if isOnIt && it.Digest.LinkedPR != "" {
-			return prOf(event.Work{Text: it.Digest.LinkedPR})
-		}
+	if len(h.Sessions) == 0 || h.IsDefault || h.Name == "" {
+		return schema.PR{}
 	}
-	return schema.PR{}
+	return h.Sessions[0].pullRequests().newestOn(h.Repository.Repo, h.Name)
 }
 
 // RejudgeSavedBranch judges again a branch of another host's report, which was made at this time.

@@ -23,9 +23,10 @@ type Case struct {
 	// MayBeAbandoned is set for an ended session that the user is not known to have moved on from.
 	MayBeAbandoned bool
 	Surroundings
-	Audit          work.Audit
-	Pieces         []work.Piece // only with a period
-	WhyUninspected string       // why a part of the inspection is missing
+	Findings       work.Findings
+	OwnBranch      *work.Branch // that of its checkout; nil unless git answered
+	pulls          *pullRequests
+	WhyUninspected string // why a part of the inspection is missing
 }
 
 // A Depth is how much of a session's transcript has been read.
@@ -42,15 +43,15 @@ const (
 // Surroundings are the checkouts that a session works in, what it did there, and where its terminal is.
 type Surroundings struct {
 	Checkout           git.Checkout
-	Linked             bool               // the checkout is a linked worktree
-	RemovedOwnWorktree bool               // the checkout is gone, for the session removed it
-	Work               *work.SessionWork  // nil unless its work was placed in its checkouts
-	Unsaved            *git.UnsavedCounts // nil unless git answered
-	Edits              []work.Edit        // its own and its children's, newest first
-	Done               []event.Work       // likewise, oldest first
-	Branches           []string           // those that they made, committed on, rewrote or pushed
-	RepoOf             map[string]string  // the repository of each folder in which it used a code host
-	Plan               string             // its path, within the checkout if it lies there
+	Subfolder          string            // of that, in which it runs; empty for the top
+	Linked             bool              // the checkout is a linked worktree
+	RemovedOwnWorktree bool              // the checkout is gone, for the session removed it
+	Work               *work.SessionWork // nil unless its work was placed in its checkouts
+	Edits              []work.Edit       // its own and its children's, newest first
+	Done               []event.Work      // likewise, oldest first
+	Branches           []string          // those that they made, committed on, rewrote or pushed
+	RepoOf             map[string]string // the repository of each folder in which it used a code host
+	Plan               string            // its path, within the checkout if it lies there
 	Whereabouts        agent.Whereabouts
 }
 

@@ -18,7 +18,8 @@ func (it *Case) EndedUnfinished() bool {
 		return false
 	}
 	end := it.Digest.End
-	hasLooseEnd := end.Closing.Kind == event.Asked || end.Prompt.Kind != "" || it.Audit.Loose != ""
+	_, leftWorkUnsaved := it.looseEnd()
+	hasLooseEnd := end.Closing.Kind == event.Asked || end.Prompt.Kind != "" || leftWorkUnsaved
 	wasAbandoned := it.MayBeAbandoned && hasLooseEnd
 	return end.Turn == event.Open || wasAbandoned
 }
@@ -87,5 +88,9 @@ func describeUnfinished(it *Case, quiet time.Duration) string {
 	case end.Closing.Kind == event.Asked:
 		return how + "with a question unanswered: " + promptText(end.Closing)
 	}
-	return how + "and left " + it.Audit.Loose
+	left, _ := it.looseEnd()
+	if left.code == schema.ReasonDiscarded {
+		return how + "with work unsaved: " + left.sentence()
+	}
+	return how + "and left " + left.sentence()
 }

@@ -14,7 +14,7 @@ import (
 type workGroup struct {
 	groupKey
 	onDefault bool
-	pieces    []work.Piece
+	changes   []work.Change
 	posts     []event.Work // issues, comments and deploys
 	cases     []*Case
 	current   []*Case // those whose last work this is, and whose state therefore bears on it
@@ -26,29 +26,28 @@ type groupKey struct {
 	session      *Case
 }
 
-// A grouper sorts the work of sessions into groups. It takes each piece once, whichever sessions show it.
+// A grouper sorts the work of sessions into groups. It takes each change once, whichever sessions show it.
 type grouper struct {
-	pulls   pullRequests
-	groups  []*workGroup
-	byKey   map[groupKey]*workGroup
-	byPiece map[string]*workGroup
-	posted  map[event.Work]bool
+	groups   []*workGroup
+	byKey    map[groupKey]*workGroup
+	byChange map[changeKey]*workGroup
+	posted   map[event.Work]bool
 }
 
-func (l *grouper) group(key groupKey) *workGroup {
-	if l.byKey[key] == nil {
-		l.byKey[key] = &workGroup{groupKey: key}
-		l.groups = append(l.groups, l.byKey[key])
+func (g *grouper) group(key groupKey) *workGroup {
+	if g.byKey[key] == nil {
+		g.byKey[key] = &workGroup{groupKey: key}
+		g.groups = append(g.groups, g.byKey[key])
 	}
-	return l.byKey[key]
+	return g.byKey[key]
 }
 
-func (l *grouper) groupOfPR(p *pullRequest) *workGroup {
-	return l.group(groupKey{repo: p.repo, pull: p})
+func (g *grouper) groupOfPR(p *pullRequest) *workGroup {
+	return g.group(groupKey{repo: p.repo, pull: p})
 }
 
 // add sorts in a session's work, and returns the group that it last worked on and when, or nil.
-func (l *grouper) add(it *Case) (last *workGroup, lastAt time.Time) {
+func (g *grouper) add(it *Case) (last *workGroup, lastAt time.Time) {
 	join := func(t *workGroup, at time.Time) {
 		if !slices.Contains(t.cases, it) {
 			t.cases = append(t.cases, it)
@@ -57,71 +56,65 @@ func (l *grouper) add(it *Case) (last *workGroup, lastAt time.Time) {
 			last, lastAt = t, at
 		}
 	}
-	for _, piece := range it.Pieces {
-		if l.byPiece[piece.Key] == nil {
-			t := l.groupOfPiece(it, piece)
-			l.byPiece[piece.Key], t.pieces = t, append(t.pieces, piece)
+	for _, c := range it.changes() {
+		if g.byChange[keyOfChange(c)] == nil {
+			t := g.groupOfChange(it, c)
+			g.byChange[keyOfChange(c)], t.changes = t, append(t.changes, c)
 		}
-		join(l.byPiece[piece.Key], piece.At)
+		join(g.byChange[keyOfChange(c)], c.At)
 	}
 	for _, w := range it.Done {
 		if w.Kind == event.PROpened || w.Kind == event.PRMerged {
-			join(l.groupOfPR(l.pulls.get(it, w)), w.At)
+			join(g.groupOfPR(it.pullRequests().byKey[it.keyOf(w)]), w.At)
 		}
 	}
 	return last, lastAt
 }
 
-func (l *grouper) groupOfPiece(it *Case, piece work.Piece) *workGroup {
-	if p := l.pulls.of(piece); p != nil {
-		return l.groupOfPR(p)
+func (g *grouper) groupOfChange(it *Case, c work.Change) *workGroup {
+	if p := it.pullRequests().of(c); p != nil {
+		return g.groupOfPR(p)
 	}
-	key := groupKey{repo: piece.Repo, branch: piece.Branch}
-	if piece.OnDefault || piece.Branch == "" {
+	key := groupKey{repo: c.Repo, branch: c.Branch}
+	if c.OnDefault || c.Branch == "" {
 		key.session = it
 	}
-	t := l.group(key)
-	t.onDefault = piece.OnDefault
+	t := g.group(key)
+	t.onDefault = c.OnDefault
 	return t
 }
 
 // newPosts returns the issues, comments and deploys of a session since a time, less those that it inherited.
-func (l *grouper) newPosts(it *Case, since time.Time) (posts []event.Work) {
+func (g *grouper) newPosts(it *Case, since time.Time) (posts []event.Work) {
 	for _, w := range it.Done {
 		isPost := w.Kind == event.Issue || w.Kind == event.Comment || w.Kind == event.Deploy
-		if isPost && !w.At.Before(since) && !l.posted[w] {
-			l.posted[w], posts = true, append(posts, w)
+		if isPost && !w.At.Before(since) && !g.posted[w] {
+			g.posted[w], posts = true, append(posts, w)
 		}
 	}
 	return posts
 }
 
 // newGroupFor starts a group for a session alone.
-func (l *grouper) newGroupFor(it *Case) *workGroup {
+func (g *grouper) newGroupFor(it *Case) *workGroup {
 	t := &workGroup{groupKey: groupKey{repo: it.repo(), session: it}, cases: []*Case{it}}
-	l.groups = append(l.groups, t)
+	g.groups = append(g.groups, t)
 	return t
 }
 
 // mergedAt returns when the default branch came to contain all of a group's work, or zero.
-func (t *workGroup) mergedAt() (at time.Time) {
-	if t.pull != nil && !t.pull.merged.IsZero() {
+func (t *workGroup) mergedAt() time.Time {
+	if t.pull != nil {
 		return t.pull.merged
 	}
-	for _, piece := range t.pieces {
-		if !piece.IsMerged() {
-			return time.Time{}
-		}
-		at = later(at, piece.Merge.At)
-	}
-	return at
+	return allMergedAt(t.changes)
 }
 
 // lastMoved is when anything last happened to a group's work.
 func (t *workGroup) lastMoved() time.Time {
 	at := cmp.Or(t.pull, &pullRequest{}).opened
-	for _, piece := range t.pieces {
-		at = later(at, later(piece.At, piece.Merge.At))
+	for _, c := range t.changes {
+		at = later(at, later(c.At, c.Merge.At))
 	}
 	for _, w := range t.posts {
 		at = later(at, w.At)
@@ -141,10 +134,31 @@ func later(a, b time.Time) time.Time {
 
 // repo is a session's repository. If its folder is gone, its commits tell.
 func (it *Case) repo() string {
-	if it.Checkout.Repo == "" && len(it.Pieces) > 0 {
-		return it.Pieces[0].Repo
+	if it.Checkout.Repo == "" && len(it.changes()) > 0 {
+		return it.changes()[0].Repo
 	}
 	return it.Checkout.Repo
+}
+
+// changes lists the session's work in repositories that still exists, or may. A command that may have changed nothing makes no commit its own.
+func (it *Case) changes() []work.Change {
+	return slices.DeleteFunc(slices.Clone(it.Findings.Changes), func(c work.Change) bool {
+		isInDoubt := c.Edit != nil && (c.Edit.MayBeNoChange && c.Where != work.Uncommitted || c.Repo == "")
+		return c.Where == work.Discarded || c.Where == work.Outside || isInDoubt
+	})
+}
+
+// A changeKey is the same wherever the same change is found, as in a fork.
+type changeKey struct {
+	hash, worktree, file, subject string
+	at                            time.Time
+}
+
+func keyOfChange(c work.Change) changeKey {
+	if c.Hash != "" {
+		return changeKey{hash: c.Hash}
+	}
+	return changeKey{worktree: c.Worktree, file: c.File, subject: c.Subject, at: c.At}
 }
 
 func projectOf(repo string) string { return git.Checkout{Repo: repo}.Name() }

@@ -45,13 +45,14 @@ func (j Judge) Row(it *Case) schema.Session {
 	for _, w := range it.Done {
 		row.Done = append(row.Done, schema.Done{Kind: schema.DoneKind(w.Kind), Text: w.Text, URL: w.URL, At: w.At, Title: w.Title})
 	}
-	settlePRs(&row, d.LinkedPR)
+	row.MergedPRs, row.UnmergedPRs = it.pullRequestNames()
 	row.Label = it.label()
 	if !state.Working() {
 		row.Remaining = d.End.Remaining
 	}
 	row.Now = j.stateNow(it, row, wait)
-	row.Next, row.NextWhy = j.next(it, row)
+	next, reasons := j.next(it, row)
+	row.Next, row.NextWhy, row.Reasons = next, sentencesOf(reasons), codesOf(reasons)
 
 	row.Done = doneSince(row.Done, since)
 	if row.DoneSince.Before(since) {
@@ -104,8 +105,8 @@ func (it *Case) where() schema.Where {
 	if w.App+w.TTY == "" && it.Live != agent.Dead {
 		w.App = it.Digest.App
 	}
-	if it.Unsaved != nil {
-		w.Branch, w.Uncommitted, w.Unpushed = cmp.Or(w.Branch, it.Unsaved.Branch), new(it.Unsaved.Uncommitted), new(it.Unsaved.Unpushed)
+	if b := it.OwnBranch; b != nil {
+		w.Branch, w.Uncommitted, w.Unpushed = cmp.Or(w.Branch, b.Name), new(len(b.Dirty)), new(b.Unpushed)
 	}
 	return w
 }
@@ -126,11 +127,18 @@ func doneSince(list []schema.Done, since time.Time) []schema.Done {
 
 // RejudgeSaved judges again a row of another host's report, which was made at this time. Done keeps what lies within the period.
 func (j Judge) RejudgeSaved(row schema.Session, made time.Time) schema.Session {
-	row.Label = cmp.Or(row.Label, savedLabel(row)) // an older sweep gives none
-	settlePRs(&row, row.UnmergedPRs...)
+	row.Label = cmp.Or(row.Label, savedLabel(row))      // an older sweep gives none
+	if row.MergedPRs == nil && row.UnmergedPRs == nil { // nor these
+		saved := NewCase(&agent.Session{})
+		for _, d := range row.Done {
+			saved.Done = append(saved.Done, event.Work{Kind: event.WorkKind(d.Kind), Text: d.Text, At: cmp.Or(d.At, made, j.Now)})
+		}
+		row.MergedPRs, row.UnmergedPRs = saved.pullRequestNames()
+	}
 	row.Done = doneSince(row.Done, j.Since)
 	if j.IsOld(made) && row.Next == schema.NextClose {
-		row.Next, row.NextWhy = schema.NextReview, "its host's report is too old to prove it safe to close"
+		reasons := []reason{{code: schema.ReasonOldReport}}
+		row.Next, row.NextWhy, row.Reasons = schema.NextReview, sentencesOf(reasons), codesOf(reasons)
 	}
 	return row
 }

@@ -21,12 +21,12 @@ func ago(minutes time.Duration) time.Time { return noon.Add(-minutes * time.Minu
 // A change turns the closable case into another.
 type change func(*Case)
 
-// caseOf returns a session for which every proof contains, after these changes.
+// caseOf returns a session for which every proof is true, after these changes.
 func caseOf(changes ...change) *Case {
 	it := NewCase(&agent.Session{ID: "s", Live: agent.Alive, Started: ago(6000)})
 	it.Digest.LastActivity = ago(5)
 	it.Digest.End.Turn, it.Digest.End.Gist, it.Digest.End.Delivery.Published = event.Over, "Rounded.", true
-	it.Audit.Complete = true
+	it.Findings.Extent = work.HiddenFilesSeen
 	for _, change := range changes {
 		change(it)
 	}
@@ -111,8 +111,23 @@ func edited(worktree, name string, minutes time.Duration) change {
 
 func dead(it *Case)      { it.Live = agent.Dead }
 func crashed(it *Case)   { it.Live, it.Crashed, it.MayBeAbandoned = agent.Dead, true, true }
-func blank(it *Case)     { it.Digest.End, it.Audit = event.Ending{}, work.Audit{} }
+func blank(it *Case)     { it.Digest.End, it.Findings = event.Ending{}, work.Findings{} }
 func unread(it *Case)    { it.WhyUnread = "unreadable" }
 func obscured(it *Case)  { it.Digest.End.EndsInUnknownRecord = true }
 func unmarked(it *Case)  { it.Digest.End.Unmarked = true }
 func firmStart(it *Case) { it.StartWasRecorded = true }
+
+// located says where the session's newest edit is, or adds a commit if it has made none.
+func located(where work.Location, evidence work.Evidence) change {
+	return func(it *Case) {
+		c := work.Change{Where: where, Evidence: evidence, Repo: "/api", Hash: "1234567890"}
+		if n := len(it.Edits); n > 0 {
+			c.Edit, c.File, c.Repo, c.Hash = &it.Edits[n-1], it.Edits[n-1].Name, it.Edits[n-1].In.Repo, ""
+		}
+		it.Findings.Changes = append(it.Findings.Changes, c)
+	}
+}
+
+func unsaved(u work.Unsaved) change {
+	return func(it *Case) { it.Findings.Unsaved = append(it.Findings.Unsaved, u) }
+}

@@ -2,45 +2,54 @@ package judge
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
 	"sweep/sweep/schema"
 )
 
-// next says what the user should do, and why. The reason quotes no conversation.
-func (j Judge) next(it *Case, row schema.Session) (schema.Next, string) {
-	kind := schema.StuckKind("")
-	if row.Stuck != nil {
-		kind = row.Stuck.Kind
+// next says what the user should do, and why.
+func (j Judge) next(it *Case, row schema.Session) (schema.Next, []reason) {
+	if next, why, isDecided := j.nextByState(it, row); isDecided {
+		unsaved := slices.DeleteFunc(it.unsaved(), func(r reason) bool { return !r.code.NeedsCommitOrPush() })
+		return next, append([]reason{why}, unsaved...)
+	}
+	var missing []reason
+	areAllTrue := true
+	for _, p := range j.proofs(it) {
+		missing, areAllTrue = append(missing, p.missing...), areAllTrue && p.isTrue()
 	}
 	switch {
+	case areAllTrue:
+		return schema.NextClose, it.whySafeToClose(row.UnmergedPRs)
+	case len(missing) == 0:
+		missing = []reason{{code: schema.ReasonGitDidNotCheck}}
+	}
+	return schema.NextReview, missing
+}
+
+// nextByState returns the next step of a session that is not simply idle, and false for one that is.
+func (j Judge) nextByState(it *Case, row schema.Session) (schema.Next, reason, bool) {
+	kind := cmp.Or(row.Stuck, &schema.Stuck{}).Kind
+	switch {
 	case row.State == schema.StateWaiting:
-		return schema.NextAnswer, "it waits on you"
+		return schema.NextAnswer, reason{code: schema.ReasonWaiting}, true
 	case kind == schema.StuckDied:
-		return schema.NextResume, "it ended with work unfinished"
+		return schema.NextResume, reason{code: schema.ReasonUnfinished}, true
 	case kind != "" && kind != schema.StuckWrap && kind != schema.StuckStale:
-		return schema.NextCheck, DescribeStuck(kind)
+		return schema.NextCheck, reason{code: schema.Reason(kind)}, true
 	case row.State == schema.StateUnknown:
-		return schema.NextCheck, "nothing readable says what it is doing"
+		return schema.NextCheck, reason{code: schema.ReasonStateUnknown}, true
 	case row.State.Working():
-		return schema.NextLeave, "it is at work"
+		return schema.NextLeave, reason{code: schema.ReasonAtWork}, true
 	case row.State == schema.StateEnded:
-		return schema.NextLeave, "it has ended"
+		return schema.NextLeave, reason{code: schema.ReasonEnded}, true
 	}
-	if rest := j.checkNothingRuns(it); !rest.isTrue() {
-		return schema.NextLeave, rest.missing[0]
+	if running := j.checkNothingRuns(it); !running.isTrue() {
+		return schema.NextLeave, running.missing[0], true
 	}
-	var missing []string
-	allHold := true
-	for _, p := range j.proofs(it) {
-		missing, allHold = append(missing, p.missing...), allHold && p.isTrue()
-	}
-	if !allHold {
-		return schema.NextReview, cmp.Or(strings.Join(missing, "; "), "its work was not checked against git")
-	}
-	return schema.NextClose, it.describeClose() + withLead("; not seen merged: ", strings.Join(row.UnmergedPRs, ", "))
+	return "", reason{}, false
 }
 
 // MayNeed reports whether a session that was read only to its last request may turn out to have one of the

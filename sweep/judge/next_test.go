@@ -1,43 +1,47 @@
 package judge
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
-	"sweep/resolve/git"
 	"sweep/resolve/work"
 	"sweep/sweep/schema"
 )
 
-func nextOf(s schema.Session) string { return string(s.Next) + ": " + s.NextWhy }
+// nextOf gives a row's next step and the codes of its reasons. reasons_test.go has their sentences.
+func nextOf(s schema.Session) string {
+	return string(s.Next) + ": " + strings.Trim(fmt.Sprint(s.Reasons), "[]")
+}
 
-const noFileChanged = "close: its work is delivered, and it left no change to a file"
+const noFileChanged = "close: delivered"
 
 func TestNext(t *testing.T) {
 	table{
-		{"answer: it waits on you", when(closing(event.Asked, "Which?"))},
-		{"resume: it ended with work unfinished", when(dead, turn(event.Open))},
-		{"check: its last turn ended in an error", when(turn(event.Failed))},
-		{"check: nothing readable says what it is doing", when(unread)},
-		{"leave: it is at work", when(turn(event.Open))},
-		{"leave: it has ended", when(dead)},
+		{"answer: waiting", when(closing(event.Asked, "Which?"))},
+		{"resume: ended-unfinished", when(dead, turn(event.Open))},
+		{"check: error", when(turn(event.Failed))},
+		{"check: state-unknown", when(unread)},
+		{"leave: at-work", when(turn(event.Open))},
+		{"leave: ended", when(dead)},
 		{noFileChanged, when(quietFor(3000))},
 		{noFileChanged, when(quietFor(16), func(it *Case) { it.Digest.End.WrapUp = true })},
 		{noFileChanged, when(closing(event.Offered, "More?"))},
-		{noFileChanged + "; not seen merged: PR #2, PR #3",
+		{noFileChanged + " pr-not-merged",
 			when(did(event.PROpened, "PR #1", 9), did(event.PRMerged, "PR #1", 8), did(event.PROpened, "PR #2", 7),
 				func(it *Case) { it.Digest.LinkedPR = "PR #3" })},
-		{noFileChanged + "; not seen merged: PR #2", when(did(event.PROpened, "PR #2", 7), func(it *Case) { it.Digest.LinkedPR = "PR #2" })},
+		{noFileChanged + " pr-not-merged", when(did(event.PROpened, "PR #2", 7), func(it *Case) { it.Digest.LinkedPR = "PR #2" })},
 	}.check(t, nextOf)
 }
 
 func TestItWasUnderstood(t *testing.T) {
-	const partly = "review: not all of it could be read"
+	const partly = "review: partly-read"
 	table{
-		{"review: its identity is a guess", when(func(it *Case) { it.WhyUncertain = "a guess" })},
-		{"review: its process could not be seen", when(func(it *Case) { it.Live = agent.LivenessUnknown })},
+		{"review: unconfirmed", when(func(it *Case) { it.WhyUncertain = "a guess" })},
+		{"review: process-unseen", when(func(it *Case) { it.Live = agent.LivenessUnknown })},
 		{partly, when(func(it *Case) { it.Digest.Problems = []string{"damaged"} })},
 		{partly, when(func(it *Case) { it.WhyUninspected = "late" })},
 		{partly, when(func(it *Case) { it.Digest.DoneSince = ago(60) })},
@@ -49,16 +53,16 @@ func TestNothingOfItRuns(t *testing.T) {
 	shell, stray := event.Job{Kind: "a background shell"}, event.Job{Kind: "a backgrounded command"}
 	stray.Origin.From = ago(9)
 	table{
-		{"leave: a background shell was not seen to end", when(job(shell, 9))},
+		{"leave: still-running", when(job(shell, 9))},
 		{noFileChanged, when(job(shell, 9000))},
-		{"leave: a scheduled job is due", when(job(event.Job{Kind: event.CronJob}, 9000))},
-		{"leave: a scheduled job is due", when(job(event.Job{Kind: event.CronJob, Until: ago(-9)}, 9))},
+		{"leave: scheduled", when(job(event.Job{Kind: event.CronJob}, 9000))},
+		{"leave: scheduled", when(job(event.Job{Kind: event.CronJob, Until: ago(-9)}, 9))},
 		{noFileChanged, when(job(event.Job{Kind: event.CronJob, Until: ago(1)}, 9))},
-		{"leave: a backgrounded command was not seen to end", when(job(stray, 9000))},
+		{"leave: still-running", when(job(stray, 9000))},
 		{noFileChanged, when(job(stray, 9), func(it *Case) { it.Hint.NoJobProcesses = true })},
 		{noFileChanged, when(job(event.Job{Kind: shell.Kind, Until: ago(1)}, 9))},
-		{"leave: a background shell still runs", when(status(agent.IdleWithShell))},
-		{"leave: a command still runs", when(job(shell, 9), func(it *Case) { it.Hint.Job = "a command" })},
+		{"leave: still-running", when(status(agent.IdleWithShell))},
+		{"leave: still-running", when(job(shell, 9), func(it *Case) { it.Hint.Job = "a command" })},
 	}.check(t, nextOf)
 }
 
@@ -79,7 +83,7 @@ func passed(what event.AttemptAt, minutes time.Duration) change {
 }
 
 func TestASubagentsTestsCountForItsParent(t *testing.T) {
-	const red = "review: a test failed"
+	const red = "review: failed-step"
 	inChild := func(changes ...change) change {
 		return func(it *Case) {
 			it.Digest.End.Delivery.Since, it.Children = ago(10), append(it.Children, caseOf(changes...))
@@ -98,79 +102,117 @@ func TestASubagentsTestsCountForItsParent(t *testing.T) {
 }
 
 func TestItsLastRequestWasDelivered(t *testing.T) {
-	const onlyWords = "review: its last result is only in the conversation"
+	const onlyWords = "review: unread"
 	outside := func(it *Case) { it.Edits[0].In.Repo = "" }
-	kept := func(f work.Fate) change {
-		return func(it *Case) { it.Audit.Files = map[string]work.Fate{it.Edits[0].Path: f} }
-	}
+	notInGit, pushed := located(work.Outside, work.ByContent), located(work.Pushed, work.ByHash)
 	table{
-		{"review: 1 open task", when(func(it *Case) { it.Digest.OpenTasks = []string{"Test it"} })},
-		{"review: its last turn was interrupted", when(turn(event.Interrupted))},
-		{"review: its last reply was cut off at the output limit", when(func(it *Case) { it.Digest.End.CutOff = true })},
-		{"review: it says that something is left", when(func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
-		{"close: you have thanked it for its answer, and it left no change to a file",
+		{"review: open-tasks", when(func(it *Case) { it.Digest.OpenTasks = []string{"Test it"} })},
+		{"review: interrupted", when(turn(event.Interrupted))},
+		{"review: reply-cut-off", when(func(it *Case) { it.Digest.End.CutOff = true })},
+		{"review: work-remains", when(func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
+		{"close: thanked",
 			when(unpublished, func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
-		{"review: a test failed", when(failed(tests, 8))},
-		{"review: a command failed", when(failed(command, 8))},
-		{"review: an attempt failed", when(failed(event.AttemptAt{Aim: "attempt"}, 8))},
-		{"review: it last wrote a file outside every repository", when(unpublished, edited("/notes", "a.md", 9), outside, kept(work.Unkept))},
-		{"review: no change from its last request is in a commit", when(unpublished, edited("/api", "out", 9), kept(work.Unkept))},
-		{"close: its work is committed and pushed", when(unpublished, edited("/api", "a.go", 9), outside, kept(work.OnRemote))},
-		{"close: its work is committed and pushed", when(unpublished, edited("/api", "a.go", 20), kept(work.OnRemote),
+		{"review: failed-step", when(failed(tests, 8))},
+		{"review: failed-step", when(failed(command, 8))},
+		{"review: failed-step", when(failed(event.AttemptAt{Aim: "attempt"}, 8))},
+		{"review: outside-git", when(unpublished, edited("/notes", "a.md", 9), outside, notInGit)},
+		{"review: outside-git", when(unpublished, edited("/api", "out", 9), notInGit)},
+		{"review: outside-git", when(func(it *Case) { it.Digest.End.Delivery.Since = ago(10) }, edited("/notes", "a.md", 9), outside, notInGit)},
+		{"close: pushed not-in-git", when(unpublished, edited("/api", "out", 9), notInGit, edited("/api", "a.go", 9), pushed)},
+		{"review: discarded", when(unpublished, edited("/api", "a.go", 20), pushed, edited("/api", "b.go", 9))},
+		{"review: uncommitted", when(unpublished, edited("/api", "a.go", 9), unsaved(work.Unsaved{Files: 1}))},
+		{"close: pushed", when(unpublished, edited("/api", "a.go", 9), outside, pushed)},
+		{"close: pushed", when(unpublished, edited("/api", "a.go", 20), pushed,
 			func(it *Case) { it.Digest.End.Delivery.Edited = []string{"/api/a.go"} })},
 		{noFileChanged, when(did(event.Issue, "#1", 9), func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
-		{"review: a step of its last request was refused", when(func(it *Case) { it.Digest.End.Delivery.Refused = true })},
+		{"review: refused-step", when(func(it *Case) { it.Digest.End.Delivery.Refused = true })},
 		{onlyWords, when(unpublished)},
 		{onlyWords, when(unpublished, did(event.Issue, "#1", 20), edited("/api", "a.go", 20))},
 		{onlyWords, when(unpublished, did(event.Task, "Plan", 9), did(event.Doc, "a.md", 9))},
 		{onlyWords, when(func(it *Case) { it.Digest.End.Delivery.Published = false }, did(event.Issue, "#1", 9))},
 		{noFileChanged, when(unpublished, did(event.Issue, "#1", 9))},
-		{"review: no change from its last request is in a commit", when(unpublished, edited("/api", "a.go", 9))},
+		{"review: discarded", when(unpublished, edited("/api", "a.go", 9))},
 	}.check(t, nextOf)
 }
 
-func TestHowMuchGitIsAsked(t *testing.T) {
-	linked, edit := func(it *Case) { it.Linked = true }, edited("/api", "a.go", 9)
-	for scope, cases := range map[work.Scope][]*Case{
-		work.ToClose: {caseOf()}, work.Untyped: {caseOf(blank, linked)}, work.LooseEnds: {caseOf(crashed, edit)},
-		-1: {caseOf(blank), caseOf(crashed), caseOf(dead, edit), caseOf(child(unread)), caseOf(closing(event.Asked, "Which?")),
-			caseOf(status(agent.IdleWithShell)), caseOf(unpublished), caseOf(blank, linked, status(agent.IdleWithShell))},
+func TestHiddenFilesAreLookedAtOnlyIfAllElseIsProven(t *testing.T) {
+	linked := func(it *Case) { it.Linked, it.Findings.Extent = true, work.WorkLocated }
+	for want, cases := range map[bool][]*Case{
+		true: {caseOf(), caseOf(blank, linked)},
+		false: {caseOf(blank), caseOf(crashed), caseOf(child(unread)), caseOf(closing(event.Asked, "Which?")),
+			caseOf(status(agent.IdleWithShell)), caseOf(unpublished), caseOf(unsaved(work.Unsaved{Files: 1}))},
 	} {
 		for i, it := range cases {
-			if got, isAsked := usual.AuditScope(it); isAsked != (scope >= 0) || isAsked && got != scope {
-				t.Errorf("case %d of scope %d: got %d, %v", i, scope, got, isAsked)
+			if usual.MayBeSafeToClose(it) != want {
+				t.Errorf("case %d: want %v", i, want)
 			}
 		}
 	}
 }
 
-func TestGitHoldsItsWork(t *testing.T) {
-	counts := func(uncommitted, unpushed int) change {
-		return func(it *Case) {
-			it.Audit, it.Unsaved = work.Audit{}, &git.UnsavedCounts{Uncommitted: uncommitted, Unpushed: unpushed}
+func TestGitHasItsWork(t *testing.T) {
+	extent := func(e work.Extent) change { return func(it *Case) { it.Findings.Extent = e } }
+	linked, noRemote := func(it *Case) { it.Linked = true }, func(it *Case) { it.Findings.Changes[0].NoRemote = true }
+	edit, seen := edited("/api", "a.go", 9), extent(work.HiddenFilesSeen)
+	table{
+		{"review: git-unknown", when(extent(work.NotInspected))},
+		{"review: git-unknown", when(extent(work.WorkLocated))},
+		{"review: uncommitted stashed unpushed", when(unsaved(work.Unsaved{Files: 1, Stashes: 1, Commits: 2, Rejected: []string{"main"}}))},
+		{"review: git-operation overlooked-files ignored-files", when(unsaved(work.Unsaved{Operation: "a", HasOverlookedFiles: true, LostWithWorktree: "b"}))},
+		{"review: push-rejected", when(unsaved(work.Unsaved{Rejected: []string{"main"}}))},
+		{"review: discarded", when(unsaved(work.Unsaved{Commits: 1, NoRemote: true}))},
+		{"review: discarded", when(located(work.Discarded, work.ByAbsence))},
+		{"review: discarded", when(edit, located(work.Discarded, work.ByAbsence))},
+		{"review: unpushed", when(edit, located(work.Discarded, work.ByAbsence), unsaved(work.Unsaved{Commits: 1}))},
+		{"review: not-found", when(located(work.Unknown, work.ByAbsence))},
+		{"review: not-found", when(edit, located(work.Unknown, work.ByAbsence))},
+		{noFileChanged, when(located(work.Discarded, work.ByTranscript))},
+		{"close: nothing-typed", when(blank)},
+		{"review: git-unknown", when(blank, linked)},
+		{"close: nothing-typed", when(blank, linked, seen, unsaved(work.Unsaved{Commits: 1, Stashes: 1}))},
+		{"review: uncommitted", when(blank, linked, seen, unsaved(work.Unsaved{Files: 1}))},
+		{"close: merged", when(located(work.Merged, work.ByHash))},
+		{"close: pushed", when(located(work.Merged, work.ByHash), located(work.Pushed, work.ByHash))},
+		{"close: pushed", when(did(event.Push, "main", 9))},
+		{"close: committed", when(located(work.Unpushed, work.ByHash), noRemote)},
+		{"close: delivered not-in-git", when(edit, located(work.Outside, work.ByContent), func(it *Case) { it.Digest.End.Delivery.Thanked = true })},
+		{"check: error unpushed", when(turn(event.Failed), unsaved(work.Unsaved{Commits: 1, Operation: "a"}))},
+	}.check(t, nextOf)
+}
+
+func TestWhatAnEndedSessionLeft(t *testing.T) {
+	edit, files, commits := edited("/api", "a.go", 9), unsaved(work.Unsaved{Files: 1}), unsaved(work.Unsaved{Commits: 1})
+	script := func(it *Case) { it.Findings.Changes = []work.Change{{Where: work.Uncommitted, File: "log"}} }
+	for i, c := range (table{
+		{"uncommitted", when(edit, located(work.Uncommitted, work.ByContent), files)},
+		{"unpushed", when(located(work.Unpushed, work.ByHash), files, commits)},
+		{"discarded", when(located(work.Discarded, work.ByAbsence))},
+		{"discarded", when(located(work.Unpushed, work.ByHash), unsaved(work.Unsaved{Commits: 1, NoRemote: true}))},
+		{"", when(located(work.Discarded, work.ByTranscript), unsaved(work.Unsaved{Commits: 1, NoRemote: true}))},
+		{"", when(edit, located(work.Discarded, work.ByAbsence))},
+		{"", when(located(work.Pushed, work.ByHash), files, commits)},
+		{"", when(script, files)},
+	}) {
+		if got, _ := caseOf(c.changes...).looseEnd(); string(got.code) != c.want {
+			t.Errorf("case %d: got %q", i, got.code)
 		}
 	}
-	fate := func(f work.Fate) change {
-		return func(it *Case) { it.Audit.Files = map[string]work.Fate{"/api/a.go": f} }
+}
+
+func TestARowsPullRequests(t *testing.T) {
+	a, pr := commit("A", "topic", 90), opened("7", "topic", 80)
+	for i, c := range (table{
+		{"[] [PR #7]", when(a, pr)},
+		{"[PR #7] []", when(a, pr, merged(70, 7))},
+		{"[PR #7] []", when(a, pr, merged(70, 0))},
+		{"[PR #7] []", when(a, pr, saw("7", event.IsMerged, 70))},
+		{"[PR #7] [PR #8]", when(pr, did(event.PRMerged, "PR #7", 70), func(it *Case) { it.Digest.LinkedPR = "PR #8" })},
+		{"[] [a PR]", when(did(event.PROpened, "a PR", 70))},
+	}) {
+		if row := usual.Row(session("a", c.changes...)); fmt.Sprint(row.MergedPRs, row.UnmergedPRs) != c.want {
+			t.Errorf("case %d: got %v %v", i, row.MergedPRs, row.UnmergedPRs)
+		}
 	}
-	table{
-		{"review: its work was not checked against git", when(func(it *Case) { it.Audit.Complete = false })},
-		{"review: 1 unpushed commit", when(func(it *Case) { it.Audit.Missing = []string{"1 unpushed commit"} })},
-		{"review: git could not inspect its work", when(func(it *Case) { it.Audit = work.Audit{Failure: "late"} })},
-		{"review: 1 unpushed commit", when(func(it *Case) { it.Audit = work.Audit{Missing: []string{"1 unpushed commit"}} })},
-		{"review: its work was not checked against git", when(edited("/api", "a.go", 9), func(it *Case) { it.Audit.Complete = false })},
-		{noFileChanged, when(func(it *Case) { it.Audit.NoRemote = true })},
-		{"close: nothing was ever typed", when(blank)},
-		{"review: its work was not checked against git", when(blank, func(it *Case) { it.Linked = true })},
-		{"review: its work was not checked against git", when(counts(0, 0), edited("/api", "a.go", 9))},
-		{"review: 1 uncommitted file; 2 unpushed commits", when(counts(1, 2), edited("/api", "a.go", 9))},
-		{"review: its work was not checked against git", when(counts(1, 2))},
-		{"close: its work is committed and pushed", when(fate(work.OnRemote))},
-		{"close: its work is committed, in a repository with no remote", when(fate(work.OnRemote), func(it *Case) { it.Audit.NoRemote = true })},
-		{"close: its last request was delivered; git does not keep 1 file that it edited", when(fate(work.Unkept))},
-		{"close: its work is committed and pushed", when(did(event.Commit, "Fix", 9))},
-		{"close: its work is committed and pushed", when(did(event.Push, "main", 9))},
-	}.check(t, nextOf)
 }
 
 func TestWhatASkimmedSessionMayNeed(t *testing.T) {

@@ -41,7 +41,7 @@ func (j Judge) stateNow(it *Case, row schema.Session, wait event.Wait) string {
 	case end.Turn == event.Failed:
 		return j.failure(it)
 	case row.State == schema.StateIdle && !j.checkNothingRuns(it).isTrue():
-		return j.checkNothingRuns(it).missing[0] + withLead("; last said: ", said)
+		return j.checkNothingRuns(it).missing[0].sentence() + withLead("; last said: ", said)
 	}
 	return cmp.Or(said, "the turn ended with no message")
 }

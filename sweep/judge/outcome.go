@@ -17,16 +17,16 @@ func (j Judge) Outcomes(cases []*Case) (outcomes []schema.Outcome, inquiries []s
 	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b *Case) int {
 		return cmp.Or(a.Began().Compare(b.Began()), a.LastActivity().Compare(b.LastActivity()))
 	})
-	l := &grouper{pulls: pullRequestsOf(cases), byKey: map[groupKey]*workGroup{}, byPiece: map[string]*workGroup{}, posted: map[event.Work]bool{}}
+	g := &grouper{byKey: map[groupKey]*workGroup{}, byChange: map[changeKey]*workGroup{}, posted: map[event.Work]bool{}}
 	asked := map[string]int{}
 	for _, it := range cases {
-		if t := j.currentGroup(l, it); t != nil {
+		if t := j.currentGroup(g, it); t != nil {
 			t.current = append(t.current, it)
 		} else if j.onlyAsked(it) {
 			asked[projectOf(it.repo())]++
 		}
 	}
-	for _, t := range l.groups {
+	for _, t := range g.groups {
 		if o, isTold := j.outcomeOf(t); isTold {
 			outcomes = append(outcomes, o)
 		}
@@ -38,10 +38,10 @@ func (j Judge) Outcomes(cases []*Case) (outcomes []schema.Outcome, inquiries []s
 }
 
 // currentGroup sorts in a session's work, and returns the group on which its state bears, or nil.
-func (j Judge) currentGroup(l *grouper, it *Case) *workGroup {
-	last, lastAt := l.add(it)
+func (j Judge) currentGroup(g *grouper, it *Case) *workGroup {
+	last, lastAt := g.add(it)
 	state, wait := j.state(it)
-	posts := l.newPosts(it, j.Since)
+	posts := g.newPosts(it, j.Since)
 	hasMovedOn, isQuiet := true, true // from its last group, and that within the period
 	if last != nil {
 		hasMovedOn = !last.mergedAt().IsZero() && lastAt.Before(it.Digest.End.Delivery.Since)
@@ -49,12 +49,12 @@ func (j Judge) currentGroup(l *grouper, it *Case) *workGroup {
 	}
 	switch {
 	case len(posts) > 0 && isQuiet:
-		last = l.newGroupFor(it)
+		last = g.newGroupFor(it)
 		last.posts = posts
 	case it.isOfAProject() && hasMovedOn && isDecision(state, wait):
-		last = l.newGroupFor(it)
+		last = g.newGroupFor(it)
 	case it.isOfAProject() && hasMovedOn && isQuiet && isAtWork(state, wait):
-		last = l.newGroupFor(it)
+		last = g.newGroupFor(it)
 	case hasMovedOn && isQuiet:
 		return nil
 	}
@@ -88,7 +88,7 @@ func (j Judge) outcomeOf(t *workGroup) (o schema.Outcome, isTold bool) {
 		return o, false // it was scrapped
 	}
 	slices.SortStableFunc(t.cases, func(a, b *Case) int { return b.LastActivity().Compare(a.LastActivity()) })
-	slices.SortStableFunc(t.pieces, func(a, b work.Piece) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(t.changes, func(a, b work.Change) int { return a.At.Compare(b.At) })
 	p := cmp.Or(t.pull, &pullRequest{})
 	o = schema.Outcome{
 		Project: cmp.Or(projectOf(t.repo), p.project()), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault,
@@ -97,8 +97,8 @@ func (j Judge) outcomeOf(t *workGroup) (o schema.Outcome, isTold bool) {
 	for _, it := range t.cases {
 		o.Sessions = append(o.Sessions, it.ID)
 	}
-	if len(t.pieces) > 0 {
-		o.Branch = cmp.Or(o.Branch, t.pieces[0].Branch)
+	if len(t.changes) > 0 {
+		o.Branch = cmp.Or(o.Branch, t.changes[0].Branch)
 	}
 	j.name(&o, t)
 	o.Standing = t.standing()
@@ -145,16 +145,16 @@ func (j Judge) applyState(o *schema.Outcome, t *workGroup, it *Case) {
 func (j Judge) name(o *schema.Outcome, t *workGroup) {
 	const maxSubjects = 3
 	var older []string
-	for _, piece := range t.pieces {
+	for _, c := range t.changes {
 		switch {
-		case piece.Subject == "", strings.HasPrefix(piece.Subject, "Merge "), slices.Contains(o.Commits, piece.Subject):
-		case piece.At.Before(j.Since) && t.session == nil, piece.At.Before(j.Since) && piece.Merge.At.Before(j.Since):
-			older = append(older, piece.Subject)
+		case c.Subject == "", strings.HasPrefix(c.Subject, "Merge "), slices.Contains(o.Commits, c.Subject):
+		case c.At.Before(j.Since) && t.session == nil, c.At.Before(j.Since) && c.Merge.At.Before(j.Since):
+			older = append(older, c.Subject)
 		default:
-			o.Commits = append(o.Commits, piece.Subject)
+			o.Commits = append(o.Commits, c.Subject)
 		}
 	}
-	hasNewEdits := slices.ContainsFunc(t.pieces, func(p work.Piece) bool { return !p.IsCommit && !p.At.Before(j.Since) })
+	hasNewEdits := slices.ContainsFunc(t.changes, func(p work.Change) bool { return p.Subject == "" && !p.At.Before(j.Since) })
 	if len(o.Commits) == 0 && !hasNewEdits { // only its merge lies in the period
 		o.Commits = older
 	}

@@ -24,19 +24,21 @@ func session(id string, changes ...change) *Case {
 	return caseOf(append([]change{inAPI, asked("Round it")}, changes...)...)
 }
 
-// commit adds a piece, which is an uncommitted edit if it has no subject.
+// commit adds a change, which is an uncommitted edit if it has no subject.
 func commit(subject, branch string, minutes time.Duration) change {
-	p := work.Piece{Repo: "/api", Branch: branch, OnDefault: branch == "main", At: ago(minutes), IsCommit: subject != "", Subject: subject}
-	p.Key = fmt.Sprint(subject, minutes)
-	return func(it *Case) { it.Pieces = append(it.Pieces, p) }
+	p := work.Change{Where: work.Pushed, Repo: "/api", Branch: branch, OnDefault: branch == "main", At: ago(minutes), Subject: subject}
+	if subject == "" {
+		p.Where, p.File = work.Uncommitted, "a.go"
+	}
+	return func(it *Case) { it.Findings.Changes = append(it.Findings.Changes, p) }
 }
 
-// landed says that the pieces so far have landed, by a pull request unless its number is zero.
-func landed(minutes time.Duration, pr int) change {
+// merged says that the changes so far are merged, by a pull request unless its number is zero.
+func merged(minutes time.Duration, pr int) change {
 	return func(it *Case) {
-		for i := range it.Pieces {
-			if l := &it.Pieces[i].Merge; l.At.IsZero() {
-				l.At, l.PR, l.Title = ago(minutes), pr, "Squashed"
+		for i := range it.Findings.Changes {
+			if l := &it.Findings.Changes[i].Merge; l.At.IsZero() {
+				l.At, l.PR, l.Title, it.Findings.Changes[i].Where = ago(minutes), pr, "Squashed", work.Merged
 			}
 		}
 	}
@@ -58,6 +60,7 @@ func lastAsked(minutes time.Duration) change {
 }
 
 func told(cases ...*Case) string {
+	GatherPullRequests(cases)
 	outcomes, inquiries := today.Outcomes(cases)
 	var lines []string
 	for _, o := range outcomes {
@@ -88,24 +91,24 @@ func (cases table) checkOutcomes(t *testing.T) {
 	}
 }
 
-func TestTheStandingIsGitsWord(t *testing.T) {
+func TestTheStandingComesFromGit(t *testing.T) {
 	a, pr := commit("A", "topic", 90), opened("7", "topic", 80)
 	table{
 		{"in-progress A [a]", when(a)},
 		{"in-progress Task a [a]", when(commit("", "main", 90))},
-		{"done A [a]", when(a, landed(70, 0))},
-		{"in-progress A [a]", when(commit("A", "main", 90), landed(70, 0), commit("", "main", 60))},
+		{"done A [a]", when(a, merged(70, 0))},
+		{"in-progress A [a]", when(commit("A", "main", 90), merged(70, 0), commit("", "main", 60))},
 		{"in-review Title 7 [a] #7", when(a, pr)},
-		{"in-review Title 7 [a] #7", when(a, commit("B", "other", 9000), opened("7", "", 80), func(it *Case) { slices.Reverse(it.Pieces) })},
+		{"in-review Title 7 [a] #7", when(a, commit("B", "other", 9000), opened("7", "", 80), func(it *Case) { slices.Reverse(it.Findings.Changes) })},
 		{"in-review Title 7 [a] #7", when(opened("7", "topic", 80))},
-		{"done Title 7 [a] #7", when(a, pr, landed(70, 0))},
+		{"done Title 7 [a] #7", when(a, pr, merged(70, 0))},
 		{"done Title 7 [a] #7", when(a, pr, did(event.PRMerged, "PR #7", 70))},
 		{"done Title 7 [a] #7", when(a, pr, saw("7", event.IsMerged, 70), saw("8", event.IsClosed, 60))},
-		{"done Squashed [a] #7", when(a, landed(70, 7))},
-		{"done Title 7 [a] #7 | in-progress B [a]", when(a, pr, landed(70, 7), commit("B", "topic", 60))},
-		{"done A [a] | in-review Title 7 [a] #7", when(commit("A", "main", 90), landed(85, 0), opened("7", "main", 80))},
+		{"done Squashed [a] #7", when(a, merged(70, 7))},
+		{"done Title 7 [a] #7 | in-progress B [a]", when(a, pr, merged(70, 7), commit("B", "topic", 60))},
+		{"done A [a] | in-review Title 7 [a] #7", when(commit("A", "main", 90), merged(85, 0), opened("7", "main", 80))},
 		{"", when(a, pr, saw("7", event.IsClosed, 70))},
-		{"done Title 7 [a] #7", when(a, pr, saw("7", event.IsClosed, 70), landed(60, 0))},
+		{"done Title 7 [a] #7", when(a, pr, saw("7", event.IsClosed, 70), merged(60, 0))},
 		{"in-review Title 7 [a] #7", when(a, pr, saw("7", event.IsOpen, 60), saw("7", event.IsClosed, 70))},
 		{"in-review Title 8 [a] #8", when(a, pr, saw("7", event.IsClosed, 70), opened("8", "topic", 60))},
 		{"in-review Title x [a] | in-review Title y [a]", when(opened("x", "one", 80), opened("y", "two", 70))},
@@ -124,18 +127,18 @@ func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
 		{"needs-decision A [a] Which?", when(a, question, lastAsked(50))},
 		{"needs-decision Task a [a] ? Which?", when(question, guess, quietFor(9000))},
 		{"in-progress A [a] | needs-decision B [a] Which?", when(a, commit("B", "other", 80), question)},
-		{"needs-decision A [a] Which?", when(a, landed(70, 0), lastAsked(95), question)},
-		{"done A [a] | needs-decision Task a [a] Which?", when(a, landed(70, 0), lastAsked(50), question)},
+		{"needs-decision A [a] Which?", when(a, merged(70, 0), lastAsked(95), question)},
+		{"done A [a] | needs-decision Task a [a] Which?", when(a, merged(70, 0), lastAsked(50), question)},
 		{"in-progress Task a [a]", when(busy, prompt(event.Permission, "make"))},
 		{"in-progress Task a [a]", when(blockedOn(event.Dialog))},
 		{"in-progress A [a]", when(commit("A", "topic", 900), busy)},
-		{"done A [a]", when(a, landed(70, 0), lastAsked(50), busy, fails)},
-		{"in-progress Task a [a]", when(commit("A", "topic", 900), landed(800, 0), lastAsked(50), busy)},
+		{"done A [a]", when(a, merged(70, 0), lastAsked(50), busy, fails)},
+		{"in-progress Task a [a]", when(commit("A", "topic", 900), merged(800, 0), lastAsked(50), busy)},
 		{"in-progress  [a]", when(busy, derived, asked(""))},
-		{"blocked A [a] It fails.", when(a, landed(70, 0), fails, guess)},
+		{"blocked A [a] It fails.", when(a, merged(70, 0), fails, guess)},
 		{"blocked A [a]", when(commit("A", "topic", 900), turn(event.Failed), dead, func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
 		{"blocked A [a]", when(a, status(agent.Failed))},
-		{"done A [a]", when(a, fails, quietFor(80), landed(70, 0))},
+		{"done A [a]", when(a, fails, quietFor(80), merged(70, 0))},
 		{"", when(question, outside)},
 		{"", when(busy, func(it *Case) { it.Kind = "headless" })},
 		{"needs-decision A [a] Which?", when(a, question, outside)},
@@ -147,18 +150,18 @@ func TestAnOutcomeTellsOfItsSpan(t *testing.T) {
 	table{
 		{"", when(old, quietFor(900))},
 		{"", when(opened("7", "topic", 900), quietFor(900))},
-		{"done New [a]", when(old, landed(800, 0), commit("New", "main", 90), landed(80, 0))},
-		{"done Old; New [a]", when(old, commit("New", "main", 90), landed(80, 0))},
-		{"done New [a]", when(commit("Old", "topic", 900), commit("New", "topic", 90), landed(80, 0))},
-		{"done Old [a]", when(commit("Old", "topic", 900), landed(80, 0), quietFor(900))},
-		{"", when(commit("A", "topic", 950), opened("7", "topic", 900), landed(800, 7), quietFor(900))},
+		{"done New [a]", when(old, merged(800, 0), commit("New", "main", 90), merged(80, 0))},
+		{"done Old; New [a]", when(old, commit("New", "main", 90), merged(80, 0))},
+		{"done New [a]", when(commit("Old", "topic", 900), commit("New", "topic", 90), merged(80, 0))},
+		{"done Old [a]", when(commit("Old", "topic", 900), merged(80, 0), quietFor(900))},
+		{"", when(commit("A", "topic", 950), opened("7", "topic", 900), merged(800, 7), quietFor(900))},
 		{"in-progress Task a [a]", when(old, commit("", "main", 90))},
 		{"in-progress A; B; C [a] +1", when(commit("A", "x", 9), commit("B", "x", 8), commit("B", "x", 7),
 			commit("Merge main", "x", 6), commit("C", "x", 5), commit("D", "x", 4))},
 		{"in-review Title 7 [a] #7", when(commit("A", "x", 9), commit("B", "x", 8), commit("C", "x", 5), commit("D", "x", 4), opened("7", "x", 3))},
 		{"{api 1}", when()},
-		{"blocked A [a]", when(commit("A", "topic", 90), landed(80, 0), lastAsked(50), turn(event.Failed))},
-		{"{api 1}", when(old, landed(800, 0), edited("/api", "a.go", 900), lastAsked(50), did(event.Deploy, "make deploy", 900))},
+		{"blocked A [a]", when(commit("A", "topic", 90), merged(80, 0), lastAsked(50), turn(event.Failed))},
+		{"{api 1}", when(old, merged(800, 0), edited("/api", "a.go", 900), lastAsked(50), did(event.Deploy, "make deploy", 900))},
 		{"", when(edited("/api", "scrapped.go", 9))},
 		{"", when(quietFor(900))},
 		{"", when(dead, turn(event.Open))},
@@ -243,16 +246,16 @@ func TestWhatAnOutcomeIsMadeOf(t *testing.T) {
 		{"in-progress  [a]", when(busy, named(""), asked(""))},
 		{"in-progress A [a] | in-review Title 7 [a] #7", when(a, opened("7", "other", 80))},
 		{"in-review Title 8 [a] #8", when(a, opened("7", "topic", 85), opened("8", "topic", 80), saw("7", event.IsClosed, 70))},
-		{"", when(commit("A", "topic", 950), landed(800, 7), func(it *Case) { it.Pieces[0].At = ago(90) })},
-		{"done A [a]", when(commit("A", "topic", 90), landed(800, 0))},
-		{"", when(commit("A", "topic", 900), landed(800, 0), lastAsked(950), busy)},
+		{"", when(commit("A", "topic", 950), merged(800, 7), func(it *Case) { it.Findings.Changes[0].At = ago(90) })},
+		{"done A [a]", when(commit("A", "topic", 90), merged(800, 0))},
+		{"", when(commit("A", "topic", 900), merged(800, 0), lastAsked(950), busy)},
 	}.checkOutcomes(t)
 }
 
 func TestWhereAnOutcomeLies(t *testing.T) {
 	gone := func(it *Case) { it.Checkout.Repo = "" }
 	for want, it := range map[string]*Case{
-		"api main":  session("a", commit("A", "main", 90), landed(80, 7), func(it *Case) { it.Checkout.Repo = "/shop" }),
+		"api main":  session("a", commit("A", "main", 90), merged(80, 7), func(it *Case) { it.Checkout.Repo = "/shop" }),
 		"api topic": session("a", gone, commit("A", "topic", 90), opened("7", "topic", 80)),
 		"shop one":  session("a", commit("A", "topic", 900), opened("7", "one", 80), func(it *Case) { it.Checkout.Repo = "/shop" }),
 	} {

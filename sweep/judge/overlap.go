@@ -12,7 +12,7 @@ import (
 )
 
 // Overlaps words the files that are shared among the branches, and adds the worktrees that live sessions share.
-// Those on the same lines come first, and changelogs and lock files last.
+// Those that conflict come first, and changelogs and lock files last.
 func Overlaps(listed []BranchSessions, sharedFiles []work.SharedFile, cases []*Case) []schema.Overlap {
 	live := map[*work.Branch][]*Case{}
 	for i, h := range listed {
@@ -29,7 +29,12 @@ func Overlaps(listed []BranchSessions, sharedFiles []work.SharedFile, cases []*C
 	for _, c := range sharedFiles {
 		repo := c.Branches[0].Repository.Name()
 		o := schema.Overlap{Kind: schema.OverlapFile, What: repo + ": " + c.File, Repo: repo, Files: []string{c.File}, Branches: namesOf(c.Branches)}
-		o.SameLines, o.OnSameLines = len(c.SameLines) > 0, namesOf(c.SameLines)
+		var conflicting []*work.Branch
+		for _, pair := range c.Conflicts {
+			conflicting, o.Conflicts = append(conflicting, pair[:]...), append(o.Conflicts, namesOf(pair[:]))
+		}
+		o.NotCompared = !c.Compared
+		o.SameLines, o.OnSameLines = len(conflicting) > 0, slices.Compact(namesOf(conflicting))
 		var parties []*Case
 		for _, b := range c.Branches {
 			for _, it := range live[b] {
@@ -48,7 +53,7 @@ func Overlaps(listed []BranchSessions, sharedFiles []work.SharedFile, cases []*C
 			others = append(others, o)
 		}
 	}
-	return slices.Concat(sameLines, sharedWorktrees(listed, cases), others, routine)
+	return slices.Concat(sameLines, sharedWorktrees(cases), others, routine)
 }
 
 // A fileInWorktree is a file of a worktree.
@@ -88,8 +93,8 @@ func (h BranchSessions) EditedFiles() []string {
 }
 
 // sharedWorktrees finds the worktrees in which several live sessions have uncommitted edits.
-func sharedWorktrees(listed []BranchSessions, cases []*Case) (list []schema.Overlap) {
-	byWorktree := uncommittedEdits(listed, cases)
+func sharedWorktrees(cases []*Case) (list []schema.Overlap) {
+	byWorktree := uncommittedEdits(cases)
 	for _, worktree := range slices.Sorted(maps.Keys(byWorktree)) {
 		editors, copies := byWorktree[worktree], map[event.Edit]int{}
 		for it := range editors {
@@ -114,7 +119,7 @@ func sharedWorktrees(listed []BranchSessions, cases []*Case) (list []schema.Over
 		maps.DeleteFunc(editorsOf, func(_ string, n int) bool { return n < 2 })
 		if files := slices.Sorted(maps.Keys(editorsOf)); len(parties) > 1 {
 			list = append(list, schema.Overlap{Kind: schema.OverlapWorktree, What: worktree, Sessions: idsOf(parties),
-				Repo: repo, Files: files[:min(len(files), maxFiles)]})
+				Repo: repo, Files: files[:min(len(files), MaxFiles)]})
 		}
 	}
 	return list
@@ -126,38 +131,19 @@ func origin(e work.Edit) event.Edit {
 }
 
 // uncommittedEdits lists, by worktree and live session, the newest edit of each file that is not committed.
-func uncommittedEdits(listed []BranchSessions, cases []*Case) map[string]map[*Case][]work.Edit {
-	branches, newest := map[string]work.Branch{}, map[fileInWorktree]work.Edit{}
-	for _, h := range listed {
-		branches[h.Worktree.Worktree] = h.Branch
-	}
-	for _, it := range cases {
-		for _, e := range it.Edits {
-			if old, isKnown := newest[fileInWorktree{e.In.Worktree, e.Name}]; !isKnown || e.At.After(old.At) {
-				newest[fileInWorktree{e.In.Worktree, e.Name}] = e
-			}
-		}
-	}
-	isUncommitted := func(e work.Edit) bool {
-		b := branches[e.In.Worktree]
-		if b.Status == work.Unknown || !e.In.OnDisk() { // the transcripts stand in for git
-			return !e.In.Gone && !e.Undone
-		}
-		_, isDirty := slices.BinarySearch(b.Dirty, e.Name)
-		mayBeUncommitted := e.At.After(b.LastCommit) || !e.At.Before(newest[fileInWorktree{e.In.Worktree, e.Name}].At)
-		return isDirty && mayBeUncommitted
-	}
+// Where git does not know, the transcripts stand in for it.
+func uncommittedEdits(cases []*Case) map[string]map[*Case][]work.Edit {
 	found := map[string]map[*Case][]work.Edit{}
 	for _, it := range cases {
-		seen := map[string]bool{}
-		for _, e := range it.Edits {
-			if !it.mayBeLive() || e.In.Worktree == "" || e.Pattern || seen[e.Path] || !isUncommitted(e) {
+		for _, c := range it.Findings.Changes {
+			mayBeUncommitted := c.Where == work.Uncommitted || c.Where == work.Unknown || c.Where == work.Outside && c.Edit != nil && !c.Edit.In.OnDisk()
+			if !it.mayBeLive() || !mayBeUncommitted || c.Edit == nil || c.Worktree == "" || c.Edit.Pattern {
 				continue
 			}
-			if found[e.In.Worktree] == nil {
-				found[e.In.Worktree] = map[*Case][]work.Edit{}
+			if found[c.Worktree] == nil {
+				found[c.Worktree] = map[*Case][]work.Edit{}
 			}
-			seen[e.Path], found[e.In.Worktree][it] = true, append(found[e.In.Worktree][it], e)
+			found[c.Worktree][it] = append(found[c.Worktree][it], *c.Edit)
 		}
 	}
 	return found

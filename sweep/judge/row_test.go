@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
-	"sweep/resolve/git"
+	"sweep/resolve/work"
 	"sweep/sweep/schema"
 
 	"github.com/google/go-cmp/cmp"
@@ -90,7 +90,7 @@ func TestASpanLimitsWhatIsShown(t *testing.T) {
 }
 
 func TestCountsAreUnknownUnlessGitAnswered(t *testing.T) {
-	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.Unsaved = &git.UnsavedCounts{} }).Where.Unpushed == nil {
+	if rowOf().Where.Unpushed != nil || rowOf(func(it *Case) { it.OwnBranch = &work.Branch{} }).Where.Unpushed == nil {
 		t.Error("a count does not follow git's answer")
 	}
 }

@@ -21,7 +21,7 @@ func TestStateAndItsSentence(t *testing.T) {
 		{"idle: interrupted; last said: Rounded.", when(turn(event.Interrupted))},
 		{"idle: interrupted; last said: Rounded.", when(turn(event.Open), status(agent.Idle))},
 		{"idle: interrupted; last said: Rounded.", when(turn(event.Open), justStarted, firmStart)},
-		{"idle: a background shell still runs; last said: Rounded.", when(status(agent.IdleWithShell))},
+		{"idle: still runs a background shell; last said: Rounded.", when(status(agent.IdleWithShell))},
 		{"idle: Rounded.", when(closing(event.Offered, "More?"))},
 		{"idle: interrupted; last said: Rounded.", when(turn(event.Open), status(agent.Idle), prompt(event.Question, "Which?"))},
 
@@ -52,8 +52,8 @@ func TestStateAndItsSentence(t *testing.T) {
 		{"awaiting-subagent: waiting for 2 subagents: `ls`", when(silent, status(agent.Busy), child(turn(event.Open)), child(running("ls")))},
 		{"awaiting-subagent: waiting for 1 subagent: Rounded.", when(job(subagent, 9))},
 		{"awaiting-subagent: waiting for 1 subagent: Rounded.", when(job(workflow, 9), status(agent.Idle))},
-		{"idle: a subagent was not seen to end; last said: Rounded.", when(job(subagent, 9), status(agent.Idle))},
-		{"idle: a background shell still runs; last said: Rounded.", when(job(subagent, 9), status(agent.IdleWithShell))},
+		{"idle: may still run a subagent; last said: Rounded.", when(job(subagent, 9), status(agent.Idle))},
+		{"idle: still runs a background shell; last said: Rounded.", when(job(subagent, 9), status(agent.IdleWithShell))},
 		{"idle: Rounded.", when(job(subagent, 9000))},
 
 		{"waiting: asked 5 min ago: Which? Context: Rounded.", when(closing(event.Asked, "Which?"))},

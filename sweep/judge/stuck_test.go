@@ -6,6 +6,7 @@ import (
 
 	"sweep/digest/event"
 	"sweep/resolve/agent"
+	"sweep/resolve/work"
 	"sweep/sweep/schema"
 )
 
@@ -19,7 +20,10 @@ func TestStuck(t *testing.T) {
 	since := func(minutes time.Duration) change { return func(it *Case) { it.Hint.Since = ago(minutes) } }
 	gone := func(it *Case) { it.Dir, it.Checkout.Gone = "/wt", true }
 	wrapUp := func(it *Case) { it.Digest.End.WrapUp = true }
-	loose := func(it *Case) { it.Audit.Loose = "1 unpushed commit" }
+	loose := func(it *Case) {
+		located(work.Unpushed, work.ByHash)(it)
+		unsaved(work.Unsaved{Commits: 1})(it)
+	}
 	table{
 		{"", nil},
 		{"offline: its host is not connected", when(status(agent.Offline))},

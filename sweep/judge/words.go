@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"sweep/sweep/schema"
@@ -19,10 +18,7 @@ func withLead(lead, text string) string {
 }
 
 func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return schema.Counted(n, noun)
 }
 
 // DescribeWait words a kind of wait with no quotation.

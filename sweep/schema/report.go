@@ -53,18 +53,20 @@ type Self struct {
 	Agent    agent.Name `json:"agent" mask:"word" keep:"yes"`
 	ID       string     `json:"id,omitempty" mask:"name" keep:"yes"`
 	Name     string     `json:"name,omitempty" mask:"name"`
+	Branches []string   `json:"branches,omitempty" keep:"yes"` // those that it works on
 	Included bool       `json:"included,omitempty" keep:"yes"`
 }
 
 // Hidden counts the sessions that are not shown, and says what hid them.
 type Hidden struct {
-	Sessions int      `json:"sessions" keep:"yes"`
-	Waiting  int      `json:"waiting" keep:"yes"`
-	Branches int      `json:"branches,omitempty" keep:"yes"`
-	Filter   []string `json:"filter,omitempty" mask:"name" keep:"yes"`
-	Exclude  []string `json:"exclude,omitempty" mask:"name" keep:"yes"`
-	Unlisted int      `json:"unlisted,omitempty" keep:"yes"`         // those that the agent list leaves out
-	Next     []Next   `json:"next,omitempty" mask:"word" keep:"yes"` // the next steps that were asked for
+	Sessions      int      `json:"sessions" keep:"yes"`
+	Waiting       int      `json:"waiting" keep:"yes"`
+	Branches      int      `json:"branches,omitempty" keep:"yes"`
+	OlderBranches int      `json:"older_branches,omitempty" keep:"yes"` // local ones that were not examined
+	Filter        []string `json:"filter,omitempty" mask:"name" keep:"yes"`
+	Exclude       []string `json:"exclude,omitempty" mask:"name" keep:"yes"`
+	Unlisted      int      `json:"unlisted,omitempty" keep:"yes"`         // those that the agent list leaves out
+	Next          []Next   `json:"next,omitempty" mask:"word" keep:"yes"` // the next steps that were asked for
 }
 
 // An Origin is a report that was merged in.

@@ -22,6 +22,7 @@ type Session struct {
 	LatestAsk    string         `json:"latest_ask,omitempty"`
 	Project      string         `json:"project,omitempty" mask:"name" keep:"yes"`
 	Matched      Match          `json:"matched,omitempty" mask:"word" keep:"yes"`
+	MatchedFiles []string       `json:"matched_files,omitempty" mask:"path" keep:"yes"` // if the filter matched it by its files
 	Where        Where          `json:"where,omitzero" keep:"yes"`
 	Done         []Done         `json:"done,omitempty" keep:"yes"`
 	DoneSince    time.Time      `json:"done_since,omitzero" keep:"yes"`
@@ -34,14 +35,15 @@ type Session struct {
 	Subagents    []Subagent     `json:"subagents,omitempty" keep:"yes"`
 	LastActivity time.Time      `json:"last_activity,omitzero" keep:"yes"`
 	Next         Next           `json:"next" mask:"word" keep:"yes"`
-	NextWhy      string         `json:"next_why,omitempty" mask:"summary" keep:"yes"`
+	NextWhy      string         `json:"next_why,omitempty" mask:"path" keep:"yes"`
+	Reasons      []Reason       `json:"reasons,omitempty" mask:"word" keep:"yes"`
 	Resume       string         `json:"resume,omitempty" mask:"resume" keep:"yes"`
 	Transcript   string         `json:"transcript,omitempty" mask:"path" keep:"yes"`
 	NameDerived  bool           `json:"name_derived,omitempty"`                        // Name says nothing of the work, as "api-3f" does
 	Title        string         `json:"title,omitempty" mask:"name"`                   // the session's own, beside such a name
 	Label        string         `json:"label,omitempty" mask:"name"`                   // what every view calls it
-	MergedPRs    []string       `json:"merged_prs,omitempty" mask:"name" keep:"yes"`   // those that it was seen to merge
-	UnmergedPRs  []string       `json:"unmerged_prs,omitempty" mask:"name" keep:"yes"` // those that it opened or is tied to, and was not seen to merge
+	MergedPRs    []string       `json:"merged_prs,omitempty" mask:"name" keep:"yes"`   // of those that it opened, merged or is tied to, the ones known to be merged
+	UnmergedPRs  []string       `json:"unmerged_prs,omitempty" mask:"name" keep:"yes"` // and the others
 	Plan         string         `json:"plan,omitempty" mask:"path"`                    // its path
 	Model        Model          `json:"model,omitzero" keep:"yes"`
 	Attach       string         `json:"attach,omitempty" mask:"resume" keep:"yes"` // the command that opens it, if it runs in the background
@@ -200,6 +202,12 @@ const (
 	StuckWorktreeGone StuckKind = "worktree-gone"
 	StuckWrap         StuckKind = "wrap"
 	StuckStale        StuckKind = "stale"
+)
+
+// These are matches of a file that a session edited, or that a branch changes.
+const (
+	MatchEditedPath  Match = "edited path"
+	MatchBranchFiles Match = "branch's files"
 )
 
 // These matches show only that a session may be related, and so are too weak to exclude it by.

@@ -30,3 +30,15 @@ func Age(d time.Duration) string {
 	}
 	return fmt.Sprintf("%d d", int(d.Hours()/24))
 }
+
+// Counted words a number of things, as in "2 branches".
+func Counted(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "sh"), strings.HasSuffix(noun, "ss"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,7 +1,7 @@
 package work
 
 import (
-	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,32 +11,37 @@ import (
 	"sweep/digest/event"
 )
 
-// verdict is what an audit says of the world's first session.
+// verdict is what the judge says of the world's first session.
 func verdict(w *world) string {
-	reading, footprints := w.read()
-	switch a := reading.Audit(footprints[0], ToClose); {
-	case a.Proven() && a.NoRemote:
+	switch v := w.judged(); {
+	case v.IsSafeToClose && strings.HasPrefix(v.Why, "committed"):
 		return "committed"
-	case a.Proven():
-		return "held"
+	case v.IsSafeToClose:
+		return saved
 	default:
-		return a.Failure + regexp.MustCompile(`commit \w{7} `).ReplaceAllString(strings.Join(a.Missing, "; "), "commit ")
+		return regexp.MustCompile(`commit \w{7} `).ReplaceAllString(v.Why, "commit ")
 	}
 }
+
+const (
+	saved      = "saved"
+	notFound   = "git does not have 1 of its commits"
+	overlooked = "files marked skip-worktree or assume-unchanged may have changed"
+)
 
 const addSubmodule = `git clone -q --bare ../remote ../lib; git -c protocol.file.allow=always submodule add -q "$HOME/lib" lib; commit Lib; git push -q origin HEAD`
 
 func TestUncommittedWork(t *testing.T) {
 	const one = "1 uncommitted file"
 	play(t, []story{
-		{"nothing", "held", func(w *world) { w.session("wt").ship() }},
-		{"litter", "held", func(w *world) { w.session("wt").ship().then("mkdir d; touch .DS_Store d/.DS_Store") }},
-		{"a nested worktree", "held", func(w *world) { w.session("api").ship().then("git worktree add -q .tool/worktrees/w") }},
-		{"an old file in a main checkout", "held", func(w *world) {
+		{"nothing", saved, func(w *world) { w.session("wt").ship() }},
+		{"litter", saved, func(w *world) { w.session("wt").ship().then("mkdir d; touch .DS_Store d/.DS_Store") }},
+		{"a nested worktree", saved, func(w *world) { w.session("api").ship().then("git worktree add -q .tool/worktrees/w") }},
+		{"an old file in a main checkout", saved, func(w *world) {
 			w.sh("api", "echo x >b")
 			w.session("api").edit("a").run("git commit -m A a; git push")
 		}},
-		{"an old repository in a main checkout", "held", func(w *world) {
+		{"an old repository in a main checkout", saved, func(w *world) {
 			w.sh("api", "git init -q inner; touch inner/f")
 			w.session("api").edit("a").run("git commit -m A a; git push").then("touch inner/.git/HEAD")
 		}},
@@ -47,16 +52,16 @@ func TestUncommittedWork(t *testing.T) {
 		{"an old file in a linked worktree", one, func(w *world) { w.sh("wt", "echo x >b"); w.session("wt") }},
 		{"an old staged file", one, func(w *world) { w.sh("api", "echo x >b; git add b"); w.session("api").run("true") }},
 		{"a deletion", one, func(w *world) { w.sh("api", "rm b"); w.session("api").run("true") }},
-		{"an old repository within it", "held", func(w *world) { w.sh("api", "git init -q d; touch d/f"); w.session("api").run("true") }},
+		{"an old repository within it", saved, func(w *world) { w.sh("api", "git init -q d; touch d/f"); w.session("api").run("true") }},
 		{"an old repository within it that is too large to look through", one, func(w *world) {
 			w.sh("api", "git init -q d; cd d; seq 5001 | xargs touch")
 			w.session("api").run("true")
 		}},
 		{"a new file", one, func(w *world) { w.session("api").ship().then("mkdir d; touch d/f") }},
 		{"its own edit", one, func(w *world) { w.session("api").ship().edit("b") }},
-		{"a main checkout at which it only looked", "held", func(w *world) { w.session("api").then("touch f") }},
-		{"another session's edit", "held", func(w *world) { w.session("api").ship(); w.session("api").edit("b") }},
-		{"another's edit of a file that it had committed", "held", func(w *world) { w.session("api").ship(); w.session("api").edit("a") }},
+		{"a main checkout at which it only looked", saved, func(w *world) { w.session("api").then("touch f") }},
+		{"another session's edit", saved, func(w *world) { w.session("api").ship(); w.session("api").edit("b") }},
+		{"another's edit of a file that it had committed", saved, func(w *world) { w.session("api").ship(); w.session("api").edit("a") }},
 		{"an edit by both", one, func(w *world) { w.session("api").edit("a"); w.session("api").edit("a") }},
 		{"a change after another's edit", one, func(w *world) { s := w.session("api").ship(); w.session("api").edit("b"); s.run("echo x >>b") }},
 		{"another's staged edit", one, func(w *world) { w.session("api").ship(); w.session("api").edit("b").run("git add b") }},
@@ -65,21 +70,21 @@ func TestUncommittedWork(t *testing.T) {
 		{"a rebase", "a rebase is in progress",
 			func(w *world) { w.session("wt").ship().run(`GIT_SEQUENCE_EDITOR="echo break >" git rebase -q -i HEAD`) }},
 
-		{"an old override", "held", func(w *world) { w.sh("api", "git update-index --skip-worktree b"); w.session("api").ship() }},
-		{"a new override", "git is told to overlook changes to some of its files", func(w *world) {
+		{"an old override", saved, func(w *world) { w.sh("api", "git update-index --skip-worktree b"); w.session("api").ship() }},
+		{"a new override", overlooked, func(w *world) {
 			w.session("api").ship().then("git update-index --assume-unchanged b; echo x >b")
 		}},
-		{"an override in a linked worktree", "git is told to overlook changes to some of its files", func(w *world) {
+		{"an override in a linked worktree", overlooked, func(w *world) {
 			w.sh("wt", "git update-index --skip-worktree b")
 			w.session("wt").ship()
 		}},
-		{"a sparse checkout", "held", func(w *world) {
+		{"a sparse checkout", saved, func(w *world) {
 			w.sh("wt", "mkdir d; touch d/f; commit; git sparse-checkout set e")
 			w.session("wt").ship()
 		}},
 
-		{"a clean submodule", "held", func(w *world) { w.sh("api", addSubmodule); w.session("api").ship() }},
-		{"a submodule that was left behind long ago", "held", func(w *world) {
+		{"a clean submodule", saved, func(w *world) { w.sh("api", addSubmodule); w.session("api").ship() }},
+		{"a submodule that was left behind long ago", saved, func(w *world) {
 			w.sh("api", addSubmodule+"; cd lib; git commit -q --allow-empty -m More; git push -q origin HEAD:more")
 			w.session("api").edit("a").run("git commit -m A a; git push")
 		}},
@@ -92,32 +97,32 @@ func TestUncommittedWork(t *testing.T) {
 		}},
 		{"a submodule's new commit, pushed", one + " in api", func(w *world) { w.sh("api", addSubmodule); w.session("api/lib").ship() }},
 
-		{"its stash", "a stash made since it began", func(w *world) { w.session("wt").ship().edit("b").run("git stash") }},
-		{"a stash on a branch that it left", "a stash made since it began",
+		{"its stash", "1 stash", func(w *world) { w.session("wt").ship().edit("b").run("git stash") }},
+		{"a stash on a branch that it left", "1 stash",
 			func(w *world) { w.session("wt").then("echo x >b; git stash; git checkout -qb next").ship() }},
-		{"a stash that names no branch", "a stash made since it began", func(w *world) {
+		{"a stash that names no branch", "1 stash", func(w *world) {
 			w.session("wt").ship().then("echo x >b; git stash store -m autostash $(git stash create); git checkout b")
 		}},
-		{"another worktree's stash, before a commit of its own", "held",
+		{"another worktree's stash, before a commit of its own", saved,
 			func(w *world) { w.session("wt").then("cd ../api; echo x >b; git stash").ship() }},
-		{"an old stash, and another worktree's", "held", func(w *world) {
+		{"an old stash, and another worktree's", saved, func(w *world) {
 			w.sh("wt", "echo x >b; git stash")
 			w.session("wt").ship().then("cd ../api; echo x >b; git stash")
 		}},
-		{"a stash on a detached HEAD", "a stash made since it began", func(w *world) {
+		{"a stash on a detached HEAD", "1 stash", func(w *world) {
 			w.session("wt").ship().then("git checkout -q --detach; echo x >b; git stash; git checkout -q topic")
 		}},
-		{"a stash on a branch that it committed on elsewhere", "a stash made since it began", func(w *world) {
+		{"a stash on a branch that it committed on elsewhere", "1 stash", func(w *world) {
 			w.session("wt").ship().then("cd ../api; echo x >b; git stash").work.Branches = []string{"topic", "main"}
 		}},
-		{"another worktree's stash on a branch that it had left before", "held", func(w *world) {
+		{"another worktree's stash on a branch that it had left before", saved, func(w *world) {
 			w.session("wt").then("git checkout -qb next").ship().then("cd ../api; git checkout -q topic; echo x >b; git stash")
 		}},
 
 		{"its owner's change to a file that it had committed", one, func(w *world) { w.session("api").ship().then("echo x >a") }},
 		{"another's staged edit of such a file", one, func(w *world) { w.session("api").ship(); w.session("api").edit("a").run("git add a") }},
 		{"another's edit of such a file in its linked worktree", one, func(w *world) { w.session("wt").ship(); w.session("wt").edit("a") }},
-		{"its edit of an overlooked file that seems old", "git is told to overlook changes to some of its files", func(w *world) {
+		{"its edit of an overlooked file that seems old", overlooked, func(w *world) {
 			w.session("api").edit("b").then("git update-index --skip-worktree b; touch -t 201901010000 b").ship()
 		}},
 		{"an old change in a linked worktree's submodule, in which it ran a command", one + " in wt/lib", func(w *world) {
@@ -128,7 +133,7 @@ func TestUncommittedWork(t *testing.T) {
 			w.sh("api", addSubmodule)
 			w.session("api").run("true").then("cd lib; git checkout -qb more; git commit -q --allow-empty -m More; git push -q origin more")
 		}},
-		{"a link to a pull request, opened from another repository", "held", func(w *world) {
+		{"a link to a pull request, opened from another repository", saved, func(w *world) {
 			w.session("wt").ship().in("peer").then("touch f").did(event.Work{Kind: event.PROpened}).in("wt")
 		}},
 		{"a push from another repository", one + " in peer", func(w *world) {
@@ -138,21 +143,21 @@ func TestUncommittedWork(t *testing.T) {
 }
 
 func TestEditedFiles(t *testing.T) {
-	const lost = "no later commit holds its edit of a"
+	const lost = "its edit of a is in no commit"
 	play(t, []story{
-		{"committed by its owner", "held", func(w *world) { w.session("api").edit("a").then("commit; git push -q") }},
-		{"committed by its owner, and squashed", "held", func(w *world) {
+		{"committed by its owner", saved, func(w *world) { w.session("api").edit("a").then("commit; git push -q") }},
+		{"committed by its owner, and squashed", saved, func(w *world) {
 			w.session("wt").edit("a").then("commit; echo x >>a; commit; git push -q origin HEAD; squash")
 		}},
 		{"committed by its owner on a branch that is not pushed", "1 unpushed commit",
 			func(w *world) { w.session("api").edit("a").then("git checkout -qb side; commit; git checkout -q main") }},
-		{"committed on a detached HEAD", "held", func(w *world) {
+		{"committed on a detached HEAD", saved, func(w *world) {
 			w.session("wt").edit("a").then("git checkout -q --detach; commit; git push -q origin HEAD:refs/heads/topic")
 		}},
 		{"wiped", lost, func(w *world) {
 			w.session("api").edit("a").then("git checkout -q a; peer 'echo x >a; commit; git push -q'")
 		}},
-		{"committed by its owner, beside a commit of its own", "held",
+		{"committed by its owner, beside a commit of its own", saved,
 			func(w *world) { w.session("api").edit("b").run("commit").edit("a").then("commit; git push -q") }},
 		{"committed by its owner and not pushed, after a commit of its own", "1 unpushed commit", func(w *world) {
 			w.session("api").ship().edit("a").then("git checkout -qb side; commit; git checkout -q main")
@@ -162,53 +167,51 @@ func TestEditedFiles(t *testing.T) {
 			s.in("peer").edit("b").run("commit; git push -q")
 			s.cwd = "api"
 		}},
-		{"two wiped", "no later commit holds its edits of b and 1 other file",
+		{"two wiped", "its edits of b and 1 other file are in no commit",
 			func(w *world) { w.session("api").edit("a").edit("b").then("git checkout -q .") }},
 		{"wiped after an earlier commit", lost, func(w *world) { w.session("api").ship().edit("a").then("git checkout -q a") }},
-		{"undone", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Undone = true }},
-		{"perhaps not changed", "held", func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].MayBeNoChange = true }},
+		{"undone", saved, func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Undone = true }},
+		{"perhaps not changed", saved, func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].MayBeNoChange = true }},
 		{"wiped, and then perhaps not changed", lost, func(w *world) {
 			w.session("api").edit("a").edit("a").run("git checkout -q a").work.Edits[0].MayBeNoChange = true
 		}},
-		{"left out of its next commit", "held", func(w *world) { w.session("api").edit("b").run("git checkout -q b").ship() }},
-		{"in an unknown folder", "it changed files in a folder that its transcript does not name",
+		{"left out of its next commit", saved, func(w *world) { w.session("api").edit("b").run("git checkout -q b").ship() }},
+		{"in an unknown folder", "git does not have the files that it changed in a folder that its transcript does not name",
 			func(w *world) { w.session("api").ship().work.Edits[0].Path = "$DIR/a" }},
 		{"wiped, in a transcript with no times", lost,
 			func(w *world) { w.session("api").edit("a").then("git checkout -q a").work.Edits[0].At = time.Time{} }},
-		{"left out of a subagent's commit, which is told of first", "held", func(w *world) {
+		{"left out of a subagent's commit, which is told of first", saved, func(w *world) {
 			s := w.session("api").ship().edit("b").run("git checkout -q b").ship()
 			slices.Reverse(s.work.Done)
 		}},
-		{"by a pattern that matched nothing", "held", func(w *world) {
+		{"by a pattern that matched nothing", saved, func(w *world) {
 			w.session("api").work.Edits = []event.Edit{{Path: w.path("api/*.go"), Pattern: true}}
 		}},
-		{"deleted, and committed by its owner", "held", func(w *world) { w.session("api").edit("a").then("git rm -qf a; commit; git push -q") }},
-		{"undone, after an edit that it left out", "held", func(w *world) {
+		{"deleted, and committed by its owner", saved, func(w *world) { w.session("api").edit("a").then("git rm -qf a; commit; git push -q") }},
+		{"undone, after an edit that it left out", saved, func(w *world) {
 			w.session("api").edit("a").edit("a").run("git checkout -q a").work.Edits[0].Undone = true
 		}},
 	}, verdict)
 }
 
-func TestTheFateOfEachFile(t *testing.T) {
+func TestTheLocationOfEachFile(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
-	s := w.session("api").edit("../notes").edit(".git/description").edit("out/results").edit("b").edit("d/f").run("git rm -q --cached b; echo b >>.gitignore").ship()
-	s.work.Edits = append(s.work.Edits, event.Edit{Path: w.path("api/d/*"), Pattern: true, MayBeNoChange: true},
-		event.Edit{Path: w.path("api/e/*"), Pattern: true, MayBeNoChange: true},
-		event.Edit{Path: w.path("undone"), Undone: true})
-	reading, footprints := w.read()
-	got := strings.ReplaceAll(fmt.Sprint(reading.Audit(footprints[0], ToClose).Files), w.dir+"/", "")
-	if want := fmt.Sprint(map[string]Fate{"notes": Unkept, "api/.git/description": Unkept, "api/out/results": Unkept,
-		"api/b": Unkept, "api/a": OnRemote, "api/d/f": OnRemote, "api/d/*": OnRemote}); got != want {
-		t.Errorf("\n got %s\nwant %s", got, want)
+	s := w.session("api").edit("../notes").edit(".git/description").edit("out/results").edit("b").edit("d/f").
+		run("git rm -q --cached b; echo b >>.gitignore").ship().edit("long").then("git stash").edit("c").then("rm c").edit("g")
+	s.work.Edits = append(s.work.Edits, event.Edit{Path: w.path("api/d/*"), Pattern: true, MayBeNoChange: true, At: s.work.Since},
+		event.Edit{Path: w.path("api/e/*"), Pattern: true, MayBeNoChange: true}, event.Edit{Path: w.path("undone"), Undone: true})
+	repositories, sessions := w.read()
+	got := map[string]Location{}
+	for _, c := range repositories.Inspect(sessions[0]).Changes {
+		got[strings.TrimPrefix(c.File, w.dir+"/")] = c.Where
 	}
-}
-
-func TestEditsInARemovedWorktreeHaveNoFate(t *testing.T) {
-	w := newWorld(t)
-	w.session("wt").ship().then("git worktree remove .").work.TempDirCommits = []event.Work{{Kind: event.Commit}}
-	reading, footprints := w.read()
-	if a := reading.Audit(footprints[0], ToClose); len(a.Files) > 0 || a.Proven() {
-		t.Errorf("got %+v", a)
+	want := map[string]Location{
+		"notes": Outside, ".git/description": Outside, "out/results": Outside, "b": Outside,
+		"": Merged, "a": Merged, "d/f": Merged, "d/*": Merged, "long": Stashed, "c": Discarded, "g": Uncommitted,
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("\n got %v\nwant %v", got, want)
 	}
 }
 
@@ -217,22 +220,10 @@ func TestLooseEnds(t *testing.T) {
 		{"its edit", "1 uncommitted file", func(w *world) { w.session("wt").edit("a") }},
 		{"its commit, beside a stray file", "1 unpushed commit", func(w *world) { w.session("wt").run("echo x >a; commit").then("touch stray") }},
 		{"its edit in its owner's commit", "1 unpushed commit", func(w *world) { w.session("wt").edit("a").then("commit") }},
-		{"its edit in a stash", "a stash made since it began", func(w *world) { w.session("wt").edit("a").then("git stash") }},
+		{"its edit in a stash", "1 stash", func(w *world) { w.session("wt").edit("a").then("git stash") }},
 		{"nothing of its own", "", func(w *world) { w.session("wt").then("echo x >a; commit; echo y >a; git stash; touch stray") }},
 	}, func(w *world) string {
-		reading, footprints := w.read()
-		return reading.Audit(footprints[0], LooseEnds).Loose
-	})
-}
-
-func TestASessionInWhichNothingWasTyped(t *testing.T) {
-	play(t, []story{
-		{"an unpushed commit", "true", func(w *world) { w.session("wt").then("echo x >a; commit") }},
-		{"an uncommitted file", "false", func(w *world) { w.session("wt").then("echo x >a") }},
-		{"an ignored file", "false", func(w *world) { w.session("wt").then("echo x >.env") }},
-	}, func(w *world) string {
-		reading, footprints := w.read()
-		return fmt.Sprint(reading.Audit(footprints[0], Untyped).Proven())
+		return w.judged().LooseEnd
 	})
 }
 
@@ -242,19 +233,13 @@ func TestWhoMayHaveEditedACheckout(t *testing.T) {
 	w.session("api").edit("a")
 	written := w.clock
 	mayHave := func(from, to time.Duration) bool {
-		reading, footprints := w.read()
-		return reading.MayHaveEdited(footprints[0].Own, written.Add(from), written.Add(to))
+		repositories, sessions := w.read()
+		return repositories.MayHaveEdited(sessions[0].Own, written.Add(from), written.Add(to))
 	}
 	if !mayHave(-time.Hour, time.Hour) || mayHave(-2*time.Hour, -time.Hour) || mayHave(time.Hour, 2*time.Hour) {
 		t.Error("only a session that was active as the file was written may have")
 	}
 	if w.sh("api", "rm b"); !mayHave(time.Hour, 2*time.Hour) {
 		t.Error("any may have deleted a file")
-	}
-}
-
-func TestAnAuditThatWasNotMadeProvesNothing(t *testing.T) {
-	if (Audit{}).Proven() {
-		t.Error("it is proven")
 	}
 }

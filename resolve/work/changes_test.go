@@ -11,25 +11,30 @@ import (
 	"sweep/resolve/git"
 )
 
-// traced words the pieces of the world's first session. A landing is told by the number of its step, of which each takes half an hour.
+// traced words the changes of the world's first session that still exist. A merge is told by the number of its step, of which each takes half an hour.
 func traced(w *world) string {
-	reading, footprints := w.read()
-	pieces, err := reading.Trace(footprints[0])
+	repositories, sessions := w.read()
+	findings := repositories.Inspect(sessions[0])
 	var told []string
-	for _, p := range pieces {
-		words := cmp.Or(p.Subject, "edit") + " on " + p.Branch
-		if p.OnDefault {
+	isTold := map[string]bool{}
+	for _, c := range findings.Changes {
+		if c.Where == Discarded || c.Where == Outside || isTold[c.Hash] || c.Edit != nil && c.Edit.MayBeNoChange {
+			continue
+		}
+		isTold[c.Hash] = c.Hash != ""
+		words := cmp.Or(c.Subject, "edit") + " on " + c.Branch
+		if c.OnDefault {
 			words += "*"
 		}
-		if p.IsMerged() {
-			words += fmt.Sprint(" landed@", int(p.Merge.At.Sub(footprints[0].Since)/(30*time.Minute)))
+		if c.Where == Merged {
+			words += fmt.Sprint(" merged@", int(c.Merge.At.Sub(sessions[0].Since)/(30*time.Minute)))
 		}
-		if p.Merge.PR != 0 {
-			words += fmt.Sprintf(" #%d %s", p.Merge.PR, p.Merge.Title)
+		if c.Merge.PR != 0 {
+			words += fmt.Sprintf(" #%d %s", c.Merge.PR, c.Merge.Title)
 		}
 		told = append(told, words)
 	}
-	if err != nil {
+	if findings.Failure != "" {
 		told = append(told, "unknown")
 	}
 	return strings.Join(told, "; ")
@@ -45,19 +50,19 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 	}
 	play(t, []story{
 		{"pushed", "Work on topic", func(w *world) { w.session("wt").ship() }},
-		{"squashed", "A on topic landed@5 #7 Squashed; B on topic landed@5 #7 Squashed", func(w *world) { two(w).then("squash") }},
-		{"squashed, and gone on", "A on topic landed@5 #7 Squashed; B on topic landed@5 #7 Squashed; C on topic", func(w *world) {
+		{"squashed", "A on topic merged@5 #7 Squashed; B on topic merged@5 #7 Squashed", func(w *world) { two(w).then("squash") }},
+		{"squashed, and gone on", "A on topic merged@5 #7 Squashed; B on topic merged@5 #7 Squashed; C on topic", func(w *world) {
 			two(w).then("squash").edit("b").run("commit C")
 		}},
-		{"merged", "Work on topic landed@3 #8 Round", func(w *world) {
+		{"merged", "Work on topic merged@3 #8 Round", func(w *world) {
 			w.session("wt").ship().then(merge("-m 'Merge pull request #8 from shop/topic' -m Round"))
 		}},
-		{"merged on GitLab", "Work on topic landed@3 #9 Round", func(w *world) {
+		{"merged on GitLab", "Work on topic merged@3 #9 Round", func(w *world) {
 			w.session("wt").ship().then(merge(`-m \"Merge branch 'topic' into 'main'\" -m Round -m 'See merge request shop/api!9'`))
 		}},
-		{"pushed later by its owner", "A on main* landed@4",
+		{"pushed later by its owner", "A on main* merged@4",
 			func(w *world) { w.session("api").edit("a").run("commit A").then("true").then("git push -q") }},
-		{"fetched later than it landed", "Work on topic landed@2",
+		{"fetched later than it landed", "Work on topic merged@2",
 			func(w *world) { w.session("wt").ship().then("peer 'git push -q origin origin/topic:main'") }},
 		{"unpushed", "A on main*", func(w *world) { w.session("api").edit("a").run("commit A") }},
 		{"amended by its owner", "Better on topic", func(w *world) { w.session("wt").edit("a").run("commit A").then("git commit --amend -m Better") }},
@@ -73,14 +78,14 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		{"sent to a review ref, and its branch deleted", "A on topic", func(w *world) {
 			w.session("wt").edit("a").run("commit A; git push origin HEAD:refs/for/main").then("git checkout -q --detach main; git branch -D topic")
 		}},
-		{"merged with a message of git's own", "Work on topic landed@3", func(w *world) {
+		{"merged with a message of git's own", "Work on topic merged@3", func(w *world) {
 			w.session("wt").ship().then(merge(`-m \"Merge branch 'topic'\"`)).work.Done[0].Branch = ""
 		}},
 		{"when git cannot read its history", "A on topic; unknown", func(w *world) {
 			w.session("wt").then("echo x >a; commit A").did(event.Work{Kind: event.Commit,
 				Text: "A", Branch: "topic"}).then("echo x >../api/.git/packed-refs")
 		}},
-		{"squashed, and its branch deleted beside one that still has it", "Work on topic landed@3 #7 Squashed", func(w *world) {
+		{"squashed, and its branch deleted beside one that still has it", "Work on topic merged@3 #7 Squashed", func(w *world) {
 			w.session("wt").ship().then("squash; git checkout -qb next; git branch -qD topic")
 		}},
 		{"only on the remote", "Work on topic", func(w *world) { w.session("wt").ship().then("git checkout -q --detach main; git branch -D topic") }},
@@ -96,25 +101,25 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 		{"with a remote that was never fetched", "A on main*", func(w *world) {
 			w.session("api").edit("a").run("commit A").then("git update-ref -d refs/remotes/origin/main")
 		}},
-		{"rebased onto the default branch, one commit at a time", "A on topic landed@5; B on topic landed@6", func(w *world) {
+		{"rebased onto the default branch, one commit at a time", "A on topic merged@5; B on topic merged@6", func(w *world) {
 			w.session("wt").edit("a").run("commit A").edit("b").run("commit B; git push -q origin HEAD").
 				then("peer 'git cherry-pick origin/topic~; git push -q'").then("peer 'git cherry-pick origin/topic; git push -q'")
 		}},
-		{"squashed in two parts", "A on topic landed@5", func(w *world) {
+		{"squashed in two parts", "A on topic merged@5", func(w *world) {
 			w.session("wt").edit("a").edit("b").run("commit A; git push -q origin HEAD").
 				then("peer 'git checkout origin/topic a; commit; git push -q'").then("peer 'git checkout origin/topic b; commit; git push -q'")
 		}},
-		{"squashed after forty more", "A on topic landed@4 #7 Squashed", func(w *world) {
+		{"squashed after forty more", "A on topic merged@4 #7 Squashed", func(w *world) {
 			w.session("wt").edit("a").run("commit A").then("for i in $(seq 40); do echo $i >a; git commit -qam More; done; git push -q origin HEAD").then("squash")
 		}},
-		{"on the default branch, with no remote", "A on main* landed@2", func(w *world) {
+		{"on the default branch, with no remote", "A on main* merged@2", func(w *world) {
 			w.sh("api", "git remote remove origin")
 			w.session("api").edit("a").run("commit A")
 		}},
-		{"pushed by a clock that is behind", "A on main* landed@2", func(w *world) {
+		{"pushed by a clock that is behind", "A on main* merged@2", func(w *world) {
 			w.session("api").edit("a").run("commit A").then("GIT_COMMITTER_DATE=2020-12-01T00:00:00Z git push -q")
 		}},
-		{"made before the session, which only tells of it", "A on main* landed@0", func(w *world) {
+		{"made before the session, which only tells of it", "A on main* merged@0", func(w *world) {
 			hash := strings.TrimSpace(w.sh("api", "echo x >a; commit A >/dev/null; git push -q; git rev-parse HEAD"))
 			w.session("api").did(event.Work{Kind: event.Commit, Hash: hash, Text: "A", Branch: "main"})
 		}},
@@ -122,10 +127,10 @@ func TestWhatBecameOfItsCommits(t *testing.T) {
 			w.session("wt").edit("a").run("commit A").then("git worktree remove .").work.Done[0].Branch = ""
 			w.session("api")
 		}},
-		{"with no branch shown, and squashed", "Work on topic landed@3 #7 Squashed", func(w *world) {
+		{"with no branch shown, and squashed", "Work on topic merged@3 #7 Squashed", func(w *world) {
 			w.session("wt").ship().then("squash").work.Done[0].Branch = ""
 		}},
-		{"dropped, beside work in an unrelated repository", "Other on main* landed@5", func(w *world) {
+		{"dropped, beside work in an unrelated repository", "Other on main* merged@5", func(w *world) {
 			w.sh("", "git init -q -b main other")
 			w.session("wt").edit("a").run("commit A").then("git reset -q --hard main").in("other").edit("f").run("commit Other").in("wt")
 		}},
@@ -143,13 +148,13 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		{"committed by hand while detached", "A on ", func(w *world) { w.session("wt").then("git checkout -q --detach").edit("a").then("commit A") }},
 		{"restored", "", func(w *world) { w.session("wt").edit("a").then("git checkout a") }},
 		{"committed, and edited again", "A on topic; edit on topic", func(w *world) { w.session("wt").edit("a").then("commit A").edit("a") }},
-		{"committed by hand on two branches", "A on one landed@4 #7 Squashed; B on two", func(w *world) {
+		{"committed by hand on two branches", "A on one merged@4 #7 Squashed; B on two", func(w *world) {
 			w.session("api").then("git checkout -qb one").edit("a").then("commit A; git push -q origin HEAD").then("squash one; git checkout -qb two origin/main; git branch -D one").
 				edit("a").then("commit B; git checkout -q main")
 		}},
-		{"committed by hand before a checkout", "A on main* landed@2",
+		{"committed by hand before a checkout", "A on main* merged@2",
 			func(w *world) { w.session("api").edit("a").then("commit A; git push -q; git checkout -qb next") }},
-		{"committed by hand, days later", "A on main* landed@98", func(w *world) {
+		{"committed by hand, days later", "A on main* merged@98", func(w *world) {
 			s := w.session("api").edit("a")
 			w.clock = w.clock.Add(2 * day)
 			s.then("commit A; git push -q")
@@ -159,7 +164,7 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		{"thrown away, and a colleague changed the file at once", "", func(w *world) {
 			w.session("api").edit("a").then("git checkout a; peer 'echo x >a; GIT_AUTHOR_EMAIL=peer@example.com commit Theirs; git push -q'; git pull -q")
 		}},
-		{"committed at once from its owner's other clone", "Theirs on main* landed@2",
+		{"committed at once from its owner's other clone", "Theirs on main* merged@2",
 			func(w *world) { w.session("api").edit("a").then("git checkout a; " + theirs) }},
 		{"committed here under another name", "A on main*", func(w *world) {
 			w.session("api").edit("a").then("GIT_AUTHOR_EMAIL=bot@example.com commit A; peer 'echo x >b; commit; git push -q'; git pull -q --no-rebase --no-edit")
@@ -180,7 +185,7 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		{"stashed, applied and committed", "A on main*",
 			func(w *world) { w.session("api").edit("a").then("git stash").then("git stash apply; commit A") }},
 		{"committed before a stash", "A on main*", func(w *world) { w.session("api").edit("a").then("commit A").then("echo x >a; git stash") }},
-		{"committed by hand, with no reflog", "A on topic landed@5", func(w *world) {
+		{"committed by hand, with no reflog", "A on topic merged@5", func(w *world) {
 			w.session("wt").edit("a").then("true").then("true").then("commit A; git push -q origin HEAD").
 				then(merge(`-m \"Merge branch 'topic'\"`) + "; git reflog expire --expire=all --all")
 		}},
@@ -190,15 +195,48 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		}},
 		{"in a repository that git cannot read", "edit on topic; unknown",
 			func(w *world) { w.session("wt").edit("a").then("echo x >../api/.git/worktrees/wt/index") }},
-		{"thrown away in one checkout, while another has that file changed", "", func(w *world) {
+		{"thrown away in one checkout, while another has that file changed by its script", "edit on main*", func(w *world) {
 			w.session("api").run("echo x >a").in("wt").edit("a").then("git checkout a")
 		}},
-		{"by a pattern that is also a file's name", "", func(w *world) { w.session("wt").edit("a").work.Edits[0].Pattern = true }},
+		{"by a pattern", "A on topic; edit on topic", func(w *world) {
+			s := w.session("wt").edit("d/f").then("commit A").edit("d/g")
+			s.work.Until = s.work.Since
+			s.work.Edits[0].Path, s.work.Edits[0].Pattern = w.path("wt/d/*"), true
+		}},
+		{"by a pattern, beside an older change", "", func(w *world) {
+			w.sh("wt", "echo x >a")
+			w.session("wt").work.Edits = []event.Edit{{Path: w.path("wt/*.go"), Pattern: true, At: w.clock}}
+		}},
+		{"by a pattern, and committed but for one file", "edit on topic", func(w *world) {
+			s := w.session("wt").edit("a").then("echo x >b; git commit -qm A a")
+			s.work.Edits[0].Path, s.work.Edits[0].Pattern = w.path("wt/*"), true
+		}},
+		{"a folder that it removed", "A on topic", func(w *world) {
+			w.sh("wt", "mkdir d; touch d/f; commit")
+			w.session("wt").then("rm -r d; commit A").work.Edits = []event.Edit{{Path: w.path("wt/d"), At: w.clock, ByShell: true}}
+		}},
+		{"committed in part", "edit on topic", func(w *world) { w.session("wt").edit("a").then("git add a").edit("a").then("git commit -m A") }},
+		{"committed, and changed by its owner later", "A on topic", func(w *world) { w.session("wt").edit("a").then("commit A").then("echo x >a") }},
+		{"uncommitted, while a rebase made a commit of that file again", "edit on topic", func(w *world) {
+			w.sh("wt", "echo x >a; commit Old; peer 'echo x >b; commit; git push -q'")
+			w.session("wt").edit("a").then("git rebase -q --autostash origin/main")
+		}},
+		{"in a commit that was dropped, and in a later one", "B on topic", func(w *world) {
+			w.session("wt").edit("a").then("commit A; git reset -q HEAD~; git checkout -qb next; git checkout -q topic").then("commit B")
+		}},
+		{"a new file in a stash", "edit on topic", func(w *world) { w.session("wt").edit("c").then("git stash -u") }},
+		{"a script's", "edit on topic", func(w *world) { w.session("wt").run("echo x >a") }},
+		{"a script's, left out of its commit", "A on topic", func(w *world) { w.session("wt").run("touch log").edit("a").run("git commit -m A a") }},
+		{"another session's, while its script ran", "", func(w *world) {
+			s := w.session("api")
+			w.session("api").edit("b")
+			s.run("true")
+		}},
 		{"thrown away in a new clone, and a colleague's change merged", "", func(w *world) {
 			w.session("").then("git clone -q remote new").in("new").edit("a").
 				then("git checkout a; peer 'echo y >a; GIT_AUTHOR_EMAIL=peer@example.com commit Theirs; git push -q'; git fetch -q; git merge -q origin/main")
 		}},
-		{"committed in another worktree under another name, with no pull since it began", "Theirs on topic", func(w *world) {
+		{"committed in another worktree under another name, with no pull since it began", "", func(w *world) {
 			w.sh("api", "peer 'echo x >b; commit; git push -q'; git pull -q")
 			w.session("api").edit("a").then("git checkout a; cd ../wt; echo x >a; GIT_AUTHOR_EMAIL=bot@example.com commit Theirs")
 		}},
@@ -210,9 +248,9 @@ func TestWhetherSomethingMayHaveLanded(t *testing.T) {
 	w.session("api").edit("a").run("commit").then("true")
 	since := w.clock
 	for _, want := range []bool{false, true} {
-		reading, footprints := w.read()
-		for _, c := range []git.Checkout{footprints[0].Own, {Worktree: w.path("gone"), Gone: true}} {
-			if reading.DefaultBranchMovedSince(c, since) != want {
+		repositories, sessions := w.read()
+		for _, c := range []git.Checkout{sessions[0].Own, {Worktree: w.path("gone"), Gone: true}} {
+			if repositories.DefaultBranchMovedSince(c, since) != want {
 				t.Errorf("%s: want %v", c.Worktree, want)
 			}
 		}
@@ -252,7 +290,7 @@ func TestWhatMayHaveLandedWithoutAReflog(t *testing.T) {
 		want   bool
 	}{{"true", false}, {"peer 'echo x >a; commit; git push -q'", true}} {
 		w.sh("api", c.script+"; git reflog expire --expire=all --all")
-		if reading, footprints := w.read(); reading.DefaultBranchMovedSince(footprints[0].Own, since) != c.want || reading.DefaultBranchMovedSince(git.Checkout{}, since) {
+		if repositories, sessions := w.read(); repositories.DefaultBranchMovedSince(sessions[0].Own, since) != c.want || repositories.DefaultBranchMovedSince(git.Checkout{}, since) {
 			t.Errorf("after %s: want %v", c.script, c.want)
 		}
 	}

@@ -1,0 +1,272 @@
+package work
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"sweep/resolve/git"
+)
+
+// Merges says what merging a branch into the default branch would do. It is empty if that is unknown, or done already.
+type Merges string
+
+// The answers.
+const (
+	Clean    Merges = "clean"
+	Conflict Merges = "conflict"
+)
+
+// maxFilesToMerge is how many files that both a branch and the default branch changed are compared.
+const maxFilesToMerge = 300
+
+// CheckMerges works out, for one repository's unmerged branches, whether each would merge, how far it is behind and what it is stacked on.
+func (r *Repositories) CheckMerges(branches []*Branch) {
+	branches = slices.DeleteFunc(slices.Clone(branches), func(b *Branch) bool {
+		return b.Status == Merged || b.Status == Unknown || b.net.base == ""
+	})
+	if len(branches) == 0 {
+		return
+	}
+	repo := r.repositoryOf(branches[0].Repository)
+	err := repo.use(func() {
+		var keys []patchKey
+		for _, b := range branches {
+			for _, file := range repo.changedByBoth(b) {
+				keys = append(keys, repo.keysToCompare(file, []*Branch{b})...)
+			}
+		}
+		_ = repo.readPatches(keys) // if they cannot be read together, each is asked for alone
+		for _, b := range branches {
+			b.Base = repo.baseOf(b)
+			if err := repo.checkMerge(b); err != nil && len(repo.defaults) > 0 && b.status.Unfinished == "" {
+				b.WhyNotCompared = cmp.Or(b.WhyNotCompared, err.Error())
+			}
+		}
+	})
+	for _, b := range branches {
+		if err != nil {
+			b.Merges, b.Conflicts, b.WhyNotCompared = "", nil, err.Error()
+		}
+	}
+}
+
+// changedByBoth lists the files of a branch that the default branch may have changed since the two parted.
+func (r *repository) changedByBoth(b *Branch) []string {
+	history, err := r.targetOf(b)
+	if err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(b.Files), func(file string) bool { return !history.mayHaveChanged(b.net.base, file) })
+}
+
+func (r *repository) checkMerge(b *Branch) error {
+	history, err := r.targetOf(b)
+	if err != nil {
+		return err
+	}
+	b.Into, b.Behind = history.name, new(history.countAfter(b.net.base))
+	files := r.changedByBoth(b)
+	switch {
+	case b.status.Unfinished != "":
+		return errors.New(b.status.Unfinished)
+	case len(files) > maxFilesToMerge:
+		return errTooLarge
+	}
+	m := &trialMerge{repository: r, branch: b, ours: git.Range{From: b.net.base, To: b.tip}, theirs: git.Range{From: b.net.base, To: history.tip}}
+	for _, file := range files {
+		m.mergeFile(file)
+	}
+	m.checkFolders(history)
+	if m.err != nil {
+		return m.err
+	}
+	b.Conflicts = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(m.conflicts))), func(file string) bool { return slices.Contains(m.renamedAlike, file) })
+	if b.Merges = Clean; len(b.Conflicts) > 0 {
+		b.Merges = Conflict
+	}
+	return nil
+}
+
+// A trialMerge finds the conflicts between a branch and the default branch.
+type trialMerge struct {
+	*repository
+	branch       *Branch
+	ours, theirs git.Range
+	conflicts    []string
+	renamedAlike []string // the new names of files that both renamed, and that merge
+	err          error
+}
+
+func (m *trialMerge) fail(err error) {
+	m.keepIfTimeout(err)
+	m.err = cmp.Or(m.err, err)
+}
+
+func (m *trialMerge) mergeFile(file string) {
+	theirs, err := m.changeOfDefault(m.branch, file)
+	if m.fail(err); theirs.File == "" {
+		return
+	}
+	ours, err := m.changeSince(m.ours.From, m.branch, file)
+	if m.fail(err); ours.New.Equal(ours.Old) {
+		return
+	}
+	if ours.New.Missing() && m.branch.isDirty(file) && len(m.added(true)) > 0 {
+		m.fail(errors.New(file + " may have been renamed, which is not committed yet"))
+	}
+	ours, theirs = m.followRename(ours, m.ours), m.followRename(theirs, m.theirs)
+	weRenamed, theyRenamed := ours.File != file, theirs.File != file
+	switch {
+	case weRenamed && theyRenamed && ours.File != theirs.File, mergeFile(ours, theirs) == conflicts,
+		weRenamed && theirs.New.Missing(), theyRenamed && ours.New.Missing():
+		m.conflicts = append(m.conflicts, ours.File)
+	case weRenamed && theyRenamed:
+		m.renamedAlike = append(m.renamedAlike, ours.File)
+	}
+}
+
+// followRename turns the deletion of a file that was renamed in a range into its change under the new name.
+func (m *trialMerge) followRename(change git.Change, in git.Range) git.Change {
+	if !change.New.Missing() || in.From == in.To {
+		return change
+	}
+	renames, err := m.history.Renames(in)
+	m.fail(err)
+	if renamed, ok := renames[change.File]; ok {
+		change, err = m.withHunks(renamed)
+		m.fail(err)
+	}
+	return change
+}
+
+// added lists the files that the branch has added: only the uncommitted ones, or all.
+func (m *trialMerge) added(onlyUncommitted bool) (files []string) {
+	for _, f := range m.branch.status.Dirty {
+		if f.InHead.Missing() && !f.Deleted {
+			files = append(files, f.Name)
+		}
+	}
+	for _, change := range m.branch.net.files {
+		if change.Old.Missing() && !onlyUncommitted {
+			files = append(files, change.File)
+		}
+	}
+	return files
+}
+
+// checkFolders finds the new files that have no place after a merge: the other side has put a file
+// where they need a folder, or has moved their whole folder.
+func (m *trialMerge) checkFolders(history *defaultHistory) {
+	var weDeleted, theyAdded, theyDeleted []string
+	for _, change := range m.branch.net.files {
+		if change.New.Missing() {
+			weDeleted = append(weDeleted, change.File)
+		}
+	}
+	weAdded := m.added(false)
+	if len(weAdded)+len(weDeleted) == 0 {
+		return
+	}
+	for _, v := range history.addedOrDeletedAfter(m.theirs.From) {
+		if v.New.Missing() {
+			theyDeleted = append(theyDeleted, v.File)
+		} else {
+			theyAdded = append(theyAdded, v.File)
+		}
+	}
+	isStillNew := func(file string) bool {
+		change, err := m.patch(patchKey{m.theirs, file})
+		m.fail(err)
+		return change.Old.Missing() && !change.New.Missing()
+	}
+	for file, folder := range foldersAmong(weAdded, theyAdded) {
+		if isStillNew(folder) {
+			m.conflicts = append(m.conflicts, file)
+		}
+	}
+	for file, folder := range foldersAmong(theyAdded, weAdded) {
+		if isStillNew(file) {
+			m.conflicts = append(m.conflicts, folder)
+		}
+	}
+	for file, folder := range foldersAmong(weAdded, foldersOf(theyDeleted)) {
+		if m.wasMoved(folder, m.theirs) {
+			m.conflicts = append(m.conflicts, file)
+		}
+	}
+	for file, folder := range foldersAmong(theyAdded, foldersOf(weDeleted)) {
+		if m.wasMoved(folder, m.ours) && isStillNew(file) {
+			m.conflicts = append(m.conflicts, file)
+		}
+	}
+}
+
+// foldersAmong yields each file with each folder above it that is in a list.
+func foldersAmong(files, list []string) iter.Seq2[string, string] {
+	isListed := map[string]bool{}
+	for _, name := range list {
+		isListed[name] = true
+	}
+	return func(yield func(file, folder string) bool) {
+		for _, file := range files {
+			for folder := path.Dir(path.Clean(file)); folder != "."; folder = path.Dir(folder) {
+				if isListed[folder] && !yield(file, folder) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func foldersOf(files []string) (folders []string) {
+	for _, file := range files {
+		folders = append(folders, path.Dir(file))
+	}
+	return folders
+}
+
+// wasMoved reports whether a folder is gone at the end of a range, and files were renamed out of it.
+func (m *trialMerge) wasMoved(folder string, in git.Range) bool {
+	exists, err := m.history.HasFolder(in.To, folder)
+	if m.fail(err); exists || err != nil {
+		return false
+	}
+	renames, err := m.history.Renames(in)
+	m.fail(err)
+	for old := range renames {
+		if strings.HasPrefix(old, folder+"/") {
+			return true
+		}
+	}
+	return false
+}
+
+// baseOf names the nearest unmerged branch whose commits a branch builds on, or nothing. The reflogs know on which
+// branch a commit was made, also when that has moved on since. Lacking them, a branch that stands on the commit counts.
+func (r *repository) baseOf(b *Branch) string {
+	r.reflog(r.refs[localPrefix+b.Name].Name)
+	for _, c := range slices.Backward(b.ownCommits.commits) {
+		refs := r.refsAt[c.Hash]
+		if made, isKnown := r.madeOn[c.Hash]; isKnown {
+			if made == localPrefix+b.Name {
+				continue
+			}
+			refs = append([]git.Ref{r.refs[made]}, refs...)
+		} else if c.Hash == b.tip {
+			continue
+		}
+		for _, ref := range refs {
+			name := branchOf(ref)
+			isOther := name != b.Name && name != "HEAD" && ref.Name != stashRef && !r.isDefault(name)
+			isAbove := ref.Hash != b.tip && r.ownCommits(ref.Hash).has[b.tip] // as is the branch that a backup was made of
+			if isOther && !isAbove && r.locate(c.Hash).where != Merged && r.locate(ref.Hash).where != Merged {
+				return name
+			}
+		}
+	}
+	return ""
+}
