@@ -59,7 +59,7 @@ func where(w schema.Where) text {
 	var counts text
 	switch {
 	case w.Uncommitted != nil && w.Unpushed != nil && *w.Uncommitted+*w.Unpushed == 0:
-		counts = plain("clean, pushed")
+		counts = plain("nothing to commit or push")
 	case w.Uncommitted != nil && w.Unpushed != nil:
 		counts = plainf("%d uncommitted, %d unpushed", *w.Uncommitted, *w.Unpushed)
 	case w.Repo != "":

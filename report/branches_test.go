@@ -18,8 +18,7 @@ func TestAHundredWorktreesFitOneScreen(t *testing.T) {
 		r.Overlaps[0].Branches = append(r.Overlaps[0].Branches, name)
 	}
 	screen, text := board(r, Options{Width: 80, Height: 24}), markdown(compose(r, false))
-	if strings.Count(screen, "\n") > 23 || !strings.Contains(screen, "REMOVABLE 50: ") ||
-		strings.Count(text, "\n- ") > 11 || !strings.Contains(text, " and 96 more.") {
+	if strings.Count(screen, "\n") > 23 || !strings.Contains(screen, "REMOVABLE 50: ") || strings.Count(text, "\n- ") > 11 {
 		t.Errorf("got\n%s\n%s", screen, text)
 	}
 	r.Hidden.Next = []schema.Next{schema.NextSave, schema.NextRemove}

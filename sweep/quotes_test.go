@@ -19,6 +19,7 @@ const keptWithoutQuotes = `
 	host looked hidden.exclude hidden.filter hidden.next merged.host self.agent self.id
 	branches.repo branches.branch branches.worktree branches.host branches.status branches.files branches.pr.url
 	branches.sessions branches.next branches.next_why branches.resume branches.remove branches.deletes
+	branches.merges branches.into branches.conflicts branches.base branches.matched_files overlaps.conflicts self.branches
 	outcomes.project outcomes.standing outcomes.branch outcomes.pr.url outcomes.sessions outcomes.host looked_into.project
 	gaps.agent gaps.host gaps.id gaps.ref gaps.why
 	leftovers.agent leftovers.host leftovers.kind leftovers.name leftovers.why
@@ -29,7 +30,7 @@ const keptWithoutQuotes = `
 	sessions.where.repo sessions.where.worktree sessions.where.branch sessions.where.pane sessions.where.pane_server
 	sessions.done.kind sessions.done.url sessions.edited sessions.merged_prs sessions.unmerged_prs
 	sessions.waiting.kind sessions.waiting.uncertain sessions.stuck.kind sessions.subagents.state
-	sessions.next sessions.next_why sessions.resume`
+	sessions.next sessions.next_why sessions.reasons sessions.resume sessions.matched_files`
 
 func TestNoQuotesKeepsOnlyWhatIsListed(t *testing.T) {
 	var r schema.Report

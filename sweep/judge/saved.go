@@ -127,7 +127,7 @@ func (it *Case) whySafeToClose(unmergedPRs []string) []reason {
 		*code = schema.ReasonNothingSaid
 	case slices.ContainsFunc(saved, func(c work.Change) bool { return c.NoRemote }):
 		*code = schema.ReasonCommitted
-	case len(saved) > 0 && !slices.ContainsFunc(saved, func(c work.Change) bool { return c.Where != work.Merged }):
+	case len(saved) > 0 && len(unmergedPRs) == 0 && !slices.ContainsFunc(saved, func(c work.Change) bool { return c.Where != work.Merged }):
 		*code = schema.ReasonMerged
 	case len(saved) > 0, slices.ContainsFunc(it.Done, func(w event.Work) bool { return w.Kind == event.Push }):
 		*code = schema.ReasonPushed

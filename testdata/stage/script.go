@@ -108,7 +108,7 @@ func runSweep(ts *testscript.TestScript, mustFail bool, args []string) {
 	if len(args) > 0 && strings.HasPrefix(args[0], "status=") {
 		status, args = strings.TrimPrefix(args[0], "status="), args[1:]
 	}
-	command, trace := append([]string{"sweep-main"}, args...), ts.MkAbs("trace.log")
+	command, trace := append([]string{"sweep-main"}, args...), filepath.Join(ts.Getenv("WORK"), "trace.log")
 	isTraced := ts.Getenv("TRACED") != "" && canTrace()
 	if isTraced {
 		command = slices.Concat([]string{"strace", "-o", trace}, traceFlags, command)
