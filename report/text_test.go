@@ -144,6 +144,9 @@ func TestOutsideTextStaysText(t *testing.T) {
 			for _, s := range l.spans {
 				words += s.words
 			}
+			if l.table != nil {
+				words += plainOf(slices.Concat(slices.Concat(l.table.grid()...)...))
+			}
 		}
 		if squeeze(text) != squeeze(words) {
 			t.Fatalf("the Markdown reads\n%s, want\n%s\n%s", squeeze(text), squeeze(words), markdown)
