@@ -101,7 +101,7 @@ func (r *run) decideBranches(failures gitFailures) {
 			row.Resume = r.survey.Resume(it.Session, it.Folder())
 		}
 		text := branchSearchText(row)
-		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, filesIn(h.Repository.Repo, h.Files)
+		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, filesIn(h.Repository.Repo, slices.Concat(h.Files, h.RenamedFiles))
 		if slices.Contains(h.Sessions, r.caller) {
 			r.report.Self.Branches = append(r.report.Self.Branches, cmp.Or(h.Name, path.Base(h.Worktree.Worktree)))
 		}

@@ -226,7 +226,7 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		}},
 		{"a new file in a stash", "edit on topic", func(w *world) { w.session("wt").edit("c").then("git stash -u") }},
 		{"a script's", "edit on topic", func(w *world) { w.session("wt").run("echo x >a") }},
-		{"a script's, left out of its commit", "A on topic", func(w *world) { w.session("wt").run("touch log").edit("a").run("git commit -m A a") }},
+		{"a script's, left out of its commit", "edit on topic; A on topic", func(w *world) { w.session("wt").run("touch log").edit("a").run("git commit -m A a") }},
 		{"another session's, while its script ran", "", func(w *world) {
 			s := w.session("api")
 			w.session("api").edit("b")

@@ -53,6 +53,14 @@ func TestCommits(t *testing.T) {
 			w.session("api").edit("a").run("commit; git push origin main:fix").then("git push -q").work.RejectedPushes = []string{"main"}
 		}},
 		{"its push of a branch rejected, and then pushed", saved, func(w *world) { w.session("wt").ship().work.RejectedPushes = []string{"topic"} }},
+		{"a backport to a new release branch", one, func(w *world) {
+			w.sh("wt", "git push -qu origin topic")
+			w.session("api").ship().in("wt").run("git cherry-pick -x main")
+		}},
+		{"not pushed, and taken by the default branch later", saved, func(w *world) {
+			w.sh("wt", "git push -qu origin topic")
+			w.session("wt").edit("a").run("commit").then("cd ../api; git cherry-pick -x topic; git push -q")
+		}},
 		{"on another branch", one, func(w *world) { w.session("wt").ship().run(elsewhere) }},
 		{"somebody else's on another branch", saved, func(w *world) { w.session("wt").ship().then(elsewhere) }},
 		{"somebody else's on a branch of its own", one, func(w *world) {

@@ -118,29 +118,31 @@ func (m *trialMerge) mergeFile(file string) {
 	if ours.New.Missing() && m.branch.isDirty(file) && len(m.added(true)) > 0 {
 		m.fail(errors.New(file + " may have been renamed, which is not committed yet"))
 	}
-	ours, theirs = m.followRename(ours, m.ours), m.followRename(theirs, m.theirs)
-	weRenamed, theyRenamed := ours.File != file, theirs.File != file
+	ours, ourErr := m.followRename(ours)
+	theirs, theirErr := m.followRename(theirs)
+	m.fail(cmp.Or(ourErr, theirErr))
+	if theirs.File != file {
+		m.branch.RenamedFiles = append(m.branch.RenamedFiles, theirs.File)
+	}
 	switch {
-	case weRenamed && theyRenamed && ours.File != theirs.File, mergeFile(ours, theirs) == conflicts,
-		weRenamed && theirs.New.Missing(), theyRenamed && ours.New.Missing():
+	case mergeRenamed(file, ours, theirs) == conflicts:
 		m.conflicts = append(m.conflicts, ours.File)
-	case weRenamed && theyRenamed:
+	case ours.File != file && theirs.File != file:
 		m.renamedAlike = append(m.renamedAlike, ours.File)
 	}
 }
 
-// followRename turns the deletion of a file that was renamed in a range into its change under the new name.
-func (m *trialMerge) followRename(change git.Change, in git.Range) git.Change {
-	if !change.New.Missing() || in.From == in.To {
-		return change
+// followRename turns the committed deletion of a file that was renamed into its change under the new name.
+func (r *repository) followRename(change git.Change) (git.Change, error) {
+	if !change.New.Missing() || change.To == "" {
+		return change, nil
 	}
-	renames, err := m.history.Renames(in)
-	m.fail(err)
+	renames, err := r.history.Renames(change.Range)
+	r.keepIfTimeout(err)
 	if renamed, ok := renames[change.File]; ok {
-		change, err = m.withHunks(renamed)
-		m.fail(err)
+		return r.withHunks(renamed)
 	}
-	return change
+	return change, err
 }
 
 // added lists the files that the branch has added: only the uncommitted ones, or all.

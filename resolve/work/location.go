@@ -68,7 +68,10 @@ func (r *repository) locateAlone(hash string) commitLocation {
 		return found
 	}
 	found := commitLocation{where: Merged, evidence: ByContent}
-	switch found.mergedBy, found.doubt = r.findInDefault(hash); found.mergedBy {
+	if found.mergedBy, found.doubt = r.findInDefault(hash); r.isBackport(hash, found.mergedBy) {
+		found.mergedBy = ""
+	}
+	switch found.mergedBy {
 	case hash:
 		found.evidence = ByHash
 	case "":
@@ -76,6 +79,18 @@ func (r *repository) locateAlone(hash string) commitLocation {
 	}
 	r.locations[hash] = found
 	return found
+}
+
+// isBackport reports whether a local commit copies one of the default branch to another branch of the remote, which still lacks it.
+func (r *repository) isBackport(hash, original string) bool {
+	if original == "" || !r.localOnly[hash] {
+		return false
+	}
+	isForUpstream := func(branch string) bool {
+		upstream, exists := r.refs[r.refs[localPrefix+branch].Upstream]
+		return exists && branchOf(upstream) == branch && !r.isDefault(branch)
+	}
+	return slices.ContainsFunc(r.branchesWith(hash), isForUpstream) && !r.notOnDefault[hash].At.Before(r.commit(original).At)
 }
 
 // descendants lists the known commits that have this one as an ancestor: the nearest, and then some of the tips.

@@ -154,8 +154,13 @@ func (r *repository) mergeBranches(a, b *Branch, file string) (mergeResult, erro
 	shared := newestShared(a.ownCommits, b.ownCommits)
 	ours, ourErr := r.changeSince(cmp.Or(shared, a.net.base), a, file)
 	theirs, theirErr := r.changeSince(cmp.Or(shared, b.net.base), b, file)
+	if err := cmp.Or(ourErr, theirErr); err != nil {
+		return conflicts, err
+	}
+	ours, ourErr = r.followRename(ours)
+	theirs, theirErr = r.followRename(theirs)
 	if err := cmp.Or(ourErr, theirErr); err != nil || shared != "" || ours.Old.Equal(theirs.Old) {
-		return mergeFile(ours, theirs), err
+		return mergeRenamed(file, ours, theirs), err
 	}
 	underOurs, ourErr := r.changeOfDefault(a, file)
 	underTheirs, theirErr := r.changeOfDefault(b, file)
@@ -163,7 +168,7 @@ func (r *repository) mergeBranches(a, b *Branch, file string) (mergeResult, erro
 	if !ours.Old.Equal(theirs.Old) {
 		return conflicts, errors.New("they belong to different default branches")
 	}
-	return mergeFile(ours, theirs), cmp.Or(ourErr, theirErr)
+	return mergeRenamed(file, ours, theirs), cmp.Or(ourErr, theirErr)
 }
 
 // newestShared returns the last commit that two ranges have in common, or nothing.

@@ -38,6 +38,16 @@ func mergeFile(ours, theirs git.Change) mergeResult {
 	return min(mode, content)
 }
 
+// mergeRenamed is mergeFile for changes that may have given the file a new name.
+func mergeRenamed(name string, ours, theirs git.Change) mergeResult {
+	weRenamed, theyRenamed := ours.File != "" && ours.File != name, theirs.File != "" && theirs.File != name
+	isDeleted := func(c git.Change) bool { return c.File != "" && c.New.Missing() }
+	if weRenamed && theyRenamed && ours.File != theirs.File || weRenamed && isDeleted(theirs) || theyRenamed && isDeleted(ours) {
+		return conflicts
+	}
+	return mergeFile(ours, theirs)
+}
+
 func mergeValue(base, ours, theirs string) mergeResult {
 	switch {
 	case ours == base || ours == theirs:

@@ -35,19 +35,12 @@ func (r *Repositories) isAnothers(s *SessionWork, c git.Checkout, f git.DirtyFil
 }
 
 // scriptChanges finds the uncommitted files that were written while the session was at work, with no edit to show for it.
-// One that it left out of a later commit is taken to be litter.
 func (in *inspection) scriptChanges(known []Change) (changes []Change) {
 	for _, c := range in.session.checkouts {
-		var lastCommit time.Time
-		for _, change := range known {
-			if change.Hash != "" && change.Repo == c.Repo && change.At.After(lastCommit) {
-				lastCommit = change.At
-			}
-		}
 		isKnown, status := uncommittedIn(known, c), in.heads[c]
 		for _, f := range status.Dirty {
 			written := in.changedAt(c, f)
-			if isKnown[f.Name] || !written.After(lastCommit) || !in.session.wasActiveAt(written) || in.isAnothers(in.session, c, f) {
+			if isKnown[f.Name] || !in.session.wasActiveAt(written) || in.isAnothers(in.session, c, f) {
 				continue
 			}
 			change := Change{Where: Uncommitted, Evidence: ByTime, At: written, Repo: c.Repo, Worktree: c.Worktree, File: f.Name, Branch: status.Branch}
