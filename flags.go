@@ -16,7 +16,7 @@ import (
 type flags struct {
 	filter, exclude, agents, next, merge []string
 	list, since, stall, stale, home, now string
-	format, digest, completion           string
+	format, color, digest, completion    string
 	tail                                 int
 	all, includeSelf, json, brief        bool
 	noQuotes, exitCode                   bool
@@ -35,32 +35,33 @@ type definition struct {
 }
 
 func (f *flags) definitions() []definition {
-	const which, judging, output, other = "Which sessions", "Judging", "Output", "Other"
+	const which, judging, output, other = "Which sessions", "Times", "Output", "Other"
 	return []definition{
 		{which, "filter", "f", &f.filter, "KW", "keep what matches a word, a file, a folder or a PR number", nil},
-		{which, "exclude", "x", &f.exclude, "KW", "drop it", nil},
+		{which, "exclude", "x", &f.exclude, "KW", "drop what matches", nil},
 		{which, "agent", "", &f.agents, "A,B", "only these agents", names(resolve.Agents())},
-		{which, "next", "", &f.next, "A,B", "only these next steps", append(names(nextSteps), "waiting", "stuck")},
-		{which, "list", "", &f.list, "FILE", "the agent list of Claude Code; - is standard input", nil},
+		{which, "next", "", &f.next, "A,B", "only what needs this next step", append(names(nextSteps), "waiting", "stuck")},
+		{which, "list", "", &f.list, "FILE", "only the Claude Code sessions in this output of ListAgents; - is standard input", nil},
 		{which, "all", "", &f.all, "", "also those that ended in the last 24 hours", nil},
-		{which, "since", "", &f.since, "WHEN", "as --all, since 90m, 3d, yesterday, monday or a date", nil},
+		{which, "since", "", &f.since, "WHEN", "also those that ended since 90m, 3d, yesterday, monday or a date", nil},
 		{which, "merge", "", &f.merge, "FILE", "add the --json report of another host", nil},
 		{which, "include-self", "", &f.includeSelf, "", "also the session that runs sweep", nil},
 		{which, "home", "", &f.home, "DIR", "read this home folder", nil},
 
 		{judging, "stall", "", &f.stall, "DUR", "a busy session is stalled after this silence (15m)", nil},
-		{judging, "stale", "", &f.stale, "DUR", "an idle one is forgotten after this long (24h)", nil},
-		{judging, "now", "", &f.now, "TIME", "judge as of this RFC 3339 time", nil},
+		{judging, "stale", "", &f.stale, "DUR", "an idle one is stale after this long (24h)", nil},
+		{judging, "now", "", &f.now, "TIME", "take this RFC 3339 time for now", nil},
 
 		{output, "format", "", &f.format, "F", "how to print", names(formats)},
 		{output, "json", "", &f.json, "", "the same as --format json", nil},
+		{output, "color", "", &f.color, "WHEN", "when to use colour", colorChoices},
 		{output, "brief", "b", &f.brief, "", "one line for each session", nil},
-		{output, "no-quotes", "", &f.noQuotes, "", "nothing that came from a conversation", nil},
+		{output, "no-quotes", "", &f.noQuotes, "", "leave out all words from conversations", nil},
 		{output, "exit-code", "", &f.exitCode, "", "exit 3 if a session waits on you", nil},
 		{output, "digest", "", &f.digest, "NAME", "the messages of one session, by name, id or file", nil},
-		{output, "tail", "", &f.tail, "N", "how many of its last messages (40)", nil},
+		{output, "tail", "", &f.tail, "N", "how many last messages --digest prints (40)", nil},
 
-		{other, "demo", "", &f.demo, "", "sweep a made-up machine", nil},
+		{other, "demo", "", &f.demo, "", "report on a made-up machine", nil},
 		{other, "skill", "", &f.skill, "", "print the skill for other agents", nil},
 		{other, "completion", "", &f.completion, "SHELL", "print its completion script", []string{"bash", "zsh", "fish"}},
 		{other, "version", "", &f.version, "", "print the version", nil},
@@ -69,8 +70,9 @@ func (f *flags) definitions() []definition {
 }
 
 var (
-	formats   = []report.Format{report.Board, report.Branches, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
-	nextSteps = []schema.Next{
+	colorChoices = []string{"auto", "always", "never"}
+	formats      = []report.Format{report.Board, report.Branches, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
+	nextSteps    = []schema.Next{
 		schema.NextAnswer, schema.NextResume, schema.NextCheck, schema.NextClose, schema.NextReview, schema.NextLeave, schema.NextSave, schema.NextRemove,
 	}
 )
@@ -109,9 +111,9 @@ func parse(args []string) (*flags, error) {
 		}
 	}
 	if err := f.set.Parse(args); err != nil {
-		return nil, usageError{err}
+		return nil, f.withHint(err)
 	}
-	f.format = strings.ToLower(f.format)
+	f.format, f.color = strings.ToLower(f.format), strings.ToLower(f.color)
 	if f.format == "md" {
 		f.format = string(report.Markdown)
 	}
@@ -133,8 +135,10 @@ func (f *flags) check() error {
 	suitsDigest := slices.Contains([]report.Format{"", report.Terminal, report.Markdown, report.JSON}, format)
 	hindersDigest := f.noQuotes || len(f.merge) > 0 || !suitsDigest
 	switch {
-	case slices.Contains(formats, report.Format(f.set.Arg(0))):
-		return wrongCall("unexpected argument %q; for that view, use --format %[1]s", f.set.Arg(0))
+	case f.meaningOf(f.set.Arg(0)) != "":
+		return wrongCall("unexpected argument %q; did you mean %s?", f.set.Arg(0), f.meaningOf(f.set.Arg(0)))
+	case f.color != "" && !slices.Contains(colorChoices, f.color):
+		return wrongCall("unknown --color %q; use one of %s", f.color, strings.Join(colorChoices, ", "))
 	case f.set.NArg() > 0:
 		return wrongCall("unexpected argument %q; to keep one project, use --filter %[1]q", f.set.Arg(0))
 	case empty != "":

@@ -48,8 +48,18 @@ func (f *flags) style() report.Options {
 		o.Width, _ = strconv.Atoi(os.Getenv("COLUMNS"))
 		o.Height, _ = strconv.Atoi(os.Getenv("LINES"))
 	}
-	o.Color = isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && report.EnableColor(os.Stdout)
+	o.Color = f.wantsColor(isTerminal)
 	return o
+}
+
+// wantsColor goes by --color, then by NO_COLOR and CLICOLOR_FORCE, and then by the terminal.
+func (f *flags) wantsColor(isTerminal bool) bool {
+	isForced := f.color == "always"
+	if !isForced && (f.color == "never" || os.Getenv("NO_COLOR") != "") {
+		return false
+	}
+	isForced = isForced || strings.Trim(os.Getenv("CLICOLOR_FORCE"), "0") != ""
+	return isTerminal && os.Getenv("TERM") != "dumb" && report.EnableColor(os.Stdout) || isForced
 }
 
 // machine returns the machine as the flags change it.
@@ -59,7 +69,7 @@ func (f *flags) machine(m host.Machine) (_ host.Machine, err error) {
 	}
 	if f.home != "" {
 		if info, err := os.Stat(f.home); err != nil || !info.IsDir() {
-			return m, wrongCall("--home %s is not a folder; give the one that holds .claude, .codex and their like", f.home)
+			return m, wrongCall("--home %s is not a folder; give the one that contains .claude, .codex and their like", f.home)
 		}
 		if m.Home, err = filepath.Abs(f.home); err != nil {
 			return m, err
@@ -136,7 +146,7 @@ func (f *flags) warn(r *schema.Report, format report.Format) {
 	}
 	home, _ := filepath.Abs(f.home) // machine has checked it
 	if f.home != "" && len(r.SearchedFolders) > 0 && strings.HasPrefix(filepath.Base(home), ".") {
-		fmt.Fprintf(os.Stderr, "sweep: --home %s looks like an agent's own folder; give the home folder that holds it: --home %s\n",
+		fmt.Fprintf(os.Stderr, "sweep: --home %s looks like an agent's own folder; give the home folder that contains it: --home %s\n",
 			f.home, filepath.Dir(home))
 	}
 }

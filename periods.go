@@ -98,7 +98,7 @@ func since(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, wrongCall("--since %q is not a span (90m, 36h, 3d), a day (yesterday, monday), a time of day or a past date (2026-12-24)", text)
+	return time.Time{}, wrongCall("--since %q is not a length of time (90m, 36h, 3d), a day (yesterday, monday), a time of day or a past date (2026-12-24)", text)
 }
 
 // previousWorkingDay returns this hour of the last day before now that was no Saturday or Sunday.

@@ -140,3 +140,13 @@ func firstFailure(d event.Delivery) string {
 func hasJob(e event.Ending, kind event.JobKind) bool {
 	return slices.ContainsFunc(e.Jobs, func(job event.Job) bool { return job.Kind == kind })
 }
+
+func TestAGreetingAfterAClearAsksNothing(t *testing.T) {
+	const clear, greeting = "user: <command-name>/clear</command-name>", "agent: What would you like to work on?"
+	if got := read(t, talk(clear, greeting)).End.Closing; got.Kind != "" {
+		t.Errorf("with no request: %+v", got)
+	}
+	if got := read(t, talk(clear, "user: Hello", greeting)).End.Closing; got.Kind != event.Asked {
+		t.Errorf("after a request: %+v", got)
+	}
+}

@@ -43,5 +43,11 @@ func LastChanges(src event.Source) (event.Digest, error) {
 	return walk.Read(readers(), src, fold.ToLastChanges, 0)
 }
 
+// ShellCalls returns when each shell call of a transcript ran.
+func ShellCalls(src event.Source) ([]event.Period, error) {
+	d, err := walk.Read(readers(), src, fold.ToShellCalls, 0)
+	return d.ShellCalls, err
+}
+
 // IsPlan reports whether a file is a plan, by its path.
 func IsPlan(file string) bool { return evidence.IsPlan(file) }

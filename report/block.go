@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 )
 
@@ -150,10 +151,12 @@ func subagents(list []schema.Subagent) text {
 	return join("; ", around("running: ", some(running, plain), ""), last)
 }
 
-// reason says why a session has its next step, after the sentence in which it said that something is left.
+// reason says why a session has its next step. Where that is because work is left, it gives the agent's own sentence.
 func reason(s schema.Session) text {
-	if s.Next != schema.NextReview {
-		return prose(s.NextWhy)
+	why := strings.Split(s.NextWhy, "; ")
+	if slices.Contains(s.Reasons, schema.ReasonWorkRemains) && s.Remaining != "" {
+		why = slices.DeleteFunc(why, func(sentence string) bool { return sentence == judge.WorkRemains })
+		return join("; ", quoted(s.Remaining), prose(strings.Join(why, "; ")))
 	}
-	return join(" – ", around(`"`, prose(s.Remaining), `"`), prose(s.NextWhy))
+	return prose(s.NextWhy)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/resolve/agent"
 	"sweep/sweep/schema"
 
 	"github.com/rivo/uniseg"
@@ -49,52 +50,82 @@ func board(r *schema.Report, o Options) string {
 	if o.Height > 0 {
 		room = o.Height - 1 - len(head) // a line is left for the prompt
 	}
-	groups := b.groups()
-	b.fill(groups, room)
-	b.grow(groups, room)
-	b.fill(groups, room)
-	if len(groups) > 0 && b.height(groups) < room {
+	groups, folded := b.squeeze(b.groups(), room)
+	room -= len(folded)
+	if folded == nil {
+		b.fill(groups, room, fullForm)
+		b.grow(groups, room)
+		b.fill(groups, room, fullForm)
+		b.fill(groups, room, withLastWords)
+	}
+	if len(groups) > 0 && b.height(groups) < room && folded == nil {
 		head = append(head, "")
 	}
 	for _, g := range groups {
 		head = append(head, b.lines(g)...)
 	}
-	return strings.Join(head, "\n") + "\n"
+	return strings.Join(append(head, folded...), "\n") + "\n"
 }
 
-// groups makes the groups, with only those open that must be.
+// groups makes the groups, with only those open that must be. With --next, there are only those that were asked for, and the gaps.
 func (b *boardLayout) groups() (groups []*group) {
+	isWhole := len(b.Hidden.Next) == 0
 	for _, st := range steps {
-		g := &group{title: st.title, tone: st.tone, urgent: st.tone == stuck, more: "sweep --next " + string(st.next)}
+		g := &group{title: st.title, tone: st.tone, urgent: st.tone == stuck, more: "sweep --next " + st.next}
 		for _, s := range b.inStep(st) {
 			g.entries = append(g.entries, b.entry(s))
 			g.names = append(g.names, plainOf(slices.Concat(plain(clip(label(s), 28)), around(" (", b.doubts(s), ")"))))
 		}
-		if st.next == schema.NextAnswer || st.next == schema.NextResume {
+		if st == toAnswer || st == toResume {
 			g.shown = len(g.entries)
+		}
+		if st == toSave && !b.opensWithTable() {
+			b.addLeftBehind(g)
+		}
+		for _, l := range b.Leftovers {
+			if isProcess := l.Kind == agent.LeftoverProcess; isWhole && (st == stillRunning && isProcess || st == toCheck && !isProcess) {
+				b.addNotes(g, b.leftover(l))
+				g.more = "sweep --brief"
+			}
 		}
 		groups = append(groups, g)
 	}
-	notes := func(title string, entries []text) *group {
-		g := &group{title: title, more: "sweep --brief"}
-		for _, note := range entries {
-			lines := b.wrap("  ", note)
-			g.entries, g.names = append(g.entries, entry{short: lines, full: lines}), append(g.names, plainOf(note))
-		}
-		return g
-	}
-	var leftovers []text
-	for _, l := range b.Leftovers {
-		leftovers = append(leftovers, b.leftover(l))
-	}
-	gaps := notes("GAPS", gapLines(b.Gaps))
-	gaps.urgent = true
 	if !b.opensWithTable() {
-		groups = append(groups, b.leftBehindGroup(), b.removableGroup())
+		groups = append(groups, b.removableGroup())
 	}
-	overlaps, _ := b.overlapLines()
-	groups = append(groups, notes("LEFTOVERS", leftovers), notes("CONFLICTS", append(b.callersFiles(), overlaps...)), gaps)
-	return slices.DeleteFunc(groups, func(g *group) bool { return len(g.entries) == 0 })
+	conflicts, gaps := &group{title: "CONFLICTS", more: "sweep --format branches"}, &group{title: "GAPS", more: "sweep --brief", urgent: true}
+	if overlaps, _ := b.overlapLines(); isWhole {
+		b.addNotes(conflicts, append(b.callersFiles(), overlaps...)...)
+	}
+	b.addNotes(gaps, gapLines(b.Gaps)...)
+	return slices.DeleteFunc(append(groups, conflicts, gaps), func(g *group) bool { return len(g.entries) == 0 })
+}
+
+func (b *boardLayout) addNotes(g *group, notes ...text) {
+	for _, note := range notes {
+		lines := b.wrap("  ", note)
+		g.entries, g.names = append(g.entries, entry{short: lines, full: lines}), append(g.names, plainOf(note))
+	}
+}
+
+// squeeze makes room where even the shortest groups do not fit. It first folds the shut groups into a line
+// of counts, the least urgent first, and then gives the questions and the resume commands their tight form.
+func (b *boardLayout) squeeze(groups []*group, room int) (kept []*group, folded []string) {
+	var counts []text
+	for len(groups) > 0 && b.height(groups)+len(folded) > room && groups[len(groups)-1].shown == 0 {
+		last := groups[len(groups)-1]
+		groups, counts = groups[:len(groups)-1], append([]text{toned(last.tone, fmt.Sprint(last.title, "\u00a0", len(last.entries)))}, counts...)
+		folded = b.wrap("", join(", ", counts...))
+	}
+	for _, g := range groups {
+		for i := 0; i < len(g.entries) && b.height(groups)+len(folded) > room; i++ {
+			g.entries[i].form = tightForm
+		}
+	}
+	for i := range folded {
+		folded[i] = strings.ReplaceAll(folded[i], "\u00a0", " ")
+	}
+	return groups, folded
 }
 
 // grow opens groups while there is room: first the urgent ones, then the rest in their order.
@@ -113,14 +144,14 @@ func (b *boardLayout) grow(groups []*group, room int) {
 	}
 }
 
-// fill gives the shown entries their full form, in their order, as far as there is room.
-func (b *boardLayout) fill(groups []*group, room int) {
+// fill gives the shown entries a longer form, in their order, as far as there is room.
+func (b *boardLayout) fill(groups []*group, room int, longer form) {
 	free := room - b.height(groups)
 	for _, g := range groups {
-		for i := range g.shown {
-			if e := &g.entries[i]; len(e.full)-len(e.lines()) <= free {
-				free -= len(e.full) - len(e.lines())
-				e.isFull = true
+		for i, e := range g.entries[:g.shown] {
+			if e.form = longer; g.entries[i].form == longer-1 && len(e.lines())-len(g.entries[i].lines()) <= free {
+				free -= len(e.lines()) - len(g.entries[i].lines())
+				g.entries[i] = e
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sweep/resolve/agent"
+	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 )
 
@@ -42,33 +43,42 @@ func fleet() *schema.Report {
 	guess := add("Guessed crash", schema.StateEnded, schema.NextResume, "")
 	guess.Resume, guess.Identity.Uncertain = "pi --session id06", "a guess"
 	add("Import", schema.StateBusy, schema.NextCheck, "").Stuck = &schema.Stuck{Why: "nothing written for 2 h"}
+	r.Sessions[len(r.Sessions)-1].Reasons = []schema.Reason{schema.Reason(schema.StuckStalled), schema.ReasonUnpushed}
 	add("Unreadable", schema.StateUnknown, schema.NextCheck, "nothing readable says what it is doing")
-	add("Checkout retries", schema.StateIdle, schema.NextClose, "its work is pushed").Done = commit
-	open := add("Rounding", schema.StateIdle, schema.NextClose, "not seen merged: PR #7")
+	add("Checkout retries", schema.StateIdle, schema.NextClose, "pushed").Ask = "Retry it"
+	open := add("Rounding", schema.StateIdle, schema.NextClose, "pushed; PR 7 not merged yet")
 	open.Done, open.UnmergedPRs = commit, []string{"PR #7"}
 	add("Empty", schema.StateIdle, schema.NextClose, "nothing was ever typed")
-	for i := range 6 {
-		add(fmt.Sprint("Review module ", i), schema.StateIdle, schema.NextReview, "1 unpushed commit").Done = commit
+	for i := range 3 {
+		add(fmt.Sprint("Push module ", i), schema.StateIdle, schema.NextReview, "1 unpushed commit").Reasons = []schema.Reason{schema.ReasonUnpushed}
+		answer := add(fmt.Sprint("Explain module ", i), schema.StateIdle, schema.NextReview, "has an answer for you to read")
+		answer.Reasons, answer.Ask = []schema.Reason{schema.ReasonUnread}, "Explain it"
 	}
-	add("Migration", schema.StateIdle, schema.NextReview, "it says that something is left").Remaining = "I migrated 2 of the 5 endpoints."
-	r.Sessions[len(r.Sessions)-1].Waiting = &schema.Waiting{Kind: schema.WaitOffered, Prompts: []schema.Prompt{{Text: "Want me to also add a test?"}}}
+	add("Preview", schema.StateIdle, schema.NextLeave, "still runs `vite` on port 5174")
+	partial := add("Migration", schema.StateIdle, schema.NextReview, judge.WorkRemains+"; 1 unpushed commit")
+	partial.Reasons, partial.Remaining = []schema.Reason{schema.ReasonWorkRemains, schema.ReasonUnpushed}, "I migrated 2 of the 5 endpoints."
+	partial.Waiting = &schema.Waiting{Kind: schema.WaitOffered, Prompts: []schema.Prompt{{Text: "Want me to also add a test?"}}}
 	add("A name that is too long for a narrow window", schema.StateBusy, schema.NextLeave, "").Identity.Uncertain = "a guess"
 	add("Far away", schema.StateBusy, schema.NextLeave, "").Host = "box"
 	add("Yesterday", schema.StateEnded, schema.NextLeave, "").Done = commit
-	r.Leftovers = []schema.Leftover{{Agent: "gajae", Kind: "worker", Name: "team/worker-2", Why: "its process is gone"}}
+	r.Leftovers = []schema.Leftover{
+		{Agent: "gajae", Kind: "worker", Name: "team/worker-2", Why: "its process is gone"},
+		{Agent: "claude", Kind: agent.LeftoverProcess, Name: "vite", Why: "still runs in ~/src/shop, and its session has ended",
+			PID: 77, Ports: []int{5173}, Session: "id98", Label: "Cart page", Started: now.Add(-5 * time.Hour)},
+	}
 	r.Overlaps = []schema.Overlap{{Kind: schema.OverlapFile, Repo: "billing", Files: []string{"invoice.go"}, Branches: []string{"currency", "void"}}}
 	r.Branches = []schema.Branch{
 		{Repo: "billing", Branch: "currency", Worktree: "~/wt/currency", Next: schema.NextSave, NextWhy: "1 unpushed commit",
 			LastActivity: now.Add(-72 * time.Hour), Resume: "claude --resume id99"},
 		{Repo: "billing", Branch: "typo", Worktree: "~/wt/typo", Next: schema.NextRemove, Remove: "git -C ~/billing worktree remove ~/wt/typo"},
 	}
-	r.Gaps = []schema.Gap{{Name: "pid 7", Why: "it maps to no session"}, {Name: "pid 8", Why: "it maps to no session"}}
+	r.Gaps = []schema.Gap{{Name: "pid 7", Why: "its session was not found"}, {Name: "pid 8", Why: "its session was not found"}}
 	return r
 }
 
 // The expected boards are in testdata. "go test ./report -update" rewrites them.
 func TestTheBoardInEachWindow(t *testing.T) {
-	for _, o := range []Options{{Width: 80, Height: 12}, {Width: 80, Height: 32}, {Width: 80, Height: 40},
+	for _, o := range []Options{{Width: 80, Height: 12}, {Width: 80, Height: 24}, {Width: 80, Height: 40},
 		{Width: 120, Height: 70}, {Width: 40, Height: 44}, {Width: 80, Color: true}} {
 		file := fmt.Sprintf("testdata/board-%dx%d.txt", o.Width, o.Height)
 		got := strings.ReplaceAll(board(fleet(), o), "\x1b", "␛")
@@ -108,7 +118,21 @@ func TestAnEmptyBoardIsOneLine(t *testing.T) {
 
 func TestTheLineAndThePageAgreeOnWhatIsStuck(t *testing.T) {
 	if line, page := statusLine(fleet()), page(fleet(), compose(fleet(), false), nil); !strings.Contains(line, " 6 stuck") ||
-		!strings.Contains(page, ">6 stuck<") {
+		!strings.Contains(page, ">6 stuck, 1 abandoned<") {
 		t.Errorf("got %s and\n%s", line, page)
+	}
+}
+
+func TestWithNextTheBoardHasOnlyWhatWasAskedFor(t *testing.T) {
+	r := fleet()
+	r.Sessions, r.Branches, r.Hidden = r.Sessions[3:4], nil, schema.Hidden{Sessions: 20, Waiting: 3, Next: []schema.Next{schema.NextResume}}
+	got := board(r, Options{})
+	for _, title := range []string{"STILL RUNNING", "CHECK", "CONFLICTS"} {
+		if strings.Contains(got, title) {
+			t.Errorf("it has %s:\n%s", title, got)
+		}
+	}
+	if text := markdown(compose(r, true)); !strings.Contains(text, "Not shown: 3 waiting sessions") || strings.Contains(text, "None.") {
+		t.Errorf("it says nothing waits:\n%s", text)
 	}
 }

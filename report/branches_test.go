@@ -18,7 +18,7 @@ func TestAHundredWorktreesFitOneScreen(t *testing.T) {
 		r.Overlaps[0].Branches = append(r.Overlaps[0].Branches, name)
 	}
 	screen, text := board(r, Options{Width: 80, Height: 24}), markdown(compose(r, false))
-	if strings.Count(screen, "\n") > 23 || !strings.Contains(screen, "REMOVABLE 50: ") || strings.Count(text, "\n- ") > 11 {
+	if strings.Count(screen, "\n") > 23 || !strings.Contains(screen, "REMOVE  50: ") || strings.Count(text, "\n- ") > 11 {
 		t.Errorf("got\n%s\n%s", screen, text)
 	}
 	r.Hidden.Next = []schema.Next{schema.NextSave, schema.NextRemove}
@@ -32,7 +32,7 @@ func TestADoubtOfEveryRowIsSaidOnce(t *testing.T) {
 	for i := range r.Sessions {
 		r.Sessions[i].Live = agent.LivenessUnknown
 	}
-	if text := markdown(compose(r, true)); strings.Count(text, "liveness") != 1 {
+	if text := markdown(compose(r, true)); strings.Count(text, "may have ended") != 1 {
 		t.Errorf("got\n%s", text)
 	}
 }

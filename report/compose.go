@@ -67,7 +67,7 @@ func (c *composer) header() {
 		c.doc.add(paragraph, calm, plain("No unmerged branch matches."))
 	}
 	if c.allMayHaveEnded {
-		c.doc.add(paragraph, calm, plain("The liveness of all of them is unknown; see Gaps."))
+		c.doc.add(paragraph, calm, plain("Any of them may have ended: their processes cannot be seen; see Gaps."))
 	}
 	if !c.Since.IsZero() {
 		c.doc.add(paragraph, calm, plain("Done shows the work since "+stamp(c.Since)+"."))
@@ -101,7 +101,7 @@ func (c *composer) those(test func(schema.Session) bool) (list []schema.Session)
 }
 
 func isWaiting(s schema.Session) bool  { return s.State == schema.StateWaiting }
-func isStuck(s schema.Session) bool    { return s.Stuck != nil }
+func isStuck(s schema.Session) bool    { return s.Stuck != nil || stepOf(s).tone == stuck }
 func isClosable(s schema.Session) bool { return s.Next == schema.NextClose }
 
 func toneOf(s schema.Session) tone {
@@ -127,13 +127,14 @@ func (c *composer) tally() text {
 	}
 	t := slices.Concat(plainf("%s on %s", count(len(c.Sessions), "session"), strings.Join(hosts, " and ")),
 		around(": ", join(", ", parts...), ""), plain("."))
-	if n := len(c.branchesWith(schema.NextSave)); n == 1 {
-		t = append(t, plain(" 1 branch left behind.")...)
-	} else if n > 1 {
-		t = append(t, plainf(" %d branches left behind.", n)...)
+	if n := len(c.branchesWith(schema.NextSave)); n > 0 {
+		t = append(t, plainf(" %s left behind.", count(n, "branch"))...)
 	}
-	if len(c.Leftovers) > 0 {
-		t = append(t, plainf(" %s.", count(len(c.Leftovers), "leftover"))...)
+	if n := len(c.processes()); n > 0 {
+		t = append(t, plainf(" %s left running.", count(n, "process"))...)
+	}
+	if n := len(c.Leftovers) - len(c.processes()); n > 0 {
+		t = append(t, plainf(" %s to check.", count(n, "leftover"))...)
 	}
 	if len(c.Gaps) > 0 {
 		t = append(t, plainf(" %s.", count(len(c.Gaps), "gap"))...)
@@ -191,37 +192,4 @@ func newComposer(r *schema.Report, brief bool) *composer {
 		}
 	}
 	return c
-}
-
-// A step is a group of sessions with the same thing to do about them.
-type step struct {
-	title, words string // on the board, and after its number in the header
-	next         schema.Next
-	tone         tone
-}
-
-// steps come most urgent first. Ended sessions have nothing to do either, but are not at work.
-var steps = [...]step{
-	{"ANSWER", "waiting on you", schema.NextAnswer, waiting},
-	{"RESUME", "to resume", schema.NextResume, stuck},
-	{"CHECK", "to check", schema.NextCheck, stuck},
-	{"CLOSE", "safe to close", schema.NextClose, closing},
-	{"REVIEW", "to review", schema.NextReview, calm},
-	{"AT WORK", "at work", schema.NextLeave, calm},
-	{"ENDED", "ended", schema.NextLeave, faint},
-}
-
-// stepOf returns a session's one step. A next step from a later version needs a check.
-func stepOf(s schema.Session) step {
-	if s.Next == schema.NextLeave && s.State == schema.StateEnded {
-		return steps[len(steps)-1]
-	}
-	if i := slices.IndexFunc(steps[:], func(st step) bool { return st.next == s.Next }); i >= 0 {
-		return steps[i]
-	}
-	return stepOf(schema.Session{Next: schema.NextCheck})
-}
-
-func (c *composer) inStep(st step) []schema.Session {
-	return c.those(func(s schema.Session) bool { return stepOf(s) == st })
 }

@@ -68,6 +68,10 @@ func navigation(r *schema.Report, doc document) string {
 		nowPart:      "now",
 		gapsPart:     count(t.Gaps, "gap"),
 	}
+	c := newComposer(r, true)
+	if rest := len(c.those(isStuck)) + len(r.Leftovers) - t.Stuck; rest > 0 {
+		labels[stuckPart] += fmt.Sprintf(", %d abandoned", rest)
+	}
 	nav := "<nav>\n"
 	for _, l := range doc {
 		if l.kind == section {

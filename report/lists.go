@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/resolve/agent"
 	"sweep/sweep/schema"
 )
 
@@ -22,7 +23,15 @@ func (c *composer) waitingList() {
 			offers = append(offers, entry)
 		}
 	}
-	c.doc.listOrNone(waitingPart, waiting, numbered, entries)
+	if c.doc.list(waitingPart, waiting, numbered, entries); len(entries) == 0 {
+		c.doc.begin(waitingPart, calm)
+	}
+	switch n := c.Hidden.Waiting; {
+	case n > 0:
+		c.doc.add(paragraph, calm, plainf("Not shown: %s (", count(n, "waiting session")), code("sweep --next answer"), plain(")."))
+	case len(entries) == 0:
+		c.doc.add(paragraph, calm, plain("None."))
+	}
 	if len(offers) > 0 {
 		c.doc.add(paragraph, calm, plain("Optional offers:"))
 	}
@@ -81,7 +90,7 @@ func (c *composer) request(w *schema.Waiting) text {
 	case w.Withheld:
 		t = plain(noun)
 	case t.empty():
-		t = plain(noun + "; its wording is unavailable (on no file and no pane)")
+		t = plain(noun + "; see its terminal for the words")
 	}
 	if w.Uncertain != "" {
 		t = slices.Concat(plain("probably "), t)
@@ -103,7 +112,7 @@ func (c *composer) stuckList() {
 		if s.Next != schema.NextResume && s.Next != schema.NextCheck { // the reason alone does not say what to do
 			step = plain(". Next: " + string(s.Next))
 		}
-		entries = append(entries, slices.Concat(c.named(s, seat(s)), plain(": "), prose(s.Stuck.Why), step))
+		entries = append(entries, slices.Concat(c.named(s, seat(s)), plain(": "), prose(whyStuck(s)), around("; ", unsavedMark(s), ""), step))
 	}
 	for _, l := range c.Leftovers {
 		entries = append(entries, c.leftover(l))
@@ -120,10 +129,30 @@ func (c *composer) stuckList() {
 	if len(stale) > 0 {
 		entries = append(entries, slices.Concat(strong(count(len(stale), "stale session")), plain(": "), join("; ", names...)))
 	}
+	if len(entries) == 0 && c.Hidden.Sessions > 0 {
+		c.doc.begin(stuckPart, calm)
+		c.doc.add(paragraph, calm, plain("Not among the sessions shown."))
+		return
+	}
 	c.doc.listOrNone(stuckPart, stuck, numbered, entries)
 }
 
+func whyStuck(s schema.Session) string { return cmp.Or(s.Stuck, &schema.Stuck{Why: s.NextWhy}).Why }
+
+func (c *composer) processes() []schema.Leftover {
+	return slices.DeleteFunc(slices.Clone(c.Leftovers), func(l schema.Leftover) bool { return l.Kind != agent.LeftoverProcess })
+}
+
 func (c *composer) leftover(l schema.Leftover) text {
+	if l.Kind == agent.LeftoverProcess {
+		notes := []text{plainf("pid %d", l.PID)}
+		for _, port := range l.Ports {
+			notes = append(notes, plainf("port %d", port))
+		}
+		session := join(" ", plain(clip(l.Label, 40)), around("[", plain(schema.ShortID(l.Session)), "]"))
+		return slices.Concat(strong(l.Name), around(" (", join(", ", append(notes, c.age(l.Started), c.elsewhere(l.Host))...), ")"),
+			plain(": "+l.Why), around(": ", session, ""))
+	}
 	notes := join(", ", plainf("%s %s", l.Agent, l.Kind), c.elsewhere(l.Host))
 	return slices.Concat(strong(l.Name), around(" (", notes, ")"), plain(": "+l.Why))
 }

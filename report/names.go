@@ -38,10 +38,10 @@ func handle(s schema.Session) text {
 func (c *composer) doubts(s schema.Session) text {
 	var marks []text
 	if s.Identity.Uncertain != "" {
-		marks = append(marks, plain("a guess"))
+		marks = append(marks, plain("unconfirmed"))
 	}
 	if mayHaveEnded(s) && !c.allMayHaveEnded {
-		marks = append(marks, plain("liveness unknown"))
+		marks = append(marks, plain("may have ended"))
 	}
 	return join(", ", marks...)
 }

@@ -78,15 +78,31 @@ func (b *boardLayout) rowWidth() (n int) {
 	return n
 }
 
-// An entry is the lines of a session or a note. It has its full form while the window has room.
+// An entry is the lines of a session or a note, in the forms that it takes as the window has room.
 type entry struct {
+	tight       []string // if it has one below the short
 	short, full []string
-	isFull      bool
+	lastWords   []string // these go below the full form
+	form        form
 }
 
+type form int
+
+const (
+	tightForm form = iota - 1
+	shortForm
+	fullForm
+	withLastWords
+)
+
 func (e entry) lines() []string {
-	if e.isFull {
+	switch {
+	case e.form == tightForm && e.tight != nil:
+		return e.tight
+	case e.form == fullForm:
 		return e.full
+	case e.form == withLastWords:
+		return slices.Concat(e.full, e.lastWords)
 	}
 	return e.short
 }
@@ -115,27 +131,34 @@ func (b *boardLayout) row(s schema.Session) (row string) {
 
 // entry is a session's row, and below it what the user must see.
 func (b *boardLayout) entry(s schema.Session) entry {
-	row, marks := []string{strings.TrimRight(b.row(s), " ")}, around("(", b.doubts(s), ") ")
-	attach := b.wrap("    ", command(s.Attach))
-	switch w := cmp.Or(s.Waiting, &schema.Waiting{}); stepOf(s).next {
-	case schema.NextAnswer:
-		request := b.wrap("    ", slices.Concat(marks, b.request(w)))
-		return entry{short: slices.Concat(row, request, attach), full: slices.Concat(row, request, b.below(toned(faint, w.Context)), attach)}
-	case schema.NextResume:
-		resume := b.wrap("    ", command(s.Resume))
-		full := slices.Concat(row, b.below(slices.Concat(marks, plain(s.Now))), resume)
-		if s.Resume == "" || marks != nil {
-			return entry{short: full, full: full}
+	row, doubts := []string{strings.TrimRight(b.row(s), " ")}, around("(", b.doubts(s), ") ")
+	marks := around("(", join(", ", b.doubts(s), unsavedMark(s)), ") ")
+	attach, name := b.wrap("    ", command(s.Attach)), slices.Concat(strong(clip(label(s), 24)), around(" (", plain(s.Where.Pane), ")"))
+	switch w := cmp.Or(s.Waiting, &schema.Waiting{}); stepOf(s) {
+	case toAnswer:
+		request := slices.Concat(doubts, b.request(w))
+		context := b.below(toned(faint, plainOf(join(" ", around("(", unsavedMark(s), ")"), plain(w.Context)))))
+		return entry{
+			tight: slices.Concat(b.wrap("  ", slices.Concat(name, plain(": "), request)), attach),
+			short: slices.Concat(row, b.wrap("    ", request), attach), full: slices.Concat(row, b.wrap("    ", request), context, attach),
 		}
-		return entry{short: append(row, resume...), full: full}
-	case schema.NextCheck:
-		why := slices.Concat(marks, prose(cmp.Or(s.Stuck, &schema.Stuck{Why: s.NextWhy}).Why))
+	case toResume:
+		resume := b.wrap("    ", command(s.Resume))
+		e := entry{short: slices.Concat(row, resume), full: slices.Concat(row, b.wrap("    ", slices.Concat(marks, prose(s.Now))), resume)}
+		if s.Resume == "" || doubts != nil {
+			e.short = slices.Concat(row, b.below(slices.Concat(marks, plain(s.Now))), resume)
+		} else {
+			e.tight = b.wrap("  ", command(s.Resume))
+		}
+		return e
+	case toCheck:
+		why := slices.Concat(marks, prose(whyStuck(s)))
 		return entry{short: append(row, b.below(why)...), full: slices.Concat(row, b.wrap("    ", why), attach)}
 	}
 	return b.quietEntry(s, marks)
 }
 
-// quietEntry ends a row in its note. In the full form, a note that does not fit there gets a line, and so does an offer.
+// quietEntry ends a row in its note. In the full form, a note that does not fit there gets a line, and so do the agent's last words and its offer.
 func (b *boardLayout) quietEntry(s schema.Session, marks text) (e entry) {
 	const leastNote = 16
 	row, note, room := b.row(s), slices.Concat(marks, b.note(s)), b.width-b.rowWidth()-2
@@ -156,6 +179,9 @@ func (b *boardLayout) quietEntry(s schema.Session, marks text) (e entry) {
 	if s.Waiting != nil {
 		e.full = slices.Concat(e.full, b.wrap("    ", slices.Concat(toned(faint, "offers: "), b.request(s.Waiting))))
 	}
+	if st := stepOf(s); (st == toReview || st == toClose) && s.Ask != "" && s.Remaining == "" {
+		e.lastWords = b.wrap("    ", around("said: ", prose(s.Now), ""))
+	}
 	return e
 }
 
@@ -170,8 +196,6 @@ func (b *boardLayout) below(t text) []string {
 // note is what a quiet session's row ends in.
 func (b *boardLayout) note(s schema.Session) text {
 	switch {
-	case isClosable(s) && len(s.Done)+len(s.Edited) > 0 && len(s.UnmergedPRs) == 0:
-		return b.done(s)
 	case s.State == schema.StateIdle:
 		return reason(s)
 	case s.State == schema.StateEnded:
@@ -180,13 +204,13 @@ func (b *boardLayout) note(s schema.Session) text {
 	return plain(s.Now)
 }
 
-// leftBehindGroup has a row for each branch to save. Its full form has the command that resumes its session.
-func (b *boardLayout) leftBehindGroup() *group {
+// addLeftBehind adds a row for each branch to save. Its full form has the command that resumes its session.
+func (b *boardLayout) addLeftBehind(g *group) {
 	const widest = 28
-	g, branches := &group{title: "LEFT BEHIND", more: "sweep --next save"}, b.leftBehind()
+	branches := b.leftBehind()
 	rows, widths := make([][]string, len(branches)), make([]int, 3)
 	for i, branch := range branches {
-		rows[i] = []string{fit(branchName(branch), widest), fit(branch.Repo, widest), plainOf(b.age(lastTouched(branch)))}
+		rows[i] = []string{fit("branch "+branchName(branch), widest), fit(branch.Repo, widest), plainOf(b.age(lastTouched(branch)))}
 		for column, cell := range rows[i] {
 			widths[column] = max(widths[column], uniseg.StringWidth(cell))
 		}
@@ -202,14 +226,13 @@ func (b *boardLayout) leftBehindGroup() *group {
 			e.full = append([]string{fit(strings.TrimRight(row, " "), b.width)}, b.wrap("    ", note)...)
 		}
 		e.full = slices.Concat(e.full, b.wrap("    ", command(branch.Resume)))
-		g.entries, g.names = append(g.entries, e), append(g.names, branchName(branch))
+		g.entries, g.names = append(g.entries, e), append(g.names, "branch "+branchName(branch))
 	}
-	return g
 }
 
 // removableGroup is one line, unless the worktrees were asked for.
 func (b *boardLayout) removableGroup() *group {
-	g := &group{title: "REMOVABLE", more: "sweep --next remove", staysShut: len(b.Hidden.Next) == 0}
+	g := &group{title: "REMOVE", more: "sweep --next remove", staysShut: len(b.Hidden.Next) == 0}
 	for _, branch := range b.branchesWith(schema.NextRemove) {
 		lines := slices.Concat(b.wrap("  ", join("  ", b.worktreeOf(branch), around("also deletes ", deleted(branch), ""))),
 			b.wrap("    ", command(branch.Remove)))

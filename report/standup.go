@@ -16,7 +16,7 @@ import (
 // standup is for colleagues: the outcomes by project. It reads as text and as Markdown.
 func standup(r *schema.Report, zone *time.Location) string {
 	if r.Outcomes == nil {
-		return "A standup needs a sweep with a span, and this one has none.\n"
+		return "A standup needs a period, and this report has none. Give --since.\n"
 	}
 	var b strings.Builder
 	b.WriteString("Standup, since " + periodStart(r, zone) + "\n")

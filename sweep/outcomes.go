@@ -43,11 +43,11 @@ func (r *run) mergeOutcomes(other *schema.Report, host string) {
 	}
 	switch {
 	case other.Since.IsZero() || other.Since.After(r.Since.Add(slack)):
-		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report covers less than the span; give the same --since on that host"})
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report starts later than this one; give the same --since on that host"})
 	case other.Outcomes == nil:
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report has no outcomes; upgrade sweep on that host"})
 	case other.GeneratedAt.Before(r.machine.Now.Add(-slack)):
-		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report ends before the span does; make a new one"})
+		r.report.Gaps = append(r.report.Gaps, schema.Gap{Host: host, Why: "its report is older than the period that was asked for; make a new one"})
 	}
 	theirs := slices.DeleteFunc(other.Outcomes, func(o schema.Outcome) bool {
 		h := branchSearchText(schema.Branch{Repo: o.Project, Branch: o.Branch, PR: o.PR})

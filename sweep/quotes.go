@@ -111,6 +111,6 @@ func unquoteSaved(r *schema.Report) {
 		}
 	}
 	for i := range r.Leftovers {
-		r.Leftovers[i].Name, r.Leftovers[i].Why = string(r.Leftovers[i].Kind), "nobody seems to tend it; run sweep on that host"
+		r.Leftovers[i].Name, r.Leftovers[i].Why = string(r.Leftovers[i].Kind), "it seems to be abandoned; run sweep on that host"
 	}
 }

@@ -22,7 +22,7 @@ const keptWithoutQuotes = `
 	branches.merges branches.into branches.conflicts branches.base branches.matched_files overlaps.conflicts self.branches
 	outcomes.project outcomes.standing outcomes.branch outcomes.pr.url outcomes.sessions outcomes.host looked_into.project
 	gaps.agent gaps.host gaps.id gaps.ref gaps.why
-	leftovers.agent leftovers.host leftovers.kind leftovers.name leftovers.why
+	leftovers.agent leftovers.host leftovers.kind leftovers.name leftovers.session leftovers.why
 	overlaps.kind overlaps.sessions overlaps.what overlaps.repo overlaps.files overlaps.branches overlaps.on_same_lines overlaps.host
 	sessions.where.tty sessions.where.app sessions.attach sessions.model.name
 	sessions.agent sessions.id sessions.ref sessions.kind sessions.host sessions.live sessions.state
@@ -103,7 +103,7 @@ func TestWhatARowWithoutQuotesStillSays(t *testing.T) {
 	})
 	want := schema.Session{
 		State: schema.StateWaiting, Waiting: &schema.Waiting{Kind: schema.WaitPlan, Withheld: true},
-		Stuck: &schema.Stuck{Kind: schema.StuckStale, Why: "it has been left alone for long"}, OpenTasks: []string{""},
+		Stuck: &schema.Stuck{Kind: schema.StuckStale, Why: "it has been idle for a long time"}, OpenTasks: []string{""},
 		Done:      []schema.Done{{Kind: schema.DoneCommit}, {Kind: schema.DonePROpened, Text: "PR #1"}},
 		Subagents: []schema.Subagent{{ID: "a41f", Name: "a41f"}, {}, {}}, Ref: "0b0dd8", Live: agent.Alive,
 		Name: "0b0dd8", Label: "0b0dd8", NameDerived: true, Now: "waiting for a plan to be approved",

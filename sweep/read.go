@@ -19,7 +19,7 @@ const window = 40
 
 // readForRows reads the sessions that may get a row, as deeply as the question needs. Meanwhile git starts on the live ones' checkouts.
 func (r *run) readForRows() {
-	candidates := r.sessionsThat(mayGetRow)
+	candidates := r.sessionsThat(func(it *judge.Case) bool { return it.MayGetRow || r.mayHaveBeenCutOff(it) })
 	if r.scope.isEverything {
 		r.startGit(candidates)
 	}
@@ -33,8 +33,19 @@ func (r *run) readForRows() {
 	for _, it := range candidates {
 		it.MayGetRow = r.isAlwaysListed(it) || it.MayBeUnfinished()
 	}
+	older := r.sessionsThat(func(it *judge.Case) bool { return it.MayGetRow && it.Older })
+	r.read(older, func(*judge.Case) judge.Depth { return judge.ToLastRequest })
+	for _, it := range older {
+		it.MayGetRow = it.EndedUnfinished()
+	}
 	r.read(r.sessionsThat(mayGetRow), r.depthForRow)
 	r.widenScope()
+}
+
+// mayHaveBeenCutOff reports whether a session ended too long ago for a row, unless it was cut off.
+func (r *run) mayHaveBeenCutOff(it *judge.Case) bool {
+	isInTime := it.Source.Store != nil || r.machine.Now.Sub(r.machine.StatTranscript(it.Source.Path).Modified) <= judge.Resumable
+	return it.Older && it.Live == agent.Dead && r.wantsAgent(it.Agent) && isInTime
 }
 
 // startGit has git begin on the worktrees of the live sessions' repositories, in the background.
@@ -54,7 +65,7 @@ func (r *run) startGit(sessions []*judge.Case) {
 
 // isAlwaysListed reports whether a session is of interest however its transcript ends.
 func (r *run) isAlwaysListed(it *judge.Case) bool {
-	return it.Live != agent.Dead || it.Listed || r.All || !r.Since.IsZero()
+	return it.Live != agent.Dead || it.Listed || !it.Older && (r.All || !r.Since.IsZero())
 }
 
 // depthForRow is how deeply a session is read at first. The work of an ended one decides whether it is listed at all.
@@ -154,7 +165,7 @@ func noteIfUnreadable(it *judge.Case, err error) {
 		it.WhyUnread, it.Digest.Problems = "no conversation could be read: "+d.Problems[0], nil
 	case it.Live == agent.Dead || it.Source.Child:
 	case it.PromptSent || hasNoHeader:
-		it.WhyUnread = "its transcript holds no conversation that sweep can read"
+		it.WhyUnread = "its transcript has no conversation that sweep can read"
 		if d.Version != "" {
 			it.WhyUnread += ", of agent version " + d.Version
 		}

@@ -36,6 +36,7 @@ func (r *run) readRelated() {
 			it.Live = agent.Dead
 		}
 	}
+	r.findSurvivors()
 	others = slices.DeleteFunc(others, func(it *judge.Case) bool { return !r.scope.hasRepository(it.Checkout) })
 	var isRelated sync.Map
 	sideBySide(r, concurrent.Waiting, others, func(it *judge.Case) {

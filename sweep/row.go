@@ -49,7 +49,7 @@ func (r *run) getsRow(it *judge.Case) bool {
 		return true
 	case it.Digest.End.Turn == event.NoTurn:
 		return it.WhyUnread != ""
-	case it.EndedUnfinished() && r.machine.Now.Sub(last) <= judge.Recent:
+	case it.EndedUnfinished() && r.machine.Now.Sub(last) <= judge.Resumable:
 		return true
 	}
 	return r.isAlwaysListed(it) && !last.Before(cmp.Or(r.Since, r.period.RecentSince))

@@ -59,6 +59,7 @@ type run struct {
 	sessions     []*judge.Case // all that were found, whether or not they get a row
 	caller       *judge.Case   // the one that runs sweep, or nil
 	branches     []judge.BranchSessions
+	survivors    []survivor
 	sharedFiles  []work.SharedFile
 	passedFilter map[*judge.Case]bool // for each session that has a row, whether the filters kept it
 }
@@ -81,7 +82,7 @@ func newRun(ctx context.Context, m host.Machine, o Options) *run {
 	r := &run{Options: o, machine: m, scope: scopeOf(o), passedFilter: map[*judge.Case]bool{}}
 	r.judge = judge.Judge{Now: m.Now, Stall: cmp.Or(o.Stall, 15*time.Minute), Stale: cmp.Or(o.Stale, 24*time.Hour), Since: o.Since}
 	r.period.RecentSince = earlier(m.Now.Add(-judge.Recent), cmp.Or(o.Since, m.Now))
-	r.period.Since = r.period.RecentSince
+	r.period.Since = earlier(r.period.RecentSince, m.Now.Add(-judge.Resumable))
 	if r.mayNeedRelated() {
 		r.period.Since = earlier(r.period.Since, m.Now.Add(-relatedPeriod))
 	}
@@ -120,6 +121,7 @@ func (r *run) decide() {
 		}
 	}
 	r.decideBranches(failures)
+	r.decideSurvivors()
 	r.report.Gaps = append(r.report.Gaps, failures.gaps()...)
 	for _, why := range r.survey.TmuxFaults() {
 		r.report.Gaps = append(r.report.Gaps, schema.Gap{Why: why})

@@ -19,8 +19,10 @@ type Digest struct {
 	DoneSince      time.Time // set when the budget cut the search for evidence short
 	Edits          []Edit    // newest first
 	Branches       []string  // those that it made or committed on
+	MadeBranch     string    // the first that it made
 	RanIn          []string  // the folders in which a command of its was not read-only
 	Discards       []Discard
+	ShellCalls     []Period // only if they were asked for
 	RejectedPushes []string // the branches to which a remote refused a push
 	PRViews        []PRView // oldest first
 	OpenTasks      []string

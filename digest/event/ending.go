@@ -48,13 +48,15 @@ type Prompt struct {
 
 // An Ending is how a transcript ends. It cannot know whether a process still owns it.
 type Ending struct {
-	Turn     Turn
-	Unmarked bool   // Over only because text comes last, with no mark of an end
-	CutOff   bool   // Over only because the reply reached the output limit
-	Pending  []Call // calls of the open turn that have no result, oldest first
+	Turn        Turn
+	Unmarked    bool   // Over only because text comes last, with no mark of an end
+	CutOff      bool   // Over only because the reply reached the output limit
+	MayBeHangUp bool   // Interrupted, by the user or by the closing of its terminal
+	Pending     []Call // calls of the open turn that have no result, oldest first
 
 	Prompt  Wait // an unanswered prompt
 	Likely  Wait // the prompt, if something else shows that the session is blocked
+	Aborted Wait // the prompt that was open, with MayBeHangUp
 	Closing Wait // what the last message asks or offers
 
 	Gist      string // of the agent's last message since the last request
@@ -102,13 +104,16 @@ type Job struct {
 
 // An Origin says where and when the process of a job began. The zero value is none.
 type Origin struct {
-	Dir      string // empty for the session's own
-	From, To time.Time
+	Dir string // empty for the session's own
+	Period
 }
+
+// A Period is when a call ran.
+type Period struct{ From, To time.Time }
 
 // UnrecordedShell is the job of a command that was seen still running at a time, soon after it began.
 func UnrecordedShell(at time.Time) Job {
-	return Job{Kind: ShellJob, Since: at, Origin: Origin{From: at.Add(-time.Minute), To: at}}
+	return Job{Kind: ShellJob, Since: at, Origin: Origin{Period: Period{at.Add(-time.Minute), at}}}
 }
 
 // Due reports whether the job waits for its time, and is not running.
@@ -117,7 +122,7 @@ func (j Job) Due() bool { return j.Kind == CronJob || j.Kind == WakeUpJob || j.K
 // Delegates reports whether the job is work that the session has handed to other agents.
 func (j Job) Delegates() bool { return j.Kind == SubagentJob || j.Kind == WorkflowJob }
 
-// A AttemptAt is when something was attempted, and to what end.
+// An AttemptAt is when something was attempted, and to what end.
 type AttemptAt struct {
 	Aim Aim
 	At  time.Time

@@ -46,7 +46,7 @@ type Event struct {
 	Late     bool      // Called: recorded when it ended, which can be after its turn did
 	Lasting  bool      // Prompted: open until the user writes, even past the turn's end
 	CutOff   bool      // TurnEnded: the reply reached the model's output limit
-	Maybe    bool      // Prompted: may have been answered without a trace
+	Maybe    bool      // Prompted: may have been answered without a trace. TurnInterrupted: a closed terminal leaves the same record.
 	// Job is what JobStarted starts. With JobEnded and no id in Text, all older jobs of its kind end.
 	Job Job
 }

@@ -17,17 +17,18 @@ type Collector struct {
 	Home     string   // the user's
 	OwnFiles []string // parts of the paths of agents' own plans and memories
 
-	findings []*finding
-	edits    []event.Edit
-	files    map[string]*file // by path
-	named    map[naming]*file
-	undone   map[string]bool // files and folders that were removed or restored later
-	branches []string
-	ranIn    []string
-	rejected []string // branches
-	discards []event.Discard
-	tasks    taskList
-	plan     string // the newest that it wrote or put up for approval
+	findings    []*finding
+	edits       []event.Edit
+	files       map[string]*file // by path
+	named       map[naming]*file
+	undone      map[string]bool // files and folders that were removed or restored later
+	branches    []string
+	ranIn       []string
+	rejected    []string // branches
+	firstBranch string   // that it made
+	discards    []event.Discard
+	tasks       taskList
+	plan        string // the newest that it wrote or put up for approval
 }
 
 // StartIn sets the Root, unless there is one.
@@ -183,7 +184,7 @@ func (v *Collector) addFinding(c *event.ToolCall, f *finding) {
 		v.undone[v.resolve(f.Dir, f.Text)] = true
 		return
 	case makesBranch:
-		v.branches = append(v.branches, cmp.Or(f.Text, c.Branch))
+		v.branches, v.firstBranch = append(v.branches, cmp.Or(f.Text, c.Branch)), cmp.Or(f.Text, v.firstBranch)
 		return
 	case deletesBranch:
 		v.discards = append(v.discards, event.Discard{Kind: event.DeletedBranch, What: f.Text, At: c.At})
@@ -248,6 +249,7 @@ func (v *Collector) Finish(d *event.Digest) {
 		}
 	}
 	d.Discards, d.RejectedPushes, d.PRViews, d.Plan.Path = v.discards, v.rejected, history.sightings, v.plan
+	d.MadeBranch = v.firstBranch
 	slices.Sort(v.branches)
 	d.Branches = slices.DeleteFunc(slices.Compact(v.branches), func(b string) bool { return b == "" || b == "HEAD" })
 }

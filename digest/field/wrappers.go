@@ -27,7 +27,24 @@ func Unwrap(text string) string {
 	if text == "" && isPersonsElement(name) {
 		return strings.TrimSpace(inner)
 	}
+	if text == "" && strings.Contains(inner, "attached") {
+		return attachmentsIn(inner)
+	}
 	return text
+}
+
+// attachmentsIn names the files in a list of paths. A person who sends only files asks about those.
+func attachmentsIn(list string) string {
+	var names []string
+	for line := range strings.Lines(list) {
+		if file, isItem := strings.CutPrefix(strings.TrimSpace(line), "- "); isItem && strings.ContainsAny(file, `/\`) {
+			names = append(names, file[strings.LastIndexAny(file, `/\`)+1:])
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "Attached: " + strings.Join(names, ", ")
 }
 
 // isPersonsElement tells <task> from <task-notification>: programs name their elements with several words.

@@ -19,12 +19,14 @@ type endingFold struct {
 	loopDone  bool
 	textDone  bool
 
-	pending []*event.ToolCall
-	texts   []string // the last message, newest block first
-	textAt  time.Time
-	run     *event.ToolCall // the failure being counted
-	runs    int
-	earlier earlierTurns
+	hasCalls   bool
+	wasCleared bool
+	pending    []*event.ToolCall
+	texts      []string // the last message, newest block first
+	textAt     time.Time
+	run        *event.ToolCall // the failure being counted
+	runs       int
+	earlier    earlierTurns
 }
 
 func (f *endingFold) add(e *event.Event) {
@@ -65,11 +67,12 @@ func (f *endingFold) add(e *event.Event) {
 		}
 		f.endTurn(event.Failed)
 	case event.TurnInterrupted:
+		f.MayBeHangUp = f.MayBeHangUp || e.Maybe && f.Turn == event.NoTurn
 		f.endTurn(event.Interrupted)
 	case event.TurnEnded:
 		f.endTurn(event.Over)
 	case event.UserExited:
-		f.UserExited = f.UserExited || f.Turn == event.NoTurn
+		f.UserExited, f.wasCleared = f.UserExited || f.Turn == event.NoTurn, true
 	case event.Recapped:
 		if f.Turn == event.NoTurn {
 			f.Recap = cmp.Or(f.Recap, e.Text)
@@ -131,6 +134,10 @@ func (f *endingFold) addPrompt(e *event.Event) {
 }
 
 func (f *endingFold) addCall(c *event.ToolCall) {
+	if f.MayBeHangUp && !f.hasCalls && c.Outcome != event.Succeeded {
+		f.Aborted = c.Wait
+	}
+	f.hasCalls = true
 	if c.Outcome == event.Pending && !f.callsDone {
 		f.pending = append(f.pending, c)
 	}
@@ -187,7 +194,10 @@ func (f *endingFold) readLastMessage(text string) {
 	}
 	left := message.Remaining()
 	f.Remaining, f.Blocked = left.Sentence, left.IsFailure
-	f.Closing = waitOf(message.Closing(), f.textAt)
+	const longestGreeting = 200
+	if isGreeting := !f.done && !f.hasCalls && len(text) <= longestGreeting && f.wasCleared; !isGreeting { // nobody has asked it anything
+		f.Closing = waitOf(message.Closing(), f.textAt)
+	}
 }
 
 func waitOf(closing prose.Closing, at time.Time) (w event.Wait) {

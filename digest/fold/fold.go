@@ -59,6 +59,9 @@ func (f *Fold) Add(n event.Node) {
 			f.StartIn(f.Dir)
 			f.evidence.Add(e, n.Aside, !f.request.done)
 		}
+		if f.To == ToShellCalls && e.ToolCall != nil && e.ToolCall.Kind == event.ShellCall {
+			f.ShellCalls = append(f.ShellCalls, periodOf(e, next))
+		}
 		f.jobs.addDetached(e, next)
 		if !n.Aside {
 			f.jobs.add(e)
@@ -108,6 +111,8 @@ func (f *Fold) take(e *event.Event) {
 // Full reports whether older text and turns can no longer matter.
 func (f *Fold) Full() bool {
 	switch {
+	case f.To == ToShellCalls:
+		return false
 	case f.branch.rooted || f.To == ToNames:
 		return true
 	case f.To == ToRequest:
@@ -228,7 +233,7 @@ func (f *Fold) noteProblems() {
 	if f.CutShort {
 		f.DoneSince = cmp.Or(f.oldest, f.LastActivity)
 		if len(f.Records) < f.tail {
-			f.Problem("the last %d MiB of its transcript hold only %d of the %d text records wanted", Budget>>20, len(f.Records), f.tail)
+			f.Problem("the last %d MiB of its transcript have only %d of the %d messages wanted", Budget>>20, len(f.Records), f.tail)
 		}
 	}
 	switch {
@@ -280,6 +285,7 @@ const (
 	ToEnding      Depth = iota // the last turn
 	ToRequest                  // the last request, and all that followed it
 	ToLastChanges              // likewise, with what its calls did
+	ToShellCalls               // the times of all shell calls
 	ToNames                    // the current names
 	ToStart                    // everything
 )

@@ -31,20 +31,24 @@ func (f *jobFold) add(e *event.Event) {
 
 // addDetached adds the commands that a call left in the background. next is the time of the following event.
 func (f *jobFold) addDetached(e *event.Event, next time.Time) {
-	const longestCall = 10 * time.Minute
 	if e.ToolCall == nil {
 		return
 	}
 	for _, dir := range e.ToolCall.Effect.DetachedIn {
-		origin := event.Origin{Dir: dir, From: e.At, To: e.ToolCall.Ended}
-		switch {
-		case e.Late:
-			origin.From, origin.To = e.At.Add(-longestCall), e.At
-		case origin.To.IsZero() && !next.IsZero() && next.Sub(e.At) < longestCall:
-			origin.To = next
-		case origin.To.IsZero():
-			origin.To = e.At.Add(longestCall)
-		}
-		f.jobs = append(f.jobs, event.Job{Kind: event.DetachedJob, Since: e.At, Origin: origin})
+		f.jobs = append(f.jobs, event.Job{Kind: event.DetachedJob, Since: e.At, Origin: event.Origin{Dir: dir, Period: periodOf(e, next)}})
 	}
+}
+
+// periodOf returns when a call ran, as far as that is known. next is the time of the following event.
+func periodOf(call *event.Event, next time.Time) event.Period {
+	const longestCall = 10 * time.Minute
+	switch ended := call.ToolCall.Ended; {
+	case call.Late:
+		return event.Period{From: call.At.Add(-longestCall), To: call.At}
+	case !ended.IsZero():
+		return event.Period{From: call.At, To: ended}
+	case !next.IsZero() && next.Sub(call.At) < longestCall:
+		return event.Period{From: call.At, To: next}
+	}
+	return event.Period{From: call.At, To: call.At.Add(longestCall)}
 }

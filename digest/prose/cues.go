@@ -85,11 +85,6 @@ const (
 		^to summarize$, ^in summary$`
 	// dangling ends a sentence that says nothing without what follows its colon.
 	dangling cue = `as$, see$, is$, are$, be$, like$, use$, run$, to$, with$, following$, this$, shows$, now$, by$, was$, from$`
-	// standing tells where the work stands.
-	standing cue = `still, not yet, yet, remaining, remains, remain, uncommitted, not committed, unpushed, not pushed,
-		left, next, pending, blocked, ready, pass, passes, passing,
-		passed, green, fail, fails, failing, failed, committed, pushed, merged, haven't, didn't, did not, couldn't,
-		could not, untested, recommend, verdict, bottom line`
 )
 
 // What tells an optional extra from a go-ahead that the work waits for.
@@ -203,7 +198,7 @@ const (
 		^problem$, ^root cause$, ^confirmed, ^verified, used to, previously, originally,
 		pre existing, preexisting, unrelated, was there before, were there before, already failing, also fails on,
 		also fail on, now pass, now passes, now works, as expected, as intended, on purpose, by design, as you asked,
-		as requested,
+		as requested, gracefully, cleanly, safely,
 		i can't see why, i couldn't find any, i could not find any, i couldn't confirm, i can't think`
 )
 

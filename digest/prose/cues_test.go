@@ -31,7 +31,6 @@ var cueSamples = map[cue][2]string{
 	stub:          {"All done!", "All done but the docs."},
 	leadIn:        {"Here's the plan.", "The bug is here."},
 	dangling:      {"Then run:", "Then run the tests:"},
-	standing:      {"It is not yet pushed.", "It reads the clock."},
 	extra:         {"Docs as well?", "Docs?"},
 	goAhead:       {"Shall I go ahead?", "Shall I go?"},
 	diagnosis:     {"The root cause is a race.", "The root folder is empty."},

@@ -1,102 +1,90 @@
 package prose
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
-const (
-	// gistLength is about how long a gist runs before it stops at the end of a sentence.
-	gistLength = 110
-	// longMessage is the length from which a message's end is quoted too.
-	longMessage = 350
-)
+// enough is about how long each end of a gist runs before it stops at the end of a sentence.
+const enough = 60
 
-// Gist says in a line or two what the message is about and, if it is long or says that something is left, where things stand.
+// Gist is the first and the last sentences of a message's prose. In place of the last it has any that says that something is left.
 func (m Message) Gist() string {
-	gist := gistOf(m.head, func(s sentence) bool { return !isStub(s) })
-	if gist == "" {
-		for _, b := range m.head { // a stub or a heading is all there is
-			gist = cmp.Or(gist, strings.TrimSuffix(b.text(), ":"))
-		}
-		return gist
+	start, end := proseOf(m.head), proseOf(m.tail)
+	first := start[:countEnough(slices.All(start))]
+	end = slices.DeleteFunc(end, func(text string) bool { return slices.Contains(first, text) })
+	last := end[len(end)-countEnough(slices.Backward(end)):]
+	gist := strings.Join(first, " ")
+	if left := m.Remaining().Sentence; !strings.Contains(strings.Join(slices.Concat(first, last), " "), left) {
+		return strings.TrimPrefix(gist+" … "+left, " … ")
 	}
-	for _, last := range []string{m.Remaining().Sentence, m.standing()} {
-		if !strings.Contains(gist, strings.TrimSuffix(last, ":")) {
-			return gist + " … " + last
-		}
+	if len(last) < len(end) || m.isCut {
+		gist += " …"
 	}
-	return gist
+	return strings.TrimSpace(gist + " " + strings.Join(last, " "))
 }
 
-// standing returns the sentence near the end of a long message that tells where things
-// stand: the last that has a word for that, or else the first of the last paragraph.
-func (m Message) standing() string {
-	const lastBlocks, longest = 3, 220
-	total := 0
-	for _, b := range m.tail {
-		total += length(b.text())
-	}
-	if total < longMessage {
-		return ""
-	}
-	tells := func(s sentence) bool {
-		if isQuestion(s.bare) || endsInColon(s.text) || wordCount(s.text) <= 2 || length(s.text) > longest {
-			return false
+// countEnough counts the sentences that it takes to say enough.
+func countEnough(sentences func(yield func(int, string) bool)) (n int) {
+	said := 0
+	for _, text := range sentences {
+		if n, said = n+1, said+length(text); said >= enough {
+			break
 		}
-		marked := clauses(s.bare)
-		return !courtesy.inClauses(marked) && !condition.inClauses(marked) && !invitation.inClauses(marked) && !isStub(s)
 	}
-	fallback := ""
-	for i, b := range slices.Backward(m.tail[max(0, len(m.tail)-lastBlocks):]) {
-		if b.kind != paragraph {
+	return n
+}
+
+// proseOf lists the sentences of a message that tell something: those of its paragraphs, or else of its lists, or else whatever it has.
+// A question or an offer is shown apart, and is no part of them while there is another.
+func proseOf(blocks []block) []string {
+	tells := func(s sentence) bool {
+		marked := clauses(s.bare)
+		isOffer := condition.inClauses(marked) && ability.inClauses(marked) || invitation.inClauses(marked)
+		return !isStub(s) && !isQuestion(s.bare) && !isOffer && !courtesy.inClauses(marked)
+	}
+	for _, wanted := range []func(block, sentence) bool{
+		func(b block, s sentence) bool { return b.kind == paragraph && b.depth == 0 && tells(s) },
+		func(b block, s sentence) bool { return b.kind != heading && tells(s) },
+		func(block, sentence) bool { return true },
+	} {
+		if texts := sentencesThat(blocks, wanted); len(texts) > 0 {
+			return texts
+		}
+	}
+	return nil
+}
+
+func sentencesThat(blocks []block, wanted func(block, sentence) bool) (texts []string) {
+	for at, b := range blocks {
+		if slices.ContainsFunc(b.sentences, isOrnament) { // it frames an aside
 			continue
 		}
-		for _, s := range slices.Backward(b.sentences) {
-			if standing.in(s.bare) && tells(s) {
-				return s.text
+		for i, s := range b.sentences {
+			text := strings.TrimLeftFunc(s.text, func(r rune) bool { return unicode.In(r, unicode.So, unicode.Space, unicode.Variation_Selector) })
+			if endsInColon(text) && i == len(b.sentences)-1 {
+				text = completeLeadIn(s, text, blocks[at+1:])
+			}
+			if last, _ := utf8.DecodeLastRuneInString(text); b.kind == listItem && !strings.ContainsRune(".!?。！？", last) && text != "" {
+				text += "."
+			}
+			if text != "" && wanted(b, s) {
+				texts = append(texts, text)
 			}
 		}
-		if isLast := i == min(len(m.tail), lastBlocks)-1; isLast && tells(b.sentences[0]) {
-			fallback = b.sentences[0].text
-		}
 	}
-	return fallback
+	return texts
+}
+
+// isOrnament reports whether a sentence has a rule of box-drawing characters in it.
+func isOrnament(s sentence) bool {
+	return strings.Contains(s.text, "───") || strings.Contains(s.text, "━━━") || strings.Contains(s.text, "═══")
 }
 
 func endsInColon(text string) bool {
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-}
-
-// gistOf joins the wanted sentences from the top. It goes on past a colon, unless what the colon led to is left out.
-func gistOf(blocks []block, wanted func(sentence) bool) string {
-	gist := ""
-	for at, b := range blocks {
-		if b.kind == heading || b.kind == verbatim {
-			continue
-		}
-		for i, s := range b.sentences {
-			isLongEnough := length(gist) >= gistLength && !endsInColon(gist)
-			turnsToAsking := gist != "" && isQuestion(s.bare)
-			if isLongEnough || turnsToAsking {
-				return gist
-			}
-			text := s.text
-			if endsInColon(text) && i == len(b.sentences)-1 {
-				text = completeLeadIn(s, blocks[at+1:])
-			}
-			if text == "" || !wanted(s) {
-				continue
-			}
-			if last, _ := utf8.DecodeLastRuneInString(gist); i == 0 && gist != "" && !strings.ContainsRune(".:!?。！？：", last) {
-				gist += ";"
-			}
-			gist = strings.TrimSpace(gist + " " + text)
-		}
-	}
-	return gist
 }
 
 // isStub reports whether a sentence is only an interjection or a lead-in.
@@ -107,17 +95,21 @@ func isStub(s sentence) bool {
 	return isLeadIn || stub.in(words)
 }
 
-// completeLeadIn words a sentence that ends in a colon, given the blocks after it. If
-// those are left out of a gist, it takes their code along, stands alone, or is dropped.
-func completeLeadIn(s sentence, after []block) string {
+// completeLeadIn words a sentence that ends in a colon, given the blocks after it. Unless prose follows,
+// it takes a line of code along, stands alone, or is dropped.
+func completeLeadIn(s sentence, text string, after []block) string {
 	const standsAlone = 4 // words
 	switch {
-	case len(after) > 0 && after[0].kind == paragraph, len(after) > 0 && after[0].kind == listItem:
-		return s.text
 	case len(after) > 0 && after[0].code != "":
-		return s.text + " `" + after[0].code + "`."
-	case wordCount(s.text) < standsAlone || dangling.in(s.bare[strings.LastIndexAny(s.bare, ",;")+1:]):
+		return text + " `" + after[0].code + "`."
+	case len(after) > 0 && wordCount(text) < standsAlone, len(after) > 0 && dangling.in(s.bare[strings.LastIndexAny(s.bare, ",;")+1:]):
 		return ""
 	}
-	return strings.TrimRight(s.text, ":：") + "."
+	return strings.TrimRight(text, ":：") + "."
+}
+
+// opening returns the first sentences of some blocks' prose, less those that are not wanted.
+func opening(blocks []block, isUnwanted func(text string) bool) string {
+	texts := slices.DeleteFunc(proseOf(blocks), isUnwanted)
+	return strings.Join(texts[:min(len(texts), countEnough(slices.All(texts))+1)], " ")
 }

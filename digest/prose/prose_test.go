@@ -24,6 +24,7 @@ var closings = []struct{ want, message, quote string }{
 	{"asked", "```\n```go\nx\n```\n```\n\nDo you want that?", "Do you want that?"},
 	{"asked", "```\n" + strings.Repeat("a line?\n", 2000) + "```\nShall I apply it?", "Shall I apply it?"},
 	{"asked", "The deploy failed. Want me to also try the other region?", "Want me to also try the other region?"},
+	{"asked", "Proceed? (yes/no)", "Proceed?"},
 	{"asked", "移行は終わりました。古い表を削除しますか？", "古い表を削除しますか？"},
 	{"asked", "Listo. ¿Borro la tabla antigua", "¿Borro la tabla antigua"},
 	{"asked", "Soll ich die alte Tabelle löschen? 🙂", "Soll ich die alte Tabelle löschen?"},
@@ -33,6 +34,7 @@ var closings = []struct{ want, message, quote string }{
 	{"offered", "Added the index. Want me to also vacuum the table?", "Want me to also vacuum the table?"},
 	{"offered", "The tests are green. Want me to commit this?", "Want me to commit this?"},
 	{"offered", "Done. Let me know if you want the same for refunds.", "Let me know if you want the same for refunds."},
+	{"offered", "Notes:\n\n- Is the old flag still used?\n- The cache is warm.", "Is the old flag still used?"},
 	{"offered", "Fixed. Say the word and I'll backport it.", "Say the word and I'll backport it."},
 
 	{"none", "All set. Let me know if you have any questions!", ""},
@@ -72,6 +74,7 @@ func TestAQuestionComesWithWhatMakesItAnswerable(t *testing.T) {
 		"Two ways:\n\n1. Retry\n2. Queue\n\nWhich is better?": {Questions: []Question{{"Which is better?", []string{"Retry", "Queue"}}}},
 		"Option A: retry.\n\nOption B: queue.\n\nWhich do you prefer?": {Questions: []Question{{"Which do you prefer?",
 			[]string{"Option A: retry.", "Option B: queue."}}}},
+		"1. Retry\n2. Queue\n\nI would take the first.\n\nWhich one?": {Questions: []Question{{"Which one?", []string{"Retry", "Queue"}}}},
 		"Good catch! The total is rounded twice.\n\nWant me to fix that?": {Questions: []Question{{Text: "Want me to fix that?"}},
 			Context: "The total is rounded twice."},
 	} {
@@ -82,15 +85,35 @@ func TestAQuestionComesWithWhatMakesItAnswerable(t *testing.T) {
 }
 
 func TestGist(t *testing.T) {
+	const long = "The importer reads each row once, and keeps a running total as it goes."
 	for message, want := range map[string]string{
 		"Done!\n\n## Summary\n\nThe total is rounded once.\n\n```go\nx\n```": "The total is rounded once.",
-		"Two changes:\n\n- the **clock**\n- the `lock`":                      "Two changes: the clock; the `lock`",
-		filler:  strings.TrimSpace(filler[:120]),
+		"Two changes:\n\n- the **clock**\n- the `lock`":                      "the clock. the `lock`.",
 		"Done.": "Done.",
-		filler[:120] + "The docs are not done yet.": filler[:120] + "… The docs are not done yet.",
+		long + " It sorts them. It then writes the rows to the ledger, in the order in which they came.": long +
+			" … It then writes the rows to the ledger, in the order in which they came.",
+		long + "\n\n- a first point of the list\n\nAll 12 tests pass.": long + " All 12 tests pass.",
+		long + " The docs are not done yet. It then writes the rows to the ledger, in the order in which they came.": long +
+			" … The docs are not done yet.",
+		"✅ The total is rounded once.\n\nWant me to add a test?":                      "The total is rounded once.",
+		"★ Insight ─────────\nFloats drift.\n─────────\n\nThe total is rounded once.": "The total is rounded once.",
+		"To see it, run:\n\n```\nmake demo\n```":                                      "To see it, run: `make demo`.",
 	} {
 		if got := Parse(message).Gist(); got != want {
 			t.Errorf("%q: got %q, want %q", message, got, want)
+		}
+	}
+}
+
+func TestTheLastLineLeadsOnlyAfterAPaste(t *testing.T) {
+	const last = "Why does this fail?"
+	log := strings.Repeat("2026-12-25T09:00:00Z ERROR db.go:41 code=57\n", 9)
+	for before, leads := range map[string]bool{
+		log: true, log[:90]: false, "Look at the importer.\n" + log: false, "# Import plan\n" + log: false,
+		strings.ReplaceAll(filler, ". ", ".\n"): false,
+	} {
+		if got := Request(before + last); strings.HasPrefix(got, last) != leads {
+			t.Errorf("%.30q: got %q", before, got)
 		}
 	}
 }

@@ -13,6 +13,7 @@ const (
 	afterDecision  = 700 // one that asks for a decision, and ends its paragraph
 	afterQuestion  = 500 // any other question
 	afterStatement = 300
+	selfContained  = 7 // words of a question
 	maxQuestions   = 6
 	maxOptions     = 8
 )
@@ -83,8 +84,8 @@ func (m Message) Closing() Closing {
 		}
 	}
 	if first := c.Questions[0]; len(first.Options) == 0 && pointsBack(first.Text) {
-		c.Context = gistOf(m.head, func(s sentence) bool {
-			return !isStub(s) && !slices.ContainsFunc(c.Questions, func(q Question) bool { return q.Text == s.text })
+		c.Context = opening(m.head, func(text string) bool {
+			return isStub(sentence{bare: normal(text)}) || slices.ContainsFunc(c.Questions, func(q Question) bool { return q.Text == text })
 		})
 	}
 	return c
@@ -119,7 +120,6 @@ func moveOf(blocks []block, i, j, after int) move {
 	return noMove
 }
 
-// questionMove is moveOf for a sentence that is a question.
 func asksForAnotherTry(has func(cue) bool) bool {
 	if has(optional) {
 		return false
@@ -128,6 +128,7 @@ func asksForAnotherTry(has func(cue) bool) bool {
 	return has(retry) || actsAndReports
 }
 
+// questionMove is moveOf for a sentence that is a question.
 func questionMove(blocks []block, i, j, after int, has func(cue) bool) move {
 	b := blocks[i]
 	endsBlock := j == len(b.sentences)-1
@@ -144,6 +145,8 @@ func questionMove(blocks []block, i, j, after int, has func(cue) bool) move {
 		return noMove
 	case b.kind == paragraph, endsBlock && after == 0:
 		return asks
+	case after <= afterStatement: // a question mark so near the end is worth showing, whatever it is for
+		return offersAside
 	}
 	return noMove
 }
@@ -217,6 +220,9 @@ func isAnswered(blocks []block, i, j int) bool {
 	b := blocks[i]
 	if j+1 < len(b.sentences) {
 		next := b.sentences[j+1].bare
+		if strings.IndexAny(next, "([") == 0 { // its choices
+			return false
+		}
 		short := wordCount(b.sentences[j].bare) < 4 && !offer.in(b.sentences[j].bare) // "The cause? A race."
 		isRhetorical := short || answer.in(firstClause(next)) || why.in(b.sentences[j].bare)
 		return isRhetorical && !isQuestion(next)
@@ -273,8 +279,14 @@ func optionsOf(blocks []block, i, j int) (options []string) {
 	for j == len(b.sentences)-1 && to < len(blocks) && belongsToIt(blocks[to]) {
 		to++
 	}
-	if from == to && b.depth == 0 && chooses.in(b.sentences[j].bare) {
-		for from, to = i, i; from > 0 && belongsToIt(blocks[from-1]); {
+	bare := b.sentences[j].bare
+	isBareChoice := strings.HasPrefix(bare, "wh") && wordCount(bare) < selfContained
+	if from == to && b.depth == 0 && (chooses.in(bare) || isBareChoice) {
+		const maxBetween = 2 // paragraphs, such as a recommendation
+		for to = i; isBareChoice && to > max(1, i-maxBetween) && blocks[to-1].kind == paragraph && !belongsToIt(blocks[to-1]); {
+			to--
+		}
+		for from = to; from > 0 && belongsToIt(blocks[from-1]); {
 			from--
 		}
 	}
@@ -304,9 +316,7 @@ func optionsOf(blocks []block, i, j int) (options []string) {
 
 // pointsBack reports whether a question leans on what came before it.
 func pointsBack(text string) bool {
-	const selfContained = 7 // words
-	return wordCount(text) < selfContained ||
-		backwards.in(normal(text))
+	return wordCount(text) < selfContained || backwards.in(normal(text))
 }
 
 // isUnder reports whether a list item stands under a line that has this cue.

@@ -157,7 +157,7 @@ var partDone = sync.OnceValue(func() *regexp.Regexp {
 	const number = `(\d+|one|two|three|four|five|six|seven|eight|nine|ten)`
 	return regexp.MustCompile(`(?:^(?:i |i've |i have )?(?:only )?(?:\w+ed|did|done)(?: only)? ` +
 		number + ` (?:out )?of (?:the )?` + number + `\b)|` +
-		`(?:^(?:only )?` + number + ` (?:out )?of (?:the )?` + number + ` (?:\w+ ){0,2}(?:are|is) ` +
+		`(?:^(?:\w+ )?` + number + ` (?:out )?of (?:the )?` + number + ` (?:\w+ ){0,2}(?:are|is) ` +
 		`(?:done|finished|complete|migrated|converted|fixed|ported|implemented)\b)`)
 })
 

@@ -14,6 +14,8 @@ func TestWhatAMessageSaysIsLeft(t *testing.T) {
 		"Pushed. You'll need to rotate the key.":                                                {Sentence: "You'll need to rotate the key."},
 		"After this lands, run:\n\n```\nmake migrate\n```":                                      {Sentence: "After this lands, run: `make migrate`"},
 		"Restart your shell to pick it up.":                                                     {Sentence: same},
+		"Phase 1 of 3 is finished.":                                                             {Sentence: same},
+		"The worker now fails gracefully.":                                                      {},
 		"Three modules remain.":                                                                 {Sentence: same},
 		"Two tests still fail. The docs are not done yet.":                                      {Sentence: "Two tests still fail.", IsFailure: true},
 		"I couldn't reach the registry.":                                                        {Sentence: same, IsFailure: true},

@@ -49,18 +49,43 @@ func wordsOf(text string) []string {
 	return words
 }
 
-// requestAfterPaste returns the last line of a long text, if that asks for something and the first line does not.
+// requestAfterPaste returns the last line of a long text, if that asks for something and follows a pasted log or listing.
 func requestAfterPaste(text string) string {
 	const long, longestRequest = 300, 160
 	text = strings.TrimSpace(text)
+	end := strings.LastIndex(text, "\n") + 1
 	first, _, _ := strings.Cut(text, "\n")
-	last := strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:])
+	last := strings.TrimSpace(text[end:])
 	asks := func(line string) bool { return isQuestion(normal(line)) || instruction.in(normal(line)) }
-	isProse := last != "" && unicode.IsLetter([]rune(last)[0]) && !strings.ContainsAny(last, "=:{}")
-	if len(text) < long || len(last) > longestRequest || !isProse || !asks(last) || asks(first[:min(len(first), longestRequest)]) {
+	if len(text) < long || len(last) > longestRequest || !isProse(last) || !asks(last) || asks(first[:min(len(first), longestRequest)]) {
+		return ""
+	}
+	pasted := 0 // lines, less those of prose
+	for line := range strings.Lines(headOf(text[:end])) {
+		switch {
+		case strings.TrimSpace(line) == "":
+		case isProse(line):
+			pasted--
+		default:
+			pasted++
+		}
+	}
+	if isDocument := strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "## "); isDocument || pasted <= 0 {
 		return ""
 	}
 	return last
+}
+
+// isProse reports whether most of a line is plain words. A log or a listing has numbers, paths and signs among them.
+func isProse(line string) bool {
+	words, plain := strings.Fields(strings.TrimLeft(line, "-*> ")), 0
+	for _, word := range words {
+		isNoLetter := func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("'’-，。？", r) }
+		if word = strings.TrimRight(word, ".,;?!"); word != "" && !strings.ContainsFunc(word, isNoLetter) {
+			plain++
+		}
+	}
+	return 4*plain >= 3*len(words) && plain > 0
 }
 
 func shortLink(word string) string {
@@ -87,7 +112,7 @@ func Title(markdown string) string {
 		return title
 	}
 	blocks := parseBlocks(headOf(markdown))
-	return cmp.Or(firstHeading(blocks), gistOf(blocks, func(sentence) bool { return true }))
+	return cmp.Or(firstHeading(blocks), opening(blocks, func(string) bool { return false }))
 }
 
 func firstHeading(blocks []block) string {

@@ -113,7 +113,7 @@ func (s *Lines) forward(r LineReader, handOn func(document parsedLine)) error {
 		return readsFurther && f.First.Text == ""
 	})
 	if pass.OverBudget && f.To == fold.ToStart {
-		f.Problem("the first %d MiB of its transcript hold no human message", fold.Budget>>20)
+		f.Problem("the first %d MiB of its transcript have no human message", fold.Budget>>20)
 	}
 	return err
 }

@@ -51,8 +51,9 @@ type LeftoverKind string
 
 // The kinds of leftover.
 const (
-	LeftoverWorker LeftoverKind = "worker"
-	LeftoverTmux   LeftoverKind = "tmux"
+	LeftoverWorker  LeftoverKind = "worker"
+	LeftoverProcess LeftoverKind = "process"
+	LeftoverTmux    LeftoverKind = "tmux"
 )
 
 // A Leftover is a team worker or a tmux session that nobody seems to tend.

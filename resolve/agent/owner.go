@@ -53,7 +53,7 @@ func (f *Finder) reportUnaccounted() {
 		if p.Dir != "" {
 			where = " in " + p.Dir
 		}
-		name, why := fmt.Sprintf("pid %d", p.PID), fmt.Sprintf("a running process%s maps to no session: %s", where, f.Spec.WhyNoSession)
+		name, why := fmt.Sprintf("pid %d", p.PID), fmt.Sprintf("it runs%s, and its session was not found: %s", where, f.Spec.WhyNoSession)
 		f.AddWordedGap(Gap{Name: name, Why: why, Unquoted: Wording{name, why}})
 	}
 	// A process that is listed with no known session may own one just as well.
@@ -62,7 +62,7 @@ func (f *Finder) reportUnaccounted() {
 	})...)
 	for _, s := range f.Sessions {
 		if len(unexplained) > 0 && s.Live == Dead && s.TiedBy == ByFile && !s.Older && f.mayOwn(unexplained, s) {
-			s.Live, s.WhyLiveUnknown = LivenessUnknown, "a process that maps to no session may hold it"
+			s.Live, s.WhyLiveUnknown = LivenessUnknown, "a process whose session was not found may have it open"
 			for _, child := range s.Children {
 				child.Live = LivenessUnknown
 			}
@@ -97,7 +97,7 @@ func (f *Finder) CheckOwner(s *Session, pid int, recordedStart string, lastSeenA
 	case pid <= 0:
 		s.Live, s.WhyLiveUnknown = LivenessUnknown, "no pid is recorded"
 	case err != nil && !errors.Is(err, proc.ErrGone):
-		s.Live, s.WhyLiveUnknown = LivenessUnknown, "the process could not be probed: "+rootCause(err)
+		s.Live, s.WhyLiveUnknown = LivenessUnknown, "its process could not be looked at: "+rootCause(err)
 	case err != nil:
 		s.Live, s.Crashed = Dead, true
 	case beganLater && f.System() == proc.Linux && slices.ContainsFunc(f.OwnProcesses(), func(p host.Program) bool { return p.PID == pid }):
@@ -117,7 +117,7 @@ func (f *Finder) CheckLock(s *Session, file string) {
 	case errors.Is(err, proc.ErrGone):
 		s.Live, s.Crashed = Dead, true
 	case err != nil:
-		s.Live, s.WhyLiveUnknown = LivenessUnknown, "its lock could not be probed: "+rootCause(err)
+		s.Live, s.WhyLiveUnknown = LivenessUnknown, "its lock could not be looked at: "+rootCause(err)
 	default:
 		s.SetOwner(holder)
 	}

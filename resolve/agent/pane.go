@@ -10,19 +10,24 @@ import (
 )
 
 // PaneOf finds the pane that shows a session: the one in which its viewer runs, or else its own process.
-// It finds none for a session whose identity is uncertain, or whose process owns other sessions too.
+// It finds none for a session whose process owns other sessions too, or is one of several that may own it.
 func (f *Finder) PaneOf(s *Session) (host.Pane, bool) {
 	switch {
 	case s.Live != Alive:
 	case s.ViewerPID != 0:
 		return f.PaneOfProcess(s.ViewerPID)
-	case !s.SharedOwner && s.WhyUncertain == "":
+	case s.hasOwnProcess():
 		p, found := f.PaneOfProcess(s.PID)
 		if found && (s.PaneID == "" || s.PaneID == p.ID) {
 			return p, true
 		}
 	}
 	return host.Pane{}, false
+}
+
+// hasOwnProcess reports whether one process is known to show a session. A guess does if it is the only one in the folder of a lone process.
+func (s *Session) hasOwnProcess() bool {
+	return !s.SharedOwner && (s.WhyUncertain == "" || s.TiedBy == ByProcess)
 }
 
 // PaneName names the pane that shows a session, and its server unless that is the default one.
@@ -52,8 +57,7 @@ func (f *Finder) WhereaboutsOf(s *Session) (found Whereabouts) {
 	}
 	found.PID = cmp.Or(s.ViewerPID, s.PID)
 	found.Pane, found.Server = f.PaneName(s)
-	hasOwnProcess := !s.SharedOwner && s.WhyUncertain == ""
-	if s.ViewerPID != 0 || hasOwnProcess {
+	if s.ViewerPID != 0 || s.hasOwnProcess() {
 		found.TTY, found.App = strings.TrimPrefix(f.Terminal(found.PID), "/dev/"), f.AppOfProcess(found.PID)
 	}
 	return found

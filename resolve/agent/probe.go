@@ -34,7 +34,7 @@ func (s *Session) Probe(d event.Digest) {
 		dir := f.Dir(shell.PID)
 		_, isBelow := f.Rel(f.RealPath(cmp.Or(s.Dir, d.Dir)), dir+"/x")
 		if !s.SharedOwner || isBelow || dir == "" {
-			s.Hint.Job = cmp.Or(s.Hint.Job, "a shell that it started")
+			s.Hint.Job = cmp.Or(s.Hint.Job, f.DescribeTree(shell).String())
 		}
 	}
 }
@@ -51,8 +51,9 @@ func (s *Session) probeDetachedCommands(d event.Digest) {
 			isInTime := !p.Start.Before(job.Origin.From.Add(-host.ClockSlack)) && !p.Start.After(job.Origin.To.Add(host.ClockSlack))
 			return isInTime && !f.IsAncestor(p.PID, s.PID) && !f.IsAncestor(p.PID, f.PID)
 		}
-		if slices.ContainsFunc(slices.Concat(f.ProcessesIn(cmp.Or(s.Dir, d.Dir)), f.ProcessesIn(job.Origin.Dir)), began) {
-			s.Hint.Job, s.Hint.NoJobProcesses = cmp.Or(s.Hint.Job, string(job.Kind)), false
+		processes := slices.Concat(f.ProcessesIn(cmp.Or(s.Dir, d.Dir)), f.ProcessesIn(job.Origin.Dir))
+		if i := slices.IndexFunc(processes, began); i >= 0 {
+			s.Hint.Job, s.Hint.NoJobProcesses = cmp.Or(s.Hint.Job, f.DescribeTree(processes[i]).String()), false
 		}
 	}
 }

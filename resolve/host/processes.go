@@ -148,9 +148,6 @@ func (h *Host) RunsCall(owner int, c event.Call) bool {
 // ShellsStartedBy lists the shells that owner started and that are at work. It leaves out an idle
 // shell that is kept for the next command, one that only launched an MCP server, and sweep's own.
 func (h *Host) ShellsStartedBy(owner int) (shells []proc.Process) {
-	isShell := func(p proc.Process) bool {
-		return slices.Contains([]string{"sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell", "cmd"}, programName(p.Comm))
-	}
 	for _, p := range h.descendants(owner) {
 		if !isShell(p) || h.IsAncestor(p.PID, h.PID) {
 			continue

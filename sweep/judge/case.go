@@ -22,6 +22,7 @@ type Case struct {
 	Children  []*Case
 	// MayBeAbandoned is set for an ended session that the user is not known to have moved on from.
 	MayBeAbandoned bool
+	IsPastFirstDay bool // it ended more than a day ago, and before the period that is asked for
 	Surroundings
 	Findings       work.Findings
 	OwnBranch      *work.Branch // that of its checkout; nil unless git answered
@@ -115,7 +116,7 @@ func (it *Case) Problems() (list []string) {
 		}
 	}
 	if it.mayBeOverByClock() {
-		list = append(list, "its last turn is open and seems older than its process; unless the clock was set, that turn is over")
+		list = append(list, "its last turn never ended, but began before its process did; unless the clock was set, that turn is over")
 	}
 	return list
 }

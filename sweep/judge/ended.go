@@ -9,8 +9,11 @@ import (
 	"sweep/sweep/schema"
 )
 
-// Recent is how long an ended session is of interest.
-const Recent = 24 * time.Hour
+// How long an ended session is of interest.
+const (
+	Recent    = 24 * time.Hour
+	Resumable = 7 * Recent // one that was cut off
+)
 
 // EndedUnfinished reports whether a session ended mid-turn, with a prompt open, or with a loose end that the user has not moved on from.
 func (it *Case) EndedUnfinished() bool {
@@ -18,10 +21,12 @@ func (it *Case) EndedUnfinished() bool {
 		return false
 	}
 	end := it.Digest.End
+	wasCutOff := end.Closing.Kind == event.Asked || end.Prompt.Kind != "" || end.MayBeHangUp
+	if it.IsPastFirstDay { // its branch tells of any work that it left unsaved
+		return it.MayBeAbandoned && (end.Turn == event.Open || wasCutOff)
+	}
 	_, leftWorkUnsaved := it.looseEnd()
-	hasLooseEnd := end.Closing.Kind == event.Asked || end.Prompt.Kind != "" || leftWorkUnsaved
-	wasAbandoned := it.MayBeAbandoned && hasLooseEnd
-	return end.Turn == event.Open || wasAbandoned
+	return end.Turn == event.Open || it.MayBeAbandoned && (wasCutOff || leftWorkUnsaved)
 }
 
 // MayBeUnfinished reports whether a peek leaves it possible that an ended session has work unfinished.
@@ -29,11 +34,11 @@ func (it *Case) MayBeUnfinished() bool {
 	if isTeammate := it.Digest.Parent != ""; isTeammate {
 		return false
 	}
-	return it.MayBeAbandoned || it.Digest.End.Turn == event.Open || it.Digest.End.Turn == event.NoTurn
+	return it.MayBeAbandoned || !it.IsPastFirstDay && (it.Digest.End.Turn == event.Open || it.Digest.End.Turn == event.NoTurn)
 }
 
-// MarkAbandoned marks the interactive sessions that ended recently, by a crash or with no
-// sign that the user moved on: by leaving it, or by beginning a later one in its worktree.
+// MarkAbandoned marks the interactive sessions that ended in the last week with no sign that the user moved on: by leaving it,
+// or by beginning a later one in its worktree. On its first day, one that crashed is marked in any case.
 func (j Judge) MarkAbandoned(cases []*Case, worktreeOf func(*Case) string) {
 	isInteractive := func(it *Case) bool {
 		return cmp.Or(it.kind(), "interactive") == "interactive" && it.Digest.Parent == ""
@@ -41,8 +46,9 @@ func (j Judge) MarkAbandoned(cases []*Case, worktreeOf func(*Case) string) {
 	var ended []*Case
 	for _, it := range cases {
 		isInPeriod := !j.Since.IsZero() && !it.LastActivity().Before(j.Since)
-		isRecent := isInPeriod || j.Now.Sub(it.LastActivity()) <= Recent
-		if it.Live == agent.Dead && isInteractive(it) && isRecent {
+		age := j.Now.Sub(it.LastActivity())
+		it.IsPastFirstDay = it.Live == agent.Dead && !isInPeriod && age > Recent && !it.LastActivity().IsZero()
+		if it.Live == agent.Dead && isInteractive(it) && (isInPeriod || age <= Resumable) {
 			ended = append(ended, it)
 		}
 	}
@@ -62,7 +68,7 @@ func (j Judge) MarkAbandoned(cases []*Case, worktreeOf func(*Case) string) {
 	}
 	for _, it := range ended {
 		movedOn := it.Digest.End.UserExited || lastBegun[worktreeOf(it)].After(it.LastActivity())
-		it.MayBeAbandoned = it.Crashed || !movedOn
+		it.MayBeAbandoned = !movedOn || it.Crashed && !it.IsPastFirstDay
 	}
 }
 
@@ -85,6 +91,10 @@ func describeUnfinished(it *Case, quiet time.Duration) string {
 		return how + "at a call that may not have started: " + pendingCall(it)
 	case end.Turn == event.Open:
 		return how + "mid-turn"
+	case end.Aborted.Kind != "":
+		return how + "with a prompt open" + withLead(": ", promptText(end.Aborted))
+	case end.MayBeHangUp:
+		return how + "mid-turn: it was interrupted, or its terminal was closed"
 	case end.Closing.Kind == event.Asked:
 		return how + "with a question unanswered: " + promptText(end.Closing)
 	}

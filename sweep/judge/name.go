@@ -27,7 +27,10 @@ func (it *Case) label() string {
 	if namesItsSubject(ask) && utf8.RuneCountInString(ask.Line) <= schema.LabelLength {
 		whole = ask.Line
 	}
-	byWork := cmp.Or(it.firstOf(event.PROpened).Title, it.firstOf(event.Commit).Text, it.descriptiveBranch())
+	byWork := cmp.Or(it.firstOf(event.PROpened).Title, it.firstOf(event.Commit).Text)
+	if !namesItsSubject(ask) {
+		byWork = cmp.Or(byWork, d.MadeBranch)
+	}
 	return cmp.Or(own, d.Title, d.Plan.Title, whole, byWork, start, it.Name, schema.ShortID(it.ID))
 }
 
@@ -39,20 +42,10 @@ func namesItsSubject(ask event.Message) bool {
 }
 
 func (it *Case) firstOf(kind event.WorkKind) event.Work {
-	if i := slices.IndexFunc(it.Done, func(w event.Work) bool { return w.Kind == kind }); i >= 0 {
+	if i := slices.IndexFunc(it.Done, func(w event.Work) bool { return w.Kind == kind && !strings.HasPrefix(w.Text, "Merge ") }); i >= 0 {
 		return it.Done[i]
 	}
 	return event.Work{}
-}
-
-// descriptiveBranch returns the branch on which a session changed files, if that is named with several words and by no tool.
-func (it *Case) descriptiveBranch() string {
-	branch := it.Digest.Branch
-	isOfATool := strings.HasPrefix(branch, "worktree-") || branch == "gh-pages"
-	if len(it.Edits) == 0 || !strings.ContainsAny(branch, "-_") || isOfATool {
-		return ""
-	}
-	return branch
 }
 
 // courtesies open a request and say nothing of it. Several can follow each other, in this order.

@@ -27,7 +27,7 @@ func (j Judge) stateNow(it *Case, row schema.Session, wait event.Wait) string {
 	case row.State == schema.StateBusy && len(end.Pending) > 0:
 		return "running for " + schema.Age(j.Now.Sub(cmp.Or(end.Pending[0].At, j.Now))) + ": " + pendingCall(it)
 	case row.State == schema.StateBusy && end.Turn == event.Open:
-		return "working" + cmp.Or(withLead(": ", end.Gist), "; no reply is on disk yet")
+		return "working" + cmp.Or(withLead(": ", end.Gist), "; it has not replied yet")
 	case row.State == schema.StateBusy:
 		return "working"
 	case it.WhyUnread != "" || row.State == schema.StateUnknown:
@@ -50,7 +50,7 @@ func waitingFor(wait event.Wait) string {
 	what := DescribeWait(schema.WaitKind(wait.Kind))
 	switch text := promptText(wait); {
 	case text == "":
-		return what + "; its wording is unavailable (on no file and no pane)"
+		return what + "; see its terminal for the words"
 	case wait.Prompts[0].Command:
 		return what + " to run " + text
 	default:

@@ -61,6 +61,9 @@ func (r reason) sentence() string {
 	return words + withLead(" in ", r.in)
 }
 
+// WorkRemains is the reason in whose place a view shows the agent's own sentence, if it may quote.
+const WorkRemains = "its last message says that work is left"
+
 var fixedSentences = map[schema.Reason]string{
 	schema.ReasonWaiting:        "it waits on you",
 	schema.ReasonUnfinished:     "it ended with work unfinished",
@@ -71,7 +74,7 @@ var fixedSentences = map[schema.Reason]string{
 	schema.ReasonProcessUnseen:  "its process could not be seen",
 	schema.ReasonPartlyRead:     "not all of it could be read",
 	schema.ReasonOldReport:      "its host's report is too old to prove it safe to close",
-	schema.ReasonWorkRemains:    "its last message says that work is left",
+	schema.ReasonWorkRemains:    WorkRemains,
 	schema.ReasonInterrupted:    "its last turn was interrupted",
 	schema.ReasonReplyCutOff:    "its last reply was cut off at the output limit",
 	schema.ReasonRefusedStep:    "one of its last steps was refused",

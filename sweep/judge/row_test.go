@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
+	"sweep/resolve/agent"
 	"sweep/resolve/work"
 	"sweep/sweep/schema"
 
@@ -28,7 +29,7 @@ func pointing(it *Case) { it.Digest.First.Pointer = true }
 func TestLabel(t *testing.T) {
 	latest := func(it *Case) { it.Digest.Latest.Line = "Void them" }
 	chore, plan := func(it *Case) { it.Digest.First.Chore = true }, func(it *Case) { it.Digest.Plan.Title = "Move to S3" }
-	on := func(branch string) change { return func(it *Case) { it.Digest.Branch = branch } }
+	made := func(branch string) change { return func(it *Case) { it.Digest.MadeBranch = branch } }
 	pr := func(it *Case) { it.Done = append(it.Done, event.Work{Kind: event.PROpened, Title: "Rounding"}) }
 	long, commit, edit := strings.Repeat("Round it. ", 6)+"Now", did(event.Commit, "Round totals", 9), edited("/api", "a.go", 9)
 	table{
@@ -39,11 +40,9 @@ func TestLabel(t *testing.T) {
 		{"Round totals", when(asked("Fix these"), pointing, commit)},
 		{"Round totals", when(asked("/implement notes/plans/tax.md"), commit)},
 		{"/implement tax.md", when(asked("/implement notes/plans/tax.md"))},
-		{"round-totals", when(asked(long), edit, on("round-totals"))},
-		{long, when(asked(long), on("round-totals"))},
-		{long, when(asked(long), edit, on("main"))},
-		{long, when(asked(long), edit, on("worktree-calm-otter"))},
-		{long, when(asked(long), edit, on("gh-pages"))},
+		{"round-totals", when(asked("Fix these"), pointing, made("round-totals"))},
+		{long, when(asked(long), edit, made("round-totals"))},
+		{long, when(asked(long), did(event.Commit, "Merge branch 'main'", 9))},
 		{long, when(asked("Could you please " + long))},
 		{"Void them", when(asked("/init"), latest)},
 		{"/init", when(asked("/init"))},
@@ -125,7 +124,8 @@ func TestCount(t *testing.T) {
 	rows := []schema.Session{{Next: schema.NextAnswer}, {Next: schema.NextResume}, {Next: schema.NextCheck}, {Next: "later"}, {Next: schema.NextClose},
 		{Next: schema.NextReview}, {Next: schema.NextLeave}, {Next: schema.NextLeave, State: schema.StateEnded}}
 	want := schema.Totals{Sessions: 8, Answer: 1, Resume: 1, Check: 2, Close: 1, Review: 1, Leave: 2, Ended: 1, Stuck: 7, Gaps: 5}
-	if diff := cmp.Diff(want, schema.Count(rows, 4, 5)); diff != "" {
+	leftovers := []schema.Leftover{{}, {}, {}, {}, {Kind: agent.LeftoverProcess}}
+	if diff := cmp.Diff(want, (&schema.Report{Sessions: rows, Leftovers: leftovers, Gaps: make([]schema.Gap, 5)}).Count()); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -188,8 +188,8 @@ func TestOnlyAPersonsLaterSessionShowsThatTheyMovedOn(t *testing.T) {
 }
 
 func TestASpanReachesOlderForgottenSessions(t *testing.T) {
-	week := Judge{Now: noon, Since: ago(9000)}
-	within, before := caseOf(dead, quietFor(8000)), caseOf(dead, quietFor(9500))
+	week := Judge{Now: noon, Since: ago(12000)}
+	within, before := caseOf(dead, quietFor(11000)), caseOf(dead, quietFor(12500))
 	if week.MarkAbandoned([]*Case{within, before}, func(*Case) string { return "/api" }); !within.MayBeAbandoned || before.MayBeAbandoned {
 		t.Errorf("got %v and %v", within.MayBeAbandoned, before.MayBeAbandoned)
 	}

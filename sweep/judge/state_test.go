@@ -39,7 +39,7 @@ func TestStateAndItsSentence(t *testing.T) {
 		{"failed: failed: no cause was recorded", when(status(agent.Failed))},
 
 		{"busy: working: Rounded.", when(turn(event.Open))},
-		{"busy: working; no reply is on disk yet", when(turn(event.Open), silent)},
+		{"busy: working; it has not replied yet", when(turn(event.Open), silent)},
 		{"busy: working", when(status(agent.Busy))},
 		{"busy: working", when(status(agent.Busy), obscured)},
 		{"busy: running for 5 min: `make`", when(running("make"))},
@@ -64,7 +64,7 @@ func TestStateAndItsSentence(t *testing.T) {
 		{"waiting: waiting 5 min for an answer: Which?", when(child(turn(event.Open), prompt(event.Question, "Which?")))},
 		{"waiting: waiting 5 min for permission to run `rm a`", when(blockedOn(event.Permission), obscured, likelyPermission("rm a"))},
 		{"waiting: waiting 5 min for permission to run `rm a`", when(blockedOn(event.Permission), child(turn(event.Open), likelyPermission("rm a")))},
-		{"waiting: waiting 5 min at a dialog; its wording is unavailable (on no file and no pane)",
+		{"waiting: waiting 5 min at a dialog; see its terminal for the words",
 			when(blockedOn(event.Dialog), likelyPermission("rm a"))},
 		{"waiting: waiting 5 min for permission to run `seen`",
 			when(status(agent.Blocked), likelyPermission("rm a"), func(it *Case) { it.Hint.Wait = wait(event.Permission, "seen") })},

@@ -92,19 +92,21 @@ func TestWhichEndedSessionsAreForgotten(t *testing.T) {
 		cases []*Case
 		want  bool
 	}{
-		"it just ended":                 {[]*Case{caseOf(dead)}, true},
-		"it lives":                      {[]*Case{caseOf()}, false},
-		"it ended long ago":             {[]*Case{caseOf(dead, quietFor(3000))}, false},
-		"it was headless":               {[]*Case{caseOf(dead, headless)}, false},
-		"it was a teammate":             {[]*Case{caseOf(dead, func(it *Case) { it.Digest.Parent = "team" })}, false},
-		"the user left it":              {[]*Case{caseOf(dead, left)}, false},
-		"a later one began":             {[]*Case{caseOf(dead), later(), caseOf()}, false},
-		"a later, empty one began":      {[]*Case{caseOf(dead), caseOf(blank, justStarted)}, false},
-		"an older one was resumed":      {[]*Case{caseOf(dead), caseOf(justStarted)}, true},
-		"it crashed before a later one": {[]*Case{caseOf(dead, func(it *Case) { it.Crashed = true }), later()}, true},
-		"the later one is the caller":   {[]*Case{caseOf(dead), later(func(it *Case) { it.Self = true })}, true},
-		"the later one is headless":     {[]*Case{caseOf(dead), later(headless)}, true},
-		"neither has a folder":          {[]*Case{caseOf(dead, nowhere), later(nowhere)}, true},
+		"it just ended":      {[]*Case{caseOf(dead)}, true},
+		"it lives":           {[]*Case{caseOf()}, false},
+		"it ended long ago":  {[]*Case{caseOf(dead, quietFor(11000))}, false},
+		"it ended on Friday": {[]*Case{caseOf(dead, quietFor(3700))}, true},
+		"it crashed on Friday, before a later one": {[]*Case{caseOf(dead, quietFor(3700), func(it *Case) { it.Crashed = true }), later()}, false},
+		"it was headless":                          {[]*Case{caseOf(dead, headless)}, false},
+		"it was a teammate":                        {[]*Case{caseOf(dead, func(it *Case) { it.Digest.Parent = "team" })}, false},
+		"the user left it":                         {[]*Case{caseOf(dead, left)}, false},
+		"a later one began":                        {[]*Case{caseOf(dead), later(), caseOf()}, false},
+		"a later, empty one began":                 {[]*Case{caseOf(dead), caseOf(blank, justStarted)}, false},
+		"an older one was resumed":                 {[]*Case{caseOf(dead), caseOf(justStarted)}, true},
+		"it crashed before a later one":            {[]*Case{caseOf(dead, func(it *Case) { it.Crashed = true }), later()}, true},
+		"the later one is the caller":              {[]*Case{caseOf(dead), later(func(it *Case) { it.Self = true })}, true},
+		"the later one is headless":                {[]*Case{caseOf(dead), later(headless)}, true},
+		"neither has a folder":                     {[]*Case{caseOf(dead, nowhere), later(nowhere)}, true},
 	} {
 		usual.MarkAbandoned(c.cases, func(it *Case) string { return map[string]string{"": "/api"}[it.Name] })
 		if c.cases[0].MayBeAbandoned != c.want {

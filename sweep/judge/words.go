@@ -41,6 +41,6 @@ func DescribeStuck(k schema.StuckKind) string {
 		schema.StuckStalled:      "it is busy but writes nothing",
 		schema.StuckWorktreeGone: "its folder no longer exists",
 		schema.StuckWrap:         "it was told to wrap up and is still open",
-		schema.StuckStale:        "it has been left alone for long",
+		schema.StuckStale:        "it has been idle for a long time",
 	}[k], "it is stuck")
 }

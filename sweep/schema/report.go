@@ -45,9 +45,6 @@ type Report struct {
 	SearchedFolders []string   `json:"looked,omitempty" mask:"path" keep:"yes"` // only when nothing was found
 }
 
-// Count works out the report's totals. A next step that this version does not know counts as "check".
-func (r *Report) Count() Totals { return Count(r.Sessions, len(r.Leftovers), len(r.Gaps)) }
-
 // Self is the session that ran sweep.
 type Self struct {
 	Agent    agent.Name `json:"agent" mask:"word" keep:"yes"`
@@ -75,13 +72,21 @@ type Origin struct {
 	GeneratedAt time.Time `json:"generated_at" keep:"yes"`
 }
 
-// A Leftover is a team worker or a tmux session that nobody seems to tend.
+// A Leftover is a process, a team worker or a tmux session that nobody seems to tend.
 type Leftover struct {
 	Agent agent.Name         `json:"agent" mask:"word" keep:"yes"`
 	Kind  agent.LeftoverKind `json:"kind" mask:"word" keep:"yes"`
 	Name  string             `json:"name" mask:"name" keep:"yes"`
 	Why   string             `json:"why" mask:"path" keep:"yes"`
 	Host  string             `json:"host,omitempty" mask:"name" keep:"yes"` // if merged in
+
+	// These are for a process that has outlived the session which started it.
+	PID     int       `json:"pid,omitempty" keep:"yes"`
+	Ports   []int     `json:"ports,omitempty" keep:"yes"`
+	Command string    `json:"command,omitempty"`
+	Session string    `json:"session,omitempty" mask:"name" keep:"yes"` // its id
+	Label   string    `json:"label,omitempty" mask:"label"`             // what that session is called
+	Started time.Time `json:"started,omitzero" keep:"yes"`
 }
 
 // A Gap is something that could not be read.

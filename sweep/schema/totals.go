@@ -1,5 +1,7 @@
 package schema
 
+import "sweep/resolve/agent"
+
 // Totals counts the sessions that are shown, each once, by its next step; and the gaps.
 type Totals struct {
 	Sessions int `json:"sessions" keep:"yes"`
@@ -10,14 +12,14 @@ type Totals struct {
 	Review   int `json:"review" keep:"yes"`
 	Leave    int `json:"leave" keep:"yes"`
 	Ended    int `json:"ended" keep:"yes"` // those of Leave that no process owns
-	Stuck    int `json:"stuck" keep:"yes"` // Resume, Check and the leftovers: what will not get on by itself
+	Stuck    int `json:"stuck" keep:"yes"` // Resume, Check and the leftovers other than processes: what will not get on by itself
 	Gaps     int `json:"gaps" keep:"yes"`
 }
 
-// Count counts sessions. A next step that this version does not know counts as "check".
-func Count(sessions []Session, leftovers, gaps int) Totals {
-	t := Totals{Sessions: len(sessions), Gaps: gaps}
-	for _, s := range sessions {
+// Count works out the totals. A next step that this version does not know counts as "check".
+func (r *Report) Count() Totals {
+	t := Totals{Sessions: len(r.Sessions), Gaps: len(r.Gaps)}
+	for _, s := range r.Sessions {
 		switch s.Next {
 		case NextAnswer:
 			t.Answer++
@@ -36,6 +38,11 @@ func Count(sessions []Session, leftovers, gaps int) Totals {
 			t.Check++
 		}
 	}
-	t.Stuck = t.Resume + t.Check + leftovers
+	t.Stuck = t.Resume + t.Check
+	for _, l := range r.Leftovers {
+		if l.Kind != agent.LeftoverProcess {
+			t.Stuck++
+		}
+	}
 	return t
 }

@@ -58,7 +58,7 @@ func (s System) stamp(start time.Time) string {
 	return strconv.FormatInt(start.Sub(boot).Milliseconds()/10, 10)
 }
 
-// Process makes a process, as the system's calls would describe it. Its options are cwd, ppid, up, state, tty and open.
+// Process makes a process, as the system's calls would describe it. Its options are cwd, ppid, up, state, tty, open and port.
 func (r Root) Process(pid int, o Options, argv ...string) error {
 	dir := fmt.Sprintf("proc/%d/", pid)
 	if err := os.RemoveAll(r.path(dir)); err != nil {
@@ -66,6 +66,7 @@ func (r Root) Process(pid int, o Options, argv ...string) error {
 	}
 	p := process{pid: pid, start: o.started(), argv: argv, isZombie: o["state"] == "Z", tty: o["tty"]}
 	p.parent, _ = strconv.Atoi(cmp.Or(o["ppid"], "1"))
+	p.port, _ = strconv.Atoi(o["port"])
 	if o["cwd"] != "" {
 		p.dir = r.path(o["cwd"])
 	}
@@ -86,6 +87,7 @@ func (r Root) Process(pid int, o Options, argv ...string) error {
 
 type process struct {
 	pid, parent    int
+	port           int // on which it listens
 	start          time.Time
 	argv           []string
 	isZombie       bool
@@ -97,11 +99,15 @@ func (p process) onLinux() map[string]string {
 	if p.isZombie {
 		state = "Z"
 	}
-	return map[string]string{
+	files := map[string]string{
 		"stat":    fmt.Sprintf("%d (%s) %s %d %s%s 0\n", p.pid, path.Base(p.argv[0]), state, p.parent, strings.Repeat("0 ", 17), Linux.stamp(p.start)),
 		"cmdline": strings.Join(p.argv, "\x00") + "\x00",
 		"cwd->":   p.dir, "fd/0->": p.tty, "fd/7->": p.open,
 	}
+	if p.port != 0 {
+		files["fd/8->"], files["net/tcp"] = "socket:[41]", fmt.Sprintf("0: 0100007F:%04X 0:0 0A 0:0 0:0 0 1000 0 41\n", p.port)
+	}
+	return files
 }
 
 // layout makes a C structure of a size from its fields, by their offsets.
@@ -114,6 +120,8 @@ func layout(size int, fields map[int]string) string {
 }
 
 func int32Of(n int) string { return string(binary.LittleEndian.AppendUint32(nil, uint32(n))) }
+
+func portOf(n int) string { return string(binary.BigEndian.AppendUint16(nil, uint16(n))) }
 
 func (p process) onDarwin() map[string]string {
 	state, terminal := "\x02", -1
@@ -132,6 +140,10 @@ func (p process) onDarwin() map[string]string {
 	}
 	if p.open != "" {
 		files["proc_info-2-1-0"], files["proc_info-3-2-7"] = int32Of(7)+int32Of(1), layout(1200, map[int]string{176: p.open})
+	}
+	if p.port != 0 {
+		files["proc_info-2-1-0"] += int32Of(8) + int32Of(2)
+		files["proc_info-3-3-8"] = layout(792, map[int]string{256: int32Of(2), 268: portOf(p.port), 344: int32Of(1)})
 	}
 	return files
 }
@@ -153,8 +165,12 @@ func (p process) onWindows() map[string]string {
 		fields[parameters+offset], fields[parameters+offset+8], fields[address] = int32Of(len(wide)), int32Of(address), string(wide)
 		address += room
 	}
-	return map[string]string{"entry": fmt.Sprintf("%d %d %q\n", p.pid, p.parent, program),
+	files := map[string]string{"entry": fmt.Sprintf("%d %d %q\n", p.pid, p.parent, program),
 		"created": Windows.stamp(p.start), "memory": layout(address, fields)}
+	if p.port != 0 {
+		files["listeners-2"] = layout(24, map[int]string{8: portOf(p.port), 20: int32Of(p.pid)})
+	}
+	return files
 }
 
 // Lock lets a process hold the lock of a file.

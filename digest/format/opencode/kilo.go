@@ -19,7 +19,7 @@ func (r *readerV1) readKiloTool(c *event.ToolCall, state gjson.Result) (after []
 		c.SetScript(state.Get("input.command").Str)
 		if state.Get("status").Str == "completed" {
 			c.Outcome = event.Unsettled
-			job := event.Job{Kind: event.ShellJob, Since: c.At, Origin: event.Origin{From: c.At, To: ended}}
+			job := event.Job{Kind: event.ShellJob, Since: c.At, Origin: event.Origin{Period: event.Period{From: c.At, To: ended}}}
 			if dir := state.Get("input.workdir").Str; path.IsAbs(dir) {
 				job.Origin.Dir = dir
 			}

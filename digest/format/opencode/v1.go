@@ -123,7 +123,7 @@ func (r *readerV1) startMessage() {
 	e := event.Event{Kind: event.Working, At: cmp.Or(completed, field.Time(m.Get("time.created")))}
 	switch finish, fault := m.Get("finish").Str, m.Get("error"); {
 	case fault.Get("name").Str == "MessageAbortedError":
-		e.Kind = event.TurnInterrupted
+		e.Kind, e.Maybe = event.TurnInterrupted, true
 	case fault.IsObject() || finish == "error":
 		e.Kind, e.Text = event.TurnFailed, cmp.Or(fault.Get("data.message").Str, fault.Get("name").Str)
 	case !completed.IsZero() && finish == "tool-calls":

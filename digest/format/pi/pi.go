@@ -208,7 +208,7 @@ func (r *reader) assistant(m gjson.Result, at time.Time, n *event.Node) {
 	case silent || stop == "stop" || stop == "length":
 		n.Add(event.Event{Kind: event.TurnEnded, At: at, CutOff: stop == "length"})
 	case stop == "aborted":
-		n.Add(event.Event{Kind: event.TurnInterrupted, At: at})
+		n.Add(event.Event{Kind: event.TurnInterrupted, At: at, Maybe: cause != "Interrupted by user"})
 	case stop == "error" && retrying, stop == "error" && !isLast:
 		n.Add(event.Event{Kind: event.Retried, At: at, Text: cause})
 	case stop == "error":

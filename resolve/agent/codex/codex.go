@@ -130,7 +130,7 @@ func (f *finder) addThreads(ids []string) {
 		case s.Live != agent.Alive:
 			continue
 		case f.incomplete: // otherwise, a held lock with no rollout is a thread in which nothing was typed
-			s.TiedBy, s.WhyNoTranscript = agent.Unresolved, "its rollout was not found, but not every folder could be listed"
+			s.TiedBy, s.WhyNoTranscript = agent.Unresolved, "its transcript was not found, but not every folder could be listed"
 		}
 		sessions[id] = s
 	}
@@ -176,7 +176,7 @@ func (f *finder) history(s *agent.Session, base event.Base) (parts []event.Part)
 	for base.ID != "" && !s.Source.Child {
 		path := f.rollout(base.ID)
 		if path == "" || len(parts) == longestChain {
-			f.AddGap(s.ID, "the start of this thread is in a rollout that is missing or compressed, so its ask and work are incomplete")
+			f.AddGap(s.ID, "the start of this thread is in a transcript that is missing or compressed, so its ask and work are incomplete")
 			break
 		}
 		parts = slices.Insert(parts, 0, event.Part{Path: path, Length: base.Length})

@@ -203,6 +203,6 @@ func (f *finder) checkOpenTurn(row *sessionRow) {
 		return
 	}
 	if d, _ := digest.Peek(row.Source); d.End.Turn == event.Open {
-		row.Live, row.WhyLiveUnknown = agent.LivenessUnknown, "a server or a terminal of "+f.name+" runs, and can hold a session that it does not show"
+		row.Live, row.WhyLiveUnknown = agent.LivenessUnknown, "a server or a terminal of "+f.name+" runs, and may have this session open"
 	}
 }

@@ -45,7 +45,7 @@ func (f *finder) tieByBreadcrumb(p host.Program, dirs []string) bool {
 			if !f.SamePath(lines[0], p.Dir) || f.ByID[s.ID] != nil {
 				continue
 			}
-			s.WhyUncertain = "a guess: the newest breadcrumb of its process's folder"
+			s.WhyUncertain = "a guess: the session that was opened last in its process's folder"
 		}
 		if !f.Exists(s.Source.Path) {
 			s.Source.Path, s.WhyNoTranscript = "", noReplyYet

@@ -139,17 +139,42 @@ func (d darwin) Terminal(pid int) string {
 	return fmt.Sprintf("/dev/ttys%03d", int32At(k, kinfoTerminal)&0xffffff)
 }
 
-func (d darwin) OpenFiles(pid int) (names []string) {
+// describeFDs returns what proc_info says of each of a process's descriptors of one type.
+func (d darwin) describeFDs(pid, fdType, flavor, size int) (answers [][]byte) {
 	fds, _ := d.calls.procInfo(callPID, pid, flavorFDs, 0, maxFDs*fdSize) // if refused, there are none
 	for fd := range slices.Chunk(fds, fdSize) {
-		if len(fd) < fdSize || int32At(fd, 4) != fdIsFile {
+		if len(fd) < fdSize || int32At(fd, 4) != fdType {
 			continue
 		}
-		if answer, err := d.calls.procInfo(callFD, pid, flavorFile, int32At(fd, 0), fileSize); err == nil {
-			names = append(names, stringAt(answer, filePath, longestPath))
+		if answer, err := d.calls.procInfo(callFD, pid, flavor, int32At(fd, 0), size); err == nil {
+			answers = append(answers, answer)
 		}
 	}
+	return answers
+}
+
+func (d darwin) OpenFiles(pid int) (names []string) {
+	for _, answer := range d.describeFDs(pid, fdIsFile, flavorFile, fileSize) {
+		names = append(names, stringAt(answer, filePath, longestPath))
+	}
 	return names
+}
+
+// The layout of struct socket_fdinfo.
+const (
+	fdIsSocket, flavorSocket, socketSize = 2, 3, 792
+	socketKind, kindIsTCP                = 256, 2
+	socketPort                           = 268 // in network order
+	socketState, stateIsListening        = 344, 1
+)
+
+func (d darwin) ListeningPorts(pid int) (ports []int) {
+	for _, s := range d.describeFDs(pid, fdIsSocket, flavorSocket, socketSize) {
+		if len(s) == socketSize && int32At(s, socketKind) == kindIsTCP && int32At(s, socketState) == stateIsListening {
+			ports = append(ports, int(binary.BigEndian.Uint16(s[socketPort:])))
+		}
+	}
+	return ports
 }
 
 func (d darwin) OfOtherUser(pid int) bool {

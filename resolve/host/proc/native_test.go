@@ -1,11 +1,11 @@
 package proc
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,14 +15,19 @@ import (
 	"time"
 )
 
-// TestMain lets the test binary be a child that holds a lock until its input ends.
+// TestMain lets the test binary be a child that holds a lock and a port until its input ends.
 func TestMain(m *testing.M) {
 	if name := os.Getenv("HOLD_LOCK"); name != "" {
 		f, err := os.OpenFile(name, os.O_RDWR, 0)
 		if err != nil || lock(f) != nil {
 			os.Exit(1)
 		}
-		fmt.Println("held")
+		port := 0
+		if listener, err := net.Listen("tcp", "127.0.0.1:0"); err == nil { // a sandbox may forbid it
+			defer func() { _ = listener.Close() }()
+			port = listener.Addr().(*net.TCPAddr).Port
+		}
+		fmt.Println(port)
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		_ = f.Close()
 		return
@@ -58,7 +63,8 @@ func TestAChildAsTheSystemDescribesIt(t *testing.T) {
 	must(t, err, err2, child.Start())
 	stop := sync.OnceFunc(func() { must(t, input.Close(), child.Wait()) })
 	defer stop()
-	_, err = bufio.NewReader(output).ReadString('\n')
+	var port int
+	_, err = fmt.Fscanln(output, &port)
 	must(t, err)
 
 	table, pid := Native(nativeFiles{}, os.Getuid()), child.Process.Pid
@@ -73,6 +79,9 @@ func TestAChildAsTheSystemDescribesIt(t *testing.T) {
 	want, err := os.Stat(dir)
 	if got, err2 := os.Stat(table.Dir(pid)); err != nil || err2 != nil || !os.SameFile(got, want) {
 		t.Errorf("got the folder %q, want %q", table.Dir(pid), dir)
+	}
+	if got := table.ListeningPorts(pid); port != 0 && !slices.Equal(got, []int{port}) {
+		t.Errorf("it listens on %d, not on %v", port, got)
 	}
 	if table.OfOtherUser(pid) {
 		t.Error("it belongs to another user")

@@ -74,6 +74,22 @@ func (win32Kernel) memory(pid int) (processMemory, uint64, error) {
 	return handle(h), uint64(info[1]), nil
 }
 
+var getExtendedTCPTable = windows.NewLazySystemDLL("iphlpapi.dll").NewProc("GetExtendedTcpTable")
+
+func (win32Kernel) listeners(family int) []byte {
+	const ownerPIDListener = 3
+	table := make([]byte, 256<<10) // room for thousands
+	size := uint32(len(table))
+	if getExtendedTCPTable.Find() != nil {
+		return nil
+	}
+	status, _, _ := getExtendedTCPTable.Call(uintptr(unsafe.Pointer(&table[0])), uintptr(unsafe.Pointer(&size)), 0, uintptr(family), ownerPIDListener, 0)
+	if status != 0 {
+		return nil
+	}
+	return table
+}
+
 func (win32Kernel) foreign(pid int) bool {
 	h, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
 	if err != nil {

@@ -30,6 +30,7 @@ const (
 type Process struct {
 	PID, Parent int
 	Comm        string
+	Session     int // that of job control; only Linux tells it
 	// Start is recorded by the kernel on macOS and Windows. On Linux it is worked
 	// out from the time of boot, and so moves when the clock is set.
 	Start time.Time
@@ -51,6 +52,7 @@ type Table interface {
 	Terminal(pid int) string
 	OpenFiles(pid int) []string
 	OfOtherUser(pid int) bool
+	ListeningPorts(pid int) []int // of TCP
 	// LockHolders returns the processes that may hold a file's lock, or ErrGone if it is free.
 	// It returns neither if the lock is held and the system does not say by whom.
 	LockHolders(path string) ([]int, error)

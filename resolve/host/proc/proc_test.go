@@ -93,11 +93,12 @@ func FuzzAnswers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, answer string) {
 		for _, system := range []System{Linux, Darwin, Windows} {
 			files := map[string]string{}
-			for name := range strings.FieldsSeq("stat cmdline kern.proc.pid kern.procargs2 proc_info-2-9-0 proc_info-2-1-0 entry created memory") {
+			for name := range strings.FieldsSeq("stat cmdline kern.proc.pid kern.procargs2 proc_info-2-9-0 proc_info-2-1-0 entry created memory net/tcp listeners-2") {
 				files["7/"+name] = answer
 			}
 			table := simulate(system, files)
 			_, _ = table.List()
+			table.ListeningPorts(7)
 			if texts := append(table.OpenFiles(7), table.Dir(7), table.Terminal(7)); system == Darwin &&
 				strings.Contains(strings.Join(append(texts, table.Args(7)...), ""), "\x00") {
 				t.Fatalf("a text runs past its end: %q", texts)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -71,7 +72,7 @@ func (t *procfs) Get(pid int) (Process, error) {
 		return Process{}, err
 	}
 	open, shut := strings.IndexByte(stat, '('), strings.LastIndexByte(stat, ')') // the name can hold both
-	const state, parent, start = 0, 1, 19
+	const state, parent, session, start = 0, 1, 3, 19
 	fields := strings.Fields(stat[shut+1:])
 	if open < 0 || shut < open || len(fields) <= start {
 		return Process{}, fmt.Errorf("the status of process %d is unreadable", pid)
@@ -81,6 +82,7 @@ func (t *procfs) Get(pid int) (Process, error) {
 	}
 	p := Process{system: Linux, PID: pid, Comm: stat[open+1 : shut], ticks: fields[start], boot: t.bootID()}
 	p.Parent, _ = strconv.Atoi(fields[parent])
+	p.Session, _ = strconv.Atoi(fields[session])
 	if ticks, err := strconv.ParseInt(p.ticks, 10, 64); err == nil && !t.boot().IsZero() {
 		p.Start = t.boot().Add(time.Duration(ticks) * (time.Second / ticksPerSecond))
 	}
@@ -119,6 +121,23 @@ func (t *procfs) OpenFiles(pid int) (names []string) {
 		names = append(names, t.link(pid, "fd/"+entry.Name()))
 	}
 	return names
+}
+
+func (t *procfs) ListeningPorts(pid int) (ports []int) {
+	open := t.OpenFiles(pid)
+	for _, name := range []string{"tcp", "tcp6"} {
+		table, _ := t.read(strconv.Itoa(pid) + "/net/" + name) // without it, none is known
+		for line := range strings.Lines(table) {
+			// 0: 0100007F:1776 00000000:0000 0A 00000000:00000000 00:00000000 00000000 1000 0 41234 …
+			const address, state, inode, listening = 1, 3, 9, "0A"
+			if f := strings.Fields(line); len(f) > inode && f[state] == listening && slices.Contains(open, "socket:["+f[inode]+"]") {
+				_, hex, _ := strings.Cut(f[address], ":")
+				port, _ := strconv.ParseUint(hex, 16, 16)
+				ports = append(ports, int(port))
+			}
+		}
+	}
+	return ports
 }
 
 func (t *procfs) OfOtherUser(pid int) bool {

@@ -119,6 +119,11 @@ func (s simulated) fileUsers(path string) ([]byte, error) {
 	return answer, err
 }
 
+func (s simulated) listeners(family int) []byte {
+	rows, _ := s.ofEach("GetExtendedTcpTable", fmt.Sprint("listeners-", family))
+	return append(make([]byte, 4), rows...) // their count comes first, and is not read
+}
+
 func (s simulated) foreign(pid int) bool {
 	_, err := s.read("%d/foreign", pid)
 	return err == nil

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,8 @@ type win32Calls interface {
 	memory(pid int) (m processMemory, peb uint64, err error)
 	// fileUsers returns FileProcessIdsUsingFileInformation, without its own handle if it can.
 	fileUsers(path string) ([]byte, error)
+	// listeners returns GetExtendedTcpTable's TCP_TABLE_OWNER_PID_LISTENER for an address family, or nothing.
+	listeners(family int) []byte
 	foreign(pid int) bool
 	hostname() string
 }
@@ -77,6 +80,20 @@ func (w win32) List() (list []Process, err error) {
 		}
 	}
 	return list, err
+}
+
+// ListeningPorts reads a count, and then rows in which the port is in network order.
+func (w win32) ListeningPorts(pid int) (ports []int) {
+	const ipv4, ipv6, count = 2, 23, 4
+	for _, layout := range []struct{ family, size, port, pid int }{{ipv4, 24, 8, 20}, {ipv6, 56, 20, 52}} {
+		table := w.calls.listeners(layout.family)
+		for row := range slices.Chunk(table[min(count, len(table)):], layout.size) {
+			if len(row) == layout.size && int32At(row, layout.pid) == pid {
+				ports = append(ports, int(binary.BigEndian.Uint16(row[layout.port:])))
+			}
+		}
+	}
+	return ports
 }
 
 // parameter reads a UNICODE_STRING among a process's parameters: a length in bytes, and at 8 the text's address.
