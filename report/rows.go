@@ -180,7 +180,7 @@ func (b *boardLayout) quietEntry(s schema.Session, marks text) (e entry) {
 		e.full = slices.Concat(e.full, b.wrap("    ", slices.Concat(toned(faint, "offers: "), b.request(s.Waiting))))
 	}
 	if st := stepOf(s); (st == toReview || st == toClose) && s.Ask != "" && s.Remaining == "" {
-		e.lastWords = b.wrap("    ", around("said: ", prose(s.Now), ""))
+		e.lastWords = b.wrap("    ", around("> ", prose(s.Now), ""))
 	}
 	return e
 }
