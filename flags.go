@@ -71,8 +71,9 @@ func (f *flags) definitions() []definition {
 
 var (
 	colorChoices = []string{"auto", "always", "never"}
-	formats      = []report.Format{report.Board, report.Branches, report.Terminal, report.Markdown, report.Standup, report.HTML, report.JSON, report.TSV, report.Line}
-	nextSteps    = []schema.Next{
+	formats      = []report.Format{report.Board, report.Branches, report.Terminal, report.Markdown, report.Standup, report.StandupHTML,
+		report.HTML, report.JSON, report.TSV, report.Line}
+	nextSteps = []schema.Next{
 		schema.NextAnswer, schema.NextResume, schema.NextCheck, schema.NextClose, schema.NextReview, schema.NextLeave, schema.NextSave, schema.NextRemove,
 	}
 )

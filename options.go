@@ -119,7 +119,7 @@ func (f *flags) options(now time.Time, format report.Format) (o sweep.Options, e
 	if o.Since, err = since(f.since, now); err != nil {
 		return o, err
 	}
-	if format == report.Standup {
+	if format == report.Standup || format == report.StandupHTML {
 		o.Since = cmp.Or(o.Since, previousWorkingDay(now))
 	}
 	for _, name := range f.merge {

@@ -43,7 +43,7 @@ func LastChanges(src event.Source) (event.Digest, error) {
 	return walk.Read(readers(), src, fold.ToLastChanges, 0)
 }
 
-// ShellCalls returns when each shell call of a transcript ran.
+// ShellCalls returns when each shell call of a transcript ran that may have left a process running.
 func ShellCalls(src event.Source) ([]event.Period, error) {
 	d, err := walk.Read(readers(), src, fold.ToShellCalls, 0)
 	return d.ShellCalls, err

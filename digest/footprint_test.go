@@ -90,3 +90,28 @@ func TestWhatACallShowsOfAPullRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichPullRequestACallMeans(t *testing.T) {
+	const open = "bash: gh pr create --base tables --title Round => https://example.com/shop/api/pull/7"
+	for step, want := range map[string]string{
+		"bash: gh pr merge 7": "Round in  into tables; Round in  into ",
+		"bash: gh pr merge https://example.com/shop/api/pull/7":                                 "Round in  into tables; Round in  into ",
+		"bash: gh pr merge 7 --repo shop/web":                                                   "Round in  into tables;  in web into ",
+		"bash: gh pr merge https://example.com/shop/web/pull/7":                                 "Round in  into tables;  in web into ",
+		"bash: gh pr edit --base main --title Better":                                           "Round in  into tables; Better in  into main",
+		"bash!: gh pr edit --title Better":                                                      "Round in  into tables",
+		`call: mcp__github__update_pull_request {"repo":"web","pullNumber":7,"title":"Better"}`: "Round in  into tables; Better in web into ",
+	} {
+		d := read(t, talk("user: Go", open, step))
+		for _, view := range d.PRViews {
+			d.Done = append(d.Done, view.Work)
+		}
+		var got []string
+		for _, w := range d.Done {
+			got = append(got, w.Title+" in "+w.Repo+" into "+w.Base)
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("%s: got %q", step, got)
+		}
+	}
+}

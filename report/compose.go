@@ -128,7 +128,7 @@ func (c *composer) tally() text {
 	t := slices.Concat(plainf("%s on %s", count(len(c.Sessions), "session"), strings.Join(hosts, " and ")),
 		around(": ", join(", ", parts...), ""), plain("."))
 	if n := len(c.branchesWith(schema.NextSave)); n > 0 {
-		t = append(t, plainf(" %s left behind.", count(n, "branch"))...)
+		t = append(t, plainf(" Also %s to save.", count(n, "branch"))...)
 	}
 	if n := len(c.processes()); n > 0 {
 		t = append(t, plainf(" %s left running.", count(n, "process"))...)

@@ -29,11 +29,12 @@ const (
 type tone string
 
 const (
-	calm    tone = ""
-	waiting tone = "waiting"
-	stuck   tone = "stuck"
-	closing tone = "close"
-	faint   tone = "faint"
+	calm     tone = ""
+	waiting  tone = "waiting"
+	stuck    tone = "stuck"
+	closing  tone = "close"
+	faint    tone = "faint"
+	inReview tone = "review"
 )
 
 // A part is a section of a document. Its value is its anchor on a page.

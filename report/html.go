@@ -11,6 +11,9 @@ import (
 	"sweep/sweep/schema"
 )
 
+//go:embed theme.css
+var themeStyle string
+
 //go:embed page.css
 var pageStyle string
 
@@ -22,7 +25,7 @@ const pageHead = `<!DOCTYPE html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="referrer" content="no-referrer">
-<title>Session sweep, %s</title>
+<title>%s</title>
 <style>
 %s</style>
 </head>
@@ -43,13 +46,14 @@ func page(r *schema.Report, doc document, zone *time.Location) string {
 			decisions = append(decisions, l)
 		}
 	}
+	top, sections, outcomes := decisions[:1], slices.Concat(decisions, blocks), ""
 	if r.Outcomes != nil {
-		outcomes := append(document{{kind: section, part: outcomesPart, spans: plain("Since " + periodStart(r, zone))}}, outcomeLines(r)...)
-		decisions = slices.Insert(decisions, 1, outcomes...)
-		decisions = slices.Insert(decisions, 1+len(outcomes), line{kind: section, part: nowPart, spans: plain("Now")})
+		since, now := line{kind: section, part: outcomesPart, spans: plain("Since " + periodStart(r, zone))}, line{kind: section, part: nowPart, spans: plain("Now")}
+		outcomes = blockHTML(document{since}) + outcomesHTML(r, standupProjects(r), "h3") + blockHTML(document{now})
+		sections = append(document{since, now}, sections...)
 	}
-	return fmt.Sprintf(pageHead, stamp(r.GeneratedAt), pageStyle) + navigation(r, slices.Concat(decisions, blocks)) +
-		"<main>\n" + blockHTML(decisions) + lanes(r) + blockHTML(blocks) + "</main>\n</body>\n</html>\n"
+	return fmt.Sprintf(pageHead, "Session sweep, "+stamp(r.GeneratedAt), themeStyle+pageStyle) + navigation(r, sections) +
+		"<main>\n" + blockHTML(top) + outcomes + blockHTML(decisions[1:]) + lanes(r) + blockHTML(blocks) + "</main>\n</body>\n</html>\n"
 }
 
 // navigation is the totals, as links that stay in view.

@@ -19,15 +19,16 @@ type Format string
 
 // The formats.
 const (
-	Markdown Format = "markdown"
-	Terminal Format = "terminal"
-	Board    Format = "board"    // one screen, by next step
-	Branches Format = "branches" // the table of branches
-	Standup  Format = "standup"  // for colleagues, by project
-	Line     Format = "line"     // for a status bar
-	HTML     Format = "html"
-	JSON     Format = "json"
-	TSV      Format = "tsv"
+	Markdown    Format = "markdown"
+	Terminal    Format = "terminal"
+	Board       Format = "board"        // one screen, by next step
+	Branches    Format = "branches"     // the table of branches
+	Standup     Format = "standup"      // for colleagues, by project
+	StandupHTML Format = "standup-html" // the same as a page
+	Line        Format = "line"         // for a status bar
+	HTML        Format = "html"
+	JSON        Format = "json"
+	TSV         Format = "tsv"
 )
 
 // Options say how to print.
@@ -55,6 +56,8 @@ func Write(w io.Writer, r *schema.Report, o Options) error {
 		return writeText(w, terminal(branchesOnly(r), cmp.Or(o.Width, widthOffTerminal), o.Color))
 	case Standup:
 		return writeText(w, standup(r, o.Zone))
+	case StandupHTML:
+		return writeText(w, standupPage(r, cmp.Or(o.Zone, time.UTC)))
 	case Line:
 		return writeText(w, statusLine(r))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 
 	"github.com/rivo/uniseg"
@@ -179,7 +180,7 @@ func (b *boardLayout) quietEntry(s schema.Session, marks text) (e entry) {
 	if s.Waiting != nil {
 		e.full = slices.Concat(e.full, b.wrap("    ", slices.Concat(toned(faint, "offers: "), b.request(s.Waiting))))
 	}
-	if st := stepOf(s); (st == toReview || st == toClose) && s.Ask != "" && s.Remaining == "" {
+	if st := stepOf(s); (st == toReview || st == toClose) && s.Ask != "" && s.Remaining == "" && s.Now != judge.NoMessage {
 		e.lastWords = b.wrap("    ", around("> ", prose(s.Now), ""))
 	}
 	return e

@@ -20,110 +20,180 @@ func standup(r *schema.Report, zone *time.Location) string {
 	}
 	var b strings.Builder
 	b.WriteString("Standup, since " + periodStart(r, zone) + "\n")
-	for _, l := range outcomeLines(r) {
-		if l.kind == bullet {
-			b.WriteString("- " + inlineMarkdown(l.spans) + "\n")
-		} else {
-			b.WriteString("\n" + inlineMarkdown(l.spans) + "\n")
+	projects := standupProjects(r)
+	for _, p := range projects {
+		name := p.name
+		if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) { // it could start a list or a heading
+			name = "Project " + name
+		}
+		b.WriteString("\n" + inlineMarkdown(plain(name)) + "\n")
+		for _, item := range p.items {
+			link := text{{words: item.PR.URL, url: item.PR.URL, bare: true}}
+			b.WriteString("- " + inlineMarkdown(slices.Concat(plain(item.standing().words+": "), item.words(), around(" ", link, ""))) + "\n")
+			for _, subject := range item.below() {
+				b.WriteString("  - " + startOfLine(inlineMarkdown(subject)) + "\n")
+			}
+		}
+		if p.questions > 0 {
+			b.WriteString("- " + p.lookedInto() + "\n")
 		}
 	}
-	if len(r.Gaps) > 0 {
-		fmt.Fprintf(&b, "\nThis may be incomplete: %s in what could be read.\n", count(len(r.Gaps), "gap"))
+	if note := standupNote(r, projects); note != "" {
+		b.WriteString("\n" + note + "\n")
 	}
 	return b.String()
+}
+
+// startOfLine keeps Markdown from reading the start of a line as a list, a heading or a quotation.
+func startOfLine(line string) string {
+	switch digits := len(line) - len(strings.TrimLeft(line, "0123456789")); {
+	case digits > 0 && strings.IndexAny(line, ".)") == digits:
+		return line[:digits] + `\` + line[digits:]
+	case strings.IndexAny(line, "-+#>=") == 0:
+		return `\` + line
+	}
+	return line
+}
+
+// standupNote is what a standup ends in, if anything.
+func standupNote(r *schema.Report, projects []standupProject) string {
+	var notes []string
+	if len(projects) == 0 {
+		notes = append(notes, "No work was seen.")
+	}
+	if len(r.Gaps) > 0 {
+		notes = append(notes, fmt.Sprintf("This may be incomplete: %s in what could be read.", count(len(r.Gaps), "gap")))
+	}
+	return strings.Join(notes, "\n\n")
 }
 
 func periodStart(r *schema.Report, zone *time.Location) string {
 	return r.Since.In(cmp.Or(zone, time.UTC)).Format("Mon 2 Jan 15:04 MST")
 }
 
-// standings are in the order in which they are told.
-var standings = [...]struct {
-	schema.Standing
+// A standing is how one is worded, and its place in the order in which they are told.
+type standing struct {
+	rank  int
 	words string
-}{
-	{schema.StandingDone, "Done"}, {schema.StandingInReview, "In review"}, {schema.StandingInProgress, "In progress"},
-	{schema.StandingBlocked, "Blocked"}, {schema.StandingNeedsDecision, "Needs a decision"},
+	tone  tone
 }
 
-// rankOf returns an outcome's place in standings. A standing from a later version is told as in progress.
-func rankOf(o schema.Outcome) int {
-	for i, s := range standings {
-		if s.Standing == o.Standing {
-			return i
-		}
+var standings = map[schema.Standing]standing{
+	schema.StandingDone: {0, "Done", closing}, schema.StandingInReview: {1, "In review", inReview}, schema.StandingInProgress: {2, "In progress", faint},
+	schema.StandingBlocked: {3, "Blocked", stuck}, schema.StandingNeedsDecision: {4, "Needs a decision", waiting},
+}
+
+// A standupProject is one project's part of a standup.
+type standupProject struct {
+	name      string
+	items     []standupItem
+	questions int // sessions that changed nothing
+}
+
+func (p standupProject) lookedInto() string {
+	if len(p.items) == 0 {
+		return "Looked into " + count(p.questions, "question") + "."
 	}
-	return rankOf(schema.Outcome{Standing: schema.StandingInProgress})
+	return "Also looked into " + count(p.questions, "question") + "."
 }
 
-// outcomeLines has a heading for each project, and an entry for each of its outcomes.
-func outcomeLines(r *schema.Report) (doc document) {
-	entries, questions := map[string][]text{}, map[string]int{}
-	for _, o := range slices.SortedStableFunc(slices.Values(r.Outcomes), func(a, b schema.Outcome) int { return rankOf(a) - rankOf(b) }) {
-		project := cmp.Or(o.Project, "Other work")
-		entry, hasOwnTitle := outcomeEntry(o), o.Title != "" && o.Title != o.Branch
-		// To a colleague, two pieces of work that read alike are one.
-		if !hasOwnTitle || !slices.ContainsFunc(entries[project], func(other text) bool { return slices.Equal(other, entry) }) {
-			entries[project] = append(entries[project], entry)
+// A standupItem is an outcome, or several that a colleague could not tell apart.
+type standupItem struct {
+	schema.Outcome
+	alike int
+}
+
+func standupProjects(r *schema.Report) (projects []standupProject) {
+	byName := map[string]standupProject{}
+	for _, o := range r.Outcomes {
+		name := cmp.Or(o.Project, "Other work")
+		p, item := byName[name], standupItem{Outcome: o, alike: 1}
+		switch i := slices.IndexFunc(p.items, item.readsLike); {
+		case i < 0:
+			p.items = append(p.items, item)
+		case !item.hasTitle():
+			p.items[i].alike, p.items[i].Commits = p.items[i].alike+1, slices.Concat(p.items[i].Commits, o.Commits)
 		}
+		byName[name] = p
 	}
 	for _, inquiry := range r.LookedInto {
-		questions[inquiry.Project] += inquiry.Sessions
+		p := byName[inquiry.Project]
+		p.questions += inquiry.Sessions
+		byName[inquiry.Project] = p
 	}
-	for project, n := range questions {
-		verb := "Also looked"
-		if len(entries[project]) == 0 {
-			verb = "Looked"
-		}
-		entries[project] = append(entries[project], plainf("%s into %s.", verb, count(n, "question")))
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		p := byName[name]
+		p.name = name
+		slices.SortStableFunc(p.items, func(a, b standupItem) int { return a.standing().rank - b.standing().rank })
+		projects = append(projects, p)
 	}
-	for _, project := range slices.Sorted(maps.Keys(entries)) {
-		name := plain(project)
-		if first, _ := utf8.DecodeRuneInString(project); !unicode.IsLetter(first) { // it could start a list or a heading
-			name = plain("Project " + project)
-		}
-		doc.add(heading, calm, name)
-		for _, entry := range entries[project] {
-			doc.add(bullet, calm, entry)
-		}
-	}
-	if len(doc) == 0 {
-		doc.add(paragraph, calm, plain("No work was seen."))
-	}
-	return doc
+	return projects
 }
 
-func outcomeEntry(o schema.Outcome) text {
+// standing tells one from a later version as in progress.
+func (item standupItem) standing() standing {
+	return cmp.Or(standings[item.Standing], standings[schema.StandingInProgress])
+}
+
+func (item standupItem) hasTitle() bool { return item.Title != "" && item.Title != item.Branch }
+
+func (item standupItem) readsLike(other standupItem) bool {
+	if !item.hasTitle() && !other.hasTitle() { // their commits are only counted
+		item.Commits, other.Commits, other.alike = nil, nil, 1
+	}
+	return item.Standing == other.Standing && item.PR == other.PR && slices.Equal(item.words(), other.words()) &&
+		slices.EqualFunc(item.below(), other.below(), slices.Equal)
+}
+
+// words are an item's line, after its standing and before its link.
+func (item standupItem) words() text {
 	var notes []text
-	if o.MoreCommits > 0 {
-		notes = append(notes, plain("and "+count(o.MoreCommits, "more commit")))
+	switch isOwnBranch := item.Branch != "" && !item.OnDefault; {
+	case item.PR.Number != 0:
+		notes = append(notes, plainf("PR %d", item.PR.Number))
+	case isOwnBranch && item.Standing != schema.StandingDone && item.hasTitle():
+		notes = append(notes, plain("branch "+item.Branch))
 	}
-	switch isOwnBranch := o.Branch != "" && !o.OnDefault; {
-	case o.PR.Number != 0:
-		notes = append(notes, plainf("PR %d", o.PR.Number))
-	case isOwnBranch && o.Standing != schema.StandingDone && o.Title != "" && o.Title != o.Branch:
-		notes = append(notes, plain("branch "+o.Branch))
+	notes = append(notes, around("merged into ", plain(item.MergedInto), ""))
+	if item.CheckFails {
+		notes = append(notes, plain("a check fails"))
 	}
-	if o.Uncertain {
+	if item.Uncertain {
 		notes = append(notes, plain("unconfirmed"))
 	}
-	return slices.Concat(plain(standings[rankOf(o)].words+": "), workOf(o), around(" (", join(", ", notes...), ")"),
-		around(`: "`, prose(o.Detail), `"`), around(" ", text{{words: o.PR.URL, url: o.PR.URL, bare: true}}, ""))
+	detail := around(`"`, prose(item.Detail), `"`)
+	if !item.hasTitle() && item.Branch == "" && detail != nil {
+		return slices.Concat(detail, around(" (", join(", ", notes...), ")"))
+	}
+	return slices.Concat(item.work(), around(" (", join(", ", notes...), ")"), around(": ", detail, ""))
 }
 
-// workOf is an outcome's title. Without one, it says where the work is.
-func workOf(o schema.Outcome) text {
+// work is an item's title. Without one, it says where the work is.
+func (item standupItem) work() text {
 	switch {
-	case o.Title != "" && o.Title != o.Branch:
-		return prose(o.Title)
-	case o.Branch == "" && o.Standing == schema.StandingNeedsDecision:
-		return plain("a question")
-	case o.Branch == "":
+	case item.hasTitle():
+		return prose(item.Title)
+	case item.Branch == "" && item.Standing == schema.StandingNeedsDecision:
+		return plain(count(item.alike, "question"))
+	case item.Branch == "":
 		return plain("other work")
-	case !o.OnDefault:
-		return plain("branch " + o.Branch)
-	case len(o.Commits) > 0:
-		return plain(count(len(o.Commits), "commit") + " on " + o.Branch)
+	case !item.OnDefault:
+		return plain("branch " + item.Branch)
+	case len(item.Commits) > 0:
+		return plain(count(len(item.Commits), "commit") + " on " + item.Branch)
 	}
-	return plain("changes on " + o.Branch)
+	return plain("changes on " + item.Branch)
+}
+
+// below lists the subjects that an item's title leaves out.
+func (item standupItem) below() (lines []text) {
+	const most = 5
+	subjects := item.Commits[len(item.Commits)-min(max(item.MoreCommits, 0), len(item.Commits)):]
+	for i, subject := range subjects {
+		if i == most && len(subjects) > most+1 {
+			return append(lines, plain("and "+count(len(subjects)-most, "more commit")))
+		}
+		lines = append(lines, prose(subject))
+	}
+	return lines
 }

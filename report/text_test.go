@@ -212,13 +212,3 @@ func TestTheBoardFitsItsWidth(t *testing.T) {
 		}
 	})
 }
-
-func TestAStandupPrintsTitledLinesThatReadAlikeOnce(t *testing.T) {
-	titled := schema.Outcome{Project: "api", Title: "Fix lint", Standing: schema.StandingDone, Branch: "main", OnDefault: true}
-	untitled := titled
-	untitled.Title = ""
-	got := printed(t, &schema.Report{Outcomes: []schema.Outcome{titled, untitled, titled, untitled}}, Options{Format: Standup})
-	if strings.Count(got, "Fix lint") != 1 || strings.Count(got, "changes on main") != 2 {
-		t.Errorf("got\n%s", got)
-	}
-}

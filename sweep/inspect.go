@@ -13,7 +13,22 @@ import (
 func (r *run) inspect() {
 	r.inspectSessions()
 	r.inspectBranches()
-	judge.GatherPullRequests(r.sessions)
+	judge.GatherPullRequests(r.sessions, r.codeHosts())
+}
+
+// codeHosts asks git about the pull requests of each repository in which a session has to do with one.
+func (r *run) codeHosts() map[string]work.CodeHost {
+	hosts := map[string]work.CodeHost{}
+	for _, it := range r.sessions {
+		for _, repo := range it.RepositoriesWithPRs() {
+			if _, isKnown := hosts[repo]; !isKnown {
+				hosts[repo], _ = within(r, gitDeadline, func() (work.CodeHost, error) { // without an answer, no pull request counts as merged by it
+					return r.survey.Repositories.CodeHost(r.survey.Git.Locate(repo, "")), nil
+				})
+			}
+		}
+	}
+	return hosts
 }
 
 // inspectSessions places the work of the sessions in their checkouts, and looks at the panes, processes and checkouts of those that may get a row.

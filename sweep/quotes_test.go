@@ -20,7 +20,7 @@ const keptWithoutQuotes = `
 	branches.repo branches.branch branches.worktree branches.host branches.status branches.files branches.pr.url
 	branches.sessions branches.next branches.next_why branches.resume branches.remove branches.deletes
 	branches.merges branches.into branches.conflicts branches.base branches.matched_files overlaps.conflicts self.branches
-	outcomes.project outcomes.standing outcomes.branch outcomes.pr.url outcomes.sessions outcomes.host looked_into.project
+	outcomes.project outcomes.standing outcomes.branch outcomes.pr.url outcomes.sessions outcomes.host outcomes.merged_into looked_into.project
 	gaps.agent gaps.host gaps.id gaps.ref gaps.why
 	leftovers.agent leftovers.host leftovers.kind leftovers.name leftovers.session leftovers.why
 	overlaps.kind overlaps.sessions overlaps.what overlaps.repo overlaps.files overlaps.branches overlaps.on_same_lines overlaps.host

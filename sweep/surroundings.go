@@ -53,6 +53,9 @@ func (r *run) surroundingsOf(it *judge.Case) (p judge.Surroundings) {
 			p.RepoOf[w.Dir] = r.survey.Git.Locate(w.Dir, "").Repo
 		}
 	}
+	for _, view := range it.Digest.PRViews {
+		p.RepoOf[view.Dir] = r.survey.Git.Locate(view.Dir, "").Repo
+	}
 	p.Plan = it.Digest.Plan.Path
 	if name, isWithin := r.survey.Rel(p.Checkout.Worktree, r.survey.RealEntry(p.Plan)); isWithin {
 		p.Plan = name

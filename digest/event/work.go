@@ -1,6 +1,8 @@
 package event
 
 import (
+	"path"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -35,6 +37,20 @@ type Work struct {
 	Hash, Branch string // of a commit, of what a push sent or of a pull request, as far as they are known
 	Remote       string // of a push, if its command names one
 	Moved        bool   // the output of a push shows its ref moving
+	IsMerge      bool   // the commit merges one branch into another
+
+	Repo string // of a pull request, without its owner, if the call names one
+	Base string // the branch that a pull request is to be merged into, if the call names one
+}
+
+// RepoOfLink returns the name of the repository in a pull request's address, or nothing.
+func RepoOfLink(address string) string {
+	for _, route := range []string{"/pull/", "/-/merge_requests/"} {
+		if repository, _, found := strings.Cut(address, route); found {
+			return path.Base(repository)
+		}
+	}
+	return ""
 }
 
 // A PRStatus is how a pull request stands.
@@ -47,10 +63,10 @@ const (
 	IsClosed // and not merged
 )
 
-// A PRView is a call that showed how a pull request stood.
+// A PRView is a call that showed or changed a pull request's status, title or base.
 type PRView struct {
 	Work
-	Status PRStatus
+	Status PRStatus // zero if it did not show
 }
 
 // A DiscardKind is a way to throw work away on purpose.

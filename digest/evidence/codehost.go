@@ -33,13 +33,49 @@ func proveLink(r run) []finding {
 	if isRepeat || isUnproven {
 		return nil
 	}
-	if title := r.value("--title", "-t"); r.kind != event.Comment && !strings.HasPrefix(title, "$") {
-		f.Title = title
+	if r.kind != event.Comment {
+		f.Title, f.Base = r.titleAndBase()
 	}
 	if head := r.value("--head", "-H", "--source-branch"); r.kind == event.PROpened && !strings.Contains(head, "$") {
 		f.Branch = head[strings.Index(head, ":")+1:]
 	}
 	return []finding{f}
+}
+
+// proveEdit reads the new title and base of a pull request.
+func proveEdit(r run) []finding {
+	f := linkedWork(showsPR, r.output, r.number())
+	if f.URL == "" && !r.certain() {
+		return nil
+	}
+	f.Title, f.Base = r.titleAndBase()
+	return []finding{f}
+}
+
+// titleAndBase returns those that a command gives, unless only the shell knew them.
+func (r *run) titleAndBase() (title, base string) {
+	known := func(value string) string {
+		if strings.HasPrefix(value, "$") {
+			return ""
+		}
+		return value
+	}
+	return known(r.value("--title", "-t")), known(r.value("--base", "-B", "--target-branch"))
+}
+
+func isOfAPR(kind event.WorkKind) bool {
+	return kind == event.PROpened || kind == event.PRMerged || kind == showsPR
+}
+
+// namedRepo returns the repository that a command names, with --repo or in a pull request's address. Without one, it means that of its folder.
+func (r *run) namedRepo() string {
+	if repo := r.value("--repo", "-R"); repo != "" && !strings.Contains(repo, "$") {
+		return strings.TrimSuffix(path.Base(repo), ".git")
+	}
+	if len(r.operands) == 0 {
+		return ""
+	}
+	return event.RepoOfLink(r.operands[0])
 }
 
 func proveAPIComment(r run) []finding {
@@ -83,8 +119,7 @@ func proveMerge(r run) []finding {
 // provePRState reads the state and the title from a view of a pull request, as text or as JSON.
 func provePRState(r run) []finding {
 	head := r.output[:min(len(r.output), 2048)]
-	f := linkedWork(event.PRMerged, strings.Join(r.operands, " "), r.number())
-	f.Kind = showsPR
+	f := linkedWork(showsPR, strings.Join(r.operands, " "), r.number())
 	for line := range strings.Lines(head) {
 		if title, ok := strings.CutPrefix(line, "title:"); ok && f.Title == "" {
 			f.Title = strings.TrimSpace(title)
@@ -95,6 +130,7 @@ func provePRState(r run) []finding {
 		if title := gjson.Parse(rest); strings.Count(r.output, `"title":`) == 1 {
 			f.Title = title.Str
 		}
+		f.Base = gjson.Get(r.output, "baseRefName").Str
 	}
 	merged, unmerged := field.ContainsAny(head, "MERGED", "state:\tmerged"), field.ContainsAny(head, "OPEN", "CLOSED", "state:\topen")
 	switch {
@@ -115,8 +151,8 @@ func proveState(state prState) func(run) []finding {
 		if !succeeded || strings.Contains(r.output, "already merged") {
 			return nil
 		}
-		f := linkedWork(event.PRMerged, strings.Join(r.operands, " "), r.number())
-		f.Kind, f.state = showsPR, state
+		f := linkedWork(showsPR, strings.Join(r.operands, " "), r.number())
+		f.state = state
 		return []finding{f}
 	}
 }
@@ -149,7 +185,7 @@ func linkedWork(kind event.WorkKind, text, number string) finding {
 	case number == "" && kind == event.PROpened:
 		w.Text = "a PR"
 	case number == "":
-	case kind == event.PROpened || kind == event.PRMerged:
+	case isOfAPR(kind):
 		w.Text = "PR #" + number
 	default:
 		w.Text = "#" + number

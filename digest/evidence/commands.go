@@ -92,6 +92,9 @@ func (r *run) findings() (found []finding) {
 		proven := rule.prove(matched)
 		for i := range proven {
 			proven[i].Kind, proven[i].Dir = cmp.Or(proven[i].Kind, rule.kind), r.Dir
+			if isOfAPR(proven[i].Kind) {
+				proven[i].Repo = matched.namedRepo()
+			}
 		}
 		if found == nil {
 			return proven
@@ -130,7 +133,7 @@ func (r *run) takesValue(flag string) bool {
 		namesBranch := isWorktree && isOneOf(flag, "-b|-B")
 		return isSetting || namesBranch || isOneOf(flag, "--depth|--branch|--source|-o|--push-option")
 	case "gh", "glab":
-		return isOneOf(flag, "-R|--repo|-X|--method|-f|-F|--field|--raw-field|-H|-b|--body|--body-file|-t|--title|--subject|--match-head-commit|--json|-q|--jq")
+		return isOneOf(flag, "-R|--repo|-X|--method|-f|-F|--field|--raw-field|-H|-b|--body|--body-file|-t|--title|-B|--base|--target-branch|--subject|--match-head-commit|--json|-q|--jq")
 	case "sed", "gsed", "perl":
 		return isOneOf(flag, "-e|-pe|-ne|-f|--expression")
 	}

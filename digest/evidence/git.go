@@ -84,7 +84,7 @@ func proveMergeCommit(r run) []finding {
 	if !strings.Contains(r.output, "Merge made by") && !isQuietMerge {
 		return nil
 	}
-	return []finding{named(cmp.Or(r.commitSubject(), strings.TrimSpace("Merge "+strings.Join(r.operands, " "))))}
+	return []finding{{Work: event.Work{Text: cmp.Or(r.commitSubject(), strings.TrimSpace("Merge "+strings.Join(r.operands, " "))), IsMerge: true}}}
 }
 
 // proveReset counts the commits that "git reset HEAD~N" takes back while it keeps their changes. Any other reset counts none.

@@ -16,10 +16,10 @@ type history struct {
 	commits   []*finding // those that still stand
 	takenBack int        // how many of them a reset has left for the next commit to replace
 	byKey     map[workKey]*finding
-	titles    map[string]string // of pull requests, by their Text
-	lastPR    event.Work        // the last one opened
-	lastPush  string            // the branch
-	scratch   []string          // repositories that the session made with "git init"
+	titles    map[workKey]string // of pull requests
+	lastPR    event.Work         // the last one opened
+	lastPush  string             // the branch
+	scratch   []string           // repositories that the session made with "git init"
 	sightings []event.PRView
 	checkouts []string // worktrees and clones that it made
 }
@@ -31,7 +31,7 @@ type workKey struct {
 }
 
 func newHistory(root string) *history {
-	return &history{root: root, byKey: map[workKey]*finding{}, titles: map[string]string{}}
+	return &history{root: root, byKey: map[workKey]*finding{}, titles: map[workKey]string{}}
 }
 
 // isWork reports whether a finding is something to report as done.
@@ -106,6 +106,7 @@ func (h *history) addCommit(f *finding) {
 		h.dropLastCommit(f.Dir)
 	}
 	h.takenBack = 0
+	f.IsMerge = f.IsMerge || field.HasAnyPrefix(f.Text, "Merge branch '", "Merge remote-tracking branch '")
 	if field.HasAnyPrefix(f.Text, "fixup! ", "squash! ", "amend! ") {
 		_, target, _ := strings.Cut(f.Text, "! ")
 		mendsAnUnnamed := target == "" && len(h.commits) > 0
@@ -130,38 +131,42 @@ func (h *history) addCommit(f *finding) {
 }
 
 func (h *history) addPR(f *finding) {
-	namesTheLast := f.Text == h.lastPR.Text && f.URL == ""
-	if f.Kind == event.PROpened {
+	isSameRepo := f.Repo == "" && f.Dir == h.lastPR.Dir || f.Repo == cmp.Or(h.lastPR.Repo, event.RepoOfLink(h.lastPR.URL))
+	switch namesTheLast := f.Text == h.lastPR.Text && isSameRepo; {
+	case f.Kind == event.PROpened:
 		f.Branch = cmp.Or(f.Branch, h.lastPush)
 		h.lastPR = f.Work
-	} else if f.Text == "" || namesTheLast { // with no number, gh means the branch's own
-		f.Text, f.URL = cmp.Or(h.lastPR.Text, "a PR"), h.lastPR.URL
+	case f.Text == "" || namesTheLast: // with no number, gh means the branch's own
+		f.Text, f.URL, f.Repo = cmp.Or(h.lastPR.Text, "a PR"), cmp.Or(f.URL, h.lastPR.URL), h.lastPR.Repo
 	}
 	if f.Title != "" && f.Text != "a PR" {
-		h.titles[f.Text] = f.Title
+		h.titles[keyOfPR(f)] = f.Title
 	}
-	merge := h.byKey[workKey{event.PRMerged, f.Text, ""}]
+	merge := h.byKey[keyOfPR(f)]
 	switch {
 	case f.Kind == event.PROpened:
 		h.replace(f, f.URL)
 	case f.Kind == showsPR:
 		statuses := map[prState]event.PRStatus{stateUnmerged: event.IsOpen, stateMerged: event.IsMerged, stateClosed: event.IsClosed}
-		if status, isShown := statuses[f.state]; isShown {
+		if status := statuses[f.state]; status != 0 || f.Title+f.Base != "" {
 			h.sightings = append(h.sightings, event.PRView{Work: f.Work, Status: status})
 		}
 		if merge != nil && merge.state != stateMerged && f.state != stateUnknown {
 			merge.state = f.state
 		}
 	case merge == nil || !isWork(merge) || isWork(f):
-		h.replace(f, "")
+		h.replace(f, f.Repo)
 	}
 }
+
+// keyOfPR is the key that the merge of a finding's pull request has.
+func keyOfPR(f *finding) workKey { return workKey{event.PRMerged, f.Text, f.Repo} }
 
 // work returns what stands in the end, oldest first.
 func (h *history) work() (done []event.Work) {
 	for _, f := range h.entries {
 		if f.Kind == event.PROpened || f.Kind == event.PRMerged {
-			f.Title = cmp.Or(f.Title, h.titles[f.Text])
+			f.Title = cmp.Or(f.Title, h.titles[keyOfPR(f)])
 		}
 		if isWork(f) {
 			done = append(done, f.Work)

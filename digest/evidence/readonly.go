@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/digest/event"
 	"sweep/digest/field"
 )
 
@@ -73,4 +74,15 @@ func mayDetach(command string) bool {
 		}
 	}
 	return field.ContainsAny(command, "setsid", "tmux ", "screen ", "Start-", "start-")
+}
+
+// MayLeaveProcess reports whether a shell call may have left a process running. One that only looks, uses git, tests or builds
+// has not, unless it put something in the background.
+func MayLeaveProcess(c *event.ToolCall) bool {
+	for r := range runsOf(c, c.Dir, "") {
+		if aim := r.aim(); r.Background || !r.isReadOnly() && aim != event.UsingGit && aim != event.Testing && aim != event.Building {
+			return true
+		}
+	}
+	return false
 }

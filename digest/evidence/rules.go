@@ -42,6 +42,7 @@ var rules = sync.OnceValue(func() []rule {
 		{"gh", "pr merge", "", event.PRMerged, proveMerge},
 		{"glab", "mr merge", "", event.PRMerged, proveMerge},
 		{"gh|glab", "pr|mr view", "", showsPR, provePRState},
+		{"gh|glab", "pr|mr edit|update", "", showsPR, proveEdit},
 		{"gh|glab", "pr|mr close", "", showsPR, proveState(stateClosed)},
 		{"gh|glab", "pr|mr reopen", "", showsPR, proveState(stateUnmerged)},
 		{"gh|glab", "issue create", "", event.Issue, proveLink},

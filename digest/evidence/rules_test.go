@@ -22,7 +22,7 @@ var samples = []string{
 	"jj commit -m Fix", "jj git push -b topic", "gt create -m Fix", "gt submit => topic: " + link + "pull/7 (created)",
 
 	"gh pr create => " + link + "pull/7", "glab mr create => " + link + "-/merge_requests/7", "gh pr merge 7", "glab mr merge 7",
-	`gh pr view 7 --json state => {"state":"MERGED"}`, "gh pr close 7", "gh pr reopen 7",
+	`gh pr view 7 --json state => {"state":"MERGED"}`, "gh pr edit 7 --title Fix", "gh pr close 7", "gh pr reopen 7",
 	"gh issue create => " + link + "issues/8", "gh pr comment 7", "glab mr note 7",
 	"gh api repos/a/b/issues/7/comments -f body=x",
 

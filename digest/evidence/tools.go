@@ -23,6 +23,7 @@ var toolRules = [...]struct {
 }{
 	{"createpullrequest|createmergerequest", event.PROpened},
 	{"mergepullrequest|mergemergerequest", event.PRMerged},
+	{"updatepullrequest|updatemergerequest", showsPR},
 	{"createissue|createjiraissue|saveissue|issuewrite|createticket", event.Issue},
 	{"addissuecomment|createcomment|savecomment|addcomment|addcommenttojiraissue", event.Comment},
 }
@@ -81,6 +82,9 @@ func toolFindings(c *event.ToolCall) []finding {
 	f := linkedWork(kind, c.Output, field.First(input, "pullNumber", "pull_number", "issue_number").String())
 	if kind != event.Comment {
 		f.Title = field.First(input, "title", "summary").Str
+	}
+	if isOfAPR(kind) {
+		f.Repo, f.Base = input.Get("repo").Str, field.First(input, "base", "target_branch").Str
 	}
 	switch {
 	case kind == event.PRMerged:

@@ -59,7 +59,7 @@ func (f *Fold) Add(n event.Node) {
 			f.StartIn(f.Dir)
 			f.evidence.Add(e, n.Aside, !f.request.done)
 		}
-		if f.To == ToShellCalls && e.ToolCall != nil && e.ToolCall.Kind == event.ShellCall {
+		if f.To == ToShellCalls && e.ToolCall != nil && e.ToolCall.Kind == event.ShellCall && evidence.MayLeaveProcess(e.ToolCall) {
 			f.ShellCalls = append(f.ShellCalls, periodOf(e, next))
 		}
 		f.jobs.addDetached(e, next)

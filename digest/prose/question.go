@@ -316,7 +316,7 @@ func optionsOf(blocks []block, i, j int) (options []string) {
 
 // pointsBack reports whether a question leans on what came before it.
 func pointsBack(text string) bool {
-	return wordCount(text) < selfContained || backwards.in(normal(text))
+	return wordCount(text) < selfContained || backwards.in(normal(text)) || strings.HasPrefix(normal(text), "which ")
 }
 
 // isUnder reports whether a list item stands under a line that has this cue.

@@ -13,12 +13,13 @@ import (
 
 // A Commit is one commit.
 type Commit struct {
-	Hash          string
-	Parents       []string
-	At            time.Time // when it was committed
-	AuthorEmail   string    // it is only compared, and never printed
-	Subject, Body string
-	Changes       []Change // where they were asked for; those of a merge are against its first parent
+	Hash           string
+	Parents        []string
+	At             time.Time // when it was committed
+	AuthorEmail    string    // it is only compared, and never printed
+	CommitterEmail string    // likewise
+	Subject, Body  string
+	Changes        []Change // where they were asked for; those of a merge are against its first parent
 }
 
 // FirstParent returns the hash of the commit that this one was made on, or nothing.
@@ -181,7 +182,7 @@ func (h History) logInBatches(before, hashes, after []string) (commits []Commit,
 }
 
 func (h History) log(args []string, paths ...string) (commits []Commit, err error) {
-	command := []string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae", "--no-color", "--encoding=UTF-8"}
+	command := []string{"log", "-z", "--format=%H %ct %P%x00%s%x00%b%x00%ae %ce", "--no-color", "--encoding=UTF-8"}
 	out, err := h.git.runWithoutIndex(h.checkout, slices.Concat(command, args, []string{"--"}, paths)...)
 	if err != nil {
 		return nil, err
@@ -191,7 +192,8 @@ func (h History) log(args []string, paths ...string) (commits []Commit, err erro
 		if len(head) < 2 {
 			return nil, errors.New("git failed: its answer was not a log")
 		}
-		c := Commit{Hash: head[0], At: fromUnix(head[1]), Parents: head[2:], Subject: fields[1], Body: fields[2], AuthorEmail: fields[3]}
+		c := Commit{Hash: head[0], At: fromUnix(head[1]), Parents: head[2:], Subject: fields[1], Body: fields[2]}
+		c.AuthorEmail, c.CommitterEmail, _ = strings.Cut(fields[3], " ")
 		c.Changes, fields = readChanges(fields[4:], Range{c.FirstParent(), c.Hash})
 		commits = append(commits, c)
 	}

@@ -49,6 +49,9 @@ func (h *Host) DescribeTree(root proc.Process) (r Running) {
 		r.Name = main.Comm
 	}
 	r.Command = strings.Join(append([]string{r.Name}, program.Args...), " ")
+	if isShell(main) && len(program.Args) > 0 && !strings.HasPrefix(program.Args[0], "-") {
+		r.Name = path.Base(program.Args[0]) // its script
+	}
 	return r
 }
 

@@ -34,7 +34,11 @@ func judgeSessions(r *work.Repositories, sessions []*work.SessionWork, now time.
 		}
 		cases = append(cases, it)
 	}
-	judge.GatherPullRequests(cases)
+	hosts := map[string]work.CodeHost{}
+	for _, c := range r.Known() {
+		hosts[c.Repo] = r.CodeHost(c)
+	}
+	judge.GatherPullRequests(cases, hosts)
 	var branches []schema.Branch
 	for _, c := range r.Known() {
 		listing, _ := r.Branches(c, work.Query{}) // a failure shows in the rows

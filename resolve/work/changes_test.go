@@ -166,6 +166,11 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 		}},
 		{"committed at once from its owner's other clone", "Theirs on main* merged@2",
 			func(w *world) { w.session("api").edit("a").then("git checkout a; " + theirs) }},
+		{"committed days later from its owner's other clone, with no reflog so far back", "Theirs on main* merged@98", func(w *world) {
+			s := w.session("api").edit("a").then("git checkout a; git reflog expire --expire=all --all")
+			w.clock = w.clock.Add(2*day - 30*time.Minute)
+			s.then(theirs)
+		}},
 		{"committed here under another name", "A on main*", func(w *world) {
 			w.session("api").edit("a").then("GIT_AUTHOR_EMAIL=bot@example.com commit A; peer 'echo x >b; commit; git push -q'; git pull -q --no-rebase --no-edit")
 		}},

@@ -16,7 +16,7 @@ func (in *inspection) commitChanges() []Change {
 	changes := make([]Change, len(s.commits))
 	for i, w := range s.commits {
 		changes[i] = Change{
-			Where: Unknown, At: w.At, Repo: cmp.Or(in.git.Locate(w.Dir, "").Repo, s.Own.Repo), Subject: w.Text,
+			Where: Unknown, At: w.At, Repo: cmp.Or(in.git.Locate(w.Dir, "").Repo, s.Own.Repo), Subject: w.Text, IsMerge: w.IsMerge,
 			Branch: w.Branch, OnDefault: slices.Contains(usualDefaults, w.Branch),
 		}
 	}
@@ -182,6 +182,9 @@ func (in *inspection) completed(r *repository, change Change, found commitLocati
 		change.Branch = cmp.Or(change.Merge.Branch, branchOf(r.defaults[0]))
 	}
 	change.OnDefault = r.isDefault(change.Branch)
+	if c := cmp.Or(r.withChanges[change.Hash], r.notOnDefault[change.Hash]); c != nil {
+		change.IsMerge = len(c.Parents) > 1
+	}
 	return change
 }
 

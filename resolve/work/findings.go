@@ -41,6 +41,7 @@ type Change struct {
 
 	Hash, Subject string // of the commit that has it, or had it last
 	Merge         Merge  // zero unless it is merged
+	IsMerge       bool   // that commit only merges one branch into another
 	NoRemote      bool   // its repository has none
 }
 

@@ -143,7 +143,7 @@ func TestUncommittedWork(t *testing.T) {
 }
 
 func TestEditedFiles(t *testing.T) {
-	const lost = "its edit of a is in no commit"
+	const lost = "its edit of a is gone: neither the file nor a commit has it"
 	play(t, []story{
 		{"committed by its owner", saved, func(w *world) { w.session("api").edit("a").then("commit; git push -q") }},
 		{"committed by its owner, and squashed", saved, func(w *world) {
@@ -167,7 +167,7 @@ func TestEditedFiles(t *testing.T) {
 			s.in("peer").edit("b").run("commit; git push -q")
 			s.cwd = "api"
 		}},
-		{"two wiped", "its edits of b and 1 other file are in no commit",
+		{"two wiped", "its edits of b and 1 other file are gone: neither the files nor a commit has them",
 			func(w *world) { w.session("api").edit("a").edit("b").then("git checkout -q .") }},
 		{"wiped after an earlier commit", lost, func(w *world) { w.session("api").ship().edit("a").then("git checkout -q a") }},
 		{"undone", saved, func(w *world) { w.session("api").edit("a").run("git checkout -q a").work.Edits[0].Undone = true }},

@@ -55,19 +55,25 @@ func (j Judge) MarkAbandoned(cases []*Case, worktreeOf func(*Case) string) {
 	if len(ended) == 0 {
 		return
 	}
-	lastBegun := map[string]time.Time{}
+	lastBegun, lastBegunWithRequest := map[string]time.Time{}, map[string]time.Time{}
 	for _, it := range cases {
 		begun := it.Digest.Created
 		if it.isBlank() {
 			begun = cmp.Or(begun, it.Started)
 		}
 		mayBeScript := it.Digest.ViaSDK && it.Live == agent.Dead && it.LastActivity().Sub(begun) < time.Minute
-		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && !mayBeScript && worktree != "" && begun.After(lastBegun[worktree]) {
-			lastBegun[worktree] = begun
+		if worktree := worktreeOf(it); !it.Self && isInteractive(it) && !mayBeScript && worktree != "" {
+			if lastBegun[worktree] = later(lastBegun[worktree], begun); it.Digest.End.Turn != event.NoTurn && !it.Digest.ViaSDK {
+				lastBegunWithRequest[worktree] = later(lastBegunWithRequest[worktree], begun)
+			}
 		}
 	}
 	for _, it := range ended {
-		movedOn := it.Digest.End.UserExited || lastBegun[worktreeOf(it)].After(it.LastActivity())
+		next := lastBegun[worktreeOf(it)]
+		if it.IsPastFirstDay { // a script's run, or a look at the usage, takes up nothing that was cut off
+			next = lastBegunWithRequest[worktreeOf(it)]
+		}
+		movedOn := it.Digest.End.UserExited || next.After(it.LastActivity())
 		it.MayBeAbandoned = !movedOn || it.Crashed && !it.IsPastFirstDay
 	}
 }

@@ -65,7 +65,8 @@ func (g *grouper) add(it *Case) (last *workGroup, lastAt time.Time) {
 	}
 	for _, w := range it.Done {
 		if w.Kind == event.PROpened || w.Kind == event.PRMerged {
-			join(g.groupOfPR(it.pullRequests().byKey[it.keyOf(w)]), w.At)
+			all := it.pullRequests()
+			join(g.groupOfPR(all.byKey[all.keyOf(it, w)]), w.At)
 		}
 	}
 	return last, lastAt
@@ -132,19 +133,23 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-// repo is a session's repository. If its folder is gone, its commits tell.
+// repo is a session's repository. If its folder is gone and lay in none, only its commits tell.
 func (it *Case) repo() string {
-	if it.Checkout.Repo == "" && len(it.changes()) > 0 {
-		return it.changes()[0].Repo
+	if isUnknown := it.Checkout.Repo == "" || it.Checkout.Gone && it.Checkout.Repo == it.Checkout.Worktree; !isUnknown {
+		return it.Checkout.Repo
 	}
-	return it.Checkout.Repo
+	if changes := it.changes(); len(changes) > 0 {
+		return changes[0].Repo
+	}
+	return ""
 }
 
 // changes lists the session's work in repositories that still exists, or may. A command that may have changed nothing makes no commit its own.
+// To bring a branch up to date by a merge is no work.
 func (it *Case) changes() []work.Change {
 	return slices.DeleteFunc(slices.Clone(it.Findings.Changes), func(c work.Change) bool {
 		isInDoubt := c.Edit != nil && (c.Edit.MayBeNoChange && c.Where != work.Uncommitted || c.Repo == "")
-		return c.Where == work.Discarded || c.Where == work.Outside || isInDoubt
+		return c.Where == work.Discarded || c.Where == work.Outside || isInDoubt || c.IsMerge && !c.OnDefault
 	})
 }
 

@@ -17,12 +17,9 @@ func (it *Case) label() string {
 	if ask.Chore && d.Latest.Line != "" {
 		ask = d.Latest
 	}
-	own, whole, start := it.Name, "", startOf(ask)
+	whole, start := "", startOf(ask)
 	if isOneCommand := strings.HasPrefix(start, "/") && !strings.Contains(start, " "); isOneCommand {
 		start = cmp.Or(startOf(d.Latest), start)
-	}
-	if it.DerivedName {
-		own = ""
 	}
 	if namesItsSubject(ask) && utf8.RuneCountInString(ask.Line) <= schema.LabelLength {
 		whole = ask.Line
@@ -31,7 +28,20 @@ func (it *Case) label() string {
 	if !namesItsSubject(ask) {
 		byWork = cmp.Or(byWork, d.MadeBranch)
 	}
-	return cmp.Or(own, d.Title, d.Plan.Title, whole, byWork, start, it.Name, schema.ShortID(it.ID))
+	return cmp.Or(it.givenName(), whole, byWork, start, it.Name, schema.ShortID(it.ID))
+}
+
+// ownName is the name that the user gave a session, or nothing.
+func (it *Case) ownName() string {
+	if it.DerivedName {
+		return ""
+	}
+	return it.Name
+}
+
+// givenName is the user's name for a session, else the agent's title, else its plan's.
+func (it *Case) givenName() string {
+	return cmp.Or(it.ownName(), it.Digest.Title, it.Digest.Plan.Title)
 }
 
 // namesItsSubject reports whether a request names its subject. A slash command mostly names only a procedure.
@@ -42,7 +52,7 @@ func namesItsSubject(ask event.Message) bool {
 }
 
 func (it *Case) firstOf(kind event.WorkKind) event.Work {
-	if i := slices.IndexFunc(it.Done, func(w event.Work) bool { return w.Kind == kind && !strings.HasPrefix(w.Text, "Merge ") }); i >= 0 {
+	if i := slices.IndexFunc(it.Done, func(w event.Work) bool { return w.Kind == kind && !w.IsMerge }); i >= 0 {
 		return it.Done[i]
 	}
 	return event.Work{}

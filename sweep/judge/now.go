@@ -43,7 +43,7 @@ func (j Judge) stateNow(it *Case, row schema.Session, wait event.Wait) string {
 	case row.State == schema.StateIdle && !j.checkNothingRuns(it).isTrue():
 		return j.checkNothingRuns(it).missing[0].sentence() + withLead("; last said: ", said)
 	}
-	return cmp.Or(said, "the turn ended with no message")
+	return cmp.Or(said, NoMessage)
 }
 
 func waitingFor(wait event.Wait) string {
@@ -105,3 +105,6 @@ func contextOf(wait event.Wait, said string) string {
 	}
 	return said
 }
+
+// NoMessage stands in the place of last words where there are none.
+const NoMessage = "the turn ended with no message"

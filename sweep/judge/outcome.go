@@ -61,13 +61,13 @@ func (j Judge) currentGroup(g *grouper, it *Case) *workGroup {
 	return last
 }
 
-// isDecision reports whether a question or a plan waits. A permission prompt is only work in progress.
+// isDecision reports whether a question tool or a plan waits. A question in prose is between the user and the agent.
 func isDecision(state schema.State, wait event.Wait) bool {
-	return state == schema.StateWaiting && wait.Kind != event.Permission && wait.Kind != event.Dialog
+	return state == schema.StateWaiting && (wait.Kind == event.Question || wait.Kind == event.Plan)
 }
 
 func isAtWork(state schema.State, wait event.Wait) bool {
-	isAtPermissionPrompt := state == schema.StateWaiting && !isDecision(state, wait)
+	isAtPermissionPrompt := state == schema.StateWaiting && (wait.Kind == event.Permission || wait.Kind == event.Dialog)
 	return state.Working() || isAtPermissionPrompt
 }
 
@@ -91,14 +91,17 @@ func (j Judge) outcomeOf(t *workGroup) (o schema.Outcome, isTold bool) {
 	slices.SortStableFunc(t.changes, func(a, b work.Change) int { return a.At.Compare(b.At) })
 	p := cmp.Or(t.pull, &pullRequest{})
 	o = schema.Outcome{
-		Project: cmp.Or(projectOf(t.repo), p.project()), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault,
+		Project: projectOf(t.repo), Branch: cmp.Or(t.branch, p.branch), OnDefault: t.onDefault,
 		PR: p.PR, At: t.lastMoved(), Sessions: []string{},
 	}
 	for _, it := range t.cases {
 		o.Sessions = append(o.Sessions, it.ID)
 	}
 	if len(t.changes) > 0 {
-		o.Branch = cmp.Or(o.Branch, t.changes[0].Branch)
+		o.Branch, o.Began = cmp.Or(o.Branch, t.changes[0].Branch), t.changes[0].At
+	}
+	if p.merged.IsZero() && !p.accepted.IsZero() {
+		o.MergedInto = cmp.Or(p.base, "another branch")
 	}
 	j.name(&o, t)
 	o.Standing = t.standing()
@@ -119,21 +122,22 @@ func (t *workGroup) standing() schema.Standing {
 	return schema.StandingInProgress
 }
 
-// applyState adds what the state of a group's newest session says.
+// applyState adds what the state of a group's newest session says. An error of the agent's own, such as a usage limit, blocks nothing.
 func (j Judge) applyState(o *schema.Outcome, t *workGroup, it *Case) {
 	state, wait := j.state(it)
 	end := it.Digest.End
-	hasFailed := state == schema.StateFailed || end.Turn == event.Failed || end.Blocked
+	o.CheckFails = o.Standing == schema.StandingInReview &&
+		slices.ContainsFunc(end.Delivery.Failures, func(failed event.AttemptAt) bool { return failed.Aim == event.CheckingCI })
 	switch {
 	case isDecision(state, wait):
 		o.Standing, o.Detail, o.At = schema.StandingNeedsDecision, promptText(wait), j.Now
+		if len(o.Commits) == 0 && o.PR.Title == "" {
+			o.Title = it.nameForColleagues()
+		}
 	case isAtWork(state, wait) && o.Standing != schema.StandingDone:
 		o.At = j.Now
-	case hasFailed && !isAtWork(state, wait) && !t.mergedAt().After(it.LastActivity()):
-		o.Standing, o.At = schema.StandingBlocked, later(o.At, it.LastActivity())
-		if end.Blocked {
-			o.Detail = end.Remaining
-		}
+	case end.Blocked && !isAtWork(state, wait) && !t.mergedAt().After(it.LastActivity()):
+		o.Standing, o.Detail, o.At = schema.StandingBlocked, end.Remaining, later(o.At, it.LastActivity())
 		return
 	default:
 		return
@@ -141,13 +145,14 @@ func (j Judge) applyState(o *schema.Outcome, t *workGroup, it *Case) {
 	o.Uncertain = it.WhyUncertain != ""
 }
 
-// name gives an outcome the title of its pull request, else the subjects of its commits within the period, else its session's name.
+// name gives an outcome the title of its pull request, else one or two subjects of its commits within the period, else its session's name.
+// Of more subjects it takes the first, unless the user has named the session.
 func (j Judge) name(o *schema.Outcome, t *workGroup) {
-	const maxSubjects = 3
+	const longestPair = 64 // characters
 	var older []string
 	for _, c := range t.changes {
 		switch {
-		case c.Subject == "", strings.HasPrefix(c.Subject, "Merge "), slices.Contains(o.Commits, c.Subject):
+		case c.Subject == "", c.IsMerge, slices.Contains(o.Commits, c.Subject):
 		case c.At.Before(j.Since) && t.session == nil, c.At.Before(j.Since) && c.Merge.At.Before(j.Since):
 			older = append(older, c.Subject)
 		default:
@@ -158,10 +163,15 @@ func (j Judge) name(o *schema.Outcome, t *workGroup) {
 	if len(o.Commits) == 0 && !hasNewEdits { // only its merge lies in the period
 		o.Commits = older
 	}
-	subjects := o.Commits[:min(len(o.Commits), maxSubjects)]
-	o.Title = cmp.Or(o.PR.Title, strings.Join(subjects, "; "), filed(t.posts), t.cases[0].workName())
-	if o.PR.Title == "" {
-		o.MoreCommits = len(o.Commits) - len(subjects)
+	switch all := strings.Join(o.Commits, "; "); {
+	case o.PR.Title != "":
+		o.Title = o.PR.Title
+	case len(o.Commits) <= 1, len(o.Commits) == 2 && len(all) <= longestPair:
+		o.Title = cmp.Or(all, filed(t.posts), t.cases[0].workName())
+	case t.cases[0].ownName() != "":
+		o.Title, o.MoreCommits = t.cases[0].ownName(), len(o.Commits)
+	default:
+		o.Title, o.MoreCommits = o.Commits[0], len(o.Commits)-1
 	}
 }
 
@@ -171,6 +181,14 @@ func filed(posts []event.Work) string {
 		return "Filed an issue: " + posts[i].Title
 	}
 	return ""
+}
+
+// nameForColleagues is a session's name, unless that is made of a request which is long, vague or a question.
+func (it *Case) nameForColleagues() string {
+	if ask := it.Digest.First; it.label() == ask.Line && namesItsSubject(ask) && !strings.Contains(ask.Line, "?") {
+		return ask.Line
+	}
+	return it.givenName()
 }
 
 // workName is a session's name, unless that is only a handle.

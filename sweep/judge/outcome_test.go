@@ -33,6 +33,13 @@ func commit(subject, branch string, minutes time.Duration) change {
 	return func(it *Case) { it.Findings.Changes = append(it.Findings.Changes, p) }
 }
 
+func mergeCommit(into string, minutes time.Duration) change {
+	return func(it *Case) {
+		commit("Merge branch 'theirs'", into, minutes)(it)
+		it.Findings.Changes[len(it.Findings.Changes)-1].IsMerge = true
+	}
+}
+
 // merged says that the changes so far are merged, by a pull request unless its number is zero.
 func merged(minutes time.Duration, pr int) change {
 	return func(it *Case) {
@@ -59,8 +66,10 @@ func lastAsked(minutes time.Duration) change {
 	return func(it *Case) { it.Digest.End.Delivery.Since = ago(minutes) }
 }
 
-func told(cases ...*Case) string {
-	GatherPullRequests(cases)
+func told(cases ...*Case) string { return toldWith(work.CodeHost{}, cases...) }
+
+func toldWith(host work.CodeHost, cases ...*Case) string {
+	GatherPullRequests(cases, map[string]work.CodeHost{"/api": host, "/shop": {Names: []string{"storefront"}}})
 	outcomes, inquiries := today.Outcomes(cases)
 	var lines []string
 	for _, o := range outcomes {
@@ -71,7 +80,10 @@ func told(cases ...*Case) string {
 		if o.MoreCommits > 0 {
 			line += fmt.Sprint(" +", o.MoreCommits)
 		}
-		if o.Uncertain {
+		if o.CheckFails {
+			line += " check fails"
+		}
+		if line += withLead(" into ", o.MergedInto); o.Uncertain {
 			line += " ?"
 		}
 		lines = append(lines, line+withLead(" ", o.Detail))
@@ -120,12 +132,14 @@ func TestTheStandingComesFromGit(t *testing.T) {
 }
 
 func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
-	a, question, busy := commit("A", "topic", 90), closing(event.Asked, "Which?"), turn(event.Open)
+	a, busy := commit("A", "topic", 90), turn(event.Open)
+	question := func(it *Case) { busy(it); prompt(event.Question, "Which?")(it) }
+	checkFails := func(it *Case) { it.Digest.End.Delivery.Failures = []event.AttemptAt{{Aim: event.CheckingCI}} }
 	fails := func(it *Case) { it.Digest.End.Blocked, it.Digest.End.Remaining = true, "It fails." }
 	guess, outside := func(it *Case) { it.WhyUncertain = "a guess" }, func(it *Case) { it.Checkout.Repo = "" }
 	table{
 		{"needs-decision A [a] Which?", when(a, question, lastAsked(50))},
-		{"needs-decision Task a [a] ? Which?", when(question, guess, quietFor(9000))},
+		{"needs-decision Task a [a] ? Which?", when(question, guess)},
 		{"in-progress A [a] | needs-decision B [a] Which?", when(a, commit("B", "other", 80), question)},
 		{"needs-decision A [a] Which?", when(a, merged(70, 0), lastAsked(95), question)},
 		{"done A [a] | needs-decision Task a [a] Which?", when(a, merged(70, 0), lastAsked(50), question)},
@@ -136,8 +150,13 @@ func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
 		{"in-progress Task a [a]", when(commit("A", "topic", 900), merged(800, 0), lastAsked(50), busy)},
 		{"in-progress  [a]", when(busy, derived, asked(""))},
 		{"blocked A [a] It fails.", when(a, merged(70, 0), fails, guess)},
-		{"blocked A [a]", when(commit("A", "topic", 900), turn(event.Failed), dead, func(it *Case) { it.Digest.End.Remaining = "Two remain." })},
-		{"blocked A [a]", when(a, status(agent.Failed))},
+		{"in-progress A [a]", when(a, status(agent.Failed))},
+		{"in-progress A [a]", when(a, closing(event.Asked, "Which?"))},
+		{"needs-decision A [a] Go?", when(a, busy, prompt(event.Plan, "Go?"))},
+		{"needs-decision Round it [a] Which?", when(question, derived)},
+		{"needs-decision  [a] Which?", when(question, derived, asked("where did I put it?"))},
+		{"in-review Title 7 [a] #7 check fails", when(a, opened("7", "topic", 80), checkFails)},
+		{"done Title 7 [a] #7", when(a, opened("7", "topic", 80), merged(70, 7), checkFails)},
 		{"done A [a]", when(a, fails, quietFor(80), merged(70, 0))},
 		{"", when(question, outside)},
 		{"", when(busy, func(it *Case) { it.Kind = "headless" })},
@@ -156,11 +175,12 @@ func TestAnOutcomeTellsOfItsSpan(t *testing.T) {
 		{"done Old [a]", when(commit("Old", "topic", 900), merged(80, 0), quietFor(900))},
 		{"", when(commit("A", "topic", 950), opened("7", "topic", 900), merged(800, 7), quietFor(900))},
 		{"in-progress Task a [a]", when(old, commit("", "main", 90))},
-		{"in-progress A; B; C [a] +1", when(commit("A", "x", 9), commit("B", "x", 8), commit("B", "x", 7),
-			commit("Merge main", "x", 6), commit("C", "x", 5), commit("D", "x", 4))},
+		{"in-progress A [a] +2", when(derived, commit("A", "x", 9), commit("B", "x", 8), commit("B", "x", 7), mergeCommit("x", 6), commit("C", "x", 5))},
+		{"in-progress Task a [a] +3", when(commit("A", "x", 9), commit("B", "x", 8), commit("C", "x", 5))},
+		{"in-progress A [a] +1", when(derived, commit("A", "x", 9), commit(strings.Repeat("B", 70), "x", 8))},
 		{"in-review Title 7 [a] #7", when(commit("A", "x", 9), commit("B", "x", 8), commit("C", "x", 5), commit("D", "x", 4), opened("7", "x", 3))},
 		{"{api 1}", when()},
-		{"blocked A [a]", when(commit("A", "topic", 90), merged(80, 0), lastAsked(50), turn(event.Failed))},
+		{"done A [a]", when(commit("A", "topic", 90), merged(80, 0), lastAsked(50), turn(event.Failed))},
 		{"{api 1}", when(old, merged(800, 0), edited("/api", "a.go", 900), lastAsked(50), did(event.Deploy, "make deploy", 900))},
 		{"", when(edited("/api", "scrapped.go", 9))},
 		{"", when(quietFor(900))},
@@ -241,7 +261,9 @@ func TestWhatAnOutcomeIsMadeOf(t *testing.T) {
 		{"", when(asked(""))},
 		{"done Filed an issue: Rounding [a]", when(post(event.Comment, "Tax"), post(event.Issue, ""), post(event.Issue, "Rounding"))},
 		{"in-progress Old [a]", when(commit("Old", "topic", 900), commit("", "topic", 800), busy)},
-		{"in-progress Merged by hand [a]", when(commit("Merged by hand", "topic", 900), commit("Merge main", "topic", 90))},
+		{"in-progress Merge two rows [a]", when(commit("Merge two rows", "topic", 90), mergeCommit("other", 80))},
+		{"in-progress Task a [a]", when(mergeCommit("main", 80))},
+		{"", when(func(it *Case) { it.Checkout.Gone, it.Checkout.Worktree = true, it.Checkout.Repo })},
 		{"in-progress Totals [a]", when(busy, derived, titled("Totals"))},
 		{"in-progress  [a]", when(busy, named(""), asked(""))},
 		{"in-progress A [a] | in-review Title 7 [a] #7", when(a, opened("7", "other", 80))},

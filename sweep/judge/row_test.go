@@ -42,7 +42,7 @@ func TestLabel(t *testing.T) {
 		{"/implement tax.md", when(asked("/implement notes/plans/tax.md"))},
 		{"round-totals", when(asked("Fix these"), pointing, made("round-totals"))},
 		{long, when(asked(long), edit, made("round-totals"))},
-		{long, when(asked(long), did(event.Commit, "Merge branch 'main'", 9))},
+		{long, when(asked(long), commit, func(it *Case) { it.Done[0].IsMerge = true })},
 		{long, when(asked("Could you please " + long))},
 		{"Void them", when(asked("/init"), latest)},
 		{"/init", when(asked("/init"))},

@@ -79,9 +79,9 @@ func (it *Case) lost() (reasons []reason) {
 		reasons = append(reasons, reason{code: schema.ReasonNotFound, what: fmt.Sprintf("%d of its commits", notFound)})
 	}
 	if len(files) > 0 {
-		what := "its edit of " + files[len(files)-1] + " is in no commit"
+		what := "its edit of " + files[len(files)-1] + " is gone: neither the file nor a commit has it"
 		if len(files) > 1 {
-			what = fmt.Sprintf("its edits of %s and %s are in no commit", files[len(files)-1], count(len(files)-1, "other file"))
+			what = fmt.Sprintf("its edits of %s and %s are gone: neither the files nor a commit has them", files[len(files)-1], count(len(files)-1, "other file"))
 		}
 		reasons = append(reasons, reason{code: schema.ReasonDiscarded, what: what})
 	}

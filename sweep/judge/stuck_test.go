@@ -92,10 +92,12 @@ func TestWhichEndedSessionsAreForgotten(t *testing.T) {
 		cases []*Case
 		want  bool
 	}{
-		"it just ended":      {[]*Case{caseOf(dead)}, true},
-		"it lives":           {[]*Case{caseOf()}, false},
-		"it ended long ago":  {[]*Case{caseOf(dead, quietFor(11000))}, false},
-		"it ended on Friday": {[]*Case{caseOf(dead, quietFor(3700))}, true},
+		"it just ended":                            {[]*Case{caseOf(dead)}, true},
+		"it lives":                                 {[]*Case{caseOf()}, false},
+		"it ended long ago":                        {[]*Case{caseOf(dead, quietFor(11000))}, false},
+		"only an empty one began since Friday":     {[]*Case{caseOf(dead, quietFor(3700)), later(blank)}, true},
+		"only a script ran since Friday":           {[]*Case{caseOf(dead, quietFor(3700)), later(status(agent.Busy), func(it *Case) { it.Digest.ViaSDK, it.Kind = true, "interactive" })}, true},
+		"it ended on Friday":                       {[]*Case{caseOf(dead, quietFor(3700))}, true},
 		"it crashed on Friday, before a later one": {[]*Case{caseOf(dead, quietFor(3700), func(it *Case) { it.Crashed = true }), later()}, false},
 		"it was headless":                          {[]*Case{caseOf(dead, headless)}, false},
 		"it was a teammate":                        {[]*Case{caseOf(dead, func(it *Case) { it.Digest.Parent = "team" })}, false},

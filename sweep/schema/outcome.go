@@ -10,12 +10,15 @@ type Outcome struct {
 	Branch      string    `json:"branch,omitempty" keep:"yes"`
 	OnDefault   bool      `json:"on_default,omitempty" keep:"yes"` // that is the default branch
 	PR          PR        `json:"pr,omitzero" keep:"yes"`
-	Commits     []string  `json:"commits,omitempty" keep:"count"`  // their subjects, oldest first
-	MoreCommits int       `json:"more_commits,omitempty"`          // those that a title made of subjects leaves out
-	Sessions    []string  `json:"sessions" mask:"name" keep:"yes"` // newest first; they need not have rows
-	Detail      string    `json:"detail,omitempty" mask:"path"`    // the question to decide, or the sentence that says what blocks it
-	Uncertain   bool      `json:"uncertain,omitempty" keep:"yes"`  // its standing rests on a session that is a guess
-	At          time.Time `json:"at,omitzero" keep:"yes"`          // when it last moved
+	Commits     []string  `json:"commits,omitempty" keep:"count"`               // their subjects, oldest first
+	MoreCommits int       `json:"more_commits,omitempty"`                       // how many of the last of those the title leaves out, unless it is a PR's
+	Sessions    []string  `json:"sessions" mask:"name" keep:"yes"`              // newest first; they need not have rows
+	Detail      string    `json:"detail,omitempty" mask:"path"`                 // the question to decide, or the sentence that says what blocks it
+	Uncertain   bool      `json:"uncertain,omitempty" keep:"yes"`               // its standing rests on a session that is a guess
+	CheckFails  bool      `json:"check_fails,omitempty" keep:"yes"`             // its session last saw a check of its PR fail
+	MergedInto  string    `json:"merged_into,omitempty" mask:"name" keep:"yes"` // the branch that has its PR, while the default branch does not
+	Began       time.Time `json:"began,omitzero" keep:"yes"`                    // the time of its first change
+	At          time.Time `json:"at,omitzero" keep:"yes"`                       // when it last moved
 	Host        string    `json:"host,omitempty" mask:"name" keep:"yes"`
 }
 

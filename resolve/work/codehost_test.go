@@ -1,0 +1,40 @@
+package work
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+)
+
+func TestTheLinkOfAPullRequest(t *testing.T) {
+	const onGitHub = "https://github.com/acme/api/pull/7"
+	for remote, want := range map[string]string{
+		"https://dev:" + "hunter2@github.com/acme/api.git": onGitHub, "git@github.com:acme/api.git": onGitHub, "git@github.com-work:acme/api": onGitHub,
+		"ssh://git@ssh.github.com:443/acme/api.git": onGitHub, "https://github.com/acme/api/": onGitHub,
+		"https://github.example.com:8443/acme/api":       "https://github.example.com:8443/acme/api/pull/7",
+		"ssh://git@gitlab.example.com:22/shop/a/api.git": "https://gitlab.example.com/shop/a/api/-/merge_requests/7",
+		"git@example.com:acme/api.git":                   "", "../remote": "", "https://%": "",
+	} {
+		if got := (CodeHost{linkStart: linkStart(remote)}).Link(7); got != want {
+			t.Errorf("%s: got %q", remote, got)
+		}
+	}
+}
+
+func TestWhichCommitsAreTheCodeHostsOwn(t *testing.T) {
+	slowTest(t)
+	w := newWorld(t)
+	w.session("wt").edit("a").then(`commit; git push -q origin HEAD; git remote add upstream git@github.com:acme/shop.git
+		peer 'own() { GIT_COMMITTER_EMAIL=noreply@github.com git commit -q --allow-empty -m "$1"; }
+		own "Squashed (#7)"; own "No number"; git commit -q --allow-empty -m "By hand (#8)"
+		git merge -q --no-ff origin/topic -m "Merge branch '"'topic'"'" -m "See merge request acme/shop!9"; git push -q
+		own "Into a base (#10)"; git push -q origin HEAD:base'`)
+	repositories, _ := w.read()
+	h := repositories.CodeHost(repositories.git.Locate(w.path("wt"), ""))
+	got := fmt.Sprint(slices.Sorted(maps.Keys(h.MergedIntoDefault)), slices.Collect(maps.Keys(h.MergedElsewhere)), slices.Sorted(slices.Values(h.Names)),
+		h.IsDefault("main"), h.IsDefault("develop"), " ", h.Link(7))
+	if want := "[7 9] [10] [remote shop] true false https://github.com/acme/shop/pull/7"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
