@@ -96,6 +96,7 @@ func TestWhichPullRequestACallMeans(t *testing.T) {
 	for step, want := range map[string]string{
 		"bash: gh pr merge 7": "Round in  into tables; Round in  into ",
 		"bash: gh pr merge https://example.com/shop/api/pull/7":                                 "Round in  into tables; Round in  into ",
+		"bash: cd /web && gh pr create --fill => https://example.com/shop/web/pull/7":           "Round in  into tables;  in  into ",
 		"bash: gh pr merge 7 --repo shop/web":                                                   "Round in  into tables;  in web into ",
 		"bash: gh pr merge https://example.com/shop/web/pull/7":                                 "Round in  into tables;  in web into ",
 		"bash: gh pr edit --base main --title Better":                                           "Round in  into tables; Better in  into main",

@@ -84,6 +84,12 @@ func TestPiCustomRecords(t *testing.T) {
 	if e := readAs(t, digest.Omp, skill, started, ended, exited).End; hasJob(e, event.ShellJob) || e.Turn != event.Interrupted {
 		t.Errorf("after the job's end and an exit: %+v", e)
 	}
+	for status, runs := range map[string]bool{"running": true, "completed": false} {
+		collected := `{"type":"message","message":{"role":"toolResult","toolName":"wait","details":{"jobs":[{"id":"j","status":"` + status + `"}]}}}`
+		if e := readAs(t, digest.Omp, skill, started, collected).End; hasJob(e, event.ShellJob) != runs {
+			t.Errorf("after a wait that shows it %s: %v", status, e.Jobs)
+		}
+	}
 }
 
 // A notice ends its job wherever it is recorded, however old it is, and whatever else its text contains.

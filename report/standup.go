@@ -44,12 +44,12 @@ func standup(r *schema.Report, zone *time.Location) string {
 	return b.String()
 }
 
-// startOfLine keeps Markdown from reading the start of a line as a list, a heading or a quotation.
+// startOfLine keeps Markdown from reading the start of a line as a list, a heading, a quotation or a check box.
 func startOfLine(line string) string {
 	switch digits := len(line) - len(strings.TrimLeft(line, "0123456789")); {
 	case digits > 0 && strings.IndexAny(line, ".)") == digits:
 		return line[:digits] + `\` + line[digits:]
-	case strings.IndexAny(line, "-+#>=") == 0:
+	case strings.IndexAny(line, "-+#>=[") == 0:
 		return `\` + line
 	}
 	return line
@@ -59,7 +59,7 @@ func startOfLine(line string) string {
 func standupNote(r *schema.Report, projects []standupProject) string {
 	var notes []string
 	if len(projects) == 0 {
-		notes = append(notes, "No work was seen.")
+		notes = append(notes, "Nothing to report.")
 	}
 	if len(r.Gaps) > 0 {
 		notes = append(notes, fmt.Sprintf("This may be incomplete: %s in what could be read.", count(len(r.Gaps), "gap")))
@@ -154,7 +154,10 @@ func (item standupItem) words() text {
 	case isOwnBranch && item.Standing != schema.StandingDone && item.hasTitle():
 		notes = append(notes, plain("branch "+item.Branch))
 	}
-	notes = append(notes, around("merged into ", plain(item.MergedInto), ""))
+	notes = append(notes, around("so far merged only into ", plain(item.MergedInto), ""))
+	if item.Reverted {
+		notes = append(notes, plain("merged, and then reverted"))
+	}
 	if item.CheckFails {
 		notes = append(notes, plain("a check fails"))
 	}

@@ -38,7 +38,7 @@ api
   - E
   - F
   - and 2 more commits
-- In review: Backfill (PR 8, merged into tables, a check fails) https://example.com/pull/8
+- In review: Backfill (PR 8, so far merged only into tables, a check fails) https://example.com/pull/8
 - Needs a decision: 2 questions
 - Needs a decision: "Which store?"
 `
@@ -62,7 +62,7 @@ func TestTheStandupPageHasOnlyOutcomes(t *testing.T) {
 			t.Errorf("%s is there", unwanted)
 		}
 	}
-	if empty := standupPage(day(), time.UTC); strings.Contains(empty, "<figure") || !strings.Contains(empty, "No work was seen.") {
+	if empty := standupPage(day(), time.UTC); strings.Contains(empty, "<figure") || !strings.Contains(empty, "Nothing to report.") {
 		t.Errorf("an empty day: %s", empty)
 	}
 }

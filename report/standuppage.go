@@ -85,7 +85,8 @@ func timeline(r *schema.Report, projects []standupProject, zone *time.Location) 
 		}
 		labels += fmt.Sprintf(`<span style="left:%.1f%%">%s</span>`, percent(t), t.Format(layout))
 	}
-	return "<figure aria-hidden=\"true\">\n" + b.String() + `<b></b><div class="axis">` + labels + "</div>\n</figure>\n"
+	return "<figure aria-hidden=\"true\">\n" + b.String() + `<b></b><div class="axis">` + labels + "</div>\n" +
+		"<figcaption>Each mark is a line below, from its first change to when it last moved.</figcaption>\n</figure>\n"
 }
 
 // ticks lists a few round hours or midnights between two times.

@@ -98,7 +98,7 @@ func (r *run) decideBranches(failures gitFailures) {
 		row := h.Row()
 		row.Host = r.machine.Host
 		if it := h.LastEnded(); it != nil && row.Next == schema.NextSave {
-			row.Resume = r.survey.Resume(it.Session, it.Folder())
+			row.Resume = r.survey.Resume(it.Session, it.FolderToResumeIn())
 		}
 		text := branchSearchText(row)
 		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, filesIn(h.Repository.Repo, slices.Concat(h.Files, h.RenamedFiles))

@@ -14,7 +14,7 @@ func (r *run) rowOf(it *judge.Case) schema.Session {
 	row := r.judge.Row(it)
 	row.Host = r.machine.Host
 	if it.Live == agent.Dead || it.MayBeDetached {
-		row.Resume = r.survey.Resume(it.Session, it.Folder())
+		row.Resume = r.survey.Resume(it.Session, it.FolderToResumeIn())
 	}
 	return row
 }

@@ -17,7 +17,7 @@ type history struct {
 	takenBack int        // how many of them a reset has left for the next commit to replace
 	byKey     map[workKey]*finding
 	titles    map[workKey]string // of pull requests
-	lastPR    event.Work         // the last one opened
+	opened    []event.Work       // pull requests
 	lastPush  string             // the branch
 	scratch   []string           // repositories that the session made with "git init"
 	sightings []event.PRView
@@ -131,14 +131,13 @@ func (h *history) addCommit(f *finding) {
 }
 
 func (h *history) addPR(f *finding) {
-	isSameRepo := f.Repo == "" && f.Dir == h.lastPR.Dir || f.Repo == cmp.Or(h.lastPR.Repo, event.RepoOfLink(h.lastPR.URL))
-	switch namesTheLast := f.Text == h.lastPR.Text && isSameRepo; {
-	case f.Kind == event.PROpened:
+	if f.Kind == event.PROpened {
 		f.Branch = cmp.Or(f.Branch, h.lastPush)
-		h.lastPR = f.Work
-	case f.Text == "" || namesTheLast: // with no number, gh means the branch's own
-		f.Text, f.URL, f.Repo = cmp.Or(h.lastPR.Text, "a PR"), cmp.Or(f.URL, h.lastPR.URL), h.lastPR.Repo
+		h.opened = append(h.opened, f.Work)
+	} else if pr, isKnown := h.openedAs(f); isKnown {
+		f.Text, f.URL, f.Repo = pr.Text, cmp.Or(f.URL, pr.URL), pr.Repo
 	}
+	f.Text = cmp.Or(f.Text, "a PR")
 	if f.Title != "" && f.Text != "a PR" {
 		h.titles[keyOfPR(f)] = f.Title
 	}
@@ -155,12 +154,28 @@ func (h *history) addPR(f *finding) {
 			merge.state = f.state
 		}
 	case merge == nil || !isWork(merge) || isWork(f):
-		h.replace(f, f.Repo)
+		h.replace(f, keyOfPR(f).id)
 	}
 }
 
+// openedAs returns the pull request of the session's own that a call means. With no number, gh means the branch's own.
+func (h *history) openedAs(f *finding) (pr event.Work, isKnown bool) {
+	for _, opened := range slices.Backward(h.opened) {
+		isNamed := cmp.Or(f.Text, opened.Text) == opened.Text && (f.Repo == "" || f.Repo == repoOf(opened))
+		if isNamed && f.Dir == opened.Dir {
+			return opened, true
+		}
+		if isNamed && !isKnown && (f.Repo != "" || f.Text == "" || within(f.Dir, []string{opened.Dir}) || within(opened.Dir, []string{f.Dir})) {
+			pr, isKnown = opened, true
+		}
+	}
+	return pr, isKnown
+}
+
+func repoOf(pr event.Work) string { return cmp.Or(pr.Repo, event.RepoOfLink(pr.URL)) }
+
 // keyOfPR is the key that the merge of a finding's pull request has.
-func keyOfPR(f *finding) workKey { return workKey{event.PRMerged, f.Text, f.Repo} }
+func keyOfPR(f *finding) workKey { return workKey{event.PRMerged, f.Text, repoOf(f.Work)} }
 
 // work returns what stands in the end, oldest first.
 func (h *history) work() (done []event.Work) {

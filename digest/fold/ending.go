@@ -21,6 +21,7 @@ type endingFold struct {
 
 	hasCalls   bool
 	wasCleared bool
+	offer      event.Wait // one that was made by a tool
 	pending    []*event.ToolCall
 	texts      []string // the last message, newest block first
 	textAt     time.Time
@@ -120,6 +121,10 @@ func (f *endingFold) addText(e *event.Event) {
 
 func (f *endingFold) addPrompt(e *event.Event) {
 	switch {
+	case e.Wait.Kind == event.Offered: // it ends a turn that its agent leaves open
+		if isNewest := !f.hasCalls && !f.textDone && len(f.texts) == 0; isNewest {
+			f.Turn, f.MayBeHangUp, f.callsDone, f.offer = event.Over, false, true, e.Wait
+		}
 	case e.Maybe:
 		if f.Turn == event.NoTurn {
 			f.Likely = e.Wait
@@ -177,6 +182,9 @@ func (f *endingFold) finish(withProse bool) event.Ending {
 	if withProse && len(f.texts) > 0 {
 		slices.Reverse(f.texts)
 		f.readLastMessage(strings.Join(f.texts, "\n\n"))
+	}
+	if f.offer.Kind != "" && f.Closing.Kind != event.Asked {
+		f.Closing = f.offer
 	}
 	if withProse && f.Turn == event.Over && f.Closing.Kind != event.Asked {
 		if question, ok := f.earlier.openQuestion(); ok {

@@ -40,7 +40,7 @@ func (f *Finder) Guess(programs []host.Program, candidates []Candidate) (owned [
 	programs = slices.SortedFunc(slices.Values(programs), func(a, b host.Program) int { return a.Start.Compare(b.Start) })
 	for i, c := range candidates {
 		isOutlived := slices.ContainsFunc(candidates[:i], func(newer Candidate) bool { return newer.Created.After(c.Written) })
-		if i < len(programs) || !isOutlived || isOpenOrAsking(c.Session) {
+		if i < len(programs) || !isOutlived || IsOpenOrAsking(c.Session) {
 			owned = append(owned, c.Session)
 		}
 	}
@@ -60,8 +60,30 @@ func (f *Finder) Guess(programs []host.Program, candidates []Candidate) (owned [
 	return owned
 }
 
-// isOpenOrAsking reports whether a session is mid-turn or ends on a question.
-func isOpenOrAsking(s *Session) bool {
+// DoubtArguments makes a guess of the tie between a process and the session that its arguments name, if the process may have gone on to another.
+// That is a later one of its folder which no other process explains. Such a one is then live too, as a guess. All other ties must have been made.
+func (f *Finder) DoubtArguments(p host.Program, named Candidate, others []Candidate) {
+	for _, other := range others {
+		isLater := other.Written.After(named.Written) && WrittenSince(other.Written, p) && (other.PID == p.PID || f.SamePath(other.Dir, named.Dir))
+		isExplained := other.Live == Alive && other.PID != p.PID && !other.SharedOwner
+		if !isLater || isExplained {
+			continue
+		}
+		if d, _ := digest.Peek(other.Source); d.Kind == "headless" || d.End.UserExited { // one that is unreadable may be it
+			continue
+		}
+		named.SharedOwner, named.ViewerPID = true, 0
+		named.WhyUncertain = "a guess: " + f.Spec.Commands[0] + " was started with this session, and may have gone on to a later one"
+		if other.Live != Alive {
+			other.SetOwner(p.Process)
+			other.TiedBy, other.SharedOwner = ByProcess, true
+			other.WhyUncertain = "a guess: " + f.Spec.Commands[0] + " was started with another session, and may have gone on to this one"
+		}
+	}
+}
+
+// IsOpenOrAsking reports whether a session is mid-turn or ends on a question.
+func IsOpenOrAsking(s *Session) bool {
 	d, err := digest.Read(s.Source, 0)
 	return err != nil || d.End.Turn == event.Open || d.End.Closing.Kind == event.Asked
 }

@@ -78,6 +78,8 @@ type Session struct {
 	Ref      string // the short handle of its process in Claude Code's list of agents, as in "3fa9c1"; no git ref
 	Kind     string // as in "interactive", "background" or "subagent"
 	Dir      string
+	// EnteredDir is a worktree that it has gone into, where its agent still records Dir and resumes it from there.
+	EnteredDir string
 
 	Live         Liveness
 	Started      time.Time // of the process that owns it

@@ -72,7 +72,7 @@ func disagreements(it *judge.Case, row schema.Session, branches []schema.Branch,
 		return b.Status == work.Uncommitted || b.Status == work.Unpushed || b.Stashes > 0
 	}
 	outcomes = slices.DeleteFunc(slices.Clone(outcomes), func(o schema.Outcome) bool { return !slices.Contains(o.Sessions, row.ID) })
-	isOpen := func(o schema.Outcome) bool { return o.Standing != schema.StandingDone }
+	isOpen := func(o schema.Outcome) bool { return o.Standing != schema.StandingDone && !o.Reverted }
 	for _, b := range branches {
 		if b.Worktree == row.Where.Worktree && b.Status != work.Unknown && row.Where.Unpushed != nil {
 			require(*b.Unpushed == *row.Where.Unpushed && *b.Uncommitted == *row.Where.Uncommitted, "its counts are not those of its branch")

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,12 +18,15 @@ type Merge struct {
 	// These are what the message of a squash or a merge says. They name the work, and prove nothing.
 	PR            int
 	Title, Branch string
+
+	RevertedBy string // the later commit of the default branch that says that it reverts this
 }
 
 // arrivals say when the recent commits of a default branch got there.
 type arrivals struct {
 	*mainline
-	at []time.Time // for each commit of the line: when it was made, or else when it was pushed from here
+	at      []time.Time            // for each commit of the line: when it was made, or else when it was pushed from here
+	reverts map[string]*git.Commit // by the hash, or the number of the pull request, that each names
 }
 
 func (r *repository) arrivals() []*arrivals {
@@ -30,7 +34,14 @@ func (r *repository) arrivals() []*arrivals {
 		return r.recent.arrivals
 	}
 	for _, ref := range r.defaults {
-		a := &arrivals{mainline: newMainline(ref.Hash, r.allCommits())}
+		a := &arrivals{mainline: newMainline(ref.Hash, r.allCommits()), reverts: map[string]*git.Commit{}}
+		for hash, c := range a.commits {
+			if strings.HasPrefix(c.Subject, "Revert") && a.isAncestor(hash) {
+				for _, m := range revertBody().FindAllStringSubmatch(c.Body, -1) {
+					a.reverts[m[1]+m[2]] = c
+				}
+			}
+		}
 		for _, c := range a.line {
 			a.at = append(a.at, c.At)
 		}
@@ -52,17 +63,30 @@ func (r *repository) mergeOf(hash string, s *SessionWork) Merge {
 	for _, a := range r.arrivals() {
 		if a.commits[hash] != nil && a.isAncestor(hash) {
 			merge := describeMerge(a.line[a.arrival[hash]])
-			merge.At = a.at[a.arrival[hash]]
+			merge.At, merge.RevertedBy = a.at[a.arrival[hash]], cmp.Or(a.revertOf(a.commits[hash]), a.revertOf(a.line[a.arrival[hash]]))
 			return merge
 		}
 	}
 	return Merge{At: s.Since}
 }
 
+// revertOf returns the commit whose message says that it reverts this one or its pull request, unless that was reverted in turn.
+func (a *arrivals) revertOf(c *git.Commit) string {
+	if len(a.reverts) == 0 {
+		return ""
+	}
+	revert := cmp.Or(a.reverts[c.Hash], a.reverts[strconv.Itoa(describeMerge(c).PR)])
+	if revert == nil || a.arrival[revert.Hash] <= a.arrival[c.Hash] || a.revertOf(revert) != "" {
+		return ""
+	}
+	return revert.Hash
+}
+
 var (
 	squashSubject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+) \(#(\d+)\)$`) })
 	mergeSubject  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Merge pull request #(\d+) from [^/ ]+/(\S+)`) })
 	branchSubject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Merge branch '([^']+)'`) })
+	revertBody    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`This reverts commit (\w+)|Reverts \S*#(\d+)`) })
 	mergeRequest  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`See merge request \S*!(\d+)`) })
 )
 

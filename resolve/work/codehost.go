@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"sweep/resolve/git"
 )
@@ -16,8 +15,9 @@ import (
 type CodeHost struct {
 	Names    []string // of the repositories that its remotes lead to, without their owners
 	Defaults []string // the names of its default branches
-	// These give the time of the code host's own squash or merge commit, by the number of its pull request.
-	MergedIntoDefault, MergedElsewhere map[int]time.Time
+	IsFork   bool     // it has a remote called upstream
+	// These describe the code host's own squash and merge commits, by the numbers of their pull requests.
+	MergedIntoDefault, MergedElsewhere map[int]Merge
 
 	linkStart string // a pull request's address, up to its number
 }
@@ -42,20 +42,21 @@ func (r *Repositories) CodeHost(c git.Checkout) (h CodeHost) {
 		return h
 	}
 	_ = repo.use(func() { // the list of branches reports a failure
-		h = CodeHost{Defaults: repo.defaultNames, MergedIntoDefault: map[int]time.Time{}, MergedElsewhere: map[int]time.Time{}}
+		h = CodeHost{Defaults: repo.defaultNames, MergedIntoDefault: map[int]Merge{}, MergedElsewhere: map[int]Merge{}}
 		settings := ask(repo, repo.history.Settings)
 		for key := range settings {
 			if strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".url") {
 				h.Names = append(h.Names, strings.TrimSuffix(path.Base(strings.ReplaceAll(settings.Last(key), ":", "/")), ".git"))
 			}
 		}
+		h.IsFork = settings.Last("remote.upstream.url") != ""
 		h.linkStart = linkStart(cmp.Or(settings.Last("remote.upstream.url"), settings.Last("remote.origin.url"))) // a fork's go to its upstream
 		for _, commit := range repo.allCommits() {
 			if number := describeMerge(&commit).PR; number != 0 && isByCodeHost(commit) {
-				if slices.ContainsFunc(repo.arrivals(), func(a *arrivals) bool { return a.isAncestor(commit.Hash) }) {
-					h.MergedIntoDefault[number] = commit.At
+				if i := slices.IndexFunc(repo.arrivals(), func(a *arrivals) bool { return a.isAncestor(commit.Hash) }); i >= 0 {
+					h.MergedIntoDefault[number] = Merge{At: commit.At, RevertedBy: repo.arrivals()[i].revertOf(&commit)}
 				} else {
-					h.MergedElsewhere[number] = commit.At
+					h.MergedElsewhere[number] = Merge{At: commit.At}
 				}
 			}
 		}

@@ -38,3 +38,21 @@ func TestWhichCommitsAreTheCodeHostsOwn(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestWhatWasReverted(t *testing.T) {
+	const revert = "git revert --no-edit HEAD; "
+	after := func(theirs string) func(*world) {
+		return func(w *world) {
+			w.session("wt").edit("a").then("commit; git push -q origin HEAD; squash; peer '" + theirs + "git push -q'")
+		}
+	}
+	play(t, []story{
+		{"by git", "true", after(revert)},
+		{"by the code host", "true", after(`git commit -q --allow-empty -m "Revert it (#8)" -m "Reverts acme/api#7"; `)},
+		{"and brought back", "false", after(revert + revert)},
+		{"another commit", "false", after("echo x >b; commit; " + revert)},
+	}, func(w *world) string {
+		repositories, sessions := w.read()
+		return fmt.Sprint(repositories.Inspect(sessions[0]).Changes[0].Merge.RevertedBy != "")
+	})
+}

@@ -76,7 +76,10 @@ func (it *Case) Clone() *Case {
 }
 
 // Folder is the one that the session works in.
-func (it *Case) Folder() string { return cmp.Or(it.Dir, it.Digest.Dir) }
+func (it *Case) Folder() string { return cmp.Or(it.EnteredDir, it.FolderToResumeIn()) }
+
+// FolderToResumeIn is the one that its agent has recorded.
+func (it *Case) FolderToResumeIn() string { return cmp.Or(it.Dir, it.Digest.Dir) }
 
 // kind is what the registry says, or else the transcript. A live session of an SDK may be a script's
 // run, until a second request or a question shows a person. An ended one must not be dropped on that doubt.

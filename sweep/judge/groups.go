@@ -24,6 +24,7 @@ type groupKey struct {
 	repo, branch string
 	pull         *pullRequest
 	session      *Case
+	isStashed    bool // it was put aside for other work on the default branch
 }
 
 // A grouper sorts the work of sessions into groups. It takes each change once, whichever sessions show it.
@@ -78,7 +79,7 @@ func (g *grouper) groupOfChange(it *Case, c work.Change) *workGroup {
 	}
 	key := groupKey{repo: c.Repo, branch: c.Branch}
 	if c.OnDefault || c.Branch == "" {
-		key.session = it
+		key.session, key.isStashed = it, c.Where == work.Stashed
 	}
 	t := g.group(key)
 	t.onDefault = c.OnDefault
@@ -109,6 +110,12 @@ func (t *workGroup) mergedAt() time.Time {
 		return t.pull.merged
 	}
 	return allMergedAt(t.changes)
+}
+
+// wasReverted reports whether someone else has reverted a group's work. A session's own revert is work like any other.
+func (g *grouper) wasReverted(t *workGroup) bool {
+	isAnothers := func(revert string) bool { return revert != "" && g.byChange[changeKey{hash: revert}] == nil }
+	return t.pull != nil && isAnothers(t.pull.revertedBy) || slices.ContainsFunc(t.changes, func(c work.Change) bool { return isAnothers(c.Merge.RevertedBy) })
 }
 
 // lastMoved is when anything last happened to a group's work.

@@ -27,7 +27,11 @@ func (j Judge) Outcomes(cases []*Case) (outcomes []schema.Outcome, inquiries []s
 		}
 	}
 	for _, t := range g.groups {
-		if o, isTold := j.outcomeOf(t); isTold {
+		o, isTold := j.outcomeOf(t)
+		if o.Standing == schema.StandingDone && g.wasReverted(t) {
+			o.Standing, o.Reverted = schema.StandingInProgress, true
+		}
+		if isTold {
 			outcomes = append(outcomes, o)
 		}
 	}

@@ -23,6 +23,9 @@ type pullRequest struct {
 	merged         time.Time // when the default branch came to have it
 	lastPush       time.Time // of its branch
 	titled         time.Time
+	revertedBy     string // a commit
+	// isFromForksDefault is set if its branch is a default one. That this has its commits then says nothing of the upstream.
+	isFromForksDefault bool
 }
 
 // name is what a row calls a pull request.
@@ -79,7 +82,9 @@ func GatherPullRequests(cases []*Case, hosts map[string]work.CodeHost) {
 		changesOf[all.of(c)] = append(changesOf[all.of(c)], c)
 	}
 	for _, p := range all.list { // a base was opened before what is stacked on it
-		p.merged = cmp.Or(p.merged, allMergedAt(changesOf[p]), all.mergedWithBase(p, changes))
+		if !p.isFromForksDefault {
+			p.merged = cmp.Or(p.merged, allMergedAt(changesOf[p]), all.mergedWithBase(p, changes))
+		}
 	}
 }
 
@@ -194,10 +199,11 @@ func (all *pullRequests) addCodeHost(p *pullRequest) {
 	if p.Number != 0 {
 		p.URL = cmp.Or(p.URL, host.Link(p.Number))
 	}
-	if at := host.MergedIntoDefault[p.Number]; at.After(p.opened) {
-		p.merged = cmp.Or(p.merged, at)
+	p.isFromForksDefault = host.IsFork && host.IsDefault(p.branch)
+	if merge := host.MergedIntoDefault[p.Number]; merge.At.After(p.opened) {
+		p.merged, p.revertedBy = cmp.Or(p.merged, merge.At), merge.RevertedBy
 	}
-	if at := host.MergedElsewhere[p.Number]; at.After(p.opened) {
+	if at := host.MergedElsewhere[p.Number].At; at.After(p.opened) {
 		p.accepted = at
 	} else if p.base == "" || host.IsDefault(p.base) {
 		p.merged = cmp.Or(p.merged, p.accepted)
@@ -236,7 +242,7 @@ func (all *pullRequests) of(c work.Change) *pullRequest {
 	var closed *pullRequest
 	for _, p := range all.list {
 		switch {
-		case p.repo != c.Repo || p.branch != c.Branch || c.OnDefault || p.endedWithout(c):
+		case p.repo != c.Repo || p.branch != c.Branch || c.OnDefault && !p.isFromForksDefault || p.endedWithout(c):
 		case p.closed.IsZero():
 			return p
 		default:

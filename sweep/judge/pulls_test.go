@@ -14,7 +14,7 @@ func lastCall(edit func(*event.Work)) change {
 }
 
 func TestWhatWentIntoTheCodeHostsSquash(t *testing.T) {
-	squashed := work.CodeHost{MergedIntoDefault: map[int]time.Time{7: ago(50)}}
+	squashed := work.CodeHost{MergedIntoDefault: map[int]work.Merge{7: {At: ago(50)}}}
 	pr, done, missed := opened("7", "topic", 80), "done Title 7 [a] #7", "done Title 7 [a] #7 | in-progress B [a]"
 	b := func(where work.Location, minutes time.Duration) change {
 		return func(it *Case) {
@@ -53,7 +53,7 @@ func TestAPullRequestThatWasMergedIntoAnotherBranch(t *testing.T) {
 		{"done Title 7 [a] #7 | in-review Title 8 [a] #8 into lower", when(lower, upper, onto("lower"), accept, did(event.PRMerged, "PR #7", 70))},
 		{"done Squashed [a] #9 | done Title 8 [a] #8", when(commit("A", "upper", 85), upper, onto("lower"), accept, merged(50, 9))},
 	}.checkOutcomes(t)
-	elsewhere := work.CodeHost{MergedElsewhere: map[int]time.Time{8: ago(60)}}
+	elsewhere := work.CodeHost{MergedElsewhere: map[int]work.Merge{8: {At: ago(60)}}}
 	if got := toldWith(elsewhere, session("a", upper, accept)); got != "in-review Title 8 [a] #8 into another branch" {
 		t.Errorf("with no base in the transcript: got %s", got)
 	}
@@ -84,4 +84,26 @@ func TestAPullRequestHasItsLatestTitle(t *testing.T) {
 		{"in-review Newest [a] #7", when(opened("7", "topic", 80), retitled("Newest", 60), retitled("Older", 70))},
 		{"", when(opened("7", "topic", 80), saw("7", event.IsClosed, 70), retitled("Newest", 60))},
 	}.checkOutcomes(t)
+}
+
+func TestAForksOwnDefaultBranchIsNotTheUpstream(t *testing.T) {
+	it := session("a", commit("A", "main", 90), merged(85, 0), opened("7", "main", 80))
+	if got := toldWith(work.CodeHost{IsFork: true}, it); got != "in-review Title 7 [a] #7" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestWhatSomeoneElseRevertedIsNotDone(t *testing.T) {
+	reverted := func(it *Case) { it.Findings.Changes[0].Merge.RevertedBy = "abc" }
+	ownRevert := func(it *Case) { it.Findings.Changes[1].Hash = "abc" }
+	table{
+		{"in-progress A [a]", when(commit("A", "main", 90), merged(80, 0), reverted)},
+		{"done A; Revert A [a]", when(commit("A", "main", 90), commit("Revert A", "main", 85), merged(80, 0), reverted, ownRevert)},
+		{"done A [a] | in-progress Task a [a]", when(commit("A", "main", 90), merged(80, 0), commit("", "main", 70),
+			func(it *Case) { it.Findings.Changes[1].Where = work.Stashed })},
+	}.checkOutcomes(t)
+	host := work.CodeHost{MergedIntoDefault: map[int]work.Merge{7: {At: ago(50), RevertedBy: "abc"}}}
+	if got := toldWith(host, session("a", opened("7", "topic", 80))); got != "in-progress Title 7 [a] #7" {
+		t.Errorf("got %s", got)
+	}
 }

@@ -16,6 +16,7 @@ type Outcome struct {
 	Detail      string    `json:"detail,omitempty" mask:"path"`                 // the question to decide, or the sentence that says what blocks it
 	Uncertain   bool      `json:"uncertain,omitempty" keep:"yes"`               // its standing rests on a session that is a guess
 	CheckFails  bool      `json:"check_fails,omitempty" keep:"yes"`             // its session last saw a check of its PR fail
+	Reverted    bool      `json:"reverted,omitempty" keep:"yes"`                // it was merged, and then someone reverted it
 	MergedInto  string    `json:"merged_into,omitempty" mask:"name" keep:"yes"` // the branch that has its PR, while the default branch does not
 	Began       time.Time `json:"began,omitzero" keep:"yes"`                    // the time of its first change
 	At          time.Time `json:"at,omitzero" keep:"yes"`                       // when it last moved

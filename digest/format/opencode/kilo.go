@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -37,6 +38,13 @@ func (r *readerV1) readKiloTool(c *event.ToolCall, state gjson.Result) (after []
 		}
 	}
 	return nil
+}
+
+// suggestion reads the offer with which Kilo ends a turn. Its call stays running until the user acts, and an exit aborts it.
+func suggestion(state gjson.Result, at time.Time) event.Event {
+	prompt := event.Prompt{Text: state.Get("input.suggest").Str, Options: field.Strings(state.Get("input.actions.#.label"))}
+	at = cmp.Or(field.Time(state.Get("time.start")), at)
+	return event.Event{Kind: event.Prompted, At: at, Wait: event.Wait{Kind: event.Offered, Prompts: []event.Prompt{prompt}, Since: at}}
 }
 
 // lastWritten returns what the session last wrote to a plan's file, or nothing.

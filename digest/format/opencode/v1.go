@@ -157,6 +157,10 @@ func (r *readerV1) releaseQueued(turnOpen bool) {
 func (r *readerV1) part(p gjson.Result) (n event.Node) {
 	at := field.Time(r.message.Get("time.created"))
 	switch kind := p.Get("type").Str; {
+	case kind == "tool" && p.Get("tool").Str == "suggest":
+		if r.isLast && p.Get("state.status").Str != "completed" {
+			n.Add(suggestion(p.Get("state"), at))
+		}
 	case kind == "tool":
 		c := toolCallOf(p.Get("tool").Str, p.Get("callID").Str, p.Get("state"), cmp.Or(field.Time(p.Get("state.time.start")), at), r.isLast)
 		c.Started = p.Get("state.metadata").Exists() || p.Get("state.status").Str == "pending"

@@ -44,7 +44,7 @@ func newReader(s *walk.Lines) walk.LineReader { return &reader{Lines: s} }
 
 func (r *reader) Candidate(line []byte) bool {
 	mayHoldTitle := r.Facts.Title == "" && field.LineHas(line, `session_info"`, `header_patch"`)
-	return mayHoldTitle || field.LineHas(line, `Call"`, `bashExecution"`, `"async`, `"phases"`, `"background"`, `subagents:record"`)
+	return mayHoldTitle || field.LineHas(line, `Call"`, `bashExecution"`, `"async`, `"jobs"`, `"phases"`, `"background"`, `subagents:record"`)
 }
 
 func (r *reader) Decode(rec jsonl.Record, n *event.Node) {
@@ -149,6 +149,11 @@ func (r *reader) message(m gjson.Result, at time.Time, n *event.Node) {
 	case "system", "developer", "fileMention", "pythonExecution", "custom", "hookMessage", "branchSummary", "compactionSummary":
 	case "toolResult":
 		n.Add(event.Event{Kind: event.Working, At: at})
+		for _, job := range m.Get("details.jobs").Array() { // one that omp collects itself gets no async-result
+			if status := job.Get("status").Str; status != "" && status != "running" {
+				n.EndJob(job.Get("id").Str)
+			}
+		}
 		switch details := m.Get("details"); {
 		case m.Get("toolName").Str == "yield" && !m.Get("isError").Bool(): // how an omp child ends
 			n.Say(event.Event{Kind: event.AgentText, At: at, Text: field.First(details, "data.report", "data.summary", "data").Str})

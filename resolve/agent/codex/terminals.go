@@ -24,8 +24,7 @@ func (f *finder) tieTerminals() {
 	}
 	candidatesFor := func(p host.Program) []*agent.Session {
 		return slices.DeleteFunc(slices.Clone(threads), func(s *agent.Session) bool {
-			mayShowIt := f.SamePath(s.Dir, p.Dir) || s.ID == p.Flag("resume")
-			return s.ViewerPID != 0 || !mayShowIt
+			return s.ViewerPID != 0 || !f.mayShow(p, s)
 		})
 	}
 	for _, p := range terminals {
@@ -54,6 +53,19 @@ func (f *finder) tieTerminals() {
 			return other.ViewerPID == 0 && !paired[other] && f.SamePath(other.Dir, s.Dir)
 		})
 	}
+}
+
+// mayShow reports whether a terminal's folder or arguments fit a thread. With --worktree or -C, the terminal stays where it was started.
+func (f *finder) mayShow(p host.Program, s *agent.Session) bool {
+	dir := f.RealPath(s.Dir)
+	if s.ID == p.Flag("resume") {
+		return true
+	}
+	if p.HasArgument("--worktree") {
+		_, isManaged := f.Rel(f.RealPath(host.Join(f.root, "worktrees")), dir)
+		return isManaged
+	}
+	return p.Dir != "" && f.SamePath(dir, f.RealPath(host.Resolve(p.Dir, p.Flag("-C", "--cd"))))
 }
 
 // shownName takes a thread's name from a title such as "[ ! ] Action Required | NAME | DIR".

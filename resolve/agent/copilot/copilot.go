@@ -53,6 +53,7 @@ func find(f *agent.Finder) {
 	// A clean exit drops a session from this file. A closed terminal does not.
 	var open map[string]json.RawMessage
 	listErr := f.ReadJSON(host.Join(c.root, "open-sessions-state.json"), &open)
+	var found []agent.Candidate
 	for _, dir := range f.Entries(host.Join(c.root, "session-state")) {
 		s := &agent.Session{ID: path.Base(dir), TiedBy: agent.ByFile, ConfigDir: f.MovedConfigDir()}
 		if !agent.IsSafeID(s.ID) {
@@ -70,6 +71,12 @@ func find(f *agent.Finder) {
 		}
 		c.describe(s, dir)
 		addChildren(f, f.Add(s))
+		found = append(found, agent.Candidate{Session: s, Written: events.Modified})
+	}
+	for _, named := range found {
+		if p := shown[named.ID]; p.PID != 0 && p.PID == named.PID && p.since.IsZero() { // no log follows it, and a later session has its lock
+			f.DoubtArguments(p.Program, named, slices.DeleteFunc(slices.Clone(found), func(other agent.Candidate) bool { return other.PID != p.PID }))
+		}
 	}
 }
 

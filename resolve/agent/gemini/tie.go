@@ -2,9 +2,9 @@ package gemini
 
 import (
 	"slices"
-	"strings"
 	"time"
 
+	"sweep/digest/field"
 	"sweep/resolve/agent"
 	"sweep/resolve/host"
 )
@@ -51,12 +51,37 @@ func (p *project) unowned(test func(*chat) bool) []*chat {
 // tieAll ties the folder's processes to its chats. Every process has its turn at one kind of evidence before any goes on to a weaker one.
 func (p *project) tieAll(programs []host.Program) {
 	slices.SortFunc(programs, func(a, b host.Program) int { return a.Start.Compare(b.Start) })
-	unnamed := slices.DeleteFunc(programs, p.tieNamed)
+	unnamed := slices.DeleteFunc(slices.Clone(programs), p.tieNamed)
 	rest := slices.DeleteFunc(slices.Clone(unnamed), func(program host.Program) bool { return p.tieBegun(program, unnamed) })
 	p.guess(slices.DeleteFunc(rest, p.tieThreads))
 	for _, c := range p.chats {
 		p.markRivalsUnknown(c, unnamed)
 	}
+	for _, program := range programs {
+		p.doubtNamed(program)
+	}
+}
+
+// doubtNamed doubts that a terminal still shows the chat that its arguments name. It logs all that is typed under that
+// chat's id, so a chat with prompts under its own id was typed in elsewhere.
+func (p *project) doubtNamed(program host.Program) {
+	i := slices.IndexFunc(p.chats, func(c *chat) bool { return c.PID == program.PID && c.ID == namedSession(program) })
+	if i < 0 || isHeadless(program) {
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(p.chats), func(c *chat) bool { return c.isEmpty || c.hadTerminal() && agent.WrittenSince(c.lastTyped.At, program) })
+	p.DoubtArguments(program, p.chats[i].candidate(), candidatesOf(others))
+}
+
+func (c *chat) candidate() agent.Candidate {
+	return agent.Candidate{Session: c.Session, Created: c.started, Written: c.updated}
+}
+
+func candidatesOf(chats []*chat) (list []agent.Candidate) {
+	for _, c := range chats {
+		list = append(list, c.candidate())
+	}
+	return list
 }
 
 // tieNamed ties a process to the chat that its arguments name.
@@ -120,7 +145,7 @@ func (p *project) tie(c *chat, program host.Program, guess string) *chat {
 	return c
 }
 
-// laterChat follows the last /clear or /resume that a process was given, or returns nil.
+// laterChat follows the last /clear, /resume or /chat that a process was given, or returns nil.
 func (p *project) laterChat(first *chat, program host.Program) *chat {
 	for _, t := range slices.Backward(p.typed) {
 		var later []*chat
@@ -129,7 +154,7 @@ func (p *project) laterChat(first *chat, program host.Program) *chat {
 			continue
 		case t.isClear():
 			later = p.unowned(func(c *chat) bool { return c != first && c.begunBy(t) })
-		case strings.HasPrefix(t.Message, "/resume") && !first.updated.After(t.At):
+		case field.HasAnyPrefix(t.Message, "/resume", "/chat") && !first.updated.After(t.At):
 			later = p.unowned(func(c *chat) bool { return c.started.Before(t.At) && c.updated.After(t.At) })
 		default:
 			continue
@@ -159,11 +184,7 @@ func (p *project) tieThreads(program host.Program) bool {
 func (p *project) guess(programs []host.Program) {
 	chats := p.unowned(func(c *chat) bool { return slices.ContainsFunc(programs, c.mayOwn) })
 	slices.SortStableFunc(chats, func(a, b *chat) int { return b.updated.Compare(a.updated) })
-	var candidates []agent.Candidate
-	for _, c := range chats {
-		candidates = append(candidates, agent.Candidate{Session: c.Session, Created: c.started, Written: c.updated})
-	}
-	p.Guess(programs, candidates)
+	p.Guess(programs, candidatesOf(chats))
 	for _, c := range chats {
 		c.StartWasRecorded = c.Live == agent.Alive
 		if c.Live == agent.Alive && !c.SharedOwner && !agent.WrittenSince(c.startedBy, programs[0]) { // the only one that was resumed

@@ -143,7 +143,7 @@ func (f *finder) wanted() (conditions string, args []any) {
 		if continues(p) {
 			conditions, args = conditions+`replace(directory, '\', '/') = ? COLLATE NOCASE OR `, append(args, p.Dir)
 		}
-		if name := strings.TrimSuffix(f.shownName(p), "…"); name != "" {
+		if name := strings.TrimRight(f.shownName(p), "…."); name != "" {
 			conditions, args = conditions+"instr(title, ?) = 1 OR ", append(args, name)
 		}
 	}

@@ -1,11 +1,11 @@
 package opencode
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"sweep/digest"
 	"sweep/digest/event"
@@ -25,7 +25,7 @@ func continues(p host.Program) bool {
 
 // shownName takes a session's name from its terminal's title.
 func (f *finder) shownName(p host.Program) string {
-	if name, ok := strings.CutPrefix(f.PaneTitle(p.PID), f.titlePrefix); ok {
+	if icon, name, ok := strings.Cut(f.PaneTitle(p.PID), f.titlePrefix); ok && !strings.ContainsFunc(icon, unicode.IsLetter) {
 		return name
 	}
 	return ""
@@ -67,12 +67,31 @@ func (f *finder) unowned(test func(*sessionRow) bool) []*sessionRow {
 
 // tieAll finds the process that owns each session. Exact ties go first, so that a guess cannot take their terminal.
 func (f *finder) tieAll() {
-	untied := slices.DeleteFunc(slices.Clone(f.terminals), f.tieExactly)
+	untied, named := slices.DeleteFunc(slices.Clone(f.terminals), f.tieByTitle), map[*sessionRow]host.Program{}
+	untied = slices.DeleteFunc(untied, func(p host.Program) bool {
+		rows := f.unowned(func(row *sessionRow) bool {
+			return row.ID == p.Flag("-s", "--session") && !slices.Contains(p.Args, "--fork")
+		})
+		if len(rows) > 0 {
+			f.tie(rows[0].Session, p)
+			named[rows[0]] = p
+		}
+		return len(rows) > 0
+	})
 	for _, group := range f.ByFolder(f.terminals) {
 		untied = f.tieTabs(group, untied)
 	}
 	for _, group := range f.ByFolder(untied) {
 		f.guess(group)
+	}
+	for row, p := range named {
+		f.DoubtArguments(p, row.Candidate, f.candidates(func(row *sessionRow) bool { return !row.archived }))
+	}
+	for _, group := range f.ByFolder(f.serversOfV1()) { // an editor runs one in its folder
+		f.Guess(group, f.candidates(func(row *sessionRow) bool {
+			isFree := row.Live != agent.Alive && !row.archived && !row.isV2()
+			return isFree && f.SamePath(row.Dir, group[0].Dir) && agent.WrittenSince(row.Written, group[0])
+		}))
 	}
 	for _, row := range f.rows {
 		if row.isV2() {
@@ -83,24 +102,38 @@ func (f *finder) tieAll() {
 	}
 }
 
-// tieExactly goes by a terminal's title, which follows a switch of session, or else by its arguments.
-func (f *finder) tieExactly(p host.Program) bool {
-	var inFolder, named []*agent.Session
-	for _, row := range f.unowned(func(*sessionRow) bool { return true }) {
-		if f.SamePath(row.Dir, p.Dir) {
-			inFolder = append(inFolder, row.Session)
-		}
-		if row.ID == p.Flag("-s", "--session") {
-			named = append(named, row.Session)
+// candidates lists the sessions that pass a test, newest first.
+func (f *finder) candidates(test func(*sessionRow) bool) (list []agent.Candidate) {
+	for _, row := range f.rows {
+		if test(row) {
+			// A session begins only at its first prompt, so all of one process follow one another.
+			list = append(list, agent.Candidate{Session: row.Session, Created: row.Written, Written: row.Written})
 		}
 	}
-	s := cmp.Or(append([]*agent.Session{agent.SessionNamedInTitle(f.shownName(p), inFolder)}, named...)...)
+	return list
+}
+
+func (f *finder) serversOfV1() []host.Program {
+	return slices.DeleteFunc(slices.Clone(f.servers), func(p host.Program) bool { return slices.Contains(p.Args, "--service") })
+}
+
+// tieByTitle goes by a terminal's title, which follows a switch of session.
+func (f *finder) tieByTitle(p host.Program) bool {
+	var inFolder []*agent.Session
+	for _, row := range f.unowned(func(row *sessionRow) bool { return f.SamePath(row.Dir, p.Dir) }) {
+		inFolder = append(inFolder, row.Session)
+	}
+	s := agent.SessionNamedInTitle(f.shownName(p), inFolder)
 	if s != nil {
-		s.SetOwner(p.Process)
-		s.TiedBy, s.ViewerPID = agent.ByProcess, p.PID
-		f.AccountFor(p.PID)
+		f.tie(s, p)
 	}
 	return s != nil
+}
+
+func (f *finder) tie(s *agent.Session, p host.Program) {
+	s.SetOwner(p.Process)
+	s.TiedBy, s.ViewerPID = agent.ByProcess, p.PID
+	f.AccountFor(p.PID)
 }
 
 // tieTabs ties the open tabs of a folder to its 2.x terminals, and returns the terminals that are still untied.
@@ -189,7 +222,7 @@ func (f *finder) tieToService(row *sessionRow) {
 }
 
 // checkOpenTurn confirms the start of a 1.x session's process from the log. If it has none, it doubts
-// the death of an open turn that a server, or a terminal of its folder, may be running out of sight.
+// the death of an open turn or a question that a server, or a terminal of its folder, may have out of sight.
 func (f *finder) checkOpenTurn(row *sessionRow) {
 	if row.Live == agent.Alive {
 		for _, line := range f.logged(`"creating instance"`, row.Started.Add(-host.ClockSlack), row.Started.Add(time.Minute)) {
@@ -197,12 +230,13 @@ func (f *finder) checkOpenTurn(row *sessionRow) {
 		}
 		return
 	}
-	hasServer := slices.ContainsFunc(f.servers, func(p host.Program) bool { return !slices.Contains(p.Args, "--service") })
+	hasServer := len(f.serversOfV1()) > 0
 	hasTerminal := slices.ContainsFunc(f.terminals, func(p host.Program) bool { return f.SamePath(p.Dir, row.Dir) && agent.WrittenSince(row.Written, p) })
 	if !hasServer && !hasTerminal {
 		return
 	}
-	if d, _ := digest.Peek(row.Source); d.End.Turn == event.Open {
+	isServed := slices.ContainsFunc(f.serversOfV1(), func(p host.Program) bool { return agent.WrittenSince(row.Written, p) })
+	if d, _ := digest.Peek(row.Source); d.End.Turn == event.Open || isServed && agent.IsOpenOrAsking(row.Session) {
 		row.Live, row.WhyLiveUnknown = agent.LivenessUnknown, "a server or a terminal of "+f.name+" runs, and may have this session open"
 	}
 }

@@ -21,7 +21,7 @@ func Spec() agent.Spec {
 	}
 	return agent.Spec{
 		Name: "qwen", Aliases: []string{"qwen-code"},
-		Commands: []string{"qwen"}, Paths: []string{"/@qwen-code/qwen-code/"}, IsHelper: isHelper,
+		Commands: []string{"qwen"}, Paths: []string{"/@qwen-code/qwen-code/", "/qwen-code/lib/cli"}, IsHelper: isHelper,
 		WhyNoSession: "it may still be starting, or it uses another QWEN_HOME",
 		Bookkeeping:  []string{".qwen-session", ".qwen-session.*.tmp", ".qwen/.gitignore"},
 		Find:         find,
@@ -58,6 +58,13 @@ func find(f *agent.Finder) {
 func (f *finder) newSession(id, transcript string) *agent.Session {
 	s := &agent.Session{ID: id, TiedBy: agent.ByFile, ConfigDir: f.MovedConfigDir(), CompleteHint: f.probe}
 	s.Source = event.Source{Format: digest.Qwen, Files: f.Files, Path: transcript}
+	var entered struct {
+		Path string `json:"worktreePath"`
+	}
+	_ = f.ReadJSON(strings.TrimSuffix(transcript, ".jsonl")+".worktree.json", &entered) // only one that works in a worktree has it
+	if host.IsAbs(entered.Path) && f.Exists(entered.Path) {
+		s.EnteredDir = host.Clean(entered.Path)
+	}
 	return s
 }
 
