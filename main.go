@@ -21,7 +21,7 @@ import (
 func main() {
 	// A sweep makes much garbage and keeps little, so collect seldom, but more often near this soft limit.
 	debug.SetGCPercent(250)
-	debug.SetMemoryLimit(56 << 20)
+	debug.SetMemoryLimit(48 << 20)
 	os.Exit(run(os.Args[1:], host.Local()))
 }
 
@@ -85,7 +85,7 @@ func sweepAndPrint(args []string, m host.Machine) error {
 		stop()
 		return report.WriteExcerpt(os.Stdout, excerpt, style)
 	}
-	r := sweep.Run(ctx, m, options)
+	r := runShowingProgress(ctx, m, options)
 	if err := ctx.Err(); err != nil {
 		return err
 	}

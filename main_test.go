@@ -12,9 +12,11 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"sweep/sweep"
 	"sweep/testdata/stage"
 )
 
@@ -103,5 +105,20 @@ func TestNoHTTPClientIsLinked(t *testing.T) {
 	}
 	if err != nil || !strings.Contains(string(packages), "\nnet/url\n") || strings.Contains(string(packages), "\nnet/http\n") {
 		t.Errorf("sweep is made of these packages (error: %v):\n%s", err, packages)
+	}
+}
+
+func TestProgressShowsOnlyAfterATickAndIsWiped(t *testing.T) {
+	const line = "sweep: reading the sessions"
+	for count, want := range []string{"", "\r" + line + "\r" + strings.Repeat(" ", len(line)) + "\r"} {
+		var terminal strings.Builder
+		ticks := make(chan time.Time)
+		stop := showProgress(&terminal, &sweep.Progress{}, ticks)
+		for range count {
+			ticks <- time.Time{}
+		}
+		if stop(); terminal.String() != want {
+			t.Errorf("after %d ticks: %q", count, terminal.String())
+		}
 	}
 }

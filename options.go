@@ -87,10 +87,22 @@ func (f *flags) machine(m host.Machine) (_ host.Machine, err error) {
 	return m, nil
 }
 
+func shownBy(format report.Format) sweep.Shown {
+	switch format {
+	case report.JSON, report.Branches:
+		return sweep.Everything
+	case report.Board, report.TSV:
+		return sweep.RowsOnly
+	case report.Line:
+		return sweep.StatesOnly
+	}
+	return sweep.NoTable
+}
+
 // options says what to sweep.
 func (f *flags) options(now time.Time, format report.Format) (o sweep.Options, err error) {
 	o = sweep.Options{Filter: f.filter, Exclude: f.exclude, All: f.all, IncludeSelf: f.includeSelf,
-		NoQuotes: f.noQuotes, StatesOnly: format == report.Line}
+		NoQuotes: f.noQuotes, Shown: shownBy(format)}
 	for _, name := range items(f.agents) {
 		agent, ok := resolve.ParseAgent(name)
 		if !ok {

@@ -42,7 +42,7 @@ func BenchmarkFortySessions(b *testing.B) {
 	}
 	b.Run("report", func(b *testing.B) { measure(b, m, sweep.Options{}, 40) })
 	b.Run("answer", func(b *testing.B) { measure(b, m, sweep.Options{Next: []schema.Next{schema.NextAnswer}}, 0) })
-	b.Run("line", func(b *testing.B) { measure(b, m, sweep.Options{StatesOnly: true}, 40) })
+	b.Run("line", func(b *testing.B) { measure(b, m, sweep.Options{Shown: sweep.StatesOnly}, 40) })
 }
 
 // The cost follows the five live sessions, of 100 parts each, and not the size of the store.

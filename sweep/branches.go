@@ -22,9 +22,9 @@ func (r *run) inspectBranches() {
 	r.compareBranches()
 }
 
-// repositories lists the known ones that are in the scope.
+// repositories lists the known ones whose branches are in the scope.
 func (r *run) repositories() []git.Checkout {
-	return slices.DeleteFunc(slices.Clone(r.survey.Repositories.Known()), func(c git.Checkout) bool { return !r.scope.hasRepository(c) })
+	return slices.DeleteFunc(slices.Clone(r.survey.Repositories.Known()), func(c git.Checkout) bool { return r.scope.isByWorktree || !r.scope.has(c) })
 }
 
 // compareBranches merges each branch, on trial, into the default branch and into the others that change one of its files.
@@ -49,7 +49,9 @@ func (r *run) compareBranches() {
 	}
 	// This changes the branches, so it cannot be given up on. It only waits for git, which has its own limit.
 	sideBySide(r, concurrent.Waiting, comparisons, func(c *comparison) {
-		r.survey.Repositories.CheckMerges(c.branches)
+		if r.Shown == Everything || len(r.Filter)+len(r.Exclude) > 0 { // a filter also matches the names that the default branch has given to files
+			r.survey.Repositories.CheckMerges(c.branches)
+		}
 		c.shared = r.survey.Repositories.SharedFiles(c.branches)
 	})
 	for _, c := range comparisons {

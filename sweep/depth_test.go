@@ -92,7 +92,7 @@ func TestAKeywordMakesEvenTheStatesReadEverything(t *testing.T) {
 	root, m := boot(t)
 	later := strings.Repeat("user: Do the next one\nagent: It is done.\n", 9)
 	must(t, root.Claude(1001, stage.Options{}, "user: Go\nedit: invoice.go\nagent: Done.\n"+later))
-	if r := sweep.Run(t.Context(), m, sweep.Options{StatesOnly: true, Filter: []string{"invoice"}}); len(r.Sessions) != 1 {
+	if r := sweep.Run(t.Context(), m, sweep.Options{Shown: sweep.StatesOnly, Filter: []string{"invoice"}}); len(r.Sessions) != 1 {
 		t.Errorf("got %d rows", len(r.Sessions))
 	}
 }

@@ -15,7 +15,7 @@ import (
 // Digest returns the first human message and the last tail text records of a session or subagent.
 // The target is whatever a report calls it, or a unique part of that; or its id, ref or transcript file.
 func Digest(ctx context.Context, m host.Machine, o Options, target string, tail int) (*schema.Excerpt, error) {
-	o.StatesOnly, o.Next, o.IncludeSelf = false, nil, true
+	o.Shown, o.Next, o.IncludeSelf = NoTable, nil, true
 	r := newRun(ctx, m, o)
 	sanitize := sanitizer{r.survey.Homes()}
 	it, err := r.lookUp(target, true)
@@ -66,8 +66,8 @@ func (r *run) inspectOnly(it *judge.Case) {
 	it.MayGetRow, r.sessions = true, append(r.sessions, it)
 	r.Since, r.judge.Since, r.All = time.Time{}, time.Time{}, true
 	r.read([]*judge.Case{it}, whole)
-	r.locate(it)
-	r.scope = scope{repositories: map[string]bool{it.Checkout.Repo: true}}
+	r.locate([]*judge.Case{it})
+	r.scope = scope{folders: map[string]bool{it.Checkout.Repo: true}}
 	r.readRelated()
 	r.inspectSessions()
 }

@@ -2,6 +2,8 @@ package sweep
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"sweep/resolve/agent"
 	"sweep/resolve/concurrent"
 	"sweep/resolve/git"
@@ -19,7 +21,7 @@ func (r *run) inspect() {
 // codeHosts asks git about the pull requests of each repository in which a session has to do with one.
 func (r *run) codeHosts() map[string]work.CodeHost {
 	hosts := map[string]work.CodeHost{}
-	for _, it := range r.sessions {
+	for _, it := range r.sessionsThat(hasKnownWork) {
 		for _, repo := range it.RepositoriesWithPRs() {
 			if _, isKnown := hosts[repo]; !isKnown {
 				hosts[repo], _ = within(r, gitDeadline, func() (work.CodeHost, error) { // without an answer, no pull request counts as merged by it
@@ -63,12 +65,21 @@ func (r *run) startStatuses() {
 // hasKnownWork reports whether all of a session's work is known, and where it was done.
 func hasKnownWork(it *judge.Case) bool { return it.Depth == judge.Whole && it.Work != nil }
 
-// locate finds the checkout of a session's folder.
-func (r *run) locate(it *judge.Case) {
-	it.Checkout, _ = tryStep(r, it, "its checkout was not found", func(it *judge.Case) git.Checkout {
-		return r.survey.Git.Locate(it.Folder(), it.Digest.Branch)
+// locate finds the checkout of each session's folder. Many sessions have the same, which is looked up once.
+func (r *run) locate(sessions []*judge.Case) {
+	type place struct{ folder, branch string }
+	byPlace := map[place][]*judge.Case{}
+	for _, it := range sessions {
+		byPlace[place{it.Folder(), it.Digest.Branch}] = append(byPlace[place{it.Folder(), it.Digest.Branch}], it)
+	}
+	sideBySide(r, concurrent.Waiting, slices.Collect(maps.Keys(byPlace)), func(p place) {
+		c, err := within(r, inspectDeadline, func() (git.Checkout, error) { return r.survey.Git.Locate(p.folder, p.branch), nil })
+		for _, it := range byPlace[p] {
+			if it.Checkout, it.Linked = c, git.IsLinked(c); err != nil {
+				it.WhyUninspected = cmp.Or(it.WhyUninspected, "its checkout was not found: "+err.Error())
+			}
+		}
 	})
-	it.Linked = git.IsLinked(it.Checkout)
 }
 
 // probe completes the hints of a session and its subagents from their panes, logs and processes.

@@ -47,7 +47,7 @@ func titles(r *schema.Report) (list []string) {
 
 func TestOutcomesNeedASpanAndTheWork(t *testing.T) {
 	_, m := boot(t)
-	for i, o := range []sweep.Options{{Since: yesterday}, {}, {Since: yesterday, StatesOnly: true}} {
+	for i, o := range []sweep.Options{{Since: yesterday}, {}, {Since: yesterday, Shown: sweep.StatesOnly}} {
 		if got := sweep.Run(t.Context(), m, o).Outcomes; (got != nil) != (i == 0) {
 			t.Errorf("with %+v the outcomes are %#v", o, got)
 		}

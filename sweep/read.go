@@ -44,7 +44,7 @@ func (r *run) readForRows() {
 
 // mayHaveBeenCutOff reports whether a session ended too long ago for a row, unless it was cut off.
 func (r *run) mayHaveBeenCutOff(it *judge.Case) bool {
-	isInTime := it.Source.Store != nil || r.machine.Now.Sub(r.machine.StatTranscript(it.Source.Path).Modified) <= judge.Resumable
+	isInTime := it.Source.Store != nil || r.machine.Now.Sub(it.FileModified) <= judge.Resumable
 	return it.Older && it.Live == agent.Dead && r.wantsAgent(it.Agent) && isInTime
 }
 

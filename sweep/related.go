@@ -9,6 +9,7 @@ import (
 	"sweep/digest"
 	"sweep/resolve/agent"
 	"sweep/resolve/concurrent"
+	"sweep/resolve/git"
 	"sweep/sweep/judge"
 )
 
@@ -23,9 +24,13 @@ func (r *run) readRelated() {
 	}
 	others := r.sessionsThat(func(it *judge.Case) bool { return !it.MayGetRow })
 	r.read(others, func(*judge.Case) judge.Depth { return judge.StartAndEnd })
-	sideBySide(r, concurrent.Waiting, r.sessions, r.locate)
+	r.locate(r.sessions)
+	isAdded := map[git.Checkout]bool{}
 	for _, it := range slices.Concat(r.sessionsThat(mayGetRow), others) {
-		r.survey.Repositories.AddRepository(it.Checkout)
+		if !isAdded[it.Checkout] {
+			isAdded[it.Checkout] = true
+			r.survey.Repositories.AddRepository(it.Checkout)
+		}
 	}
 	for _, k := range r.filter.keep {
 		r.survey.Repositories.AddRepository(k.checkout)
@@ -37,7 +42,7 @@ func (r *run) readRelated() {
 		}
 	}
 	r.findSurvivors()
-	others = slices.DeleteFunc(others, func(it *judge.Case) bool { return !r.scope.hasRepository(it.Checkout) })
+	others = slices.DeleteFunc(others, func(it *judge.Case) bool { return !r.scope.has(it.Checkout) })
 	var isRelated sync.Map
 	sideBySide(r, concurrent.Waiting, others, func(it *judge.Case) {
 		if matters, _ := tryGitStep(r, it, "its checkout was not inspected", r.mayHaveWorkThatMatters); matters {

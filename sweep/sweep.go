@@ -34,10 +34,24 @@ type Options struct {
 	IncludeSelf     bool
 	NoQuotes        bool
 	Merge           []Saved
-	// StatesOnly asks only what live sessions are doing and whether they wait on the user, unless a filter or Next needs more.
-	// Their rows then lack the first request and the finished work, and none is safe to close.
-	StatesOnly bool
+	Shown           Shown
+	Progress        *Progress // kept up to date, unless it is nil
 }
+
+// Shown is how much of a report will be printed. What will not be is not worked out.
+type Shown int
+
+// The parts that may be shown. Each has less than the one before it.
+const (
+	Everything Shown = iota
+	// NoTable leaves out whether each branch would merge into the default one, unless a filter opens the report with their table.
+	NoTable
+	// RowsOnly leaves out the branches and the overlaps too, where Next asks only for what a session's state decides.
+	RowsOnly
+	// StatesOnly is what live sessions are doing and whether they wait on the user, unless a filter or Next needs more.
+	// Their rows then lack the first request and the finished work, and none is safe to close.
+	StatesOnly
+)
 
 // Saved is another host's JSON report.
 type Saved struct {
@@ -87,6 +101,7 @@ func newRun(ctx context.Context, m host.Machine, o Options) *run {
 		r.period.Since = earlier(r.period.Since, m.Now.Add(-relatedPeriod))
 	}
 	r.survey = resolve.NewSurvey(ctx, m, r.period, o.List)
+	cmp.Or(o.Progress, &Progress{}).git.Store(r.survey.Git)
 	r.filter = newFilter(o.Filter, o.Exclude, r.survey)
 	r.report = schema.Report{Schema: schema.Version, GeneratedAt: m.Now, Host: m.Host, Since: o.Since}
 	r.report.Hidden = schema.Hidden{Filter: slices.Clone(o.Filter), Exclude: slices.Clone(o.Exclude), Next: slices.Clone(o.Next)}

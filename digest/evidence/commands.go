@@ -62,8 +62,11 @@ func runsOf(c *event.ToolCall, dir, home string) iter.Seq[*run] {
 			parse = shell.PowerShellCommands
 		}
 		r := run{output: c.Output, exitOK: c.Outcome == event.Succeeded, errored: c.Outcome == event.Errored,
-			branch: c.Branch, commits: new(commitsIn(c.Output))}
+			branch: c.Branch}
 		for _, r.Command = range parse(c.Subject, dir, home) {
+			if r.commits == nil && isOneOf(r.Args[0], "git|gt|jj") {
+				r.commits = new(commitsIn(c.Output))
+			}
 			r.readArguments()
 			if !yield(&r) {
 				return

@@ -44,43 +44,49 @@ func MayBeWork(command string) bool {
 
 // ruleWordsIn lists the words of a command that some rule asks for.
 func ruleWordsIn(command string) (words []string) {
-	// An escape of JSON ends a word. The same letters can start a name in a Windows path, so both readings count.
-	for i, piece := range strings.Split(command, `\`) {
-		words = appendRuleWords(words, piece)
-		if i > 0 && field.HasAnyPrefix(piece, "n", "r", "t") {
-			words = appendRuleWords(words, piece[1:min(len(piece), longestRuleWord)])
+	start := 0
+	for end := 0; end <= len(command); end++ {
+		if end < len(command) && isWordByte(command[end]) {
+			continue
 		}
-	}
-	return words
-}
-
-const longestRuleWord = 32
-
-func appendRuleWords(words []string, text string) []string {
-	for word := range strings.FieldsFuncSeq(text, endsWord) {
-		word = strings.TrimSuffix(word, ".exe")
-		if strings.HasPrefix(word, "-") {
+		if word := command[start:end]; word != "" {
 			words = appendRuleWord(words, word)
-		} else if len(word) < longestRuleWord {
-			words = appendRuleWord(words, strings.ToLower(word)) // PowerShell ignores case
+			// An escape of JSON ends a word. The same letters can start a name in a Windows path, so both readings count.
+			if start > 0 && command[start-1] == '\\' && strings.IndexByte("nrt", word[0]) >= 0 {
+				words = appendRuleWord(words, word[1:])
+			}
 		}
+		start = end + 1
 	}
 	return words
 }
 
 func appendRuleWord(words []string, word string) []string {
+	word = strings.TrimSuffix(word, ".exe")
+	if word == "" || len(word) >= 32 || ruleWordLengths()[word[0]]&(1<<len(word)) == 0 {
+		return words
+	}
+	if word[0] != '-' {
+		word = strings.ToLower(word) // PowerShell ignores case
+	}
 	if ruleWords()[word] && !slices.Contains(words, word) {
 		return append(words, word)
 	}
 	return words
 }
 
-func endsWord(r rune) bool {
-	switch {
-	case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
-		return false
+// ruleWordLengths has, for each first letter, a bit for the length of each rule word. That rules out most words with no lookup.
+var ruleWordLengths = sync.OnceValue(func() *[256]uint32 {
+	var lengths [256]uint32
+	for word := range ruleWords() {
+		lengths[word[0]] |= 1 << len(word)
+		lengths[strings.ToUpper(word)[0]] |= 1 << len(word)
 	}
-	return r != '-' && r != '.' && r != '_'
+	return &lengths
+})
+
+func isWordByte(b byte) bool {
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '-' || b == '.' || b == '_'
 }
 
 // mayMatch reports whether a command has the rule's verbs and one of its flags, in any order.

@@ -59,8 +59,9 @@ func (r *run) mayChangeCheckout() bool {
 // folder that is not yet noted.
 func (v *Collector) WantsCommand(dir, command string) bool {
 	dir, rest := v.resolve(dir, ""), command
-	if first, after, isChain := strings.Cut(command, " && "); isChain && strings.HasPrefix(first, "cd /") && !strings.ContainsAny(first[3:], " $\\") {
-		dir, rest = first[3:], after // as many commands begin
+	if end := strings.IndexAny(command[min(len("cd "), len(command)):], " $\\\n;") + len("cd "); strings.HasPrefix(command, "cd /") && end > len("cd ") &&
+		field.HasAnyPrefix(command[end:], " && ", "\n", `\n`, ";") { // as many commands begin
+		dir, rest = command[len("cd "):end], command[end:]
 	}
 	mayMove := field.ContainsAny(rest, "cd ", "pushd ", " -C ", "-Location", "-location", "--git-dir", "--work-tree")
 	return mayMove || !slices.Contains(v.ranIn, dir) || mayDetach(command) || MayBeWork(command)

@@ -14,7 +14,7 @@ import (
 const MaxLine = 32 << 20
 
 const (
-	firstChunk = 32 << 10
+	firstChunk = 8 << 10
 	fullChunk  = 128 << 10 // stays in the processor's cache between the read and the search
 	roomy      = 2 << 20   // a buffer grows to this for a long line, as one with an image is
 	// maxSkip bounds the search for the far end of overlong lines, which no budget pays for.

@@ -52,6 +52,7 @@ func (b block) text() string {
 type Message struct {
 	head, tail []block
 	isCut      bool // they differ
+	remainder  Remainder
 }
 
 // Parse reads a message.
@@ -67,6 +68,7 @@ func Parse(markdown string) Message {
 	if len(markdown) > maxPiece {
 		m.tail, m.isCut = parseBlocks(tailOf(markdown)), true
 	}
+	m.remainder = m.findRemainder()
 	return m
 }
 

@@ -17,7 +17,9 @@ type Remainder struct {
 
 // Remaining finds where a message says that work remains or is promised, that something fails or is
 // blocked, or that the user must take a step. A failure comes first, and otherwise the last such sentence.
-func (m Message) Remaining() (found Remainder) {
+func (m Message) Remaining() Remainder { return m.remainder }
+
+func (m Message) findRemainder() (found Remainder) {
 	blocks := m.tail
 	if m.isCut {
 		blocks = slices.Concat(m.head[:min(len(m.head), 2)], m.tail) // a long message opens with its result

@@ -175,8 +175,10 @@ func (f *Finder) markOlder() {
 	for _, s := range f.Sessions {
 		isUntied := s.Live == Dead || s.Live == LivenessUnknown && s.TiedBy == ByFile
 		if isUntied && s.Source.Path != "" && s.Source.Store == nil {
-			written := f.Modified(s.Source.Path)
-			s.Older = s.Older || !written.IsZero() && !written.After(f.RecentSince)
+			if s.FileModified.IsZero() {
+				s.FileModified = f.Modified(s.Source.Path)
+			}
+			s.Older = s.Older || !s.FileModified.IsZero() && !s.FileModified.After(f.RecentSince)
 		}
 		if s.Listed || s.Live == Alive {
 			s.Older = false

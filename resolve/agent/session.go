@@ -88,6 +88,7 @@ type Session struct {
 
 	Source          event.Source // without a Path, there is no transcript
 	WhyNoTranscript string       // why there is none; empty if nothing has been typed
+	FileModified    time.Time    // of the transcript of one that no process owns; zero if it has no file of its own
 	Hint            Hint
 	Children        []*Session
 

@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // A Limit is how many pieces of work run at once.
@@ -25,16 +24,19 @@ func Computing() Limit { return Limit(min(max(2, runtime.GOMAXPROCS(0)), 8)) }
 // A call that panics leaves a zero result, and is described in the error.
 func Map[T, R any](limit Limit, list []T, work func(T) R) ([]R, error) {
 	results, faults := make([]R, len(list)), make([]error, len(list))
-	var group errgroup.Group
-	group.SetLimit(int(limit))
-	for i, element := range list {
-		group.Go(func() error {
-			defer recoverInto(&faults[i])
-			results[i] = work(element)
-			return nil
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(int(limit), len(list)) {
+		workers.Go(func() {
+			for i := taken.Add(1) - 1; i < int64(len(list)); i = taken.Add(1) - 1 {
+				func() {
+					defer recoverInto(&faults[i])
+					results[i] = work(list[i])
+				}()
+			}
 		})
 	}
-	_ = group.Wait() // the faults are kept apart, so that each is told
+	workers.Wait()
 	return results, errors.Join(faults...)
 }
 

@@ -23,19 +23,20 @@ type watchdog struct {
 	parent              context.Context
 	maxSilence, maxWait time.Duration
 
-	mu        sync.Mutex
-	open      int             // questions
-	ctx       context.Context // of the open questions
-	giveUp    context.CancelCauseFunc
-	openSince time.Time
-	waited    time.Duration // before that
-	timer     *time.Timer
+	mu          sync.Mutex
+	open, asked int             // questions
+	ctx         context.Context // of the open questions
+	giveUp      context.CancelCauseFunc
+	openSince   time.Time
+	waited      time.Duration // before that
+	timer       *time.Timer
 }
 
 // begin opens a question. Its context ends when it is given up on, and end must be called when it is over.
 func (w *watchdog) begin() (ctx context.Context, end func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.asked++
 	if w.open++; w.open == 1 {
 		w.openSince = time.Now()
 	}
@@ -70,4 +71,11 @@ func (w *watchdog) restartTimer() {
 		giveUp(cause)
 	}
 	w.timer = time.AfterFunc(wait, func() { giveUp(cause) })
+}
+
+// Questions counts those that git has answered, and all that it has been asked.
+func (g *Client) Questions() (answered, asked int) {
+	g.watchdog.mu.Lock()
+	defer g.watchdog.mu.Unlock()
+	return g.watchdog.asked - g.watchdog.open, g.watchdog.asked
 }

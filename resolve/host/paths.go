@@ -48,7 +48,13 @@ func Join(dir string, names ...string) string {
 }
 
 // Parent returns the folder that a clean path lies in. A root is its own parent.
-func Parent(name string) string { return Join(name, "..") }
+func Parent(name string) string {
+	const longestRoot = len("C:/")
+	if end := strings.LastIndexByte(name, '/'); end >= longestRoot && end < len(name)-1 && name[1] != '/' { // the usual case, and much quicker
+		return name[:end]
+	}
+	return Join(name, "..")
+}
 
 // PathKey returns a form of a path that is equal for all the spellings which the system takes for one.
 func (h *Host) PathKey(name string) string {

@@ -174,16 +174,6 @@ func (r *repository) describeCommits(b *Branch) {
 	}
 }
 
-// readBranchChanges reads at once the changes of all the commits that are not on the default branch, if they are few.
-// If that fails, each branch's are asked for alone.
-func (r *repository) readBranchChanges() {
-	const few = 4000
-	if r.changesReadFor != len(r.notOnDefault) && len(r.notOnDefault) <= few {
-		r.changesReadFor = len(r.notOnDefault)
-		_ = r.readChanges(slices.Sorted(maps.Keys(r.notOnDefault)))
-	}
-}
-
 // stashesOn lists the stashes that were made on a branch. Those that name none, or one that is gone, go with the main checkout.
 func (r *repository) stashesOn(b *Branch) []git.ReflogEntry {
 	return slices.DeleteFunc(slices.Clone(r.reflog(r.refs[stashRef].Name)), func(stash git.ReflogEntry) bool {

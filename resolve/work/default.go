@@ -64,6 +64,14 @@ func (r *repository) findDefaults() {
 // isDefault reports whether a local branch has the name of a default one.
 func (r *repository) isDefault(branch string) bool { return slices.Contains(r.defaultNames, branch) }
 
+// isKnownToBeOnDefault reports whether what has been read so far shows a commit on a default branch.
+func (r *repository) isKnownToBeOnDefault(hash string) bool {
+	return slices.ContainsFunc(r.defaults, func(ref git.Ref) bool {
+		history := r.defaultHistories[ref.Name]
+		return ref.Hash == hash || history != nil && history.isAncestor(hash)
+	})
+}
+
 // maxDefaultCommits is how far back a default branch is read.
 const maxDefaultCommits = 5000
 
@@ -194,7 +202,19 @@ func (h *defaultHistory) mayHaveChanged(base, file string) bool {
 	if base == h.tip {
 		return false
 	}
+	return !h.isOnLine(base) || len(h.versionsAfter(base, file)) > 0
+}
+
+func (h *defaultHistory) isOnLine(base string) bool {
 	first := h.line[h.arrival[base]]
-	isOnLine := first.Hash == base || first.FirstParent() == base
-	return !isOnLine || len(h.versionsAfter(base, file)) > 0
+	return first.Hash == base || first.FirstParent() == base
+}
+
+// changeKey names what has become of a file since a base. Where it can, it spans only the commits that changed the file,
+// for git then has fewer other files to compare, and branches share the answer. A file that is gone may live on under another name.
+func (h *defaultHistory) changeKey(base, file string) patchKey {
+	if versions := h.versionsAfter(base, file); len(versions) > 0 && h.isAncestor(base) && h.isOnLine(base) && !versions[len(versions)-1].New.Missing() {
+		return patchKey{git.Range{From: versions[0].From, To: versions[len(versions)-1].To}, file}
+	}
+	return patchKey{git.Range{From: base, To: h.tip}, file}
 }

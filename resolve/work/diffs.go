@@ -23,6 +23,16 @@ func (r *repository) readChanges(hashes []string) error {
 	return err
 }
 
+// readBranchChanges reads at once the changes of all the commits that are not on the default branch, if they are few.
+// If that fails, each branch's are asked for alone.
+func (r *repository) readBranchChanges() {
+	const few = 4000
+	if r.changesReadFor != len(r.notOnDefault) && len(r.notOnDefault) <= few {
+		r.changesReadFor = len(r.notOnDefault)
+		_ = r.readChanges(slices.Sorted(maps.Keys(r.notOnDefault)))
+	}
+}
+
 // commit returns a commit with its changes, or an empty one if it cannot be read.
 func (r *repository) commit(hash string) *git.Commit {
 	_ = r.readChanges([]string{hash})
@@ -33,6 +43,9 @@ func (r *repository) commit(hash string) *git.Commit {
 func (r *repository) commitsOf(commits commitRange) (list []*git.Commit, err error) {
 	if len(commits.commits) > maxCommits {
 		return nil, errTooLarge
+	}
+	if slices.ContainsFunc(commits.commits, func(c *git.Commit) bool { return r.withChanges[c.Hash] == nil }) {
+		r.readBranchChanges()
 	}
 	if err := r.readChanges(commits.hashes()); err != nil {
 		return nil, err

@@ -21,7 +21,6 @@ type editsOfCheckout struct {
 	ignored          []string
 	dirty            map[string][]git.DirtyFile // these are by the key of each file, and of each folder above it
 	commits, stashes map[string][]*git.Commit   // oldest first
-	commitsByAuthor  map[string][]*git.Commit   // nil until it is needed
 	followed         map[string]Change
 	mayBeIgnored     bool // an edited file is on disk, and git shows nothing of it
 }
@@ -180,10 +179,10 @@ func (t *editsOfCheckout) commitsAfter(e *Edit) ([]*git.Commit, Evidence) {
 	if len(commits) > 0 || isLogged && isSettled {
 		return commits, ByReflog
 	}
-	if t.commitsByAuthor == nil {
-		t.commitsByAuthor = t.byFile(t.repo.commitsByUser(moves))
+	if t.repo.recent.byUser[t.checkout] == nil {
+		t.repo.recent.byUser[t.checkout] = t.byFile(t.repo.commitsByUser(moves))
 	}
-	return slices.DeleteFunc(after(touchedBy(t.host, t.commitsByAuthor, e), e.At), func(c *git.Commit) bool {
+	return slices.DeleteFunc(after(touchedBy(t.host, t.repo.recent.byUser[t.checkout], e), e.At), func(c *git.Commit) bool {
 		return isLogged && c.At.After(e.At.Add(soon))
 	}), ByTime
 }

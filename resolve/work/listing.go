@@ -31,6 +31,14 @@ func (r *Repositories) Branches(c git.Checkout, q Query) (l Listing, err error) 
 		l.NoDefault = repo.hasRemoteRefs && len(repo.defaults) == 0
 		others, l.OlderBranches = repo.branchesWithNoWorktree(q)
 		others = append(others, repo.detachedAndGone()...)
+		var tips []string
+		for _, b := range others {
+			tips = append(tips, b.tip)
+		}
+		for _, tree := range repo.worktrees {
+			tips = append(tips, repo.refs[localPrefix+tree.Branch].Hash)
+		}
+		repo.readFirstComparisons(slices.DeleteFunc(tips, func(tip string) bool { return tip == "" }))
 	})
 	trees, listErr := r.git.Worktrees(repo.checkout)
 	if listErr != nil {

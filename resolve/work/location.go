@@ -3,6 +3,7 @@ package work
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sweep/resolve/git"
 )
 
@@ -93,9 +94,8 @@ func (r *repository) isBackport(hash, original string) bool {
 	return slices.ContainsFunc(r.branchesWith(hash), isForUpstream) && !r.notOnDefault[hash].At.Before(r.commit(original).At)
 }
 
-// descendants lists the known commits that have this one as an ancestor: the nearest, and then some of the tips.
-func (r *repository) descendants(hash string) []string {
-	const nearest, tips = 20, 10
+// withDescendants lists a commit and the known ones that have it as an ancestor, the nearest first.
+func (r *repository) withDescendants(hash string) []string {
 	if r.childrenOf != len(r.notOnDefault) {
 		r.children, r.childrenOf = r.notOnDefault.children(), len(r.notOnDefault)
 	}
@@ -107,6 +107,13 @@ func (r *repository) descendants(hash string) []string {
 			}
 		}
 	}
+	return found
+}
+
+// descendants lists some of those: the nearest, and then a few of the tips.
+func (r *repository) descendants(hash string) []string {
+	const nearest, tips = 20, 10
+	found := r.withDescendants(hash)
 	near := min(len(found), 1+nearest)
 	far := slices.DeleteFunc(found[near:], func(later string) bool { return len(r.children[later]) > 0 && len(r.refsAt[later]) == 0 })
 	return slices.Concat(found[1:near], far[:min(len(far), tips)])
@@ -129,11 +136,16 @@ func (r *repository) branchesWith(hash string) (names []string) {
 	if r.notOnDefault[hash] == nil {
 		return nil
 	}
-	refs := r.branchesSince(r.notOnDefault[hash].At.Add(-clockSlack))
-	r.load(hashesOf(refs)...)
-	refs = slices.DeleteFunc(refs, func(ref git.Ref) bool { return !r.ownCommits(ref.Hash).has[hash] })
-	slices.SortStableFunc(refs, func(a, b git.Ref) int {
-		return cmp.Compare(len(r.ownCommits(a.Hash).commits), len(r.ownCommits(b.Hash).commits))
+	if since := r.notOnDefault[hash].At.Add(-clockSlack); since.Before(r.loadedSince) {
+		r.loadedSince = since
+		r.load(hashesOf(r.branchesSince(since))...)
+	}
+	var refs []git.Ref
+	for _, tip := range r.withDescendants(hash) {
+		refs = append(refs, slices.DeleteFunc(slices.Clone(r.refsAt[tip]), func(ref git.Ref) bool { return !strings.HasPrefix(ref.Name, localPrefix) })...)
+	}
+	slices.SortFunc(refs, func(a, b git.Ref) int {
+		return cmp.Or(cmp.Compare(len(r.ownCommits(a.Hash).commits), len(r.ownCommits(b.Hash).commits)), cmp.Compare(a.Name, b.Name))
 	})
 	for _, ref := range refs {
 		names = append(names, branchOf(ref))

@@ -17,6 +17,7 @@ import (
 const (
 	maxFilesByLines = 60   // that are compared line by line
 	maxVersions     = 1200 // of one such file
+	versionsAtOnce  = 40   // whose patches are read together
 )
 
 var errTooLarge = errors.New("it is too large to compare")
@@ -81,10 +82,7 @@ func versionsByFile(commits []*git.Commit) map[string][]version {
 // findContent returns the commit of another branch that completed a net change there, or nothing.
 // The last change to each file must be there too. Else a commit that takes back a part of what was merged would pass for merged.
 func (r *repository) findContent(net netChange, ours commitRange, versionsOf func(file string) []version) (string, error) {
-	// Most branches are not merged, and the file with the fewest versions shows that soonest.
-	files := slices.SortedStableFunc(slices.Values(net.files), func(a, b git.Change) int {
-		return cmp.Compare(len(versionsOf(a.File)), len(versionsOf(b.File)))
-	})
+	files := fewestVersionsFirst(net, versionsOf)
 	if len(files) == 0 || len(versionsOf(files[0].File)) == 0 {
 		return "", nil
 	}
@@ -129,6 +127,41 @@ func (r *repository) findContent(net netChange, ours commitRange, versionsOf fun
 	return completed.To, nil
 }
 
+// fewestVersionsFirst orders the files of a net change. Most branches are not merged, and the first of these shows that soonest.
+func fewestVersionsFirst(net netChange, versionsOf func(file string) []version) []git.Change {
+	return slices.SortedStableFunc(slices.Values(net.files), func(a, b git.Change) int {
+		return cmp.Compare(len(versionsOf(a.File)), len(versionsOf(b.File)))
+	})
+}
+
+// readFirstComparisons reads, for many tips at once, the patches with which findInDefault will begin on each. It only saves time.
+func (r *repository) readFirstComparisons(tips []string) {
+	var keys []patchKey
+	for _, tip := range tips {
+		net, _ := r.netChangeOf(tip, r.ownCommits(tip)) // a failure is met again
+		if _, isLocated := r.locations[tip]; isLocated || len(net.files) == 0 || len(r.defaults) == 0 {
+			continue
+		}
+		history, _ := r.defaultHistory(r.defaults[0], net.base)
+		versionsOf := func(file string) []version { return history.versionsAfter(net.base, file) }
+		first := fewestVersionsFirst(net, versionsOf)[0]
+		if versions := versionsOf(first.File); !slices.ContainsFunc(versions, func(v version) bool { return v.New.Equal(first.New) }) {
+			keys = append(keys, keysToContain(versions[:min(len(versions), versionsAtOnce)], first)...)
+		}
+	}
+	_ = r.readPatches(keys)
+}
+
+// keysToContain lists, for each version and each change to its file, the change's own patch and then that of the version.
+func keysToContain(versions []version, changes ...git.Change) (keys []patchKey) {
+	for _, v := range versions {
+		for _, change := range changes {
+			keys = append(keys, patchKey{change.Range, change.File}, patchKey{git.Range{From: change.From, To: v.To}, change.File})
+		}
+	}
+	return keys
+}
+
 // livesOn reports whether a version deletes a file only by renaming it, to a name that a net change does not have.
 func (r *repository) livesOn(v version, net netChange) (bool, error) {
 	isOtherNewFile := func(change git.Change) bool { return change.Old.Missing() && net.changeTo(change.File).File == "" }
@@ -157,28 +190,15 @@ func (r *repository) lastChanges(ours commitRange) (map[string]git.Change, error
 
 // firstContaining returns the index of the first version into which merging these changes to its file would change nothing, or -1.
 func (r *repository) firstContaining(versions []version, changes ...git.Change) (int, error) {
-	const atOnce = 40
-	keysFor := func(v version) (keys []patchKey) {
-		for _, change := range changes {
-			keys = append(keys, patchKey{change.Range, change.File}, patchKey{git.Range{From: change.From, To: v.To}, change.File})
-		}
-		return keys
-	}
-	for i, v := range versions {
+	for i := range versions {
 		if i == maxVersions {
 			return -1, errTooLarge
 		}
-		if i%atOnce == 0 {
-			var keys []patchKey
-			for _, next := range versions[i:min(i+atOnce, len(versions))] {
-				keys = append(keys, keysFor(next)...)
-			}
-			if err := r.readPatches(keys); err != nil {
-				return -1, err
-			}
+		if i%versionsAtOnce == 0 {
+			_ = r.readPatches(keysToContain(versions[i:min(i+versionsAtOnce, len(versions))], changes...)) // if that fails, each is asked for alone
 		}
 		result := changesNothing
-		for pair := range slices.Chunk(keysFor(v), 2) {
+		for pair := range slices.Chunk(keysToContain(versions[i:i+1], changes...), 2) {
 			ours, ourErr := r.patch(pair[0])
 			theirs, theirErr := r.patch(pair[1])
 			if err := cmp.Or(ourErr, theirErr); err != nil {

@@ -13,10 +13,11 @@ import (
 // This file reads what was committed while the known sessions ran. It is read once for all of them.
 
 type recent struct {
-	since    time.Time    // when the first of the sessions began
-	local    []git.Commit // on local branches, with their changes to the files that were edited
-	all      []git.Commit // on all branches
-	arrivals []*arrivals  // of each default branch
+	since    time.Time                                 // when the first of the sessions began
+	local    []git.Commit                              // on local branches, with their changes to the files that were edited
+	all      []git.Commit                              // on all branches
+	arrivals []*arrivals                               // of each default branch
+	byUser   map[git.Checkout]map[string][]*git.Commit // the local ones of each checkout's user, by file
 
 	hasLocal, hasAll bool
 }
@@ -24,7 +25,7 @@ type recent struct {
 // readWorkOf reads the commits that these sessions' transcripts show, and those that were made in their checkouts since they began.
 func (r *repository) readWorkOf(sessions []*SessionWork) {
 	r.knownWork = knownWork{sessionCount: len(sessions), byPrefix: map[string]string{}, locations: map[string]commitLocation{}}
-	r.recent.since = r.all.host.Now
+	r.recent = recent{since: r.all.host.Now, byUser: map[git.Checkout]map[string][]*git.Commit{}}
 	shown, editedSince := map[string]bool{}, map[git.Checkout]time.Time{}
 	for _, s := range sessions {
 		isHere := slices.ContainsFunc(s.checkouts, r.has)

@@ -44,6 +44,7 @@ type repository struct {
 
 	notOnDefault graph                  // the commits that are no ancestors of a default branch
 	loaded       map[string]bool        // the tips whose commits are among those
+	loadedSince  time.Time              // every local branch with a commit since then is loaded
 	localOnly    map[string]bool        // those that are no ancestors of a remote-tracking ref either
 	ranges       map[string]commitRange // of each tip
 	children     map[string][]string
@@ -118,7 +119,8 @@ func (r *repository) open() {
 	r.worktrees = ask(r, func() ([]git.Checkout, error) { return r.all.git.Worktrees(r.checkout) })
 	r.findDefaults()
 
-	branches := r.branchesSince(r.all.host.Now.Add(-recentBranch))
+	r.loadedSince = r.all.host.Now.Add(-recentBranch)
+	branches := r.branchesSince(r.loadedSince)
 	var detached []string
 	for _, tree := range r.worktrees {
 		if branches = append(branches, r.refs[localPrefix+tree.Branch]); tree.Branch == "" {
@@ -171,7 +173,7 @@ func (r *repository) load(tips ...string) {
 	floor := hashesOf(r.defaults)
 	var unread []string
 	for _, tip := range tips {
-		if tip != "" && !r.loaded[tip] && r.notOnDefault[tip] == nil && !slices.Contains(floor, tip) {
+		if tip != "" && !r.loaded[tip] && r.notOnDefault[tip] == nil && !r.isKnownToBeOnDefault(tip) {
 			r.loaded[tip], unread = true, append(unread, tip)
 		}
 	}

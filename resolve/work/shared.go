@@ -125,7 +125,7 @@ func (r *repository) keysToCompare(file string, branches []*Branch) (keys []patc
 			keys = append(keys, patchKey{git.Range{From: b.net.base, To: b.tip}, file})
 		}
 		if history, _ := r.targetOf(b); history != nil && history.mayHaveChanged(b.net.base, file) {
-			keys = append(keys, patchKey{git.Range{From: b.net.base, To: history.tip}, file})
+			keys = append(keys, history.changeKey(b.net.base, file))
 		}
 	}
 	return keys
@@ -210,5 +210,5 @@ func (r *repository) changeOfDefault(b *Branch, file string) (git.Change, error)
 	if err != nil || !history.mayHaveChanged(b.net.base, file) {
 		return git.Change{}, err
 	}
-	return r.patch(patchKey{git.Range{From: b.net.base, To: history.tip}, file})
+	return r.patch(history.changeKey(b.net.base, file))
 }

@@ -61,9 +61,13 @@ func splitArgument(previous, word string) (flag, value string, at int) {
 
 // isGeneratedPassword judges a value by its spelling. After a one-letter flag less is needed, for there it cannot be a word of prose.
 func isGeneratedPassword(flag, v string) bool {
-	if len(v) < shortestGenerated || len(v) > longestGenerated || !mayBePassword(v) {
+	if len(v) < shortestGenerated || len(v) > longestGenerated {
 		return false
 	}
+	return looksRandom(flag, v) && mayBePassword(v)
+}
+
+func looksRandom(flag, v string) bool {
 	sh, odd := shapeOf(v), oddPairs(v)
 	hasBothCases, hasDigits := sh.count[lowerCase] > 0 && sh.count[upperCase] > 0, sh.count[digit] > 0
 	hasSymbol := strings.ContainsAny(v, passwordSymbols)

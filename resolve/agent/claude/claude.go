@@ -104,6 +104,11 @@ func (f *finder) addUnregistered(entries []registryEntry) {
 		if f.ByID[id] == nil {
 			s := &agent.Session{ID: id, Live: agent.Dead, TiedBy: agent.ByFile} // a clean exit or a hang-up removes the entry
 			f.attach(s)
+			if files := f.recentFiles()[id]; len(files) == 1 {
+				s.FileModified = files[0].Modified
+			} else {
+				s.FileModified = f.Modified(s.Source.Path)
+			}
 			if f.wasExited(s) {
 				s.Hint.Status = agent.Stopped
 			}
@@ -128,7 +133,7 @@ func (f *finder) followClear(e registryEntry, unregistered []*agent.Session) {
 	var next *agent.Session
 	since := f.Modified(old.Source.Path).Add(-host.ClockSlack)
 	for _, s := range unregistered {
-		isSibling := s.Live == agent.Dead && host.Parent(s.Source.Path) == host.Parent(old.Source.Path) && f.Modified(s.Source.Path).After(since)
+		isSibling := s.Live == agent.Dead && s.FileModified.After(since) && host.Parent(s.Source.Path) == host.Parent(old.Source.Path)
 		if !isSibling || !strings.Contains(f.ReadStart(s.Source.Path, opening), "<command-name>/clear<") {
 			continue
 		}

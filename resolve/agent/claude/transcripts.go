@@ -66,8 +66,11 @@ func (f *finder) everywhere(id string) (files []host.Transcript) {
 // A live session's is mostly where its folder says, so that it does not wait for the listing of old ones.
 func (f *finder) transcriptOf(s *agent.Session) string {
 	const largestStub = 4 << 10
-	expected := f.StatTranscript(host.Join(f.root, "projects", projectFolder(s.Dir), s.ID+".jsonl"))
-	if s.Dir != "" && expected.Size > largestStub {
+	var expected host.Transcript
+	if s.Dir != "" {
+		expected = f.StatTranscript(host.Join(f.root, "projects", projectFolder(s.Dir), s.ID+".jsonl"))
+	}
+	if expected.Size > largestStub {
 		return expected.Path
 	}
 	files := f.filesOf(s.ID)
