@@ -130,11 +130,14 @@ func (h History) MergeBase(tip string, others []string) (string, error) {
 }
 
 // CommonBase returns the newest commit that all of these share, or nothing.
-func (h History) CommonBase(hashes []string) (string, error) {
-	if len(hashes) == 1 {
-		return hashes[0], nil
+func (h History) CommonBase(hashes []string) (base string, err error) {
+	base = hashes[0]
+	for batch := range slices.Chunk(hashes[1:], maxArguments-1) {
+		if base, err = h.mergeBase("--octopus", append([]string{base}, batch...)); base == "" {
+			break
+		}
 	}
-	return h.mergeBase("--octopus", hashes)
+	return base, err
 }
 
 // mergeBase runs git merge-base with a tip or a flag, and the first maxArguments of the others.

@@ -61,7 +61,7 @@ func (r *repository) arrivals() []*arrivals {
 // mergeOf describes how a commit of a default branch got there. One that is older than every session is given the time of this one.
 func (r *repository) mergeOf(hash string, s *SessionWork) Merge {
 	for _, a := range r.arrivals() {
-		if a.commits[hash] != nil && a.isAncestor(hash) {
+		if a.isAncestor(hash) && a.commits[hash] != nil {
 			merge := describeMerge(a.line[a.arrival[hash]])
 			merge.At, merge.RevertedBy = a.at[a.arrival[hash]], cmp.Or(a.revertOf(a.commits[hash]), a.revertOf(a.line[a.arrival[hash]]))
 			return merge

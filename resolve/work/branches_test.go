@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"sweep/resolve/host"
+	"sweep/resolve/host/proc"
 )
 
 func (w *world) branches(adjust ...func(*host.Machine)) []Branch {
@@ -270,15 +272,18 @@ func TestTheRemoveCommand(t *testing.T) {
 
 func TestWhichRemoveCommandsAreAccepted(t *testing.T) {
 	for command, want := range map[string]bool{
-		`git -C 'C:\api' worktree unlock 'C:\wt'; git -C 'C:\api' worktree remove 'C:\wt'`: true,
-		"git -C ~/api worktree remove --force ~/wt":                                        false,
-		"git -C ~/api worktree remove ~/wt; rm -r ~":                                       false,
-		"git -C $(id) worktree remove ~/wt":                                                false,
-		"git -C ~/api worktree remove 'a\nb'":                                              false,
+		joinSteps(proc.Windows, []string{`git -C 'C:\api' worktree unlock 'C:\wt'`, `git -C 'C:\api' worktree remove 'C:\wt'`}): true,
+		"git -C ~/api worktree remove --force ~/wt":  false,
+		"git -C ~/api worktree remove ~/wt; rm -r ~": false,
+		"git -C $(id) worktree remove ~/wt":          false,
+		"git -C ~/api worktree remove 'a\nb'":        false,
 	} {
 		if IsRemoveCommand(command) != want {
 			t.Errorf("%q: want %v", command, want)
 		}
+	}
+	if got := joinSteps(proc.Windows, []string{"a", "b"}); got != "a; b" {
+		t.Errorf("for PowerShell: %s", got)
 	}
 }
 
@@ -458,5 +463,19 @@ func TestFilesUnderAFilterThatWereNeverTouched(t *testing.T) {
 	repositories, _ := w.read()
 	if got := repositories.ReadWorktree(repositories.git.Locate(w.path("new"), "")); !slices.Equal(got.Dirty, []string{"b.png"}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestWhichSessionsMayHaveWorkedOnABranch(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.sh("wt", "echo x >a; commit; git branch empty main")
+	r, _ := w.read()
+	api, never, always := r.git.Locate(w.path("api"), ""), func(time.Time) bool { return false }, func(time.Time) bool { return true }
+	got := fmt.Sprint(r.MayHaveWorkedOnABranch(api, "topic", never), r.MayHaveWorkedOnABranch(api, "main", always),
+		r.MayHaveWorkedOnABranch(api, "main", never), r.MayHaveWorkedOnABranch(api, "empty", never),
+		r.MayHaveWorkedOnABranch(r.git.Locate(w.path("proc"), ""), "topic", always))
+	if got != "true true false false false" {
+		t.Errorf("got %s", got)
 	}
 }

@@ -171,6 +171,10 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 			w.clock = w.clock.Add(2*day - 30*time.Minute)
 			s.then(theirs)
 		}},
+		{"pushed to a fork's default branch only", "A on main* merged@3", func(w *world) {
+			w.session("api").then("peer 'echo x >b; commit \"Theirs (#3)\"; git push -q'; git pull -q; git remote add upstream ../remote; git fetch -q upstream").
+				edit("a").then("commit A; git push -q")
+		}},
 		{"committed here under another name", "A on main*", func(w *world) {
 			w.session("api").edit("a").then("GIT_AUTHOR_EMAIL=bot@example.com commit A; peer 'echo x >b; commit; git push -q'; git pull -q --no-rebase --no-edit")
 		}},

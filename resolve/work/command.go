@@ -27,7 +27,11 @@ func (r *Repositories) removeCommand(c git.Checkout) string {
 		steps = append(steps, clean)
 	}
 	steps = append(steps, inRepository+" worktree remove "+worktree)
-	if h.System() == proc.Windows { // Windows PowerShell 5.1 has no "&&"
+	return joinSteps(h.System(), steps)
+}
+
+func joinSteps(system proc.System, steps []string) string {
+	if system == proc.Windows { // Windows PowerShell 5.1 has no "&&"
 		return strings.Join(steps, "; ")
 	}
 	return strings.Join(steps, " && ")

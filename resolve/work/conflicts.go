@@ -170,6 +170,9 @@ func (m *trialMerge) checkFolders(history *defaultHistory) {
 		}
 	}
 	weAdded := m.added(false)
+	if len(weAdded)+len(weDeleted) == 0 { // most branches; this only saves time
+		return
+	}
 	for _, v := range history.addedOrDeletedAfter(m.theirs.From) {
 		if v.New.Missing() {
 			theyDeleted = append(theyDeleted, v.File)

@@ -38,6 +38,7 @@ func TestWhetherABranchMerges(t *testing.T) {
 		{"a file that main deleted", long, against(x9+"commit", "rm long")},
 		{"deleted here", long, against("rm long; commit", y9)},
 		{"deleted on disk", long, against("rm long", y9)},
+		{"deleted on disk, beside an edit", long, against("rm long; echo x >a", y9)},
 		{"deleted by both", clean, against("rm long; echo x >a; commit", "rm long")},
 		{"renamed by main", clean, against(x9+"commit", y20+"; mv long wide")},
 		{"renamed by main, and the same line", long, against(x9+"commit", y9+"; mv long wide")},
@@ -89,6 +90,8 @@ func TestWhatABranchIsStackedOn(t *testing.T) {
 		{"its base was squashed", "", in(stack + "git push -q origin topic; squash")},
 		{"a backup of its own", "", in("echo x >a; commit; git branch backup; echo x >b; commit")},
 		{"a colleague's branch", "topic>theirs", in("peer 'echo x >a; commit; git push -q origin HEAD:theirs'; git merge -q origin/theirs; echo x >b; commit")},
+		{"the branch that another remote's HEAD is on", "topic>theirs", in("peer 'echo x >a; commit; git push -q origin HEAD:theirs'; git merge -q origin/theirs; " +
+			"git symbolic-ref refs/remotes/fork/HEAD refs/remotes/origin/theirs; echo x >b; commit")},
 		{"its own upstream", "", in("peer 'echo x >a; commit; git push -q origin HEAD:topic'; git merge -q origin/topic; echo x >b; commit")},
 		{"the local main", "", in("cd ../api; echo x >a; commit; cd ../wt; git merge -q main; echo x >b; commit")},
 	}, func(w *world) string {

@@ -94,3 +94,25 @@ func TestAWorktreeListThatCannotBeReadIsAFailure(t *testing.T) {
 		t.Errorf("got %v, %v", list, err)
 	}
 }
+
+func TestNoFailureOfGitMakesAConflictClean(t *testing.T) {
+	slowTest(t)
+	w := newWorld(t)
+	both(line(9, "x")+"commit; peer '"+line(20, "z")+line(9, "z")+"commit; git push -q'", "main", line(9, "y")+"true")(w)
+	w.session("api")
+	w.withEachFailure(func(r *Repositories, _ *SessionWork, hasFailed func() bool) {
+		branches := branchesOf(r)
+		r.CheckMerges(branches)
+		for _, b := range branches {
+			isExplained := b.Merges == "" && hasFailed() && b.WhyNotCompared+b.WhyUnknown != ""
+			if b.Name != "main" && (b.Status == Merged || b.Merges != Conflict && !isExplained) {
+				t.Errorf("%s is %s, and merges: %q", b.Name, b.Status, b.Merges)
+			}
+		}
+		for _, f := range r.SharedFiles(branches) {
+			if f.Compared && len(f.Conflicts) == 0 {
+				t.Errorf("%s has no conflict", f.File)
+			}
+		}
+	})
+}

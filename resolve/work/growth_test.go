@@ -62,6 +62,15 @@ func TestMoreBranchesStartNoMoreGitProcesses(t *testing.T) {
 	}
 }
 
+// git is given only so many commits at once.
+func TestTheOldestOfManyBranchesIsCompared(t *testing.T) {
+	slowTest(t)
+	r, _ := withBranches(t, 900, 0).read()
+	if clean := compareAll(r); clean != 600 {
+		t.Errorf("%d merge cleanly", clean)
+	}
+}
+
 // Ten times as much should cost no more than ten times as long.
 func BenchmarkGrowth(b *testing.B) {
 	for _, size := range []struct{ repositories, branches, worktrees int }{{1, 240, 0}, {1, 2400, 0}, {1, 60, 6}, {1, 60, 60}, {3, 6, 3}, {30, 6, 3}} {

@@ -47,6 +47,8 @@ func TestIgnoredFiles(t *testing.T) {
 		{"a report beside its manifest", saved, with("go.mod", "*.out", "put coverage.out")},
 		{"a tracked folder with a tool's name", lost("build/notes"), with("package.json build/icon", "notes", "put build/notes")},
 		{"a clone at the top of a cache", lost("node_modules/"), with("", "", "git init -q node_modules")},
+		{"a clone below a folder that has only litter", lost("vendor/modules.txt"),
+			with("go.mod", "vendor", "git init -q vendor/owner/lib; put vendor/modules.txt vendor/owner/.DS_Store")},
 		{"a clone among dependencies", lost("vendor/lib/"), with("go.mod", "vendor", "git init -q vendor/lib; touch vendor/modules.txt")},
 		{"a clone under its owner's name", lost("vendor/acme/lib/"), with("composer.json", "vendor", "git init -q vendor/acme/lib")},
 		{"a clone deep within a package", saved, with("", "", "put node_modules/a/f; git init -q node_modules/a/test")},

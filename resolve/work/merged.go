@@ -134,11 +134,18 @@ func fewestVersionsFirst(net netChange, versionsOf func(file string) []version) 
 	})
 }
 
-// readFirstComparisons reads, for many tips at once, the patches with which findInDefault will begin on each. It only saves time.
+// readFirstComparisons reads, for many tips at once, the commits and the patches with which findInDefault will begin on each. It only saves time.
 func (r *repository) readFirstComparisons(tips []string) {
+	var hashes []string
+	for _, tip := range tips {
+		if own := r.ownCommits(tip); len(own.commits) <= maxCommits {
+			hashes = append(hashes, own.hashes()...)
+		}
+	}
+	_ = r.readChanges(slices.Compact(slices.Sorted(slices.Values(hashes)))) // each failure here is met again
 	var keys []patchKey
 	for _, tip := range tips {
-		net, _ := r.netChangeOf(tip, r.ownCommits(tip)) // a failure is met again
+		net, _ := r.netChangeOf(tip, r.ownCommits(tip))
 		if _, isLocated := r.locations[tip]; isLocated || len(net.files) == 0 || len(r.defaults) == 0 {
 			continue
 		}

@@ -59,6 +59,8 @@ func TestSharedFiles(t *testing.T) {
 			both(line(9, "x")+"commit; peer 'sed 1,4d long >new; mv new long; commit; git push -q'", "origin/main", line(9, "y")+"commit")},
 		{"two versions, and one conflicts only with main", apart,
 			both(line(9, "x")+"commit; peer '"+line(9, "z")+"commit; git push -q'", "origin/main", line(20, "y")+"commit")},
+		{"one version, and one conflicts with main too", same,
+			both(line(9, "x")+"commit; peer '"+line(9, "z")+"commit; git push -q'", "main", line(9, "y")+"commit")},
 		{"renamed, and changed elsewhere", apart, both(line(9, "x")+"mv long wide; commit", "main", line(20, "y")+"commit")},
 		{"renamed, and the same line", same, both(line(9, "x")+"mv long wide; commit", "main", line(9, "y")+"commit")},
 		{"renamed by both", same, both("mv long wide; commit", "main", "mv long tall; commit")},

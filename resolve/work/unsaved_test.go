@@ -243,3 +243,13 @@ func TestWhoMayHaveEditedACheckout(t *testing.T) {
 		t.Error("any may have deleted a file")
 	}
 }
+
+func TestAnIgnoredFileThatIsGoneIsDiscarded(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.session("api").edit("out/kept").edit("out/gone").then("rm out/gone")
+	r, sessions := w.read()
+	if changes := r.Inspect(sessions[0]).Changes; len(changes) != 2 || changes[0].Where != Outside || changes[1].Where != Discarded {
+		t.Errorf("got %+v", changes)
+	}
+}
