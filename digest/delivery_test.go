@@ -142,11 +142,11 @@ func hasJob(e event.Ending, kind event.JobKind) bool {
 }
 
 func TestAGreetingAfterAClearAsksNothing(t *testing.T) {
-	const clear, greeting = "user: <command-name>/clear</command-name>", "agent: What would you like to work on?"
-	if got := read(t, talk(clear, greeting)).End.Closing; got.Kind != "" {
+	const cleared, greeting = "user: <command-name>/clear</command-name>", "agent: What would you like to work on?"
+	if got := read(t, talk(cleared, greeting)).End.Closing; got.Kind != "" {
 		t.Errorf("with no request: %+v", got)
 	}
-	if got := read(t, talk(clear, "user: Hello", greeting)).End.Closing; got.Kind != event.Asked {
+	if got := read(t, talk(cleared, "user: Hello", greeting)).End.Closing; got.Kind != event.Asked {
 		t.Errorf("after a request: %+v", got)
 	}
 }

@@ -59,7 +59,7 @@ func TestWhoWroteAMessage(t *testing.T) {
 		"beside a result":               {talk(`{"type":"user","message":{"content":[{"type":"tool_result","content":"x"},{"type":"text","text":"Loaded."}]}}`, hello), "Hello"},
 		"after a launcher's preamble":   {talk(`user: <house_rules for="all">\nBe brief.\n</house_rules>\n\nHello`), "Hello"},
 		"elements alone":                {talk("user: <build-event>red</build-event>", hello), "Hello"},
-		"only an attachment": {talk(`user: <launcher_note>Files are attached:\n- /tmp/in/limits.md\n- first</launcher_note>`), "Attached: limits.md"},
+		"only an attachment":            {talk(`user: <launcher_note>Files are attached:\n- /tmp/in/limits.md\n- first</launcher_note>`), "Attached: limits.md"},
 		"a request in an element":       {talk("user: <context>x</context><task>Hello</task>"), "Hello"},
 		"an element that is not closed": {talk("user: <div> has no margin"), "<div> has no margin"},
 		"typed while busy":              {talk(`{"type":"attachment","attachment":{"type":"queued_command","prompt":"Hello"}}`), "Hello"},

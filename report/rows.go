@@ -196,10 +196,10 @@ func (b *boardLayout) below(t text) []string {
 
 // note is what a quiet session's row ends in.
 func (b *boardLayout) note(s schema.Session) text {
-	switch {
-	case s.State == schema.StateIdle:
+	switch s.State {
+	case schema.StateIdle:
 		return reason(s)
-	case s.State == schema.StateEnded:
+	case schema.StateEnded:
 		return b.done(s)
 	}
 	return plain(s.Now)

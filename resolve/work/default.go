@@ -210,11 +210,11 @@ func (h *defaultHistory) isOnLine(base string) bool {
 	return first.Hash == base || first.FirstParent() == base
 }
 
-// changeKey names what has become of a file since a base. Where it can, it spans only the commits that changed the file,
-// for git then has fewer other files to compare, and branches share the answer. A file that is gone may live on under another name.
+// changeKey names what has become of a file since a base. If one commit changed it, the key spans only that,
+// for git then has few other files to compare, and branches share the answer. A file that is gone may live on under another name.
 func (h *defaultHistory) changeKey(base, file string) patchKey {
-	if versions := h.versionsAfter(base, file); len(versions) > 0 && h.isAncestor(base) && h.isOnLine(base) && !versions[len(versions)-1].New.Missing() {
-		return patchKey{git.Range{From: versions[0].From, To: versions[len(versions)-1].To}, file}
+	if versions := h.versionsAfter(base, file); len(versions) == 1 && h.isOnLine(base) && !versions[0].New.Missing() {
+		return patchKey{versions[0].Range, file}
 	}
 	return patchKey{git.Range{From: base, To: h.tip}, file}
 }

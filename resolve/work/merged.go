@@ -33,7 +33,7 @@ type version struct {
 func (r *repository) findInDefault(tip string) (by string, doubt error) {
 	ours := r.ownCommits(tip)
 	if r.err != nil || len(r.defaults) == 0 {
-		return "", nil
+		return "", r.err
 	}
 	if len(ours.commits) == 0 {
 		return tip, nil

@@ -51,12 +51,12 @@ func TestRandomHistoriesAgainstMergeTree(t *testing.T) {
 	for n := range stories {
 		name, ours := fmt.Sprint("topic", n), repeated(random)
 		main = h.commit(trunk, main, "Add", name, ours)
-		tip, theirs, edits := main, ours, []randomEdit{}
+		theirs, edits := ours, []randomEdit{}
 		for range 1 + random.IntN(3) {
 			edits = append(edits, newRandomEdit(random))
 			ours = edits[len(edits)-1].apply(ours)
 		}
-		tip = h.commit(localPrefix+name, tip, "Fix", name, ours)
+		h.commit(localPrefix+name, main, "Fix", name, ours)
 		switch random.IntN(6) {
 		case 0:
 			edits[0].at = random.Float64()
