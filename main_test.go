@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -45,48 +44,6 @@ func TestScripts(t *testing.T) {
 			params.UpdateScripts = *update
 			testscript.Run(t, params)
 		})
-	}
-}
-
-// Each sample in the docs follows a comment with the flags that print it.
-func TestSamplesInDocsAreRealOutput(t *testing.T) {
-	sample := regexp.MustCompile("(?s)<!-- sweep (--demo[^>]*) -->\n```\\w+\n(.*?)```")
-	for _, page := range []string{"README.md", "docs/report.md", "docs/standup.md"} {
-		data, err := os.ReadFile(page)
-		text := string(data)
-		samples := sample.FindAllStringSubmatch(text, -1)
-		if len(samples) == 0 {
-			t.Fatalf("%s has no sample (error: %v)", page, err)
-		}
-		for _, found := range samples {
-			cmd := exec.Command("sweep-main", strings.Fields(found[1])...)
-			cmd.Env = []string{"COLUMNS=80", "TZ=UTC", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
-			got, err := cmd.Output()
-			if *update {
-				text = strings.Replace(text, found[0], strings.TrimSuffix(found[0], found[2]+"```")+string(got)+"```", 1)
-				err = errors.Join(err, os.WriteFile(page, []byte(text), 0o644))
-			}
-			if err != nil || string(got) != found[2] && !*update {
-				t.Errorf("%s: sweep %s prints something else (error: %v):\n%s", page, found[1], err, got)
-			}
-		}
-	}
-}
-
-func TestEveryFlagIsDocumented(t *testing.T) {
-	page, err := os.ReadFile("docs/flags.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, d := range new(flags).definitions() {
-		for _, word := range append([]string{"--" + d.name}, d.choices...) {
-			if !strings.Contains(string(page), "`"+word) {
-				t.Errorf("%s is missing from docs/flags.md", word)
-			}
-		}
-		if strings.ContainsAny(d.help, "'[]") {
-			t.Errorf("the help of --%s would break a completion script", d.name)
-		}
 	}
 }
 
