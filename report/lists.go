@@ -15,7 +15,8 @@ func (c *composer) waitingList() {
 		if s.Waiting == nil && !isWaiting(s) {
 			continue
 		}
-		w := cmp.Or(s.Waiting, &schema.Waiting{})
+		w := new(*cmp.Or(s.Waiting, &schema.Waiting{}))
+		w.Uncertain = cmp.Or(w.Uncertain, s.Identity.Uncertain) // its terminal may show something else
 		entry := slices.Concat(c.named(s, plain(s.Project), plain(string(s.Agent)), c.age(w.Since), seat(s)), plain(": "), c.request(w), c.context(w))
 		if isWaiting(s) {
 			entries = append(entries, entry)

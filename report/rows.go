@@ -132,8 +132,11 @@ func (b *boardLayout) row(s schema.Session) (row string) {
 
 // entry is a session's row, and below it what the user must see.
 func (b *boardLayout) entry(s schema.Session) entry {
-	row, doubts := []string{strings.TrimRight(b.row(s), " ")}, around("(", b.doubts(s), ") ")
-	marks := around("(", join(", ", b.doubts(s), unsavedMark(s)), ") ")
+	row, unsure := []string{strings.TrimRight(b.row(s), " ")}, b.doubts(s)
+	if s.Matched == schema.MatchName {
+		unsure = join(", ", unsure, plain("possibly related"))
+	}
+	doubts, marks := around("(", unsure, ") "), around("(", join(", ", unsure, unsavedMark(s)), ") ")
 	attach, name := b.wrap("    ", command(s.Attach)), slices.Concat(strong(clip(label(s), 24)), around(" (", plain(s.Where.Pane), ")"))
 	switch w := cmp.Or(s.Waiting, &schema.Waiting{}); stepOf(s) {
 	case toAnswer:

@@ -164,7 +164,10 @@ func (item standupItem) words() text {
 	if item.Uncertain {
 		notes = append(notes, plain("unconfirmed"))
 	}
-	detail := around(`"`, prose(item.Detail), `"`)
+	var detail text
+	if item.Standing == schema.StandingBlocked || item.Standing == schema.StandingNeedsDecision { // any other question is not for colleagues
+		detail = around(`"`, prose(item.Detail), `"`)
+	}
 	if !item.hasTitle() && item.Branch == "" && detail != nil {
 		return slices.Concat(detail, around(" (", join(", ", notes...), ")"))
 	}

@@ -20,7 +20,7 @@ func day(outcomes ...schema.Outcome) *schema.Report {
 func TestTheLinesOfAStandup(t *testing.T) {
 	onMain := schema.Outcome{Project: "api", Standing: schema.StandingDone, Branch: "main", OnDefault: true, Commits: []string{""}}
 	titled, many, question := onMain, onMain, schema.Outcome{Project: "api", Standing: schema.StandingNeedsDecision}
-	titled.Title = "Fix lint"
+	titled.Title, titled.Detail = "Fix lint", "Shall I go on?"
 	many.Title, many.Commits, many.MoreCommits = "A", strings.Fields("A 1. -C D E F G H"), 7
 	worded := question
 	worded.Detail = "Which store?"

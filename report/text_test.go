@@ -191,7 +191,8 @@ func TestOrdinaryTextNeedsNoEscapes(t *testing.T) {
 func TestOutsideTextMakesNoMarkupInAStandup(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := func() string { return hostile.Draw(t, "text") }
-		r := day(schema.Outcome{Project: s(), Title: s(), Branch: s(), MergedInto: s(), Detail: s(), Commits: []string{s(), s()}, MoreCommits: 2},
+		r := day(schema.Outcome{Project: s(), Title: s(), Branch: s(), MergedInto: s(), Detail: s(), Standing: schema.StandingBlocked,
+			Commits: []string{s(), s()}, MoreCommits: 2},
 			schema.Outcome{Project: "api", Branch: s(), PR: schema.PR{Number: 7, URL: link}})
 		if page := printed(t, r, Options{Format: StandupHTML}); strings.Contains(page, "<script") || strings.Contains(page, "<img") {
 			t.Fatalf("got\n%s", page)

@@ -87,10 +87,12 @@ func (f filter) keyword(word string) *keyword {
 	return k
 }
 
-// gaps tell of the paths to keep that led nowhere.
+// gaps tell of the keywords to keep that cannot have worked as they were meant.
 func (f filter) gaps() (gaps []schema.Gap) {
 	for _, k := range f.keep {
-		if k.isAstray {
+		if strings.Contains(k.typed, "*") {
+			gaps = append(gaps, schema.Gap{Why: "--filter " + k.typed + " has a wildcard, which is taken literally; give a word, a file or a folder"})
+		} else if k.isAstray {
 			gaps = append(gaps, schema.Gap{Why: "--filter " + k.typed + " lies in no git repository, and matches no session or branch"})
 		}
 	}

@@ -3,6 +3,8 @@ package sweep
 import (
 	"slices"
 	"strings"
+
+	"sweep/resolve/agent"
 	"sweep/resolve/work"
 	"sweep/sweep/schema"
 )
@@ -40,7 +42,7 @@ func (r *run) addBranchIfMatching(b schema.Branch, h searchText) bool {
 	return ok
 }
 
-// keepNext hides the sessions and branches whose next step was not asked for. Their gaps stay.
+// keepNext hides the sessions and branches whose next step was not asked for, and the processes, which have none. Their gaps stay.
 func (r *run) keepNext() {
 	r.report.Sessions = slices.DeleteFunc(r.report.Sessions, func(row schema.Session) bool {
 		unwanted := len(r.Next) > 0 && !slices.Contains(r.Next, row.Next)
@@ -49,6 +51,7 @@ func (r *run) keepNext() {
 		}
 		return unwanted
 	})
+	r.report.Leftovers = slices.DeleteFunc(r.report.Leftovers, func(l schema.Leftover) bool { return len(r.Next) > 0 && l.Kind == agent.LeftoverProcess })
 	before := len(r.report.Branches)
 	r.report.Branches = slices.DeleteFunc(r.report.Branches, func(b schema.Branch) bool { return len(r.Next) > 0 && !slices.Contains(r.Next, b.Next) })
 	r.report.Hidden.Branches += before - len(r.report.Branches)

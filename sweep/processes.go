@@ -21,9 +21,9 @@ type survivor struct {
 }
 
 // findSurvivors finds the detached processes that began during a shell call of an ended session, and run in its checkout.
-// Few processes are detached in a checkout, so few transcripts are looked through. They have no next step, so --next leaves them out.
+// Few processes are detached in a checkout, so few transcripts are looked through.
 func (r *run) findSurvivors() {
-	if !r.scope.isEverything || len(r.Next) > 0 {
+	if !r.scope.isEverything {
 		return
 	}
 	ended := r.sessionsThat(func(it *judge.Case) bool {

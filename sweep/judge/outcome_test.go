@@ -151,7 +151,7 @@ func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
 		{"in-progress  [a]", when(busy, derived, asked(""))},
 		{"blocked A [a] It fails.", when(a, merged(70, 0), fails, guess)},
 		{"in-progress A [a]", when(a, status(agent.Failed))},
-		{"in-progress A [a]", when(a, closing(event.Asked, "Which?"))},
+		{"in-progress A [a] Which?", when(a, closing(event.Asked, "Which?"))},
 		{"needs-decision A [a] Go?", when(a, busy, prompt(event.Plan, "Go?"))},
 		{"needs-decision Round it [a] Which?", when(question, derived)},
 		{"needs-decision  [a] Which?", when(question, derived, asked("where did I put it?"))},

@@ -13,7 +13,7 @@ type Outcome struct {
 	Commits     []string  `json:"commits,omitempty" keep:"count"`               // their subjects, oldest first
 	MoreCommits int       `json:"more_commits,omitempty"`                       // how many of the last of those the title leaves out, unless it is a PR's
 	Sessions    []string  `json:"sessions" mask:"name" keep:"yes"`              // newest first; they need not have rows
-	Detail      string    `json:"detail,omitempty" mask:"path"`                 // the question to decide, or the sentence that says what blocks it
+	Detail      string    `json:"detail,omitempty" mask:"path"`                 // the question that its session asks, or the sentence that says what blocks it
 	Uncertain   bool      `json:"uncertain,omitempty" keep:"yes"`               // its standing rests on a session that is a guess
 	CheckFails  bool      `json:"check_fails,omitempty" keep:"yes"`             // its session last saw a check of its PR fail
 	Reverted    bool      `json:"reverted,omitempty" keep:"yes"`                // it was merged, and then someone reverted it
