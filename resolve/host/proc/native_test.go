@@ -80,7 +80,8 @@ func TestAChildAsTheSystemDescribesIt(t *testing.T) {
 	if got, err2 := os.Stat(table.Dir(pid)); err != nil || err2 != nil || !os.SameFile(got, want) {
 		t.Errorf("got the folder %q, want %q", table.Dir(pid), dir)
 	}
-	if got := table.ListeningPorts(pid); port != 0 && !slices.Equal(got, []int{port}) {
+	hasNoOwner := slices.Contains(table.ListeningPorts(0), port) // as under Wine
+	if got := table.ListeningPorts(pid); port != 0 && !hasNoOwner && !slices.Equal(got, []int{port}) {
 		t.Errorf("it listens on %d, not on %v", port, got)
 	}
 	if table.OfOtherUser(pid) {
