@@ -234,6 +234,14 @@ func TestPushesOfWhichGitKeepsNoRecord(t *testing.T) {
 		{"two commits in one push", saved, func(w *world) { w.sh("wt", narrow); w.session("wt").ship().edit("b").run("commit").ship() }},
 		{"somebody else's commit", saved, func(w *world) { w.sh("wt", narrow+"; echo x >a; commit"); w.session("wt").run("git push origin topic") }},
 		{"a commit after the push", one, func(w *world) { w.sh("wt", narrow); w.session("wt").ship().then("echo x >b; commit") }},
+		{"with no reflog", saved, func(w *world) {
+			w.sh("wt", narrow+"; echo x >a; commit")
+			w.session("wt").run("git push origin topic").then("git reflog expire --expire=all --all")
+		}},
+		{"a commit after the push, with no reflog", one, func(w *world) {
+			w.sh("wt", narrow)
+			w.session("wt").ship().then("echo x >b; commit; git reflog expire --expire=all --all")
+		}},
 		{"a quiet commit", saved, func(w *world) {
 			w.sh("wt", narrow)
 			s := w.session("wt").then("echo x >a; commit Quiet").did(event.Work{Kind: event.Commit, Text: "Quiet"}).run("git push origin topic")

@@ -56,3 +56,14 @@ func TestTooManyBranchesInOneFileAreNotCompared(t *testing.T) {
 		t.Errorf("got %+v", shared)
 	}
 }
+
+func TestABranchWithNothingToCompare(t *testing.T) {
+	in := func(script string) func(*world) { return func(w *world) { w.sh("wt", script) } }
+	play(t, []story{
+		{"no default branch is known", "unpushed", in("git push -q origin main:odd; git update-ref -d refs/remotes/origin/main; echo x >a; commit")},
+		{"it shares no history", "unpushed", in("git checkout -q --orphan alone; commit")},
+	}, func(w *world) string {
+		b := w.mergeChecked()[0]
+		return strings.TrimSpace(fmt.Sprint(b.Status, " ", b.Merges, " ", b.WhyNotCompared))
+	})
+}
