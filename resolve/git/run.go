@@ -80,6 +80,7 @@ func (g *Client) runGit(c Checkout, call call) (string, error) {
 	return "", fmt.Errorf("git failed: %w", err)
 }
 
+// environment lets git inherit none of its own variables, and turns off its traces and every protocol, so that it fetches no missing object.
 func (g *Client) environment(call call) []string {
 	settings := slices.Concat(g.safeDirectories(), call.settings)
 	env := slices.DeleteFunc(slices.Clone(g.Env), changesWhatGitDoes)

@@ -118,3 +118,23 @@ func TestRoutineFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatCannotBeComparedIsStillShared(t *testing.T) {
+	slowTest(t)
+	const submodule = "git -c protocol.file.allow=always submodule"
+	for name, tell := range map[string]func(*world){
+		"in a submodule": func(w *world) {
+			w.sh("api", submodule+" add -q ../remote lib; commit; git push -q")
+			both("git merge -q main; "+submodule+" update -q --init; echo x >lib/a", "main", submodule+" update -q --init; echo y >lib/a")(w)
+		},
+		"before a first commit": both("echo x >c", "main", "git checkout -q --orphan alone; git rm -rfq .; echo y >c"),
+	} {
+		w := newWorld(t)
+		tell(w)
+		w.session("api")
+		r, _ := w.read()
+		if got := r.SharedFiles(branchesOf(r)); len(got) != 1 || got[0].Compared || got[0].Conflicts != nil {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}

@@ -1,4 +1,5 @@
-// Package codex finds the threads of Codex.
+// Package codex finds the threads of Codex. A thread is live while its lock is held, which lasts a minute beyond /quit.
+// The lock is only ever looked at: Codex tries just once to take one, and would fail if sweep had it.
 package codex
 
 import (
