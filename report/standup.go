@@ -168,7 +168,10 @@ func (item standupItem) words() text {
 	if item.Standing == schema.StandingBlocked || item.Standing == schema.StandingNeedsDecision { // any other question is not for colleagues
 		detail = around(`"`, prose(item.Detail), `"`)
 	}
-	if !item.hasTitle() && item.Branch == "" && detail != nil {
+	switch hasNoName := !item.hasTitle() && (item.Branch == "" || item.OnDefault); {
+	case hasNoName && item.PR.Number != 0:
+		return join(": ", join(", ", notes...), detail)
+	case hasNoName && detail != nil:
 		return slices.Concat(detail, around(" (", join(", ", notes...), ")"))
 	}
 	return slices.Concat(item.work(), around(" (", join(", ", notes...), ")"), around(": ", detail, ""))

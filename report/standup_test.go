@@ -26,6 +26,8 @@ func TestTheLinesOfAStandup(t *testing.T) {
 	worded.Detail = "Which store?"
 	stacked := schema.Outcome{Project: "api", Title: "Backfill", Standing: schema.StandingInReview, MergedInto: "tables", CheckFails: true,
 		PR: schema.PR{Number: 8, URL: "https://example.com/pull/8"}}
+	numbered := onMain
+	numbered.PR.Number = 9
 	want := `Standup, since Thu 24 Dec 09:00 UTC
 
 api
@@ -38,11 +40,12 @@ api
   - E
   - F
   - and 2 more commits
+- Done: PR 9
 - In review: Backfill (PR 8, so far merged only into tables, a check fails) https://example.com/pull/8
 - Needs a decision: 2 questions
 - Needs a decision: "Which store?"
 `
-	if diff := cmp.Diff(want, standup(day(question, titled, onMain, stacked, titled, onMain, many, question, worded), nil)); diff != "" {
+	if diff := cmp.Diff(want, standup(day(question, titled, onMain, stacked, titled, onMain, many, numbered, question, worded), nil)); diff != "" {
 		t.Error(diff)
 	}
 }

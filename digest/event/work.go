@@ -43,6 +43,11 @@ type Work struct {
 	Base string // the branch that a pull request is to be merged into, if the call names one
 }
 
+// IsMergeSubject reports whether a commit has the subject that git gives to a merge.
+func IsMergeSubject(subject string) bool {
+	return field.HasAnyPrefix(subject, "Merge branch '", "Merge remote-tracking branch '")
+}
+
 // RepoOfLink returns the name of the repository in a pull request's address, or nothing.
 func RepoOfLink(address string) string {
 	for _, route := range []string{"/pull/", "/-/merge_requests/"} {

@@ -106,7 +106,7 @@ func (h *history) addCommit(f *finding) {
 		h.dropLastCommit(f.Dir)
 	}
 	h.takenBack = 0
-	f.IsMerge = f.IsMerge || field.HasAnyPrefix(f.Text, "Merge branch '", "Merge remote-tracking branch '")
+	f.IsMerge = f.IsMerge || event.IsMergeSubject(f.Text)
 	if field.HasAnyPrefix(f.Text, "fixup! ", "squash! ", "amend! ") {
 		_, target, _ := strings.Cut(f.Text, "! ")
 		mendsAnUnnamed := target == "" && len(h.commits) > 0

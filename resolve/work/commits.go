@@ -183,7 +183,7 @@ func (in *inspection) completed(r *repository, change Change, found commitLocati
 	}
 	change.OnDefault = r.isDefault(change.Branch)
 	if c := cmp.Or(r.withChanges[change.Hash], r.notOnDefault[change.Hash]); c != nil {
-		change.IsMerge = change.IsMerge || len(c.Parents) > 1
+		change.IsMerge = len(c.Parents) > 1 || event.IsMergeSubject(c.Subject)
 	}
 	return change
 }

@@ -102,7 +102,10 @@ func (j Judge) outcomeOf(t *workGroup) (o schema.Outcome, isTold bool) {
 		o.Sessions = append(o.Sessions, it.ID)
 	}
 	if len(t.changes) > 0 {
-		o.Branch, o.Began = cmp.Or(o.Branch, t.changes[0].Branch), t.changes[0].At
+		first := t.changes[0]
+		if o.Began = first.At; o.Branch == "" {
+			o.Branch, o.OnDefault = first.Branch, first.OnDefault
+		}
 	}
 	if p.merged.IsZero() && !p.accepted.IsZero() {
 		o.MergedInto = cmp.Or(p.base, "another branch")
@@ -229,10 +232,12 @@ func (j Judge) MergeOutcomes(ours, theirs []schema.Outcome) []schema.Outcome {
 
 func isSameWork(o, other schema.Outcome) bool {
 	switch {
-	case o.Project != other.Project, o.OnDefault != other.OnDefault:
+	case o.Project != other.Project:
 		return false
 	case o.PR.Number != 0 && other.PR.Number != 0:
 		return o.PR.Number == other.PR.Number
+	case o.OnDefault != other.OnDefault:
+		return false
 	case o.Branch != "" && !o.OnDefault:
 		return o.Branch == other.Branch
 	}
