@@ -23,9 +23,6 @@ type survivor struct {
 // findSurvivors finds the detached processes that began during a shell call of an ended session, and run in its checkout.
 // Few processes are detached in a checkout, so few transcripts are looked through.
 func (r *run) findSurvivors() {
-	if !r.scope.isEverything {
-		return
-	}
 	ended := r.sessionsThat(func(it *judge.Case) bool {
 		return it.Live == agent.Dead && r.wantsAgent(it.Agent) && it.Checkout.Worktree != ""
 	})

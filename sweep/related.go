@@ -41,7 +41,9 @@ func (r *run) readRelated() {
 			it.Live = agent.Dead
 		}
 	}
-	r.findSurvivors()
+	if len(r.Next) == 0 { // a process has no next step
+		r.findSurvivors()
+	}
 	others = slices.DeleteFunc(others, func(it *judge.Case) bool { return !r.scope.has(it.Checkout) })
 	var isRelated sync.Map
 	sideBySide(r, concurrent.Waiting, others, func(it *judge.Case) {

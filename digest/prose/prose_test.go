@@ -89,7 +89,10 @@ func TestGist(t *testing.T) {
 	for message, want := range map[string]string{
 		"Done!\n\n## Summary\n\nThe total is rounded once.\n\n```go\nx\n```": "The total is rounded once.",
 		"Two changes:\n\n- the **clock**\n- the `lock`":                      "the clock. the `lock`.",
-		"Done.": "Done.",
+		"## Notes\n\n- the clock":                                            "the clock.",
+		"It is rounded once":                                                 "It is rounded once",
+		"See:":                                                               "See.",
+		"Done.":                                                              "Done.",
 		long + " It sorts them. It then writes the rows to the ledger, in the order in which they came.": long +
 			" … It then writes the rows to the ledger, in the order in which they came.",
 		long + "\n\n- a first point of the list\n\nAll 12 tests pass.": long + " All 12 tests pass.",

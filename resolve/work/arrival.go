@@ -72,9 +72,6 @@ func (r *repository) mergeOf(hash string, s *SessionWork) Merge {
 
 // revertOf returns the commit whose message says that it reverts this one or its pull request, unless that was reverted in turn.
 func (a *arrivals) revertOf(c *git.Commit) string {
-	if len(a.reverts) == 0 {
-		return ""
-	}
 	revert := cmp.Or(a.reverts[c.Hash], a.reverts[strconv.Itoa(describeMerge(c).PR)])
 	if revert == nil || a.arrival[revert.Hash] <= a.arrival[c.Hash] || a.revertOf(revert) != "" {
 		return ""

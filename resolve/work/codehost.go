@@ -27,9 +27,9 @@ func (h CodeHost) IsDefault(branch string) bool {
 	return slices.Contains(h.Defaults, branch) || len(h.Defaults) == 0 && slices.Contains(usualDefaults, branch)
 }
 
-// Link returns the address of a pull request, or nothing if the remote is on no host whose addresses are known.
+// Link returns the address of a pull request, or nothing if its number is unknown, or the remote is on no host whose addresses are known.
 func (h CodeHost) Link(number int) string {
-	if h.linkStart == "" {
+	if h.linkStart == "" || number == 0 {
 		return ""
 	}
 	return h.linkStart + strconv.Itoa(number)

@@ -20,6 +20,9 @@ func TestTheLinkOfAPullRequest(t *testing.T) {
 			t.Errorf("%s: got %q", remote, got)
 		}
 	}
+	if got := (CodeHost{linkStart: onGitHub}).Link(0); got != "" {
+		t.Errorf("with no number: %s", got)
+	}
 }
 
 func TestWhichCommitsAreTheCodeHostsOwn(t *testing.T) {
@@ -29,6 +32,7 @@ func TestWhichCommitsAreTheCodeHostsOwn(t *testing.T) {
 		peer 'own() { GIT_COMMITTER_EMAIL=noreply@github.com git commit -q --allow-empty -m "$1"; }
 		own "Squashed (#7)"; own "No number"; git commit -q --allow-empty -m "By hand (#8)"
 		git merge -q --no-ff origin/topic -m "Merge branch '"'topic'"'" -m "See merge request acme/shop!9"; git push -q
+		git commit -q --allow-empty -m "Merge branch '"'copied'"'" -m "See merge request acme/shop!11"; git push -q
 		own "Into a base (#10)"; git push -q origin HEAD:base'`)
 	repositories, _ := w.read()
 	h := repositories.CodeHost(repositories.git.Locate(w.path("wt"), ""))

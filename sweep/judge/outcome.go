@@ -146,7 +146,7 @@ func (j Judge) applyState(o *schema.Outcome, t *workGroup, it *Case) {
 	case end.Blocked && !isAtWork(state, wait) && !t.mergedAt().After(it.LastActivity()):
 		o.Standing, o.Detail, o.At = schema.StandingBlocked, end.Remaining, later(o.At, it.LastActivity())
 		return
-	case state == schema.StateWaiting && wait.Kind == event.Asked:
+	case state == schema.StateWaiting && !isAtWork(state, wait):
 		o.Detail = promptText(wait)
 		return
 	default:

@@ -152,6 +152,8 @@ func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
 		{"blocked A [a] It fails.", when(a, merged(70, 0), fails, guess)},
 		{"in-progress A [a]", when(a, status(agent.Failed))},
 		{"in-progress A [a] Which?", when(a, closing(event.Asked, "Which?"))},
+		{"needs-decision Title 7 [a] #7 Which?", when(opened("7", "topic", 80), question)},
+		{"done A [a]", when(a, merged(70, 0), busy, prompt(event.Permission, "make"))},
 		{"needs-decision A [a] Go?", when(a, busy, prompt(event.Plan, "Go?"))},
 		{"needs-decision Round it [a] Which?", when(question, derived)},
 		{"needs-decision  [a] Which?", when(question, derived, asked("where did I put it?"))},

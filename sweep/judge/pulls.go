@@ -196,9 +196,7 @@ func (all *pullRequests) addPushes(cases []*Case) {
 // addCodeHost gives a pull request its link, and counts it as merged if the code host has merged it into the default branch.
 func (all *pullRequests) addCodeHost(p *pullRequest) {
 	host := all.hosts[p.repo]
-	if p.Number != 0 {
-		p.URL = cmp.Or(p.URL, host.Link(p.Number))
-	}
+	p.URL = cmp.Or(p.URL, host.Link(p.Number))
 	p.isFromForksDefault = host.IsFork && host.IsDefault(p.branch)
 	if merge := host.MergedIntoDefault[p.Number]; merge.At.After(p.opened) {
 		p.merged, p.revertedBy = cmp.Or(p.merged, merge.At), merge.RevertedBy

@@ -51,6 +51,10 @@ func TestAPullRequestThatWasMergedIntoAnotherBranch(t *testing.T) {
 		{"done Title 8 [a] #8", when(upper, onto("main"), accept)},
 		{"done Title 7 [a] #7 | done Title 8 [a] #8", when(lower, upper, onto("lower"), accept, did(event.PRMerged, "PR #7", 50))},
 		{"done Title 7 [a] #7 | in-review Title 8 [a] #8 into lower", when(lower, upper, onto("lower"), accept, did(event.PRMerged, "PR #7", 70))},
+		{"done Title 7 [a] #7 | in-review Title 8 [a] #8 into other", when(lower, upper, onto("other"), accept, did(event.PRMerged, "PR #7", 50))},
+		{"done A [a] | in-review Title 8 [a] #8 into lower", when(commit("A", "other", 85), merged(50, 0), upper, onto("lower"), accept)},
+		{"done A [a] | in-review Title 8 [a] #8 into lower", when(commit("A", "upper", 85), merged(50, 0), upper, onto("lower"), accept,
+			func(it *Case) { it.Findings.Changes[0].Repo = "/shop" })},
 		{"done Squashed [a] #9 | done Title 8 [a] #8", when(commit("A", "upper", 85), upper, onto("lower"), accept, merged(50, 9))},
 	}.checkOutcomes(t)
 	elsewhere := work.CodeHost{MergedElsewhere: map[int]work.Merge{8: {At: ago(60)}}}
