@@ -116,3 +116,24 @@ func TestNoFailureOfGitMakesAConflictClean(t *testing.T) {
 		}
 	})
 }
+
+// A partial clone can lack the blobs, however often git is asked.
+func TestWithNoPatchNothingIsMergedOrClean(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.sh("wt", line(9, "x")+"commit; peer '"+line(20, "z")+"commit; git push -q'")
+	w.session("api")
+	r, _ := w.read(func(m *host.Machine) {
+		run := m.Run
+		m.Run = func(ctx context.Context, c host.Command) (string, error) {
+			if slices.Contains(c.Args, "diff-tree") {
+				return "", errors.New("a blob is missing")
+			}
+			return run(ctx, c)
+		}
+	})
+	branches := branchesOf(r)
+	if r.CheckMerges(branches); branches[0].Status != Unpushed || branches[0].Merges != "" || branches[0].WhyNotCompared == "" {
+		t.Errorf("got %+v", branches[0])
+	}
+}
