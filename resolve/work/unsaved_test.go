@@ -253,3 +253,17 @@ func TestAnIgnoredFileThatIsGoneIsDiscarded(t *testing.T) {
 		t.Errorf("got %+v", changes)
 	}
 }
+
+func TestAFormatterOfAnotherSessionDoesNotExplainAChangedFile(t *testing.T) {
+	slowTest(t)
+	for mayBeNoChange, want := range map[bool]int{false: 0, true: 1} {
+		w := newWorld(t)
+		own, other := w.session("api").run("true"), w.session("api").edit("b")
+		other.work.Edits[0].MayBeNoChange = mayBeNoChange
+		own.run("true")
+		r, sessions := w.read()
+		if got := r.Inspect(sessions[0]).Changes; len(got) != want {
+			t.Errorf("if the other may have changed nothing (%v): got %+v", mayBeNoChange, got)
+		}
+	}
+}
