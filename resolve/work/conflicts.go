@@ -34,12 +34,13 @@ func (r *Repositories) CheckMerges(branches []*Branch) {
 	repo := r.repositoryOf(branches[0].Repository)
 	err := repo.use(func() {
 		var keys []patchKey
+		var files []string
 		for _, b := range branches {
 			for _, file := range repo.changedByBoth(b) {
-				keys = append(keys, repo.keysToCompare(file, []*Branch{b})...)
+				keys, files = append(keys, repo.keysToCompare(file, []*Branch{b})...), append(files, file)
 			}
 		}
-		_ = repo.readPatches(keys) // if they cannot be read together, each is asked for alone
+		repo.readToMerge(keys, files)
 		for _, b := range branches {
 			b.Base = repo.baseOf(b)
 			if err := repo.checkMerge(b); err != nil && len(repo.defaults) > 0 && b.status.Unfinished == "" {
@@ -124,8 +125,9 @@ func (m *trialMerge) mergeFile(file string) {
 	if theirs.File != file {
 		m.branch.RenamedFiles = append(m.branch.RenamedFiles, theirs.File)
 	}
-	switch {
-	case mergeRenamed(file, ours, theirs) == conflicts:
+	result, err := m.merge(file, ours, theirs)
+	switch m.fail(err); {
+	case result == conflicts:
 		m.conflicts = append(m.conflicts, ours.File)
 	case ours.File != file && theirs.File != file:
 		m.renamedAlike = append(m.renamedAlike, ours.File)

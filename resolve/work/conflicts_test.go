@@ -15,6 +15,9 @@ func (w *world) mergeChecked() []*Branch {
 	return branches
 }
 
+// marked gives the file "long" an attribute, in the main checkout.
+func marked(attribute string) string { return "echo 'long " + attribute + "' >../api/.gitattributes; " }
+
 func TestWhetherABranchMerges(t *testing.T) {
 	// The default branch has the folder d when topic begins, and then does something.
 	against := func(ours, theirs string) func(*world) {
@@ -52,6 +55,11 @@ func TestWhetherABranchMerges(t *testing.T) {
 		{"a new file in both", "conflict [c] 1", against("echo x >c", "echo y >c")},
 		{"the same new file", clean, against("echo x >c", "echo x >c")},
 		{"a binary file", "conflict [a] 1", against(`printf 'x\0' >a; commit`, `printf "y\0" >a`)},
+		{"another line of a file that is marked binary", long, against(marked("binary")+x9+"commit", y20)},
+		{"of one that is marked not to be merged", long, against(marked("-merge")+x9+"commit", y20)},
+		{"of one with a program as its driver", clean, against(marked("merge=tool")+x9+"commit", y20)},
+		{"the same line, with the union driver", clean, against(marked("merge=union")+x9+"commit", y9)},
+		{"deleted by main, with the union driver", long, against(marked("merge=union")+x9+"commit", "rm long")},
 		{"a file where main has a new folder", "conflict [c] 1", against("echo x >c; commit", "mkdir c; touch c/f")},
 		{"a folder where main has a new file", "conflict [c/f] 1", against("mkdir c; touch c/f", "echo x >c")},
 		{"a folder where main had a file for a while", "clean [] 2", against("mkdir c; touch c/f", "echo x >c; commit; rm c")},

@@ -101,7 +101,7 @@ func TestWhatTheBranchesCost(t *testing.T) {
 		}},
 		{"two branches on different files", "config:1 for-each-ref:1 log:4 status:3",
 			both("echo x >a; commit", "main", "echo y >b; commit")},
-		{"two branches on one file", "config:1 diff-tree:1 for-each-ref:1 log:4 status:3",
+		{"two branches on one file", "check-attr:1 config:1 diff-tree:1 for-each-ref:1 log:4 status:3",
 			both("echo x >a; commit", "main", "echo y >a; commit")},
 		{"a stack", "config:1 for-each-ref:1 log:4 status:3", both("echo x >a; commit", "topic", "echo y >b; commit")},
 	}, func(w *world) string {

@@ -177,3 +177,26 @@ func (r *repository) withHunks(change git.Change) (_ git.Change, err error) {
 	}
 	return change, err
 }
+
+// readToMerge reads at once what merging some changes will need. If that fails, each part is asked for alone.
+func (r *repository) readToMerge(keys []patchKey, files []string) {
+	_ = r.readPatches(keys)
+	_ = r.readMergeDrivers(files)
+}
+
+// readMergeDrivers reads those of some files that are not known yet.
+func (r *repository) readMergeDrivers(files []string) error {
+	drivers, err := r.history.MergeDrivers(slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		_, isKnown := r.mergeDrivers[file]
+		return isKnown
+	}))
+	maps.Copy(r.mergeDrivers, drivers)
+	r.keepIfTimeout(err)
+	return err
+}
+
+// merge merges two changes to a file with the driver that git would use.
+func (r *repository) merge(file string, ours, theirs git.Change) (mergeResult, error) {
+	err := r.readMergeDrivers([]string{file})
+	return mergeRenamed(file, ours, theirs, r.mergeDrivers[file]), err
+}

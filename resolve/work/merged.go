@@ -211,7 +211,7 @@ func (r *repository) firstContaining(versions []version, changes ...git.Change) 
 			if err := cmp.Or(ourErr, theirErr); err != nil {
 				return -1, err
 			}
-			result = min(result, mergeFile(ours, theirs))
+			result = min(result, mergeFile(ours, theirs, git.MergeText)) // only the lines show that it has the change
 		}
 		if result == changesNothing {
 			return i, nil

@@ -54,6 +54,7 @@ type repository struct {
 	changesReadFor   int // how many commits were known when all their changes were last read
 	netChanges       map[git.Range]netChange
 	patches          map[patchKey]git.Change
+	mergeDrivers     map[string]git.MergeDriver
 	defaultHistories map[string]*defaultHistory
 
 	knownWork
@@ -106,7 +107,7 @@ func (r *repository) open() {
 	r.refs, r.refsAt, r.reflogs, r.madeHere = map[string]git.Ref{}, map[string][]git.Ref{}, map[string][]git.ReflogEntry{}, map[string]bool{}
 	r.notOnDefault, r.loaded, r.localOnly, r.ranges = graph{}, map[string]bool{}, map[string]bool{}, map[string]commitRange{}
 	r.withChanges, r.netChanges, r.patches = graph{}, map[git.Range]netChange{}, map[patchKey]git.Change{}
-	r.madeOn = map[string]string{}
+	r.madeOn, r.mergeDrivers = map[string]string{}, map[string]git.MergeDriver{}
 	r.defaultHistories, r.locations = map[string]*defaultHistory{}, map[string]commitLocation{}
 	for _, ref := range ask(r, r.history.Refs) {
 		r.refs[ref.Name], r.refsAt[ref.Hash] = ref, append(r.refsAt[ref.Hash], ref)

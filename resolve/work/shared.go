@@ -44,13 +44,14 @@ func (r *Repositories) SharedFiles(branches []*Branch) (shared []SharedFile) {
 	repo := r.repositoryOf(branches[0].Repository)
 	_ = repo.use(func() { // without git, all the branches stay, and none is compared
 		var keys []patchKey
+		var files []string
 		for i := range shared {
 			f := &shared[i]
 			if f.Branches = repo.withOwnChange(f.File, f.Branches); len(f.Branches) > 1 && len(f.Branches) <= maxBranchesCompared {
-				keys = append(keys, repo.keysToCompare(f.File, f.Branches)...)
+				keys, files = append(keys, repo.keysToCompare(f.File, f.Branches)...), append(files, f.File)
 			}
 		}
-		_ = repo.readPatches(keys) // if they cannot be read together, each is asked for alone
+		repo.readToMerge(keys, files)
 		for i := range shared {
 			repo.compareBranches(&shared[i])
 		}
@@ -159,16 +160,22 @@ func (r *repository) mergeBranches(a, b *Branch, file string) (mergeResult, erro
 	}
 	ours, ourErr = r.followRename(ours)
 	theirs, theirErr = r.followRename(theirs)
-	if err := cmp.Or(ourErr, theirErr); err != nil || shared != "" || ours.Old.Equal(theirs.Old) {
-		return mergeRenamed(file, ours, theirs), err
+	if err := cmp.Or(ourErr, theirErr); err != nil {
+		return conflicts, err
+	}
+	if shared != "" || ours.Old.Equal(theirs.Old) {
+		return r.merge(file, ours, theirs)
 	}
 	underOurs, ourErr := r.changeOfDefault(a, file)
 	underTheirs, theirErr := r.changeOfDefault(b, file)
+	if err := cmp.Or(ourErr, theirErr); err != nil {
+		return conflicts, err
+	}
 	ours, theirs = rebaseFile(ours, underOurs), rebaseFile(theirs, underTheirs)
 	if !ours.Old.Equal(theirs.Old) {
 		return conflicts, errors.New("they belong to different default branches")
 	}
-	return mergeRenamed(file, ours, theirs), cmp.Or(ourErr, theirErr)
+	return r.merge(file, ours, theirs)
 }
 
 // newestShared returns the last commit that two ranges have in common, or nothing.

@@ -52,6 +52,8 @@ func TestSharedFiles(t *testing.T) {
 		{"one line, after a commit elsewhere", same, both(line(1, "x")+"commit; "+line(9, "x")+"true", "main", line(9, "y")+"commit")},
 		{"neighbouring lines", same, both(line(9, "x")+"commit", "main", line(10, "y")+"commit")},
 		{"a line between", apart, both(line(9, "x")+"commit", "main", line(11, "y")+"commit")},
+		{"a line between, in a file that is not to be merged", same, both(marked("merge=binary")+line(9, "x")+"commit", "main", line(11, "y")+"commit")},
+		{"one line, with the union driver", apart, both(marked("merge=union")+line(9, "x")+"commit", "main", line(9, "y")+"commit")},
 		{"the same hunk", apart, both(line(9, "x")+"commit", "main", line(9, "x")+"true")},
 		{"two versions of the file", same,
 			both(line(9, "x")+"commit; peer '"+line(20, "z")+"commit; git push -q'", "origin/main", line(9, "y")+"commit")},

@@ -19,7 +19,7 @@ const (
 )
 
 // mergeFile merges our change into theirs. Both start from the same version. Theirs is zero if they left the file alone.
-func mergeFile(ours, theirs git.Change) mergeResult {
+func mergeFile(ours, theirs git.Change, driver git.MergeDriver) mergeResult {
 	switch {
 	case ours.New.Equal(ours.Old):
 		return changesNothing
@@ -32,20 +32,23 @@ func mergeFile(ours, theirs git.Change) mergeResult {
 	}
 	mode := mergeValue(ours.Old.Mode, ours.New.Mode, theirs.New.Mode)
 	content := mergeValue(ours.Old.Blob, ours.New.Blob, theirs.New.Blob)
-	if content == conflicts && len(ours.Hunks) > 0 && len(theirs.Hunks) > 0 { // a binary file has none
-		_, content = rebaseHunks(ours.Hunks, theirs.Hunks)
+	isText := len(ours.Hunks) > 0 && len(theirs.Hunks) > 0 && driver != git.MergeBinary
+	if content == conflicts && isText {
+		if _, content = rebaseHunks(ours.Hunks, theirs.Hunks); driver == git.MergeUnion {
+			content = max(content, mergesCleanly)
+		}
 	}
 	return min(mode, content)
 }
 
 // mergeRenamed is mergeFile for changes that may have given the file a new name.
-func mergeRenamed(name string, ours, theirs git.Change) mergeResult {
+func mergeRenamed(name string, ours, theirs git.Change, driver git.MergeDriver) mergeResult {
 	weRenamed, theyRenamed := ours.File != "" && ours.File != name, theirs.File != "" && theirs.File != name
 	isDeleted := func(c git.Change) bool { return c.File != "" && c.New.Missing() }
 	if weRenamed && theyRenamed && ours.File != theirs.File || weRenamed && isDeleted(theirs) || theyRenamed && isDeleted(ours) {
 		return conflicts
 	}
-	return mergeFile(ours, theirs)
+	return mergeFile(ours, theirs, driver)
 }
 
 func mergeValue(base, ours, theirs string) mergeResult {
@@ -125,7 +128,7 @@ func rebaseFile(ours, theirs git.Change) git.Change {
 	}
 	rebased := git.Change{File: ours.File, Old: theirs.New, New: ours.New}
 	switch {
-	case mergeFile(ours, theirs) == changesNothing:
+	case mergeFile(ours, theirs, git.MergeText) == changesNothing:
 		rebased.New = theirs.New
 	case len(ours.Hunks) > 0 && len(theirs.Hunks) > 0:
 		rebased.Hunks, _ = rebaseHunks(ours.Hunks, theirs.Hunks)

@@ -40,7 +40,7 @@ func TestMergingLines(t *testing.T) {
 		{"ours and more beside it", "1:b>X", "1:bc>XY", conflicts},
 		{"a conflict, and then a clean hunk", "1:b>X 5:f>Z", "1:b>Y", conflicts},
 	} {
-		if got := mergeFile(changed(c.ours), changed(c.theirs)); got != c.want {
+		if got := mergeFile(changed(c.ours), changed(c.theirs), git.MergeText); got != c.want {
 			t.Errorf("%s: got %d", c.story, got)
 		}
 	}
@@ -73,7 +73,7 @@ func TestMergingWholeFiles(t *testing.T) {
 		{"they have our lines and a mode", text, executableText, changesNothing},
 		{"two modes", executable, as("120000", "base"), conflicts},
 	} {
-		if got := mergeFile(c.ours, c.theirs); got != c.want {
+		if got := mergeFile(c.ours, c.theirs, git.MergeText); got != c.want {
 			t.Errorf("%s: got %d", c.story, got)
 		}
 	}
