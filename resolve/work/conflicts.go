@@ -134,19 +134,6 @@ func (m *trialMerge) mergeFile(file string) {
 	}
 }
 
-// followRename turns the committed deletion of a file that was renamed into its change under the new name.
-func (r *repository) followRename(change git.Change) (git.Change, error) {
-	if !change.New.Missing() || change.To == "" {
-		return change, nil
-	}
-	renames, err := r.history.Renames(change.Range)
-	r.keepIfTimeout(err)
-	if renamed, ok := renames[change.File]; ok {
-		return r.withHunks(renamed)
-	}
-	return change, err
-}
-
 // added lists the files that the branch has added: only the uncommitted ones, or all.
 func (m *trialMerge) added(onlyUncommitted bool) (files []string) {
 	for _, f := range m.branch.status.Dirty {
