@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 
@@ -49,7 +50,7 @@ func (r *run) compareBranches() {
 	}
 	// This changes the branches, so it cannot be given up on. It only waits for git, which has its own limit.
 	sideBySide(r, concurrent.Waiting, comparisons, func(c *comparison) {
-		if r.Shown == Everything || len(r.Filter)+len(r.Exclude) > 0 { // a filter also matches the names that the default branch has given to files
+		if r.Shown == Everything || len(r.Filter) > 0 {
 			r.survey.Repositories.CheckMerges(c.branches)
 		}
 		c.shared = r.survey.Repositories.SharedFiles(c.branches)
@@ -103,7 +104,7 @@ func (r *run) decideBranches(failures gitFailures) {
 			row.Resume = r.survey.Resume(it.Session, it.FolderToResumeIn())
 		}
 		text := branchSearchText(row)
-		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, filesIn(h.Repository.Repo, slices.Concat(h.Files, h.RenamedFiles))
+		text.folders, text.changed = []string{h.Repository.Repo, h.Worktree.Worktree}, filesIn(h.Repository.Repo, slices.Concat(h.Files, slices.Sorted(maps.Keys(h.OldNames))))
 		if slices.Contains(h.Sessions, r.caller) {
 			r.report.Self.Branches = append(r.report.Self.Branches, cmp.Or(h.Name, path.Base(h.Worktree.Worktree)))
 		}

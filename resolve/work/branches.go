@@ -31,12 +31,14 @@ type Branch struct {
 	LastCommit     time.Time
 
 	// CheckMerges sets these.
-	Merges       Merges
-	Into         string   // the default branch
-	Conflicts    []string // the files, sorted
-	Behind       *int     // commits of the default branch that it lacks; nil if that is unknown
-	RenamedFiles []string // the names that the default branch has given to some of its files
-	Base         string   // the branch that it is stacked on
+	Merges    Merges
+	Into      string   // the default branch
+	Conflicts []string // the files, sorted
+	Behind    *int     // commits of the default branch that it lacks; nil if that is unknown
+	Base      string   // the branch that it is stacked on
+
+	// SharedFiles sets OldNames: those of its files that the default branch has renamed, by their new names.
+	OldNames map[string]string
 
 	// Removal is set for a linked worktree that is proven safe to remove. WhyKept says why a merged one is not.
 	Removal *Removal

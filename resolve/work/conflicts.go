@@ -122,9 +122,6 @@ func (m *trialMerge) mergeFile(file string) {
 	ours, ourErr := m.followRename(ours)
 	theirs, theirErr := m.followRename(theirs)
 	m.fail(cmp.Or(ourErr, theirErr))
-	if theirs.File != file {
-		m.branch.RenamedFiles = append(m.branch.RenamedFiles, theirs.File)
-	}
 	result, err := m.merge(file, ours, theirs)
 	switch m.fail(err); {
 	case result == conflicts:

@@ -23,25 +23,18 @@ type SharedFile struct {
 }
 
 // SharedFiles finds the files that several of one repository's branches change. Where git did not answer, it goes by their Files.
-func (r *Repositories) SharedFiles(branches []*Branch) (shared []SharedFile) {
-	byFile := map[string][]*Branch{}
-	for _, b := range branches {
-		for _, file := range b.Files {
-			isCarriedElsewhere := b.Status == Merged || b.InLocalDefault != "" && !b.isDirty(file)
-			if !isCarriedElsewhere {
-				byFile[file] = append(byFile[file], b)
-			}
-		}
-	}
-	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		if len(byFile[file]) > 1 {
-			shared = append(shared, SharedFile{File: file, Branches: byFile[file], IsRoutine: isRoutine(file)})
-		}
-	}
-	if len(shared) == 0 {
+func (r *Repositories) SharedFiles(branches []*Branch) []SharedFile {
+	branches = slices.DeleteFunc(slices.Clone(branches), func(b *Branch) bool { return b.Status == Merged })
+	if len(branches) == 0 {
 		return nil
 	}
 	repo := r.repositoryOf(branches[0].Repository)
+	_ = repo.use(func() { // without git, each file keeps its name
+		for _, b := range branches {
+			repo.findRenamedFiles(b)
+		}
+	})
+	shared := groupByFile(branches)
 	_ = repo.use(func() { // without git, all the branches stay, and none is compared
 		var keys []patchKey
 		var files []string
@@ -59,6 +52,26 @@ func (r *Repositories) SharedFiles(branches []*Branch) (shared []SharedFile) {
 	return slices.DeleteFunc(shared, func(f SharedFile) bool { return len(f.Branches) < 2 })
 }
 
+// groupByFile lists the files that more than one branch changes, by name.
+// A branch that has a file under its old name joins those that change it under the new one.
+func groupByFile(branches []*Branch) (shared []SharedFile) {
+	byFile := map[string][]*Branch{}
+	for _, b := range branches {
+		for _, file := range slices.Concat(b.Files, slices.Collect(maps.Keys(b.OldNames))) {
+			if isCarriedElsewhere := b.InLocalDefault != "" && !b.isDirty(b.nameOf(file)); !isCarriedElsewhere {
+				byFile[file] = append(byFile[file], b)
+			}
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		isNameInUse := slices.ContainsFunc(byFile[file], func(b *Branch) bool { return b.nameOf(file) == file })
+		if len(byFile[file]) > 1 && isNameInUse {
+			shared = append(shared, SharedFile{File: file, Branches: byFile[file], IsRoutine: isRoutine(file)})
+		}
+	}
+	return shared
+}
+
 func isRoutine(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	return strings.HasPrefix(name, "changelog") || strings.HasSuffix(name, ".lock") || strings.Contains(name, "-lock.") || name == "go.sum"
@@ -74,6 +87,7 @@ func (b *Branch) isDirty(file string) bool {
 func (r *repository) withOwnChange(file string, branches []*Branch) []*Branch {
 	lastCommit := map[*Branch]string{} // the newest that changes the file
 	branches = slices.DeleteFunc(slices.Clone(branches), func(b *Branch) bool {
+		file := b.nameOf(file)
 		if b.isDirty(file) || b.Status == Unknown {
 			return false
 		}
@@ -122,6 +136,7 @@ func (r *repository) targetOf(b *Branch) (*defaultHistory, error) {
 // keysToCompare lists the patches that comparing some branches in a file is likely to need.
 func (r *repository) keysToCompare(file string, branches []*Branch) (keys []patchKey) {
 	for _, b := range branches {
+		file := b.nameOf(file)
 		if b.net.changeTo(file).File != "" {
 			keys = append(keys, patchKey{git.Range{From: b.net.base, To: b.tip}, file})
 		}
@@ -153,29 +168,51 @@ func (r *repository) compareBranches(f *SharedFile) {
 // both are first rebased onto the default branch, so that what that has changed counts for neither.
 func (r *repository) mergeBranches(a, b *Branch, file string) (mergeResult, error) {
 	shared := newestShared(a.ownCommits, b.ownCommits)
-	ours, ourErr := r.changeSince(cmp.Or(shared, a.net.base), a, file)
-	theirs, theirErr := r.changeSince(cmp.Or(shared, b.net.base), b, file)
+	ourName, theirName := a.nameOf(file), b.nameOf(file)
+	if shared != "" { // there the file has one name, which is the old one if either still uses it
+		ourName = cmp.Or(a.OldNames[file], theirName)
+		theirName = ourName
+	}
+	ours, ourErr := r.followedChange(cmp.Or(shared, a.net.base), a, ourName)
+	theirs, theirErr := r.followedChange(cmp.Or(shared, b.net.base), b, theirName)
 	if err := cmp.Or(ourErr, theirErr); err != nil {
 		return conflicts, err
 	}
-	ours, ourErr = r.followRename(ours)
-	theirs, theirErr = r.followRename(theirs)
-	if err := cmp.Or(ourErr, theirErr); err != nil {
-		return conflicts, err
+	if shared == "" && !ours.Old.Equal(theirs.Old) {
+		ours, ourErr = r.rebaseOntoDefault(ours, a, ourName)
+		theirs, theirErr = r.rebaseOntoDefault(theirs, b, theirName)
+		if err := cmp.Or(ourErr, theirErr); err != nil {
+			return conflicts, err
+		}
+		if !ours.Old.Equal(theirs.Old) {
+			return conflicts, errors.New("they belong to different default branches")
+		}
 	}
-	if shared != "" || ours.Old.Equal(theirs.Old) {
-		return r.merge(file, ours, theirs)
+	if ours.File == ourName { // it is not this branch that renamed it
+		ours.File = file
 	}
-	underOurs, ourErr := r.changeOfDefault(a, file)
-	underTheirs, theirErr := r.changeOfDefault(b, file)
-	if err := cmp.Or(ourErr, theirErr); err != nil {
-		return conflicts, err
-	}
-	ours, theirs = rebaseFile(ours, underOurs), rebaseFile(theirs, underTheirs)
-	if !ours.Old.Equal(theirs.Old) {
-		return conflicts, errors.New("they belong to different default branches")
+	if theirs.File == theirName {
+		theirs.File = file
 	}
 	return r.merge(file, ours, theirs)
+}
+
+// followedChange is changeSince, through a rename that the branch made.
+func (r *repository) followedChange(commit string, b *Branch, file string) (git.Change, error) {
+	change, err := r.changeSince(commit, b, file)
+	if err != nil {
+		return change, err
+	}
+	return r.followRename(change)
+}
+
+// rebaseOntoDefault returns a branch's change to a file as a change to the default branch's version.
+func (r *repository) rebaseOntoDefault(change git.Change, b *Branch, file string) (git.Change, error) {
+	under, err := r.changeOfDefault(b, file)
+	if err == nil {
+		under, err = r.followRename(under)
+	}
+	return rebaseFile(change, under), err
 }
 
 // newestShared returns the last commit that two ranges have in common, or nothing.

@@ -44,6 +44,11 @@ func both(topic, from, other string) func(*world) {
 	}
 }
 
+// acrossRename changes "topic". Then main changes, and renames "long" to "wide", and "other" starts from there.
+func acrossRename(topic, main, other string) func(*world) {
+	return both(topic+"; peer '"+main+"; mv long wide; commit; git push -q'", "origin/main", other)
+}
+
 func TestSharedFiles(t *testing.T) {
 	const same, apart = "long[other! topic!]", "long[other topic]"
 	play(t, []story{
@@ -65,6 +70,17 @@ func TestSharedFiles(t *testing.T) {
 			both(line(9, "x")+"commit; peer '"+line(9, "z")+"commit; git push -q'", "main", line(9, "y")+"commit")},
 		{"renamed, and changed elsewhere", apart, both(line(9, "x")+"mv long wide; commit", "main", line(20, "y")+"commit")},
 		{"renamed, and the same line", same, both(line(9, "x")+"mv long wide; commit", "main", line(9, "y")+"commit")},
+		{"renamed by main, and the same line under each name", "wide[other! topic!]", acrossRename(line(9, "x")+"commit", "true", "sed -i.bak 9s/9/y/ wide; rm *.bak")},
+		{"and another line", "wide[other topic]", acrossRename(line(9, "x")+"true", "true", "echo y >>wide; commit")},
+		{"renamed and changed by main, and the same line", "wide[other! topic!]",
+			acrossRename(line(9, "x")+"commit", "sed -i.bak 1,2d long; rm *.bak", "sed -i.bak 7s/9/y/ wide; rm *.bak; commit")},
+		{"and the line of the same number", "wide[other topic]",
+			acrossRename(line(9, "x")+"commit", "sed -i.bak 1,2d long; rm *.bak", "sed -i.bak 9s/11/y/ wide; rm *.bak; commit")},
+		{"renamed by main, and then again", "wide[other topic]", acrossRename(line(9, "x")+"commit", "true", "mv wide tall; commit")},
+		{"renamed by main, after both began", apart, both(line(9, "x")+"commit; peer '"+line(2, "z")+"commit; git push -q'", "origin/main",
+			line(20, "y")+"commit; peer 'mv long wide; commit; git push -q'")},
+		{"renamed by main, which one of a stack has merged", "wide[other! topic!]", both("echo x >a; commit; "+line(9, "x")+"commit", "topic~",
+			"peer 'mv long wide; commit; git push -q'; git merge -q origin/main; sed -i.bak 9s/9/y/ wide; rm *.bak; commit")},
 		{"renamed by both", same, both("mv long wide; commit", "main", "mv long tall; commit")},
 		{"the same new file, uncommitted", "c[other topic]", both("echo x >c", "main", "echo x >c")},
 		{"changed, and deleted on disk", "a[other! topic!]", both("echo x >a; commit", "main", "rm a")},
