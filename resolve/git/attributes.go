@@ -14,14 +14,24 @@ const (
 
 // MergeDrivers returns the driver of each file, by the attributes of the checkout.
 func (h History) MergeDrivers(files []string) (map[string]MergeDriver, error) {
+	values, err := h.git.attribute(h.checkout, "merge", files)
+	byValue := map[string]MergeDriver{"unset": MergeBinary, "binary": MergeBinary, "union": MergeUnion}
+	drivers := map[string]MergeDriver{}
+	for file, value := range values {
+		drivers[file] = byValue[value]
+	}
+	return drivers, err
+}
+
+// attribute returns the value that an attribute has for each file.
+func (g *Client) attribute(c Checkout, name string, files []string) (map[string]string, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
-	out, err := h.git.callWithoutIndex(h.checkout, call{args: []string{"check-attr", "-z", "--stdin", "merge"}, input: strings.Join(files, "\x00")})
-	byValue := map[string]MergeDriver{"unset": MergeBinary, "binary": MergeBinary, "union": MergeUnion}
-	drivers := map[string]MergeDriver{}
+	out, err := g.callWithoutIndex(c, call{args: []string{"check-attr", "-z", "--stdin", name}, input: strings.Join(files, "\x00")})
+	values := map[string]string{}
 	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] { // the file, the attribute and its value
-		drivers[fields[0]] = byValue[fields[2]]
+		values[fields[0]] = fields[2]
 	}
-	return drivers, err
+	return values, err
 }

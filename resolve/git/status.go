@@ -36,6 +36,9 @@ func (g *Client) Status(c Checkout) (Status, error) {
 		if err == nil {
 			status.Dirty, err = g.withoutUntouched(c, status.Dirty)
 		}
+		if err == nil {
+			status.Dirty, err = g.withoutUnchangedLFS(c, status.Dirty)
+		}
 		status.setAside(func(name string) bool { return g.isNoWork(c, name) })
 		return status, err
 	})

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"regexp"
@@ -464,6 +465,29 @@ func TestFilesUnderAFilterThatWereNeverTouched(t *testing.T) {
 	if got := repositories.ReadWorktree(repositories.git.Locate(w.path("new"), "")); !slices.Equal(got.Dirty, []string{"b.png"}) {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestGitLFSFilesGoByTheirContent(t *testing.T) {
+	const content = "picture\n"
+	pointer := fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n", sha256.Sum256([]byte(content)), len(content))
+	// Each file is committed as a pointer, and then has the content that Git LFS would give it.
+	checkedOut := func(script string) func(*world) {
+		return func(w *world) {
+			w.sh("wt", "mkdir ../api/.git/lfs; echo '*.png filter=lfs' >.gitattributes; printf '"+pointer+"' | tee a.png >a.txt; commit; "+
+				"printf '"+content+"' >a.png; "+script)
+		}
+	}
+	play(t, []story{
+		{"touched", "", checkedOut("touch a.png")},
+		{"changed, to the same size", "a.png", checkedOut("echo drawing >a.png")},
+		{"made executable", "a.png", checkedOut("chmod +x a.png")},
+		{"staged, and changed back on disk", "a.png", checkedOut("mv a.png b; echo drawing >a.png; git add a.png; cp b a.png; git checkout -q b")},
+		{"deleted", "a.png", checkedOut("rm a.png")},
+		{"not under Git LFS", "a.txt", checkedOut("cp a.png a.txt")},
+	}, func(w *world) string {
+		repositories, _ := w.read()
+		return strings.Join(repositories.ReadWorktree(repositories.git.Locate(w.path("wt"), "")).Dirty, " ")
+	})
 }
 
 func TestWhichSessionsMayHaveWorkedOnABranch(t *testing.T) {
