@@ -33,6 +33,10 @@ func TestCommits(t *testing.T) {
 		{"reworded on a branch that it pushed", saved, func(w *world) {
 			w.session("wt").edit("a").run("commit; git push origin HEAD:theirs").then("peer 'git checkout -q theirs; git commit -q --amend -m Better; git push -qf'")
 		}},
+		{"reworded there, after a push that did not name its source", saved, func(w *world) {
+			s := w.session("wt").edit("a").run("commit; git push origin HEAD")
+			s.then("peer 'git checkout -q topic; git commit -q --amend -m Better; git push -qf'").work.Done[1].Branch = ""
+		}},
 		{"taken back to what its upstream once had", one, func(w *world) { w.session("wt").ship().ship().run("git revert --no-edit HEAD") }},
 		{"a second branch rebased, and not pushed", one, func(w *world) {
 			w.sh("wt", "git checkout -qb top; echo x >c; commit Top; git push -qu origin top; git checkout -q topic")
