@@ -113,7 +113,7 @@ func (m *trialMerge) mergeFile(file string) {
 	if m.fail(err); ours.New.Equal(ours.Old) {
 		return
 	}
-	if ours.New.Missing() && m.branch.isDirty(file) && len(m.added(true)) > 0 {
+	if ours.New.Missing() && m.branch.isDirty(file) && len(m.branch.newOnDisk()) > 0 {
 		m.fail(errors.New(file + " may have been renamed, which is not committed yet"))
 	}
 	ours, ourErr := m.followRename(ours)

@@ -117,6 +117,22 @@ func TestNoFailureOfGitMakesAConflictClean(t *testing.T) {
 	})
 }
 
+func TestNoFailureOfGitHidesAMovedFolder(t *testing.T) {
+	slowTest(t)
+	w := newWorld(t)
+	both("peer 'mkdir d; seq 9 >d/f; commit; git push -q'; git merge -q origin/main; mv d e; commit", "origin/main", "echo x >d/g")(w)
+	w.session("api")
+	w.withEachFailure(func(r *Repositories, _ *SessionWork, hasFailed func() bool) {
+		branches := branchesOf(r)
+		if len(branches) < 2 || slices.ContainsFunc(branches, func(b *Branch) bool { return b.WhyNotCompared+b.WhyUnknown != "" }) {
+			return
+		}
+		if got := r.SharedFiles(branches); len(got) != 1 || got[0].Compared == hasFailed() && len(got[0].Conflicts) == 0 || !got[0].Compared && got[0].Conflicts != nil {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
 // A partial clone can lack the blobs, however often git is asked.
 func TestWithNoPatchNothingIsMergedOrClean(t *testing.T) {
 	t.Parallel()

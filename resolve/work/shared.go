@@ -48,6 +48,7 @@ func (r *Repositories) SharedFiles(branches []*Branch) []SharedFile {
 		for i := range shared {
 			repo.compareBranches(&shared[i])
 		}
+		shared = repo.withMovedFolders(shared, branches)
 	})
 	return slices.DeleteFunc(shared, func(f SharedFile) bool { return len(f.Branches) < 2 })
 }
@@ -58,7 +59,7 @@ func groupByFile(branches []*Branch) (shared []SharedFile) {
 	byFile := map[string][]*Branch{}
 	for _, b := range branches {
 		for _, file := range slices.Concat(b.Files, slices.Collect(maps.Keys(b.OldNames))) {
-			if isCarriedElsewhere := b.InLocalDefault != "" && !b.isDirty(b.nameOf(file)); !isCarriedElsewhere {
+			if !b.isCarriedByDefault(b.nameOf(file)) {
 				byFile[file] = append(byFile[file], b)
 			}
 		}
@@ -80,6 +81,11 @@ func isRoutine(file string) bool {
 func (b *Branch) isDirty(file string) bool {
 	_, found := slices.BinarySearch(b.Dirty, file)
 	return found
+}
+
+// isCarriedByDefault reports whether the local default branch has a branch's change to a file, and so shares it in its place.
+func (b *Branch) isCarriedByDefault(file string) bool {
+	return b.InLocalDefault != "" && !b.isDirty(file)
 }
 
 // withOwnChange leaves out the branches whose change to a file is merged already, as when a part of a stack was squashed,

@@ -111,6 +111,24 @@ func TestSharedFiles(t *testing.T) {
 	}, sharedFiles)
 }
 
+func TestAFileThatIsAddedToAFolderWhichAnotherBranchMoves(t *testing.T) {
+	const folder = "peer 'mkdir d; seq 9 >d/f; seq 50 70 >d/h; commit; git push -q'; git merge -q origin/main; "
+	const moved, added, conflict = "mv d e; commit", "echo x >d/g; commit", "d/g[other! topic!]"
+	play(t, []story{
+		{"committed", conflict, both(folder+moved, "origin/main", added)},
+		{"uncommitted", conflict, both(folder+moved, "origin/main", "echo x >d/g")},
+		{"by two branches alike", "d/g[other! third! topic!]", both(folder+moved, "origin/main", added+"; git checkout -qb third origin/main; "+added+" Again")},
+		{"only one file was moved", "", both(folder+"mv d/f f; commit", "origin/main", added)},
+		{"it was deleted", "", both(folder+"rm -r d; echo x >c; commit", "origin/main", added)},
+		{"by the branch that moved it", "", both(folder+moved+"; mkdir d; echo x >d/g", "origin/main", "true")},
+		{"by one that is stacked on the move", "", both(folder+moved, "topic", "mkdir d; "+added)},
+		{"before a stacked one moved it", "", both(folder+added, "topic", moved)},
+		{"after a stacked one moved it", conflict, both(folder+"echo x >a; commit; "+added, "topic~", moved)},
+		{"the move is in the local main", "d/g[main! other!]", both(folder+moved+"; git -C ../api merge -q topic", "origin/main", added)},
+		{"the file is in the local main", "d/g[main! other!]", both(folder+added+"; git -C ../api merge -q topic", "origin/main", moved)},
+	}, sharedFiles)
+}
+
 func TestABranchThatGitCannotReadSharesItsFiles(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
