@@ -12,9 +12,9 @@ const (
 	MergeUnion                     // line by line, and where they would conflict it keeps the lines of both
 )
 
-// MergeDrivers returns the driver of each file, by the attributes of the checkout.
-func (h History) MergeDrivers(files []string) (map[string]MergeDriver, error) {
-	values, err := h.git.attribute(h.checkout, "merge", files)
+// MergeDrivers returns the driver of each file, by the attributes of a commit. git before 2.41 goes by those of the checkout instead.
+func (h History) MergeDrivers(commit string, files []string) (map[string]MergeDriver, error) {
+	values, err := h.git.attribute(h.checkout, "merge", files, "GIT_ATTR_SOURCE="+commit)
 	byValue := map[string]MergeDriver{"unset": MergeBinary, "binary": MergeBinary, "union": MergeUnion}
 	drivers := map[string]MergeDriver{}
 	for file, value := range values {
@@ -24,11 +24,11 @@ func (h History) MergeDrivers(files []string) (map[string]MergeDriver, error) {
 }
 
 // attribute returns the value that an attribute has for each file.
-func (g *Client) attribute(c Checkout, name string, files []string) (map[string]string, error) {
+func (g *Client) attribute(c Checkout, name string, files []string, variables ...string) (map[string]string, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
-	out, err := g.callWithoutIndex(c, call{args: []string{"check-attr", "-z", "--stdin", name}, input: strings.Join(files, "\x00")})
+	out, err := g.callWithoutIndex(c, call{args: []string{"check-attr", "-z", "--stdin", name}, variables: variables, input: strings.Join(files, "\x00")})
 	values := map[string]string{}
 	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] { // the file, the attribute and its value
 		values[fields[0]] = fields[2]

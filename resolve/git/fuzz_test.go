@@ -35,7 +35,7 @@ func FuzzAnswers(f *testing.F) {
 		_, _ = h.Reflogs([]string{"HEAD"})
 		_, _ = h.WithChanges([]string{"abc"})
 		_, _ = h.Renames(whole)
-		_, _ = h.MergeDrivers([]string{"file"})
+		_, _ = h.MergeDrivers("abc", []string{"file"})
 		changes, _ := h.Patches([]Range{whole}, []string{"file"})
 		onDisk, _ := h.UncommittedPatch("abc", "file", Version{"100644", "a"})
 		for _, change := range append(changes, onDisk) {

@@ -173,7 +173,7 @@ func (g *Client) callWithoutIndex(c Checkout, call call) (string, error) {
 	if err := cmp.Or(g.checkGitDirReadable(c), guardErr); err != nil {
 		return "", err
 	}
-	call.settings, call.variables = guards, []string{"GIT_INDEX_FILE=" + host.Join(c.gitDir, "no-such-index")}
+	call.settings, call.variables = guards, append(call.variables, "GIT_INDEX_FILE="+host.Join(c.gitDir, "no-such-index"))
 	return g.runGit(c, call)
 }
 

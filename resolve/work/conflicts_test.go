@@ -15,8 +15,22 @@ func (w *world) mergeChecked() []*Branch {
 	return branches
 }
 
-// marked gives the file "long" an attribute, in the main checkout.
-func marked(attribute string) string { return "echo 'long " + attribute + "' >../api/.gitattributes; " }
+// marked gives the file "long" an attribute on the default branch, which the main checkout and "topic" then pull.
+func marked(attribute string) string {
+	return "peer 'echo long " + attribute + " >.gitattributes; commit; git push -q'; git -C ../api merge -q origin/main; git merge -q origin/main; "
+}
+
+func TestAttributesThatWereOnlyFetchedCount(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	if !strings.Contains(w.sh("api", "git check-attr -h || true"), "source") || strings.Contains(w.sh("api", "git version"), " 2.40.") {
+		t.Skip("needs git 2.41")
+	}
+	w.sh("wt", marked("merge=union")+line(9, "x")+"commit; peer 'rm .gitattributes; "+line(9, "y")+"commit; git push -q'")
+	if got := w.mergeChecked()[0]; got.Merges != Conflict {
+		t.Errorf("got %+v", got)
+	}
+}
 
 func TestWhetherABranchMerges(t *testing.T) {
 	// The default branch has the folder d when topic begins, and then does something.

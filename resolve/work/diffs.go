@@ -184,9 +184,13 @@ func (r *repository) readToMerge(keys []patchKey, files []string) {
 	_ = r.readMergeDrivers(files)
 }
 
-// readMergeDrivers reads those of some files that are not known yet.
+// readMergeDrivers reads those of some files that are not known yet. The default branch's attributes count, for the merges happen there.
 func (r *repository) readMergeDrivers(files []string) error {
-	drivers, err := r.history.MergeDrivers(slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+	commit := "HEAD"
+	if len(r.defaults) > 0 {
+		commit = r.defaults[0].Hash
+	}
+	drivers, err := r.history.MergeDrivers(commit, slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 		_, isKnown := r.mergeDrivers[file]
 		return isKnown
 	}))
