@@ -19,14 +19,14 @@ type Merge struct {
 	PR            int
 	Title, Branch string
 
-	RevertedBy string // the later commit of the default branch that says that it reverts this
+	RevertedBy string // the later commit of the default branch that reverts this
 }
 
 // arrivals say when the recent commits of a default branch got there.
 type arrivals struct {
 	*mainline
 	at      []time.Time            // for each commit of the line: when it was made, or else when it was pushed from here
-	reverts map[string]*git.Commit // by the hash, or the number of the pull request, that each names
+	reverts map[string]*git.Commit // by the hash, or the number of the pull request, that each reverts
 }
 
 func (r *repository) arrivals() []*arrivals {
@@ -35,13 +35,8 @@ func (r *repository) arrivals() []*arrivals {
 	}
 	for _, ref := range r.defaults {
 		a := &arrivals{mainline: newMainline(ref.Hash, r.allCommits()), reverts: map[string]*git.Commit{}}
-		for hash, c := range a.commits {
-			if strings.HasPrefix(c.Subject, "Revert") && a.isAncestor(hash) {
-				for _, m := range revertBody().FindAllStringSubmatch(c.Body, -1) {
-					a.reverts[m[1]+m[2]] = c
-				}
-			}
-		}
+		r.findNamedReverts(a)
+		r.findUnnamedReverts(a)
 		for _, c := range a.line {
 			a.at = append(a.at, c.At)
 		}
@@ -70,20 +65,10 @@ func (r *repository) mergeOf(hash string, s *SessionWork) Merge {
 	return Merge{At: s.Since}
 }
 
-// revertOf returns the commit whose message says that it reverts this one or its pull request, unless that was reverted in turn.
-func (a *arrivals) revertOf(c *git.Commit) string {
-	revert := cmp.Or(a.reverts[c.Hash], a.reverts[strconv.Itoa(describeMerge(c).PR)])
-	if revert == nil || a.arrival[revert.Hash] <= a.arrival[c.Hash] || a.revertOf(revert) != "" {
-		return ""
-	}
-	return revert.Hash
-}
-
 var (
 	squashSubject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+) \(#(\d+)\)$`) })
 	mergeSubject  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Merge pull request #(\d+) from [^/ ]+/(\S+)`) })
 	branchSubject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Merge branch '([^']+)'`) })
-	revertBody    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`This reverts commit (\w+)|Reverts \S*#(\d+)`) })
 	mergeRequest  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`See merge request \S*!(\d+)`) })
 )
 

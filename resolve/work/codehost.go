@@ -54,8 +54,8 @@ func (r *Repositories) CodeHost(c git.Checkout) (h CodeHost) {
 		for _, commit := range repo.allCommits() {
 			if number := describeMerge(&commit).PR; number != 0 && isByCodeHost(commit) {
 				if i := slices.IndexFunc(repo.arrivals(), func(a *arrivals) bool { return a.isAncestor(commit.Hash) }); i >= 0 {
-					h.MergedIntoDefault[number] = Merge{At: commit.At, RevertedBy: repo.arrivals()[i].revertOf(&commit)}
-				} else {
+					h.MergedIntoDefault[number] = Merge{At: commit.At, Title: describeMerge(&commit).Title, RevertedBy: repo.arrivals()[i].revertOf(&commit)}
+				} else if !slices.ContainsFunc(repo.refsAt[commit.Hash], isMergeQueue) {
 					h.MergedElsewhere[number] = Merge{At: commit.At}
 				}
 			}
@@ -63,6 +63,9 @@ func (r *Repositories) CodeHost(c git.Checkout) (h CodeHost) {
 	})
 	return h
 }
+
+// isMergeQueue reports whether a branch is one on which GitHub only tries a merge.
+func isMergeQueue(ref git.Ref) bool { return strings.HasPrefix(branchOf(ref), "gh-readonly-queue/") }
 
 // isByCodeHost reports whether GitHub or GitLab made a commit. A number in the subject of any other is mostly an issue's.
 func isByCodeHost(c git.Commit) bool {

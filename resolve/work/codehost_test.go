@@ -33,18 +33,19 @@ func TestWhichCommitsAreTheCodeHostsOwn(t *testing.T) {
 		own "Squashed (#7)"; own "No number"; git commit -q --allow-empty -m "By hand (#8)"
 		git merge -q --no-ff origin/topic -m "Merge branch '"'topic'"'" -m "See merge request acme/shop!9"; git push -q
 		git commit -q --allow-empty -m "Merge branch '"'copied'"'" -m "See merge request acme/shop!11"; git push -q
-		own "Into a base (#10)"; git push -q origin HEAD:base'`)
+		own "Into a base (#10)"; git push -q origin HEAD:base
+		own "Only queued (#12)"; git push -q origin HEAD:gh-readonly-queue/main/pr-12'`)
 	repositories, _ := w.read()
 	h := repositories.CodeHost(repositories.git.Locate(w.path("wt"), ""))
 	got := fmt.Sprint(slices.Sorted(maps.Keys(h.MergedIntoDefault)), slices.Collect(maps.Keys(h.MergedElsewhere)), slices.Sorted(slices.Values(h.Names)),
-		h.IsDefault("main"), h.IsDefault("develop"), " ", h.Link(7))
-	if want := "[7 9] [10] [remote shop] true false https://github.com/acme/shop/pull/7"; got != want {
+		h.IsDefault("main"), h.IsDefault("develop"), " ", h.Link(7), " ", h.MergedIntoDefault[7].Title)
+	if want := "[7 9] [10] [remote shop] true false https://github.com/acme/shop/pull/7 Squashed"; got != want {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestWhatWasReverted(t *testing.T) {
-	const revert = "git revert --no-edit HEAD; "
+	const revert, restore = "git revert --no-edit HEAD; ", "git checkout HEAD~ -- a; commit Again; git push"
 	after := func(theirs string) func(*world) {
 		return func(w *world) {
 			w.session("wt").edit("a").then("commit; git push -q origin HEAD; squash; peer '" + theirs + "git push -q'")
@@ -54,9 +55,22 @@ func TestWhatWasReverted(t *testing.T) {
 		{"by git", "true", after(revert)},
 		{"by the code host", "true", after(`git commit -q --allow-empty -m "Revert it (#8)" -m "Reverts acme/api#7"; `)},
 		{"and brought back", "false", after(revert + revert)},
+		{"under any subject", "true", after(`h=$(git rev-parse HEAD); git revert -n HEAD; git commit -q -m "fix: undo" -m "This reverts commit $h."; `)},
+		{"by a session, with no word of it", "true", func(w *world) { w.session("api").ship().run(restore) }},
+		{"and brought back so", "false", func(w *world) { w.session("api").ship().run(restore).run(restore) }},
+		{"by a session, in a squash that says nothing", "true", func(w *world) {
+			w.session("api").ship().run("git checkout -qb undo; " + revert + "git push -q origin undo").then("peer 'git merge -q origin/main'; squash undo")
+		}},
+		{"by a session, on a branch that is not merged", "false", func(w *world) { w.session("api").ship().run("git checkout -qb undo; " + revert) }},
+		{"only in part", "false", func(w *world) { w.session("api").edit("b").ship().run(restore) }},
+		{"an empty commit, and another", "false", func(w *world) {
+			w.session("api").run("git commit --allow-empty -m One; git push").run("git commit --allow-empty -m Two; git push")
+		}},
 		{"another commit", "false", after("echo x >b; commit; " + revert)},
 	}, func(w *world) string {
 		repositories, sessions := w.read()
-		return fmt.Sprint(repositories.Inspect(sessions[0]).Changes[0].Merge.RevertedBy != "")
+		changes := repositories.Inspect(sessions[0]).Changes
+		first := slices.IndexFunc(changes, func(c Change) bool { return c.Edit == nil || len(changes) == 1 })
+		return fmt.Sprint(changes[first].Merge.RevertedBy != "")
 	})
 }

@@ -112,10 +112,26 @@ func (t *workGroup) mergedAt() time.Time {
 	return allMergedAt(t.changes)
 }
 
-// wasReverted reports whether someone else has reverted a group's work. A session's own revert is work like any other.
+// dropSuperseded takes out of a group with no pull request the commits that no longer describe it, if others are left:
+// those that a session has reverted, and those that were picked onto the default branch, where they have a line of their own.
+func (g *grouper) dropSuperseded(t *workGroup) {
+	isPicked := func(c work.Change) bool {
+		return c.Where != work.Merged && c.Subject != "" && slices.ContainsFunc(t.cases[0].Findings.Changes, func(other work.Change) bool {
+			return other.Subject == c.Subject && other.Repo == c.Repo && other.Where == work.Merged && other.At.After(c.At) && g.byChange[keyOfChange(other)] != t
+		})
+	}
+	left := slices.DeleteFunc(slices.Clone(t.changes), func(c work.Change) bool {
+		return isPicked(c) || c.Merge.RevertedBy != "" && g.byChange[changeKey{hash: c.Merge.RevertedBy}] != nil
+	})
+	if t.pull == nil && len(left) > 0 {
+		t.changes = left
+	}
+}
+
+// wasReverted reports whether the default branch has since lost some of a group's work. A revert within a pull request is part of it.
 func (g *grouper) wasReverted(t *workGroup) bool {
-	isAnothers := func(revert string) bool { return revert != "" && g.byChange[changeKey{hash: revert}] == nil }
-	return t.pull != nil && isAnothers(t.pull.revertedBy) || slices.ContainsFunc(t.changes, func(c work.Change) bool { return isAnothers(c.Merge.RevertedBy) })
+	isFromOutside := func(revert string) bool { return revert != "" && g.byChange[changeKey{hash: revert}] != t }
+	return t.pull != nil && isFromOutside(t.pull.revertedBy) || slices.ContainsFunc(t.changes, func(c work.Change) bool { return isFromOutside(c.Merge.RevertedBy) })
 }
 
 // lastMoved is when anything last happened to a group's work.

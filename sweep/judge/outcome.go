@@ -27,6 +27,7 @@ func (j Judge) Outcomes(cases []*Case) (outcomes []schema.Outcome, inquiries []s
 		}
 	}
 	for _, t := range g.groups {
+		g.dropSuperseded(t)
 		o, isTold := j.outcomeOf(t)
 		if o.Standing == schema.StandingDone && g.wasReverted(t) {
 			o.Standing, o.Reverted = schema.StandingInProgress, true
@@ -174,7 +175,7 @@ func (j Judge) name(o *schema.Outcome, t *workGroup) {
 		o.Commits = older
 	}
 	switch all := strings.Join(o.Commits, "; "); {
-	case o.PR.Title != "":
+	case o.PR.Title != "", t.isOnlyAMerge():
 		o.Title = o.PR.Title
 	case len(o.Commits) <= 1, len(o.Commits) == 2 && len(all) <= longestPair:
 		o.Title = cmp.Or(all, filed(t.posts), t.cases[0].workName())
@@ -183,6 +184,11 @@ func (j Judge) name(o *schema.Outcome, t *workGroup) {
 	default:
 		o.Title, o.MoreCommits = o.Commits[0], len(o.Commits)-1
 	}
+}
+
+// isOnlyAMerge reports whether the sessions only merged a pull request. It may be anybody's, so their names do not describe it.
+func (t *workGroup) isOnlyAMerge() bool {
+	return t.pull != nil && t.pull.opened.IsZero() && len(t.changes) == 0
 }
 
 // filed names the first issue among some posts, if its title is known.

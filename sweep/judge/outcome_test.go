@@ -303,3 +303,42 @@ func TestWhatTwoHostsTellOfIsTheSameWork(t *testing.T) {
 		t.Error("a branch is one piece of work, and the default branch is one for each session")
 	}
 }
+
+func TestWorkThatWasTakenBackOrPicked(t *testing.T) {
+	// landed is a commit on a branch that the default branch has. Its subject is its hash too.
+	landed := func(subject, branch string, minutes time.Duration, revertedBy string) change {
+		return func(it *Case) {
+			commit(subject, branch, minutes)(it)
+			c := &it.Findings.Changes[len(it.Findings.Changes)-1]
+			c.Hash, c.Where, c.Merge = subject, work.Merged, work.Merge{At: ago(minutes), RevertedBy: revertedBy}
+		}
+	}
+	a, undo := landed("A", "main", 90, "Undo"), landed("Undo", "main", 70, "")
+	feature, fix := commit("Feature", "topic", 90), commit("Fix", "topic", 80)
+	table{
+		{"done Undo [a]", when(a, undo)},
+		{"done B; Undo [a]", when(a, landed("B", "main", 80, ""), undo)},
+		{"in-progress A; B [a]", when(a, landed("B", "main", 80, ""))},
+		{"in-progress A [a] | done Undo [a]", when(landed("A", "topic", 90, "Undo"), undo)},
+		{"in-progress Title 7 [a] #7 | done Undo [a]", when(landed("A", "topic", 90, "Undo"), landed("B", "topic", 88, ""), opened("7", "topic", 85), undo)},
+		{"done Title 7 [a] #7", when(landed("A", "topic", 90, "Undo"), landed("Undo", "topic", 88, ""), opened("7", "topic", 85))},
+		{"in-progress Feature [a] | done Fix [a]", when(feature, fix, landed("Fix", "main", 70, ""))},
+		{"in-progress Fix [a] | done Fix [a]", when(fix, landed("Fix", "main", 70, ""))},
+		{"done Fix [a] | in-progress Feature; Fix [a]", when(landed("Fix", "main", 95, ""), feature, fix)},
+		{"in-progress Feature; Fix [a] | in-progress Fix [a]", when(feature, fix, commit("Fix", "main", 70))},
+		{"in-progress Feature; Fix [a]", when(feature, fix, landed("Fix", "topic", 70, ""))},
+	}.checkOutcomes(t)
+}
+
+func TestAPullRequestThatWasOnlyMergedIsNotNamedForItsSession(t *testing.T) {
+	it := func() *Case {
+		return session("a", commit("A", "topic", 90), opened("8", "topic", 80), did(event.PRMerged, "PR #7", 70))
+	}
+	if got := told(it()); got != "in-review Title 8 [a] #8 | done  [a] #7" {
+		t.Errorf("got %s", got)
+	}
+	host := work.CodeHost{MergedIntoDefault: map[int]work.Merge{7: {At: ago(70), Title: "Bump"}}}
+	if got := toldWith(host, it()); got != "in-review Title 8 [a] #8 | done Bump [a] #7" {
+		t.Errorf("with the code host's commit: got %s", got)
+	}
+}

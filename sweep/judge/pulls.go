@@ -199,7 +199,7 @@ func (all *pullRequests) addCodeHost(p *pullRequest) {
 	p.URL = cmp.Or(p.URL, host.Link(p.Number))
 	p.isFromForksDefault = host.IsFork && host.IsDefault(p.branch)
 	if merge := host.MergedIntoDefault[p.Number]; merge.At.After(p.opened) {
-		p.merged, p.revertedBy = cmp.Or(p.merged, merge.At), merge.RevertedBy
+		p.Title, p.merged, p.revertedBy = cmp.Or(p.Title, merge.Title), cmp.Or(p.merged, merge.At), merge.RevertedBy
 	}
 	if at := host.MergedElsewhere[p.Number].At; at.After(p.opened) {
 		p.accepted = at

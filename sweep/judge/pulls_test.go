@@ -97,12 +97,12 @@ func TestAForksOwnDefaultBranchIsNotTheUpstream(t *testing.T) {
 	}
 }
 
-func TestWhatSomeoneElseRevertedIsNotDone(t *testing.T) {
+func TestWhatWasRevertedIsNotDone(t *testing.T) {
 	reverted := func(it *Case) { it.Findings.Changes[0].Merge.RevertedBy = "abc" }
 	ownRevert := func(it *Case) { it.Findings.Changes[1].Hash = "abc" }
 	table{
 		{"in-progress A [a]", when(commit("A", "main", 90), merged(80, 0), reverted)},
-		{"done A; Revert A [a]", when(commit("A", "main", 90), commit("Revert A", "main", 85), merged(80, 0), reverted, ownRevert)},
+		{"done Revert A [a]", when(commit("A", "main", 90), commit("Revert A", "main", 85), merged(80, 0), reverted, ownRevert)},
 		{"done A [a] | in-progress Task a [a]", when(commit("A", "main", 90), merged(80, 0), commit("", "main", 70),
 			func(it *Case) { it.Findings.Changes[1].Where = work.Stashed })},
 	}.checkOutcomes(t)
