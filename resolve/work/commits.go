@@ -153,6 +153,9 @@ func (in *inspection) follow(r *repository, hash string, madeIn git.Checkout, ch
 		}
 		change.Hash, change.Subject, change.Evidence = next.Hash, next.Subject, min(change.Evidence, ByReflog)
 	}
+	if last.Where == Discarded && r.wasSquashedElsewhere(change.Hash) {
+		return in.completed(r, change, commitLocation{where: Pushed, evidence: ByContent})
+	}
 	return last
 }
 

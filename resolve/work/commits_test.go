@@ -12,6 +12,9 @@ func TestCommits(t *testing.T) {
 	const one = "1 unpushed commit"
 	const lost = "its commit is on no branch"
 	const elsewhere = "git checkout -qb side; echo x >b; commit Side; git checkout -q topic"
+	toRelease := func(change string) string {
+		return "peer '" + change + "; commit Fix; git push -q origin HEAD:release :topic'; git checkout -q --detach main; git branch -qD topic"
+	}
 	quietly := func(s *session, subject string) *session {
 		return s.did(event.Work{Kind: event.Commit, Text: subject})
 	}
@@ -37,6 +40,10 @@ func TestCommits(t *testing.T) {
 			s := w.session("wt").edit("a").run("commit; git push origin HEAD")
 			s.then("peer 'git checkout -q topic; git commit -q --amend -m Better; git push -qf'").work.Done[1].Branch = ""
 		}},
+		{"squashed into a release branch, and its own is gone", saved, func(w *world) {
+			w.session("wt").ship().then(toRelease("git merge -q --squash origin/topic"))
+		}},
+		{"its branch is gone, and a release branch has other work", lost, func(w *world) { w.session("wt").ship().then(toRelease("echo x >b")) }},
 		{"taken back to what its upstream once had", one, func(w *world) { w.session("wt").ship().ship().run("git revert --no-edit HEAD") }},
 		{"a second branch rebased, and not pushed", one, func(w *world) {
 			w.sh("wt", "git checkout -qb top; echo x >c; commit Top; git push -qu origin top; git checkout -q topic")

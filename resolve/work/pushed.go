@@ -2,6 +2,7 @@ package work
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,6 +29,18 @@ func (r *repository) locateOnRemotes(hash string) (Location, Evidence) {
 		return Pushed, ByContent
 	}
 	return Unpushed, ByAbsence
+}
+
+// wasSquashedElsewhere reports whether a remote branch that has moved since a commit was made has its content,
+// as a release branch has that of a hotfix whose own branch is gone. Only the newest few are compared.
+func (r *repository) wasSquashedElsewhere(hash string) bool {
+	const maxCompared = 10
+	commit := r.notOnDefault[hash]
+	refs := slices.DeleteFunc(slices.Collect(maps.Values(r.refs)), func(ref git.Ref) bool {
+		return commit == nil || !strings.HasPrefix(ref.Name, remotePrefix) || ref.At.Before(commit.At) || r.isKnownToBeOnDefault(ref.Hash)
+	})
+	slices.SortFunc(refs, func(a, b git.Ref) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Name, b.Name)) })
+	return slices.ContainsFunc(refs[:min(len(refs), maxCompared)], func(ref git.Ref) bool { return r.hasContentOf(ref.Hash, hash) })
 }
 
 // remoteBranchesFor lists the upstreams of the local branches that stand on a commit, and the branches that a session pushed them to.
