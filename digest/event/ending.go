@@ -1,6 +1,7 @@
 package event
 
 import (
+	"sweep/digest/prose"
 	"time"
 )
 
@@ -59,12 +60,12 @@ type Ending struct {
 	Aborted Wait // the prompt that was open, with MayBeHangUp
 	Closing Wait // what the last message asks or offers
 
-	Gist      string // of the agent's last message since the last request
-	Remaining string // the sentence of that message which says that something is left, fails or is blocked
-	Blocked   bool   // that sentence is about a failure or a block
-	Recap     string // the agent's own, if newer than the last message
-	Request   string // the last one, in a line
-	WrapUp    bool   // the last request ends the work
+	Gist      string        // of the agent's last message since the last request
+	Remaining string        // the sentence of that message which says that something is left, fails or is blocked
+	Failure   prose.Failure // what that sentence says has failed
+	Recap     string        // the agent's own, if newer than the last message
+	Request   string        // the last one, in a line
+	WrapUp    bool          // the last request ends the work
 
 	Error    string // of a failed turn, or of the latest attempt
 	Resets   time.Time

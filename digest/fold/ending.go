@@ -201,7 +201,7 @@ func (f *endingFold) readLastMessage(text string) {
 		return
 	}
 	left := message.Remaining()
-	f.Remaining, f.Blocked = left.Sentence, left.IsFailure
+	f.Remaining, f.Failure = left.Sentence, left.Failure
 	const longestGreeting = 200
 	if isGreeting := !f.done && !f.hasCalls && len(text) <= longestGreeting && f.wasCleared; !isGreeting { // nobody has asked it anything
 		f.Closing = waitOf(message.Closing(), f.textAt)

@@ -207,7 +207,7 @@ func (f *Fold) Finish() event.Digest {
 	f.End.Delivery = f.request.Delivery
 	if f.End.Turn == event.Over && f.End.Remaining == "" {
 		left := f.request.leftBeforeCourtesies()
-		f.End.Remaining, f.End.Blocked = left.Sentence, left.IsFailure
+		f.End.Remaining, f.End.Failure = left.Sentence, left.Failure
 	}
 	// Where the walk reached the first prompt, that is the ask: a rewind can leave a withdrawn one at the head of the file.
 	isAtStart := f.branch.rooted || !f.Full()

@@ -160,9 +160,11 @@ const (
 		i was not able, ^couldn't, ^could not, ^unable to,
 		ci fails, build fails, ci is failing, build is failing, build is broken, does not compile, doesn't compile`
 	// So is pastFailure, unless the sentence goes on to a recovery.
-	pastFailure cue = `deploy failed, deployment failed, build failed, push failed, commit failed, migration failed,
+	pastFailure cue = `deploy failed, deployment failed, build failed, migration failed,
 		ci failed, tests failed, job failed, publish failed, release failed,
 		upload failed, was rejected, ended with errors, did not go through, didn't go through`
+	// So is gitFailure.
+	gitFailure cue = `push failed, commit failed, push was rejected, commit was rejected`
 	// So is fellShort, an attempt that missed its aim.
 	fellShort cue = `^unfortunately, i didn't manage, i did not manage, i haven't been able, i have not been able, i've run out of,
 		could not be completed, didn't fix, did not fix, didn't help, did not help, and rolled back$,

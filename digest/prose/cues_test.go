@@ -45,6 +45,7 @@ var cueSamples = map[cue][2]string{
 	remain:        {"Two remain.", "Two remain unchanged."},
 	failure:       {"The build is broken.", "A broken build is retried."},
 	pastFailure:   {"The deploy failed.", "A failed deploy is retried."},
+	gitFailure:    {"The push failed.", "Pushed, but it failed."},
 	recovery:      {"It went through.", "It did not go through."},
 	provisional:   {"That is all for now.", "It is now done."},
 	standIn:       {"It is a placeholder.", "It has a place."},

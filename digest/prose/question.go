@@ -158,7 +158,7 @@ func (m Message) blocks(s sentence, move move) bool {
 	switch {
 	case strings.HasPrefix(s.bare, "if so"), move == requests && condition.in(s.bare): // it hangs on an offer
 		return false
-	case confirmation.in(s.bare) && move != offersAside, m.Remaining().IsFailure && move != offersAside:
+	case confirmation.in(s.bare) && move != offersAside, m.Remaining().Failure != NoFailure && move != offersAside:
 		return true
 	case move == asks && handOver.in(s.bare) && !isWork && wordCount(s.bare) <= 4: // "Commit it?"
 		return false

@@ -11,9 +11,19 @@ import (
 
 // A Remainder is the sentence in which a message says that something is left.
 type Remainder struct {
-	Sentence  string
-	IsFailure bool // something fails or is blocked
+	Sentence string
+	Failure  Failure
 }
+
+// A Failure is what a message says has failed or is blocked.
+type Failure int
+
+// The kinds of failure.
+const (
+	NoFailure  Failure = iota
+	GitFailure         // a commit or a push failed; git can show that a later one did not
+	OtherFailure
+)
 
 // Remaining finds where a message says that work remains or is promised, that something fails or is
 // blocked, or that the user must take a step. A failure comes first, and otherwise the last such sentence.
@@ -30,7 +40,9 @@ func (m Message) findRemainder() (found Remainder) {
 			switch left := leftIn(b, s, placeOf(i, len(blocks))); {
 			case left == nothingLeft:
 			case left == failureLeft:
-				return Remainder{Sentence: cite(blocks, i, j), IsFailure: true}
+				return Remainder{cite(blocks, i, j), OtherFailure}
+			case left == gitFailureLeft && found.Failure == NoFailure:
+				found = Remainder{cite(blocks, i, j), GitFailure}
 			case found.Sentence == "" && !isEmptyList(blocks, i, j):
 				found.Sentence = cite(blocks, i, j)
 			}
@@ -59,6 +71,7 @@ type leftover int
 const (
 	nothingLeft leftover = iota
 	workLeft
+	gitFailureLeft
 	failureLeft
 )
 
@@ -111,6 +124,7 @@ type sign struct {
 var signs = []sign{
 	{says: failureLeft, all: []cue{failure}},
 	{says: failureLeft, all: []cue{still, failures}},
+	{says: gitFailureLeft, all: []cue{gitFailure}, unless: []cue{recovery}},
 	{says: failureLeft, all: []cue{pastFailure}, unless: []cue{recovery}},
 	{says: failureLeft, needs: tellsOfResult, all: []cue{fellShort}, unless: []cue{recovery}},
 	{says: workLeft, all: []cue{provisional, standIn}},

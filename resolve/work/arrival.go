@@ -15,7 +15,7 @@ import (
 // A Merge is how the default branch came to contain a commit.
 type Merge struct {
 	At time.Time
-	// These are what the message of a squash or a merge says. They name the work, and prove nothing.
+	// These are what the message of a squash or a merge says, be it the code host's or the author's own. They name the work, and prove nothing.
 	PR            int
 	Title, Branch string
 

@@ -74,3 +74,18 @@ func TestWhatWasReverted(t *testing.T) {
 		return fmt.Sprint(changes[first].Merge.RevertedBy != "")
 	})
 }
+
+func TestTheSubjectOfASquashByHand(t *testing.T) {
+	merged := func(how string) func(*world) {
+		return func(w *world) { w.session("wt").ship().then("peer '" + how + "; git push -q'") }
+	}
+	play(t, []story{
+		{"by its author", "Whole", merged("git merge -q --squash origin/topic; commit Whole")},
+		{"by a colleague", "", merged("git merge -q --squash origin/topic; GIT_AUTHOR_EMAIL=peer@example.com git commit -qm Whole")},
+		{"no squash", "", merged("git merge -q origin/topic")},
+	}, func(w *world) string {
+		repositories, sessions := w.read()
+		changes := repositories.Inspect(sessions[0]).Changes
+		return changes[slices.IndexFunc(changes, func(c Change) bool { return c.Edit == nil })].Merge.Title
+	})
+}

@@ -175,6 +175,7 @@ func (in *inspection) completed(r *repository, change Change, found commitLocati
 	}
 	if found.where == Merged {
 		change.Merge = r.mergeOf(found.mergedBy, in.session)
+		change.Merge.Title = cmp.Or(change.Merge.Title, r.subjectOfOwnSquash(change.Hash, found.mergedBy))
 	}
 	branches := r.branchesWith(change.Hash)
 	wasMoved := found.where != Merged && !slices.Contains(branches, change.Branch) // to another branch, or that was renamed
@@ -189,6 +190,17 @@ func (in *inspection) completed(r *repository, change Change, found commitLocati
 		change.IsMerge = len(c.Parents) > 1 || event.IsMergeSubject(c.Subject)
 	}
 	return change
+}
+
+// subjectOfOwnSquash returns the subject that a commit's author gave it when squashing it onto the default branch, or nothing.
+func (r *repository) subjectOfOwnSquash(hash, mergedBy string) string {
+	original := r.notOnDefault[hash]
+	for _, a := range r.arrivals() {
+		if squash := a.commits[mergedBy]; original != nil && squash != nil && len(squash.Parents) == 1 && squash.AuthorEmail == original.AuthorEmail {
+			return squash.Subject
+		}
+	}
+	return ""
 }
 
 // successor returns the commit that took the place of a change's, as the reflogs tell. If there is none, the session may have dropped it.

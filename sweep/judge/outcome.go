@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sweep/digest/event"
+	"sweep/digest/prose"
 	"sweep/resolve/work"
 	"sweep/sweep/schema"
 )
@@ -144,7 +145,7 @@ func (j Judge) applyState(o *schema.Outcome, t *workGroup, it *Case) {
 		}
 	case isAtWork(state, wait) && o.Standing != schema.StandingDone:
 		o.At = j.Now
-	case end.Blocked && !isAtWork(state, wait) && !t.mergedAt().After(it.LastActivity()):
+	case t.isBlockedBy(end) && !isAtWork(state, wait) && !t.mergedAt().After(it.LastActivity()):
 		o.Standing, o.Detail, o.At = schema.StandingBlocked, end.Remaining, later(o.At, it.LastActivity())
 		return
 	case state == schema.StateWaiting && !isAtWork(state, wait):
@@ -156,14 +157,27 @@ func (j Judge) applyState(o *schema.Outcome, t *workGroup, it *Case) {
 	o.Uncertain = it.WhyUncertain != ""
 }
 
+// isBlockedBy reports whether a session's last words tell of a failure that still holds.
+// A push that failed does not, once a remote has all the work and no call is left failed.
+func (t *workGroup) isBlockedBy(end event.Ending) bool {
+	if end.Failure != prose.GitFailure {
+		return end.Failure == prose.OtherFailure
+	}
+	isUnsent := func(c work.Change) bool { return c.Where != work.Pushed && c.Where != work.Merged }
+	return len(t.changes) == 0 || slices.ContainsFunc(t.changes, isUnsent) || len(end.Delivery.Failures) > 0
+}
+
 // name gives an outcome the title of its pull request, else one or two subjects of its commits within the period, else its session's name.
 // Of more subjects it takes the first, unless the user has named the session.
 func (j Judge) name(o *schema.Outcome, t *workGroup) {
 	const longestPair = 64 // characters
 	var older []string
 	for _, c := range t.changes {
+		if t.pull == nil && c.Subject != "" {
+			c.Subject = cmp.Or(c.Merge.Title, c.Subject)
+		}
 		switch {
-		case c.Subject == "", c.IsMerge, slices.Contains(o.Commits, c.Subject):
+		case c.Subject == "", c.IsMerge, slices.Contains(o.Commits, c.Subject), slices.Contains(older, c.Subject) && c.At.Before(j.Since):
 		case c.At.Before(j.Since) && t.session == nil, c.At.Before(j.Since) && c.Merge.At.Before(j.Since):
 			older = append(older, c.Subject)
 		default:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sweep/digest/event"
+	"sweep/digest/prose"
 	"sweep/resolve/agent"
 	"sweep/resolve/work"
 	"sweep/sweep/schema"
@@ -45,7 +46,10 @@ func merged(minutes time.Duration, pr int) change {
 	return func(it *Case) {
 		for i := range it.Findings.Changes {
 			if l := &it.Findings.Changes[i].Merge; l.At.IsZero() {
-				l.At, l.PR, l.Title, it.Findings.Changes[i].Where = ago(minutes), pr, "Squashed", work.Merged
+				l.At, l.PR, it.Findings.Changes[i].Where = ago(minutes), pr, work.Merged
+				if pr != 0 {
+					l.Title = "Squashed"
+				}
 			}
 		}
 	}
@@ -105,6 +109,11 @@ func (cases table) checkOutcomes(t *testing.T) {
 
 func TestTheStandingComesFromGit(t *testing.T) {
 	a, pr := commit("A", "topic", 90), opened("7", "topic", 80)
+	squashedByHand := func(it *Case) {
+		for i := range it.Findings.Changes {
+			it.Findings.Changes[i].Merge.Title = "By hand"
+		}
+	}
 	table{
 		{"in-progress A [a]", when(a)},
 		{"in-progress Task a [a]", when(commit("", "main", 90))},
@@ -117,6 +126,11 @@ func TestTheStandingComesFromGit(t *testing.T) {
 		{"done Title 7 [a] #7", when(a, pr, did(event.PRMerged, "PR #7", 70))},
 		{"done Title 7 [a] #7", when(a, pr, saw("7", event.IsMerged, 70), saw("8", event.IsClosed, 60))},
 		{"done Squashed [a] #7", when(a, merged(70, 7))},
+		{"done By hand [a]", when(a, commit("B", "topic", 80), merged(70, 0), squashedByHand)},
+		{"done By hand [a]", when(commit("A", "topic", 900), commit("B", "topic", 800), merged(70, 0), squashedByHand)},
+		{"done Title 8 [a] #8", when(a, pr, opened("8", "renamed", 75), merged(70, 8))},
+		{"done Title 7 [a] #7 | in-review Title 8 [a] #8", when(a, pr, merged(70, 7), opened("8", "topic", 60))},
+		{"done Title 8 [a] #8 | in-review Title 7 [a] #7", when(a, opened("7", "other", 80), opened("8", "topic", 75), merged(70, 8))},
 		{"done Title 7 [a] #7 | in-progress B [a]", when(a, pr, merged(70, 7), commit("B", "topic", 60))},
 		{"done A [a] | in-review Title 7 [a] #7", when(commit("A", "main", 90), merged(85, 0), opened("7", "main", 80))},
 		{"", when(a, pr, saw("7", event.IsClosed, 70))},
@@ -135,7 +149,8 @@ func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
 	a, busy := commit("A", "topic", 90), turn(event.Open)
 	question := func(it *Case) { busy(it); prompt(event.Question, "Which?")(it) }
 	checkFails := func(it *Case) { it.Digest.End.Delivery.Failures = []event.AttemptAt{{Aim: event.CheckingCI}} }
-	fails := func(it *Case) { it.Digest.End.Blocked, it.Digest.End.Remaining = true, "It fails." }
+	fails := func(it *Case) { it.Digest.End.Failure, it.Digest.End.Remaining = prose.OtherFailure, "It fails." }
+	pushFailed := func(it *Case) { it.Digest.End.Failure, it.Digest.End.Remaining = prose.GitFailure, "The push failed." }
 	guess, outside := func(it *Case) { it.WhyUncertain = "a guess" }, func(it *Case) { it.Checkout.Repo = "" }
 	table{
 		{"needs-decision A [a] Which?", when(a, question, lastAsked(50))},
@@ -150,6 +165,11 @@ func TestASessionsStateBearsOnItsLastWork(t *testing.T) {
 		{"in-progress Task a [a]", when(commit("A", "topic", 900), merged(800, 0), lastAsked(50), busy)},
 		{"in-progress  [a]", when(busy, derived, asked(""))},
 		{"blocked A [a] It fails.", when(a, merged(70, 0), fails, guess)},
+		{"done A [a]", when(a, merged(70, 0), pushFailed)},
+		{"in-progress A [a]", when(a, pushFailed)},
+		{"blocked A [a] The push failed.", when(a, commit("", "topic", 80), pushFailed)},
+		{"blocked A [a] The push failed.", when(a, pushFailed, checkFails)},
+		{"blocked Title 7 [a] #7 The push failed.", when(opened("7", "topic", 80), pushFailed)},
 		{"in-progress A [a]", when(a, status(agent.Failed))},
 		{"in-progress A [a] Which?", when(a, closing(event.Asked, "Which?"))},
 		{"needs-decision Title 7 [a] #7 Which?", when(opened("7", "topic", 80), question)},

@@ -85,6 +85,9 @@ func GatherPullRequests(cases []*Case, hosts map[string]work.CodeHost) {
 		if !p.isFromForksDefault {
 			p.merged = cmp.Or(p.merged, allMergedAt(changesOf[p]), all.mergedWithBase(p, changes))
 		}
+		if len(changesOf[p]) == 0 && !p.opened.IsZero() {
+			p.closed = cmp.Or(p.closed, p.replacedAt(changes))
+		}
 	}
 }
 
@@ -218,7 +221,20 @@ func (all *pullRequests) mergedWithBase(p *pullRequest, changes []work.Change) t
 			return base.merged
 		}
 	}
-	return allMergedAt(slices.DeleteFunc(slices.Clone(changes), func(c work.Change) bool { return c.Repo != p.repo || c.Branch != p.branch }))
+	return allMergedAt(p.onItsBranch(changes))
+}
+
+func (p *pullRequest) onItsBranch(changes []work.Change) []work.Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c work.Change) bool { return c.Repo != p.repo || c.Branch != p.branch })
+}
+
+// replacedAt returns when the work with which a pull request was opened came to be merged through another, or zero.
+func (p *pullRequest) replacedAt(changes []work.Change) time.Time {
+	at := allMergedAt(p.onItsBranch(changes))
+	if !at.After(p.opened) {
+		return time.Time{}
+	}
+	return at
 }
 
 // branchBefore returns the branch of a session's last change up to a time.
