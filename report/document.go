@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sweep/sweep/schema"
 	"unicode/utf8"
+
+	"sweep/sweep/schema"
 )
 
 // A document is the report as lines of styled text, before any format's marks.

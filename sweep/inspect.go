@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
 	"sweep/resolve/agent"
 	"sweep/resolve/concurrent"
 	"sweep/resolve/git"

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
 	"sweep/sweep/judge"
 	"sweep/sweep/schema"
 )

@@ -1,8 +1,9 @@
 package event
 
 import (
-	"sweep/digest/prose"
 	"time"
+
+	"sweep/digest/prose"
 )
 
 // A Turn is the state of a transcript's last turn.

@@ -3,6 +3,7 @@ package work
 import (
 	"cmp"
 	"slices"
+
 	"sweep/resolve/git"
 )
 

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sweep/resolve/git"
 	"sync"
+
+	"sweep/resolve/git"
 )
 
 // This file finds the commits of a default branch that a later one has reverted.

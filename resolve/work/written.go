@@ -4,9 +4,10 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
+
 	"sweep/resolve/git"
 	"sweep/resolve/host"
-	"time"
 )
 
 // This file tells who may have changed an uncommitted file, by when it was written.
