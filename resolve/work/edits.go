@@ -145,7 +145,7 @@ func (t *editsOfCheckout) locate(change Change) (Change, bool) {
 		return at(Stashed, ByTime)
 	}
 	// A commit that deletes a file which is still there has only stopped tracking it.
-	if isInNoCommit := len(commits) == 0 || changeTo(commits[0], e.Name).New.Missing(); isInNoCommit && !e.Pattern && t.host.Exists(e.Path) {
+	if isInNoCommit := len(commits) == 0 || changeTo(commits[0], e.Name).New.Missing(); isInNoCommit && t.host.Exists(e.Path) {
 		if t.mayBeIgnored = true; t.isAmong(t.ignored, e.Name) {
 			return at(Outside, ByContent)
 		}

@@ -32,6 +32,40 @@ func failing(n int, runs *int) func(*host.Machine) {
 	}
 }
 
+// instead lets a function answer for one of git's commands.
+func instead(command string, answer func() (string, error)) func(*host.Machine) {
+	return func(m *host.Machine) {
+		run := m.Run
+		m.Run = func(ctx context.Context, c host.Command) (string, error) {
+			if slices.Contains(c.Args, command) {
+				return answer()
+			}
+			return run(ctx, c)
+		}
+	}
+}
+
+func broken() (string, error) { return "", errors.New("broken") }
+
+func TestAWorktreeWhoseHistoryIsUnknownIsSoDespiteItsFiles(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.sh("wt", "echo x >a")
+	r, _ := w.read(instead("for-each-ref", broken))
+	if got := r.ReadWorktree(r.git.Locate(w.path("wt"), "")); got.Status != Unknown || got.WhyUnknown == "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAPanicInOneWorktreeIsAFailureOfTheList(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	r, _ := w.read(instead("status", func() (string, error) { panic("broken") }))
+	if list, err := r.Branches(r.git.Locate(w.path("wt"), ""), Query{}); err == nil || list.Branches != nil {
+		t.Errorf("got %v, %v", list, err)
+	}
+}
+
 func TestAFailureThatIsKeptProvesNothing(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
@@ -139,17 +173,20 @@ func TestWithNoPatchNothingIsMergedOrClean(t *testing.T) {
 	w := newWorld(t)
 	w.sh("wt", line(9, "x")+"commit; peer '"+line(20, "z")+"commit; git push -q'")
 	w.session("api")
-	r, _ := w.read(func(m *host.Machine) {
-		run := m.Run
-		m.Run = func(ctx context.Context, c host.Command) (string, error) {
-			if slices.Contains(c.Args, "diff-tree") {
-				return "", errors.New("a blob is missing")
-			}
-			return run(ctx, c)
-		}
-	})
+	r, _ := w.read(instead("diff-tree", broken))
 	branches := branchesOf(r)
 	if r.CheckMerges(branches); branches[0].Status != Unpushed || branches[0].Merges != "" || branches[0].WhyNotCompared == "" {
 		t.Errorf("got %+v", branches[0])
+	}
+}
+
+func TestWithNoMergeBaseNothingIsCompared(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.sh("wt", "echo x >a; commit; peer 'echo x >b; commit; git push -q'; git merge -q origin/main")
+	w.session("api")
+	r, _ := w.read(instead("merge-base", broken))
+	if got := branchesOf(r)[0]; got.Files != nil || !strings.Contains(got.WhyNotCompared+got.WhyUnknown, "broken") {
+		t.Errorf("got %+v", got)
 	}
 }

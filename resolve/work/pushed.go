@@ -53,7 +53,7 @@ func (r *repository) remoteBranchesFor(hash string) (list []git.Ref) {
 			}
 		}
 		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-			if remote, exists := r.refs[name]; exists && strings.HasPrefix(name, remotePrefix) {
+			if remote := r.refs[name]; strings.HasPrefix(remote.Name, remotePrefix) {
 				list = append(list, remote)
 			}
 		}
