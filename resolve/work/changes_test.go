@@ -188,6 +188,11 @@ func TestWhatBecameOfItsEdits(t *testing.T) {
 			w.session("api").edit("a").then("git stash").then("git show stash:a >b; echo x >a; commit Urgent")
 		}},
 		{"stashed", "edit on main*", func(w *world) { w.session("api").edit("a").then("git stash") }},
+		{"stashed, and then a new branch", "edit on main*", func(w *world) { w.session("api").edit("a").then("git stash; git checkout -qb other") }},
+		{"a new file stashed, after an older stash elsewhere", "edit on side", func(w *world) {
+			w.sh("api", "echo x >b; git stash; git checkout -qb side")
+			w.session("api").edit("c").then("git stash -u; git checkout -q main")
+		}},
 		{"stashed for an urgent fix", "edit on main*", func(w *world) {
 			w.session("api").edit("a").then("git stash").then("echo x >a; commit Urgent; git push -q")
 		}},

@@ -49,6 +49,9 @@ func TestCommits(t *testing.T) {
 			w.sh("wt", "git checkout -qb top; echo x >c; commit Top; git push -qu origin top; git checkout -q topic")
 			w.session("wt").ship().run("git checkout -q top; git rebase -q topic; git checkout -q topic")
 		}},
+		{"a commit by its owner meanwhile, on another branch", saved, func(w *world) {
+			w.session("wt").edit("a").run("commit; git push -qu origin HEAD; git checkout -qb own; echo x >b; git commit -qam Own; git checkout -q topic")
+		}},
 		{"that, by its owner afterwards", saved, func(w *world) {
 			w.sh("wt", "git checkout -qb top; echo x >c; commit Top; git push -qu origin top; git checkout -q topic")
 			w.session("wt").ship().then("git checkout -q top; git rebase -q topic; git checkout -q topic")

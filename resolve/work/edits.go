@@ -142,6 +142,8 @@ func (t *editsOfCheckout) locate(change Change) (Change, bool) {
 	case t.isUncommitted(e, commits):
 		return at(Uncommitted, ByContent)
 	case t.isStashed(e, commits):
+		change.Branch = cmp.Or(t.branchOfStashWith(e), change.Branch)
+		change.OnDefault = t.repo.isDefault(change.Branch)
 		return at(Stashed, ByTime)
 	}
 	// A commit that deletes a file which is still there has only stopped tracking it.
@@ -225,6 +227,17 @@ func (t *editsOfCheckout) isStashed(e *Edit, commits []*git.Commit) bool {
 		return len(stashes) > 0
 	}
 	return !stashes[0].At.After(commits[0].At) && changeTo(stashes[0], e.Name).New != changeTo(commits[0], e.Name).New
+}
+
+// branchOfStashWith names the branch on which an edit was stashed, which the checkout may have left since.
+func (t *editsOfCheckout) branchOfStashWith(e *Edit) string {
+	took := after(touchedBy(t.host, t.stashes, e), e.At)[0]
+	for _, m := range t.ownStashes(t.repo, t.checkout) {
+		if m.Hash == took.Hash || slices.Contains(t.repo.commit(m.Hash).Parents, took.Hash) {
+			return branchOfStash(m)
+		}
+	}
+	return ""
 }
 
 // changeTo returns what a commit did to a file, or zero.
