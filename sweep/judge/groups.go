@@ -134,6 +134,19 @@ func (g *grouper) wasReverted(t *workGroup) bool {
 	return t.pull != nil && isFromOutside(t.pull.revertedBy) || slices.ContainsFunc(t.changes, func(c work.Change) bool { return isFromOutside(c.Merge.RevertedBy) })
 }
 
+// wasMergedAgain reports whether each commit of a reverted group has a later one with its subject on the default branch, which still stands.
+func (g *grouper) wasMergedAgain(t *workGroup) bool {
+	standing := map[string]time.Time{} // when each subject was last committed
+	for _, other := range g.groups {
+		for _, c := range other.changes {
+			if c.Repo == t.repo && c.Where == work.Merged && c.Merge.RevertedBy == "" {
+				standing[c.Subject] = later(standing[c.Subject], c.At)
+			}
+		}
+	}
+	return len(t.changes) > 0 && !slices.ContainsFunc(t.changes, func(c work.Change) bool { return !standing[c.Subject].After(t.mergedAt()) })
+}
+
 // lastMoved is when anything last happened to a group's work.
 func (t *workGroup) lastMoved() time.Time {
 	at := cmp.Or(t.pull, &pullRequest{}).opened

@@ -31,7 +31,7 @@ func (j Judge) Outcomes(cases []*Case) (outcomes []schema.Outcome, inquiries []s
 		g.dropSuperseded(t)
 		o, isTold := j.outcomeOf(t)
 		if o.Standing == schema.StandingDone && g.wasReverted(t) {
-			o.Standing, o.Reverted = schema.StandingInProgress, true
+			o.Standing, o.Reverted, isTold = schema.StandingInProgress, true, isTold && !g.wasMergedAgain(t)
 		}
 		if isTold {
 			outcomes = append(outcomes, o)
@@ -197,6 +197,10 @@ func (j Judge) name(o *schema.Outcome, t *workGroup) {
 		o.Title, o.MoreCommits = t.cases[0].ownName(), len(o.Commits)
 	default:
 		o.Title, o.MoreCommits = o.Commits[0], len(o.Commits)-1
+	}
+	// A commit that was amended after its pull request's merge keeps its subject, and would read as both done and not.
+	if t.pull == nil && o.Title == t.cases[0].pullRequests().newestOn(t.repo, t.branch).Title && o.Title != "" && t.mergedAt().IsZero() {
+		o.Title = "Follow-up to: " + o.Title
 	}
 }
 

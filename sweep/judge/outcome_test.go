@@ -334,6 +334,12 @@ func TestWorkThatWasTakenBackOrPicked(t *testing.T) {
 		}
 	}
 	a, undo := landed("A", "main", 90, "Undo"), landed("Undo", "main", 70, "")
+	again := func(subject, revertedBy string) change {
+		return func(it *Case) {
+			landed(subject, "again", 50, revertedBy)(it)
+			it.Findings.Changes[len(it.Findings.Changes)-1].Hash = "again"
+		}
+	}
 	feature, fix := commit("Feature", "topic", 90), commit("Fix", "topic", 80)
 	table{
 		{"done Undo [a]", when(a, undo)},
@@ -342,6 +348,11 @@ func TestWorkThatWasTakenBackOrPicked(t *testing.T) {
 		{"in-progress A [a] | done Undo [a]", when(landed("A", "topic", 90, "Undo"), undo)},
 		{"in-progress Title 7 [a] #7 | done Undo [a]", when(landed("A", "topic", 90, "Undo"), landed("B", "topic", 88, ""), opened("7", "topic", 85), undo)},
 		{"done Title 7 [a] #7", when(landed("A", "topic", 90, "Undo"), landed("Undo", "topic", 88, ""), opened("7", "topic", 85))},
+		{"done A [a]", when(landed("A", "topic", 90, "abc"), again("A", ""))},
+		{"in-progress A [a] | in-progress A [a]", when(landed("A", "topic", 90, "abc"), again("A", "def"))},
+		{"in-progress A; B [a] | done A [a]", when(landed("A", "topic", 90, "abc"), landed("B", "topic", 85, "abc"), again("A", ""))},
+		{"done Title 7 [a] #7 | in-progress Follow-up to: Title 7 [a]",
+			when(commit("Title 7", "topic", 90), opened("7", "topic", 80), merged(70, 7), commit("Title 7", "topic", 60))},
 		{"in-progress Feature [a] | done Fix [a]", when(feature, fix, landed("Fix", "main", 70, ""))},
 		{"in-progress Fix [a] | done Fix [a]", when(fix, landed("Fix", "main", 70, ""))},
 		{"done Fix [a] | in-progress Feature; Fix [a]", when(landed("Fix", "main", 95, ""), feature, fix)},
