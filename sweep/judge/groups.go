@@ -117,13 +117,14 @@ func (t *workGroup) mergedAt() time.Time {
 func (g *grouper) dropSuperseded(t *workGroup) {
 	isPicked := func(c work.Change) bool {
 		return c.Where != work.Merged && c.Subject != "" && slices.ContainsFunc(t.cases[0].Findings.Changes, func(other work.Change) bool {
-			return other.Subject == c.Subject && other.Repo == c.Repo && other.Where == work.Merged && other.At.After(c.At) && g.byChange[keyOfChange(other)] != t
+			return other.Subject == c.Subject && other.Repo == c.Repo && other.Where == work.Merged && other.At.After(c.At)
 		})
 	}
 	left := slices.DeleteFunc(slices.Clone(t.changes), func(c work.Change) bool {
 		return isPicked(c) || c.Merge.RevertedBy != "" && g.byChange[changeKey{hash: c.Merge.RevertedBy}] != nil
 	})
-	if t.pull == nil && len(left) > 0 {
+	keepsItsStanding := allMergedAt(left).IsZero() == allMergedAt(t.changes).IsZero() // a subject is too little proof for Done
+	if t.pull == nil && len(left) > 0 && keepsItsStanding {
 		t.changes = left
 	}
 }
