@@ -483,6 +483,12 @@ func TestGitLFSFilesGoByTheirContent(t *testing.T) {
 		{"made executable", "a.png", checkedOut("chmod +x a.png")},
 		{"staged, and changed back on disk", "a.png", checkedOut("mv a.png b; echo drawing >a.png; git add a.png; cp b a.png; git checkout -q b")},
 		{"deleted", "a.png", checkedOut("rm a.png")},
+		{"too large to hash", "big.png", func(w *world) {
+			const size, ofZeros = "1073741825", "6d9bfe50425f2dfe4e2ac07efee1f0bc9d567348ad4aed62704ffe6f5884e9a8"
+			checkedOut("true")(w)
+			w.sh("wt", "printf 'version https://git-lfs.github.com/spec/v1\noid sha256:"+ofZeros+"\nsize "+size+"\n' >big.png; "+
+				"git add big.png; git commit -qm Big; dd if=/dev/null of=big.png; dd if=/dev/null of=big.png bs=1 seek="+size)
+		}},
 		{"not under Git LFS", "a.txt", checkedOut("cp a.png a.txt")},
 	}, func(w *world) string {
 		repositories, _ := w.read()

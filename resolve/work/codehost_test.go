@@ -62,6 +62,9 @@ func TestWhatWasReverted(t *testing.T) {
 			w.session("api").ship().run("git checkout -qb undo; " + revert + "git push -q origin undo").then("peer 'git merge -q origin/main'; squash undo")
 		}},
 		{"by a session, on a branch that is not merged", "false", func(w *world) { w.session("api").ship().run("git checkout -qb undo; " + revert) }},
+		{"on its own branch, before the merge", "false", func(w *world) {
+			w.session("wt").ship().run(revert + "git push").then(merge("-m Merge"))
+		}},
 		{"only in part", "false", func(w *world) { w.session("api").edit("b").ship().run(restore) }},
 		{"an empty commit, and another", "false", func(w *world) {
 			w.session("api").run("git commit --allow-empty -m One; git push").run("git commit --allow-empty -m Two; git push")

@@ -81,6 +81,7 @@ func TestWhetherABranchMerges(t *testing.T) {
 		{"in one that main deleted", clean, against("echo x >d/g; commit", "rm -r d; mv a z")},
 		{"in one that main moved a file out of", clean, against("echo x >d/g; commit", "mv d/f f; echo y >d/h")},
 		{"a folder moved here, in which main has a new file", "conflict [d/g] 1", against("mv d e; commit", "echo y >d/g")},
+		{"in which main had one for a while", "clean [] 2", against("mv d e; commit", "echo y >d/g; commit; rm d/g")},
 		{"in the middle of a merge", " [] 1", func(w *world) { against(x9+"commit", y9)(w); w.sh("wt", "git merge origin/main || true") }},
 		{"begun on a branch that main has merged since", "conflict [long] 2", func(w *world) {
 			w.sh("wt", "peer 'git checkout -qb s; touch s; commit; git push -q origin s'; git merge -q origin/s; "+x9+"commit; "+

@@ -103,6 +103,8 @@ func TestWhatTheBranchesCost(t *testing.T) {
 			both("echo x >a; commit", "main", "echo y >b; commit")},
 		{"two branches on one file", "check-attr:1 config:1 diff-tree:1 for-each-ref:1 log:4 status:3",
 			both("echo x >a; commit", "main", "echo y >a; commit")},
+		{"a file renamed within its folder", "config:1 for-each-ref:1 log:4 status:3",
+			both("peer 'mkdir d; seq 9 >d/f; commit; git push -q'; git merge -q origin/main; mv d/f d/g; commit", "origin/main", "echo y >b; commit")},
 		{"a stack", "config:1 for-each-ref:1 log:4 status:3", both("echo x >a; commit", "topic", "echo y >b; commit")},
 	}, func(w *world) string {
 		w.session("api")

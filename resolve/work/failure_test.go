@@ -190,3 +190,16 @@ func TestWithNoMergeBaseNothingIsCompared(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestARenameThatCannotBeFollowedIsToldOf(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.sh("wt", line(9, "x")+"commit; peer 'mv long wide; commit; git push -q'")
+	w.session("api")
+	r, _ := w.read(instead("--find-renames", broken))
+	branches := branchesOf(r)
+	branches[0].WhyNotCompared = ""
+	if r.SharedFiles(branches); branches[0].WhyNotCompared == "" {
+		t.Errorf("got %+v", branches[0])
+	}
+}
