@@ -350,6 +350,7 @@ func TestWorkThatWasTakenBackOrPicked(t *testing.T) {
 		{"done Title 7 [a] #7", when(landed("A", "topic", 90, "Undo"), landed("Undo", "topic", 88, ""), opened("7", "topic", 85))},
 		{"done A [a]", when(landed("A", "topic", 90, "abc"), again("A", ""))},
 		{"in-progress A [a] | in-progress A [a]", when(landed("A", "topic", 90, "abc"), again("A", "def"))},
+		{"in-progress A [a] | done A [a]", when(landed("A", "topic", 90, "abc"), again("A", ""), func(it *Case) { it.Findings.Changes[1].Repo = "/shop" })},
 		{"in-progress A; B [a] | done A [a]", when(landed("A", "topic", 90, "abc"), landed("B", "topic", 85, "abc"), again("A", ""))},
 		{"done Title 7 [a] #7 | in-progress Follow-up to: Title 7 [a]",
 			when(commit("Title 7", "topic", 90), opened("7", "topic", 80), merged(70, 7), commit("Title 7", "topic", 60))},
@@ -375,4 +376,18 @@ func TestAPullRequestThatWasOnlyMergedIsNotNamedForItsSession(t *testing.T) {
 	if got := toldWith(host, it()); got != "in-review Title 8 [a] #8 | done Bump [a] #7" {
 		t.Errorf("with the code host's commit: got %s", got)
 	}
+}
+
+func TestAnEditThatIsInDoubtIsNoWork(t *testing.T) {
+	ofEdit := func(e work.Edit, repo string) change {
+		return func(it *Case) { it.Findings.Changes[0].Edit, it.Findings.Changes[0].Repo = &e, repo }
+	}
+	sure, unsure := work.Edit{Edit: &event.Edit{}}, work.Edit{Edit: &event.Edit{MayBeNoChange: true}}
+	table{
+		{"in-progress A [a]", when(commit("A", "topic", 90), ofEdit(sure, "/api"))},
+		{"{api 1}", when(commit("A", "topic", 90), ofEdit(unsure, "/api"))},
+		{"in-progress Task a [a]", when(commit("", "topic", 90), ofEdit(unsure, "/api"))},
+		{"{api 1}", when(commit("", "topic", 90), ofEdit(sure, ""))},
+		{"{api 1}", when(func(it *Case) { it.Checkout.Gone, it.Checkout.Worktree = true, "/api/.claude/worktrees/gone" })},
+	}.checkOutcomes(t)
 }
