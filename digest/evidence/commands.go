@@ -39,19 +39,7 @@ func (r *run) has(flags ...string) bool {
 }
 
 // value returns the value of the first of these flags that was given.
-func (r *run) value(flags ...string) string {
-	for i, arg := range r.Args {
-		name, value, joined := strings.Cut(arg, "=")
-		switch {
-		case !slices.Contains(flags, name):
-		case joined:
-			return value
-		case i+1 < len(r.Args):
-			return r.Args[i+1]
-		}
-	}
-	return ""
-}
+func (r *run) value(flags ...string) string { return field.Flag(r.Args, flags...) }
 
 // runsOf parses a shell call that started in dir. Each run is valid until the next.
 func runsOf(c *event.ToolCall, dir, home string) iter.Seq[*run] {

@@ -3,6 +3,7 @@ package field
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"time"
 
@@ -115,6 +116,21 @@ func ContainsAny(s string, parts ...string) bool {
 		}
 	}
 	return false
+}
+
+// Flag returns the value of the first of some flags among a command's arguments, given as "--name value" or "--name=value".
+func Flag(args []string, names ...string) string {
+	for i, arg := range args {
+		name, value, joined := strings.Cut(arg, "=")
+		switch {
+		case !slices.Contains(names, name):
+		case joined:
+			return value
+		case i+1 < len(args):
+			return args[i+1]
+		}
+	}
+	return ""
 }
 
 // Keep sets a fact unless a newer record already has.

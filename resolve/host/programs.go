@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sweep/digest/field"
 	"sweep/resolve/host/proc"
 )
 
@@ -144,16 +145,4 @@ func (p Program) HasArgument(prefixes ...string) bool {
 }
 
 // Flag returns the value that follows one of these flags.
-func (p Program) Flag(names ...string) string {
-	for i, arg := range p.Args {
-		name, value, joined := strings.Cut(arg, "=")
-		switch {
-		case !slices.Contains(names, name):
-		case joined:
-			return value
-		case i+1 < len(p.Args):
-			return p.Args[i+1]
-		}
-	}
-	return ""
-}
+func (p Program) Flag(names ...string) string { return field.Flag(p.Args, names...) }
