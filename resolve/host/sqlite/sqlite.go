@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"modernc.org/sqlite"
+
+	"sweep/digest/walk"
 )
 
 const attempts = 4
@@ -154,19 +156,11 @@ func (d *DB) close() {
 }
 
 // Each scans every row of a query into dest and calls visit.
-func Each(tx *sql.Tx, query string, args, dest []any, visit func()) (err error) {
-	rows, err := tx.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, rows.Close()) }()
-	for rows.Next() {
-		if err := rows.Scan(dest...); err != nil {
-			return err
-		}
+func Each(tx *sql.Tx, query string, args, dest []any, visit func()) error {
+	return walk.EachRow(tx, query, args, dest, func() bool {
 		visit()
-	}
-	return rows.Err()
+		return true
+	})
 }
 
 // Tables lists the database's tables.
